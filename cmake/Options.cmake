@@ -1,0 +1,36 @@
+# What can be switched, and the compiler settings that all of the project's targets share.
+
+option(TILELIFE_BUILD_PROGRAM "Build the tilelife command" ${PROJECT_IS_TOP_LEVEL})
+option(TILELIFE_BUILD_TESTS "Build the tests and examples" OFF)
+option(TILELIFE_BUILD_BENCHMARKS "Build the Google Benchmark suite" OFF)
+option(TILELIFE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+set(TILELIFE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(PROJECT_IS_TOP_LEVEL AND NOT multi_config AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()
+
+# Designated initialisers leave out the members that keep their defaults.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  add_compile_options(-Wno-sign-conversion)  # GCC's -Wconversion leaves it out too.
+endif()
+if(TILELIFE_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+if(TILELIFE_SANITIZE)
+  add_compile_options(-fsanitize=${TILELIFE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${TILELIFE_SANITIZE})
+endif()

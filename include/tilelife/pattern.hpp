@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "tilelife/cell_view.hpp"
+#include "tilelife/export.hpp"
+#include "tilelife/geometry.hpp"
+#include "tilelife/rule.hpp"
+#include "tilelife/topology.hpp"
+
+namespace tilelife {
+
+namespace detail {
+struct PatternState;
+struct PatternAccess;
+}  // namespace detail
+
+/// Cells with their rule, topology and generation: what a file holds and a Universe starts from.
+/// Copies are cheap, because they share the cells, which never change.
+///
+/// Thread safety: const members may be called from any number of threads.
+class TILELIFE_API Pattern {
+ public:
+  /// No cells, on the infinite plane, under B3/S23, at generation 0.
+  Pattern() noexcept;
+
+  /// These live cells, in any order and perhaps repeated, on the infinite plane.
+  /// Errors: limit for a coordinate past kMaxCoordinate.
+  explicit Pattern(const std::vector<Point>& live_cells);
+
+  /// A copy of the array, as a board of its size with dead edges. Errors: bad_input if it is empty.
+  explicit Pattern(ConstCellView cells);
+
+  /// A board with dead edges on which each cell is alive with probability `density`. A cell depends
+  /// on (seed, density, x, y) alone, in every release. The pattern itself takes no memory.
+  ///
+  /// Errors: bad_input for a density outside [0, 1]; those of Topology for the size.
+  [[nodiscard]] static Pattern soup(std::uint64_t width, std::uint64_t height, double density,
+                                    std::uint64_t seed = 0);
+
+  [[nodiscard]] Rule rule() const noexcept;
+  [[nodiscard]] Topology topology() const noexcept;
+  [[nodiscard]] std::uint64_t generation() const noexcept;
+
+  Pattern& set_rule(const Rule& rule);
+
+  /// Errors: limit past kMaxGeneration.
+  Pattern& set_generation(std::uint64_t generation);
+
+  /// Changes the topology and leaves the cells where they are.
+  /// Errors: bad_input if a live cell would lie outside the board.
+  Pattern& set_topology(const Topology& topology);
+
+  /// Changes the topology and moves a w x h pattern to (W/2 - w/2, H/2 - h/2), as Golly does. The
+  /// size of a pattern is that of its array or matrix, else the one its file declares if that is
+  /// true and fits, else that of its live cells. Nothing moves if the board's size stays the same
+  /// or the new topology is infinite.
+  ///
+  /// Errors: bad_input if the pattern does not fit.
+  Pattern& centre_on(const Topology& topology);
+
+  [[nodiscard]] Count population() const;
+
+  /// The smallest box around the live cells; nothing if there are none.
+  [[nodiscard]] std::optional<Box> bounds() const;
+
+  /// A hash of the live cells' coordinates, the same in every release (docs/architecture.md).
+  [[nodiscard]] std::uint64_t digest() const;
+
+  /// The live cells, row by row from the top left. Errors: limit if memory cannot hold them.
+  [[nodiscard]] std::vector<Point> live_cells() const;
+
+  /// Fills `out` with the rectangle whose top-left cell is `origin`. Cells off the board are dead.
+  void read(Point origin, CellView out) const;
+
+ private:
+  friend struct detail::PatternAccess;
+  std::shared_ptr<const detail::PatternState> state_;
+};
+
+}  // namespace tilelife

@@ -1,0 +1,69 @@
+#pragma once
+
+// Stepping arrays that the caller owns. The boundary is `dead` or `torus`. An array with no cells
+// is left as it is. Arguments are checked first, so a refused array is untouched.
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "tilelife/cell_view.hpp"
+#include "tilelife/export.hpp"
+#include "tilelife/options.hpp"
+#include "tilelife/rule.hpp"
+#include "tilelife/topology.hpp"
+
+namespace tilelife {
+
+/// Advances `board[y][x]` on the calling thread, and allocates nothing.
+/// Errors: bad_input if the rows differ in length.
+TILELIFE_API void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generations = 1,
+                                const Rule& rule = {}, Boundary boundary = Boundary::dead);
+
+/// Advances `cells` on the calling thread, and allocates nothing.
+TILELIFE_API void step_in_place(CellView cells, std::uint64_t generations = 1,
+                                const Rule& rule = {}, Boundary boundary = Boundary::dead);
+
+/// The threaded, bit-packed forms, which are far faster on all but tiny boards. Their scratch is
+/// about a cache's worth per thread.
+TILELIFE_API void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generations,
+                                const Rule& rule, Boundary boundary, const Options& options);
+TILELIFE_API void step_in_place(CellView cells, std::uint64_t generations, const Rule& rule,
+                                Boundary boundary, const Options& options);
+
+/// Writes to `out` what `in` becomes. See Stepper::step.
+TILELIFE_API void step(ConstCellView in, CellView out, std::uint64_t generations = 1,
+                       const Rule& rule = {}, Boundary boundary = Boundary::dead,
+                       const Options& options = {});
+
+/// The threaded functions above, for a time loop: it keeps its threads, plan and scratch from one
+/// call to the next.
+///
+/// Thread safety: needs exclusive use. Separate steppers may run at the same time.
+class TILELIFE_API Stepper {
+ public:
+  /// Errors: bad_input for Boundary::infinite; unsupported for an instruction set not available.
+  explicit Stepper(const Rule& rule = {}, Boundary boundary = Boundary::dead,
+                   const Options& options = {});
+
+  Stepper(Stepper&& other) noexcept;
+  Stepper& operator=(Stepper&& other) noexcept;
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+  ~Stepper();
+
+  /// Writes to `out` what `in` becomes. The two have the same size, and may differ in type and
+  /// layout. If they are the same view, this is step_in_place.
+  ///
+  /// Errors: bad_input if the sizes differ or the views partly overlap; limit past the memory cap.
+  void step(ConstCellView in, CellView out, std::uint64_t generations = 1);
+
+  /// Engine::reference and Engine::bytes, if chosen, work on a copy of the array.
+  void step_in_place(CellView cells, std::uint64_t generations = 1);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tilelife

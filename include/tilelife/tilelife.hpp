@@ -1,0 +1,14 @@
+#pragma once
+
+// The whole public interface. It compiles as C++17 and later.
+
+#include "tilelife/cell_view.hpp"
+#include "tilelife/error.hpp"
+#include "tilelife/geometry.hpp"
+#include "tilelife/machine.hpp"
+#include "tilelife/options.hpp"
+#include "tilelife/pattern.hpp"
+#include "tilelife/rule.hpp"
+#include "tilelife/step.hpp"
+#include "tilelife/topology.hpp"
+#include "tilelife/universe.hpp"

@@ -1,0 +1,24 @@
+find_package(TBB 2021 REQUIRED)
+find_package(hwy 1.0.3 REQUIRED)
+find_package(fmt 9 REQUIRED)
+set(private_dependencies TBB::tbb hwy::hwy fmt::fmt)
+
+# The objects stand alone so that tests and benchmarks can reach what the library hides.
+add_library(tilelife_objects OBJECT)
+target_include_directories(tilelife_objects PUBLIC . ../include)
+target_link_libraries(tilelife_objects PUBLIC ${private_dependencies})
+foreach(layer core kernel parallel engine io analysis)
+  add_subdirectory(${layer})
+endforeach()
+set_property(SOURCE core/system.cpp PROPERTY COMPILE_DEFINITIONS
+  TILELIFE_VERSION="${PROJECT_VERSION}"
+  TILELIFE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+
+add_library(tilelife $<TARGET_OBJECTS:tilelife_objects>)
+add_library(tilelife::tilelife ALIAS tilelife)
+target_compile_features(tilelife PUBLIC cxx_std_17)
+target_include_directories(tilelife PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(tilelife PRIVATE ${private_dependencies})
+set_target_properties(tilelife PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

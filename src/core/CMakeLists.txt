@@ -1,0 +1,19 @@
+target_sources(tilelife_objects PRIVATE
+  bitmap.cpp
+  bits.cpp
+  cell_set.cpp
+  cgroup.cpp
+  digest.cpp
+  geometry.cpp
+  memory.cpp
+  moved_cells.cpp
+  options.cpp
+  pattern.cpp
+  rule.cpp
+  soup.cpp
+  system.cpp
+  text.cpp
+  topology.cpp
+  view_access.cpp
+  word_list.cpp
+)

@@ -1,0 +1,65 @@
+#include "core/cell_set.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/bits.hpp"
+#include "core/view_access.hpp"
+
+namespace tilelife::detail {
+
+Uint128 count_live(const CellSet& cells, const Rect& window) {
+  Uint128 total = 0;
+  cells.visit(window, [&](const RowSpan& span) {
+    std::uint64_t count = 0;
+    for (const std::uint64_t word : span.words) count += static_cast<unsigned>(std::popcount(word));
+    total += count;
+  });
+  return total;
+}
+
+Rect live_bounds(const CellSet& cells, const Rect& window) {
+  Rect bounds;
+  cells.visit(window, [&](const RowSpan& span) {
+    const auto has_life = [](std::uint64_t word) { return word != 0; };
+    const auto first = std::find_if(span.words.begin(), span.words.end(), has_life);
+    if (first == span.words.end()) return;
+    const auto last = std::find_if(span.words.rbegin(), span.words.rend(), has_life);
+    bounds = bounds.hull(
+        {span.x + 64 * (first - span.words.begin()) + std::countr_zero(*first), span.y,
+         span.end_x() - 64 * (last - span.words.rbegin()) - std::countl_zero(*last), span.y + 1});
+  });
+  return bounds;
+}
+
+std::vector<Point> list_live(const CellSet& cells, const MemoryCap& cap) {
+  const Uint128 population = count_live(cells, cells.extent());
+  cap.require(population * sizeof(Point), "the list of live cells");
+  std::vector<Point> live;
+  live.reserve(static_cast<std::size_t>(population));
+  cells.visit(cells.extent(), [&](const RowSpan& span) {
+    std::int64_t x = span.x;
+    for (std::uint64_t word : span.words) {
+      for (; word != 0; word &= word - 1) live.push_back({x + std::countr_zero(word), span.y});
+      x += 64;
+    }
+  });
+  return live;
+}
+
+void read_cells(const CellSet& cells, Point origin, CellView out) {
+  check_view(out);
+  if (out.empty()) return;
+  const Rect window = checked_rect(origin.x, origin.y, out.width(), out.height());
+  clear_view(out);
+  cells.visit(window, [&](const RowSpan& span) {
+    const std::int64_t left = std::max(span.x, window.left);
+    const std::int64_t right = std::min(span.end_x(), window.right);
+    if (left >= right) return;
+    write_view(out, {left - window.left, span.y - window.top},
+               static_cast<std::size_t>(right - left), bytes_of(span.words.data()),
+               static_cast<std::size_t>(left - span.x));
+  });
+}
+
+}  // namespace tilelife::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+// The digest is the sum of a^x * b^y over the live cells, modulo the prime 2^64 - 59. Being a sum,
+// it adds up over any partition of the cells. Users publish digests, so it must never change.
+
+#include <cstdint>
+
+#include "core/cell_set.hpp"
+
+namespace tilelife::detail {
+
+/// The digest of whole rows, as for count_live.
+std::uint64_t digest_of(const CellSet& cells, const Rect& window);
+
+/// The digest of the union of two disjoint sets of cells.
+std::uint64_t add_digests(std::uint64_t a, std::uint64_t b) noexcept;
+
+}  // namespace tilelife::detail

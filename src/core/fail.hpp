@@ -1,0 +1,16 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "tilelife/error.hpp"
+
+namespace tilelife::detail {
+
+template <class... Args>
+[[noreturn]] void fail(ErrorKind kind, fmt::format_string<Args...> message, Args&&... args) {
+  throw Error(kind, fmt::format(message, std::forward<Args>(args)...));
+}
+
+}  // namespace tilelife::detail

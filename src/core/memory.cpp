@@ -1,0 +1,84 @@
+#include "core/memory.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <new>
+
+#include "core/fail.hpp"
+#include "tilelife/machine.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+constexpr std::size_t kSmallestMapping = std::size_t{1} << 20;
+
+std::size_t mapped_size(std::size_t size) { return round_up(size, kHugePage); }
+
+/// Only an aligned range can be given huge pages, so map one page more and trim the ends.
+std::uint8_t* map_aligned(std::size_t size) {
+  const std::size_t length = mapped_size(size);
+  void* const mapping =
+      mmap(nullptr, length + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) return nullptr;
+  const auto address = reinterpret_cast<std::uintptr_t>(mapping);
+  const std::size_t head = round_up(address, kHugePage) - address;
+  std::uint8_t* const data = static_cast<std::uint8_t*>(mapping) + head;
+  if (head != 0) munmap(mapping, head);
+  munmap(data + length, kHugePage - head);
+  madvise(data, length, MADV_HUGEPAGE);  // Only advice: small pages work too.
+  return data;
+}
+
+std::uint8_t* allocate_zeroed(std::size_t size) {
+  if (size >= kSmallestMapping) return map_aligned(size);
+  void* const data = operator new (size, std::align_val_t{kCacheLine}, std::nothrow);
+  return static_cast<std::uint8_t*>(data != nullptr ? std::memset(data, 0, size) : nullptr);
+}
+
+}  // namespace
+
+std::string describe_bytes(Uint128 bytes) {
+  if (bytes < 1024) return fmt::format("{} bytes", static_cast<unsigned>(bytes));
+  constexpr std::array kUnits{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  double value = static_cast<double>(bytes) / 1024;
+  std::size_t unit = 0;
+  for (; value >= 1024 && unit + 1 < kUnits.size(); ++unit) value /= 1024;
+  return fmt::format("{:.4g} {}", value, kUnits[unit]);
+}
+
+MemoryCap::MemoryCap(std::uint64_t bytes) : bytes_(bytes != 0 ? bytes : default_max_memory()) {}
+
+void MemoryCap::require(Uint128 needed, std::string_view what) const {
+  if (needed <= bytes_) return;
+  fail(ErrorKind::limit, "{} needs {} of memory, more than the memory cap of {}", what,
+       describe_bytes(needed), describe_bytes(bytes_));
+}
+
+Buffer::Buffer(std::size_t size) {
+  constexpr std::size_t kAddressable = std::size_t{1} << 62;
+  if (size < kAddressable) data_ = {allocate_zeroed(size), Release{size}};
+  if (!data_) {
+    fail(ErrorKind::out_of_memory, "the system could not provide {} of memory",
+         describe_bytes(size));
+  }
+}
+
+void Buffer::reserve(std::size_t size) {
+  if (size <= this->size()) return;
+  data_.reset();  // First, so that old and new never count together.
+  *this = Buffer(size);
+}
+
+void Buffer::Release::operator()(std::uint8_t* data) const noexcept {
+  if (size >= kSmallestMapping) {
+    munmap(data, mapped_size(size));
+  } else {
+    operator delete (data, std::align_val_t{kCacheLine});
+  }
+}
+
+}  // namespace tilelife::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "core/integers.hpp"
+
+namespace tilelife::detail {
+
+inline constexpr std::size_t kCacheLine = 64;
+
+/// A byte count for people, such as `1.5 GiB`.
+std::string describe_bytes(Uint128 bytes);
+
+/// The limit that work is held to before it allocates.
+class MemoryCap {
+ public:
+  /// 0 stands for default_max_memory().
+  explicit MemoryCap(std::uint64_t bytes = 0);
+
+  [[nodiscard]] std::uint64_t bytes() const noexcept { return bytes_; }
+
+  /// Errors: limit, saying that `what` needs too much, if `needed` is past the cap.
+  void require(Uint128 needed, std::string_view what) const;
+
+ private:
+  std::uint64_t bytes_;
+};
+
+/// Zeroed memory that starts on a cache line. A large buffer asks for huge pages and is left
+/// untouched, so that each page lands on the NUMA node of the thread that first writes to it.
+class Buffer {
+ public:
+  Buffer() noexcept = default;
+
+  /// Errors: out_of_memory.
+  explicit Buffer(std::size_t size);
+
+  [[nodiscard]] std::uint8_t* data() const noexcept { return data_.get(); }
+  [[nodiscard]] std::size_t size() const noexcept { return data_ ? data_.get_deleter().size : 0; }
+
+  /// Grows to at least `size` bytes, losing the contents if it has to.
+  void reserve(std::size_t size);
+
+ private:
+  struct Release {
+    std::size_t size;
+    void operator()(std::uint8_t* data) const noexcept;
+  };
+  std::unique_ptr<std::uint8_t, Release> data_;
+};
+
+}  // namespace tilelife::detail

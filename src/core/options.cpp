@@ -1,0 +1,100 @@
+#include "tilelife/options.hpp"
+
+#include <array>
+
+#include "core/text.hpp"
+
+namespace tilelife {
+namespace {
+
+constexpr std::array<std::string_view, 4> kEngineNames{"auto", "reference", "bytes", "packed"};
+
+}  // namespace
+
+std::string to_string(Engine engine) {
+  return detail::name_at(static_cast<std::size_t>(engine), kEngineNames, "engine");
+}
+
+Engine parse_engine(std::string_view name) {
+  return static_cast<Engine>(detail::find_name(name, kEngineNames, "engine"));
+}
+
+struct Options::Values {
+  Engine engine = Engine::automatic;
+  unsigned threads = 0;
+  bool pinned = false;
+  std::string isa;
+  std::uint64_t max_memory = 0;
+  bool in_place = false;
+  std::uint64_t tile_width = 0;
+  std::uint64_t tile_height = 0;
+  unsigned pass_depth = 0;
+};
+
+Options::Options() noexcept = default;
+
+const Options::Values& Options::values() const noexcept {
+  static const Values defaults;
+  return values_ ? *values_ : defaults;
+}
+
+// Copies share their values, so a setter works on a fresh set.
+Options::Values& Options::edit() {
+  const auto fresh = std::make_shared<Values>(values());
+  values_ = fresh;
+  return *fresh;
+}
+
+Options& Options::set_engine(Engine engine) {
+  edit().engine = engine;
+  return *this;
+}
+
+Options& Options::set_threads(unsigned threads) {
+  edit().threads = threads;
+  return *this;
+}
+
+Options& Options::set_pinned(bool pinned) {
+  edit().pinned = pinned;
+  return *this;
+}
+
+Options& Options::set_isa(std::string_view isa) {
+  edit().isa = isa;
+  return *this;
+}
+
+Options& Options::set_max_memory(std::uint64_t bytes) {
+  edit().max_memory = bytes;
+  return *this;
+}
+
+Options& Options::set_in_place(bool in_place) {
+  edit().in_place = in_place;
+  return *this;
+}
+
+Options& Options::set_tile_size(std::uint64_t width, std::uint64_t height) {
+  Values& fresh = edit();
+  fresh.tile_width = width;
+  fresh.tile_height = height;
+  return *this;
+}
+
+Options& Options::set_pass_depth(unsigned generations) {
+  edit().pass_depth = generations;
+  return *this;
+}
+
+Engine Options::engine() const noexcept { return values().engine; }
+unsigned Options::threads() const noexcept { return values().threads; }
+bool Options::pinned() const noexcept { return values().pinned; }
+std::string Options::isa() const { return values().isa; }
+std::uint64_t Options::max_memory() const noexcept { return values().max_memory; }
+bool Options::in_place() const noexcept { return values().in_place; }
+std::uint64_t Options::tile_width() const noexcept { return values().tile_width; }
+std::uint64_t Options::tile_height() const noexcept { return values().tile_height; }
+unsigned Options::pass_depth() const noexcept { return values().pass_depth; }
+
+}  // namespace tilelife

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+namespace tilelife::detail {
+
+/// The processors in the calling thread's affinity mask, in ascending order.
+std::vector<unsigned> allowed_processors();
+
+/// The cgroup's CPU quota, in whole processors.
+std::optional<unsigned> processor_quota();
+
+}  // namespace tilelife::detail

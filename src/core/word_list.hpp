@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/cell_set.hpp"
+#include "core/memory.hpp"
+
+namespace tilelife::detail {
+
+/// Cells anywhere on the plane, built in reading order and stored as runs of 64-cell words. Dense
+/// rows cost a bit a cell and empty space nothing, so it suits readers that cannot know the size.
+class WordList final : public CellSet {
+ public:
+  explicit WordList(MemoryCap cap = MemoryCap()) : cap_(cap) {}
+
+  // Cells are added in reading order, and lie within kPlane. Errors: limit past the memory cap.
+
+  /// Adds `length` live cells from `first` rightwards.
+  void add_run(Point first, std::uint64_t length);
+
+  /// Adds cell (first.x + i, first.y) for each bit i set in `bits`.
+  void add_bits(Point first, std::uint64_t bits);
+
+  /// Always tight.
+  [[nodiscard]] Rect extent() const noexcept override { return extent_; }
+  void visit(const Rect& window, SpanVisitor visitor) const override;
+
+ private:
+  /// A run ends where the next one starts in words_.
+  struct Run {
+    std::int64_t x;  // A multiple of 64.
+    std::int64_t y;
+    std::size_t first_word;
+  };
+
+  void add_aligned(std::int64_t x, std::int64_t y, std::uint64_t bits);
+
+  template <class T>
+  void make_room(std::vector<T>& items, std::uint64_t more);
+
+  MemoryCap cap_;
+  std::vector<Run> runs_;
+  std::vector<std::uint64_t> words_;
+  Rect extent_;
+};
+
+}  // namespace tilelife::detail

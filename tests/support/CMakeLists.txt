@@ -1,0 +1,11 @@
+set(TILELIFE_GOLLY_PATTERNS /usr/share/golly/Patterns CACHE PATH "Golly's Patterns folder")
+
+add_library(test_support STATIC main.cpp)
+target_include_directories(test_support PUBLIC ..)
+target_link_libraries(test_support PUBLIC tilelife_objects GTest::gtest rapidcheck)
+target_compile_definitions(test_support PUBLIC
+  TILELIFE_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data"
+  TILELIFE_GOLLY_PATTERNS="${TILELIFE_GOLLY_PATTERNS}")
+
+# The time goes into the library's code, and optimising the tests' own would double the build.
+target_compile_options(test_support PUBLIC -O1)
