@@ -62,7 +62,7 @@ class TILELIFE_API Stepper {
   void step_in_place(CellView cells, std::uint64_t generations = 1);
 
  private:
-  class State;
+  struct State;
   std::unique_ptr<State> state_;
 };
 

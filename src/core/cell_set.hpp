@@ -45,8 +45,8 @@ class CellSet {
   CellSet& operator=(CellSet&&) = default;
 };
 
-// Measures of the whole rows [window.top, window.bottom), so that bands of rows can be measured in
-// parallel. The window must span the cells' extent from side to side.
+// Measures of the spans that visit(window) gives. Parts can be measured in parallel if they share
+// no span: bands of whole rows never do, nor do blocks of a Bitmap cut at multiples of 64.
 
 Uint128 count_live(const CellSet& cells, const Rect& window);
 

@@ -9,7 +9,7 @@
 
 namespace tilelife::detail {
 
-/// The digest of whole rows, as for count_live.
+/// The digest of the spans in `window`, as for count_live.
 std::uint64_t digest_of(const CellSet& cells, const Rect& window);
 
 /// The digest of the union of two disjoint sets of cells.

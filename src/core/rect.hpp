@@ -46,6 +46,10 @@ struct Rect {
             std::min(bottom, other.bottom)};
   }
 
+  [[nodiscard]] constexpr Rect grown(std::int64_t across, std::int64_t down) const noexcept {
+    return {left - across, top - down, right + across, bottom + down};
+  }
+
   /// The smallest rectangle around both.
   [[nodiscard]] constexpr Rect hull(const Rect& other) const noexcept {
     if (empty() || other.empty()) return empty() ? other : *this;

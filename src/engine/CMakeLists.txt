@@ -1,0 +1,20 @@
+target_sources(tilelife_objects PRIVATE
+  byte_array_board.cpp
+  byte_tiles.cpp
+  bytes_board.cpp
+  copy_cells.cpp
+  packed/block_sizes.cpp
+  packed/narrow_tile.cpp
+  packed/packed_board.cpp
+  packed/pass_runner.cpp
+  packed/planner.cpp
+  packed/saved_margins.cpp
+  packed/sliced_tile.cpp
+  packed/tiling.cpp
+  reference_board.cpp
+  reference_plane.cpp
+  spare_bit.cpp
+  stepper.cpp
+  surface.cpp
+  universe.cpp
+)

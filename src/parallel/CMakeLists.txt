@@ -1,0 +1,1 @@
+target_sources(tilelife_objects PRIVATE executor.cpp)

@@ -1,0 +1,1 @@
+tilelife_add_tests(engine agreement_test.cpp)

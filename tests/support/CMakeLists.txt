@@ -1,6 +1,6 @@
 set(TILELIFE_GOLLY_PATTERNS /usr/share/golly/Patterns CACHE PATH "Golly's Patterns folder")
 
-add_library(test_support STATIC main.cpp process.cpp temp_dir.cpp)
+add_library(test_support STATIC boards.cpp main.cpp process.cpp temp_dir.cpp)
 target_include_directories(test_support PUBLIC ..)
 target_link_libraries(test_support PUBLIC tilelife_objects GTest::gtest rapidcheck)
 target_compile_definitions(test_support PUBLIC

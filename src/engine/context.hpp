@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+
+#include "core/memory.hpp"
+#include "core/totalistic.hpp"
+#include "kernel/kernels.hpp"
+#include "parallel/executor.hpp"
+#include "tilelife/options.hpp"
+#include "tilelife/rule.hpp"
+#include "tilelife/topology.hpp"
+
+namespace tilelife::detail {
+
+/// What an engine runs with: the caller's choices, checked and resolved.
+struct Context {
+  /// Errors: those of kernels_for.
+  Context(const Rule& chosen_rule, Boundary boundary, const Options& chosen_options)
+      : rule(chosen_rule),
+        counts(totalistic(chosen_rule)),
+        torus(boundary == Boundary::torus),
+        options(chosen_options),
+        kernels(kernels_for(options.isa())),
+        cap(options.max_memory()),
+        executor(options) {}
+
+  Rule rule;
+  Totalistic counts;
+  bool torus;
+  Options options;
+  const Kernels& kernels;
+  MemoryCap cap;
+  Executor executor;
+};
+
+/// The caller's request to stop, if there can be one.
+class StopToken {
+ public:
+  StopToken() noexcept = default;
+  explicit StopToken(const std::atomic<bool>* flag) noexcept : flag_(flag) {}
+
+  [[nodiscard]] bool requested() const noexcept {
+    return flag_ != nullptr && flag_->load(std::memory_order_relaxed);
+  }
+
+ private:
+  const std::atomic<bool>* flag_ = nullptr;
+};
+
+}  // namespace tilelife::detail

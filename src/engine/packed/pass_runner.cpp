@@ -1,0 +1,125 @@
+#include "engine/packed/pass_runner.hpp"
+
+#include <algorithm>
+
+#include "engine/packed/block_sizes.hpp"
+#include "engine/packed/saved_margins.hpp"
+
+namespace tilelife::detail {
+
+void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_place,
+                         int bits_per_cell, Uint128 other_bytes) {
+  const PlanRequest request{
+      .board = board,
+      .torus = context_.torus,
+      .in_place = in_place,
+      .threads = context_.executor.threads(),
+      .generations = static_cast<std::int64_t>(std::clamp<std::uint64_t>(generations, 1, kLongRun)),
+      .bits_per_cell = bits_per_cell};
+  const unsigned slots = context_.executor.slots();
+  if (tiling_ && request == request_ && slots == slots_) return;
+
+  tiling_.reset();  // If this fails, the next call must not take the plan for a finished one.
+  const Tiling tiling = plan_tiling(request, context_.options);
+  const Rect tile = tiling.largest_tile();
+  const Rect region = tiling.largest_region();
+  const std::int64_t halo = tiling.halo();
+  work_bytes_ = round_up(
+      tiling.is_narrow()
+          ? narrow_scratch_bytes(tile.width(), tile.height() + 2 * halo, context_.kernels.lanes)
+          : sliced_scratch_bytes(tile.height(), tiling.shape().depth),
+      kCacheLine);
+  tile_margin_bytes_ = in_place ? SavedMargins::bytes_needed(tile.width(), tile.height(), halo) : 0;
+  region_margin_bytes_ =
+      in_place ? SavedMargins::bytes_needed(region.width(), region.height(), halo) : 0;
+  slot_bytes_ = work_bytes_ + 2 * tile_margin_bytes_;
+  region_margins_offset_ = slot_bytes_ * (tiling.task_count() > 1 ? slots : 1);
+
+  const Uint128 bytes =
+      region_margins_offset_ + Uint128{region_margin_bytes_} * tiling.task_count();
+  context_.cap.require(other_bytes + bytes, "the board with its scratch");
+  scratch_.reserve(static_cast<std::size_t>(bytes));
+  request_ = request;
+  slots_ = slots;
+  tiling_ = tiling;
+}
+
+unsigned PassRunner::threads() const noexcept {
+  return tiling_
+             ? static_cast<unsigned>(std::min<std::size_t>(request_.threads, tiling_->task_count()))
+             : 1;
+}
+
+std::uint64_t PassRunner::next_depth(std::uint64_t remaining) const noexcept {
+  const auto depth = static_cast<std::uint64_t>(tiling_->shape().depth);
+  return remaining <= depth ? remaining : ceil_div(remaining, ceil_div(remaining, depth));
+}
+
+bool PassRunner::run(const Surface& from, Surface& to, std::uint64_t generations, StopToken stop) {
+  const Rect& board = request_.board;
+  const Uint128 bits = Uint128(board.right) * board.bottom * request_.bits_per_cell;
+  const Pass pass{.kernels = context_.kernels,
+                  .rule = context_.counts,
+                  .board = board,
+                  .torus = context_.torus,
+                  .generations = static_cast<std::int64_t>(generations),
+                  .from = from,
+                  .to = to,
+                  .prefetch = bits / 8 > Uint128{block_sizes().resident_bytes} * threads()};
+  const TorusSource torus(from, board);
+  const CellSource& source = pass.torus ? static_cast<const CellSource&>(torus) : from;
+  if (&from == &to) {
+    run_in_place(pass, source);
+    return true;
+  }
+  std::atomic<bool> whole = true;
+  context_.executor.run_with_affinity(tiling_->task_count(), [&](std::size_t task, unsigned slot) {
+    for (std::int64_t i = 0, count = tiling_->tile_count(task); i < count; ++i) {
+      if (stop.requested()) return whole.store(false, std::memory_order_relaxed);
+      advance(pass, tiling_->tile(task, i), source, slot);
+    }
+  });
+  return whole;
+}
+
+void PassRunner::advance(const Pass& pass, const Tile& tile, const CellSource& source,
+                         unsigned slot) const {
+  const auto advance_tile = tiling_->is_narrow() ? advance_narrow_tile : advance_sliced_tile;
+  advance_tile(pass, tile, source, scratch_.data() + slot * slot_bytes_);
+}
+
+// Every task saves what it will need of the other tasks' cells, and only then does any write.
+void PassRunner::run_in_place(const Pass& pass, const CellSource& board) {
+  const auto margins_of = [&](std::size_t task) {
+    const Tile region = tiling_->region(task);
+    return SavedMargins(pass.from, region.cells, region.reach,
+                        scratch_.data() + region_margins_offset_ + task * region_margin_bytes_);
+  };
+  context_.executor.run_with_affinity(
+      tiling_->task_count(),
+      [&](std::size_t task, unsigned /*slot*/) { margins_of(task).save(board); });
+  context_.executor.run_with_affinity(tiling_->task_count(), [&](std::size_t task, unsigned slot) {
+    advance_in_place(pass, task, margins_of(task), slot);
+  });
+}
+
+// The same within a task: a tile's margins are saved before the tile ahead of it is written.
+void PassRunner::advance_in_place(const Pass& pass, std::size_t task, const CellSource& region,
+                                  unsigned slot) const {
+  const std::int64_t count = tiling_->tile_count(task);
+  if (count == 1) return advance(pass, tiling_->tile(task, 0), region, slot);
+
+  const auto margins_of = [&](std::int64_t index) {
+    const Tile tile = tiling_->tile(task, index);
+    return SavedMargins(pass.from, tile.cells, tile.reach,
+                        scratch_.data() + slot * slot_bytes_ + work_bytes_ +
+                            static_cast<std::size_t>(index % 2) * tile_margin_bytes_);
+  };
+  margins_of(0).save(region);
+  for (std::int64_t i = 0; i < count; ++i) {
+    if (i + 1 < count) margins_of(i + 1).save(region);
+    advance(pass, tiling_->tile(task, i), margins_of(i), slot);
+  }
+}
+
+}  // namespace tilelife::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/surface.hpp"
+
+namespace tilelife::detail {
+
+/// What stepping in place reads from: an inner rectangle live from the surface, and the margins
+/// around it as they were before the neighbours overwrote them.
+class SavedMargins final : public CellSource {
+ public:
+  /// Enough for the margins of any rectangle up to this size that is grown by `halo` on each side.
+  [[nodiscard]] static std::size_t bytes_needed(std::int64_t width, std::int64_t height,
+                                                std::int64_t halo) noexcept;
+
+  /// The part of `outer` that is not in `inner` is kept in `storage`, which may already hold it.
+  SavedMargins(const Surface& surface, const Rect& inner, const Rect& outer,
+               std::uint8_t* storage) noexcept;
+
+  void save(const CellSource& old_cells) noexcept;
+
+  void read(const Rect& area, BitRows to) const noexcept override;
+
+ private:
+  struct Margin {
+    Rect area;
+    BitRows rows;
+  };
+
+  const Surface& surface_;
+  Rect inner_;
+  std::array<Margin, 4> margins_;
+};
+
+}  // namespace tilelife::detail

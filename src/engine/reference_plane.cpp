@@ -1,0 +1,126 @@
+// The reference on the infinite plane: a set of live cells. Like the bounded one, it is written to
+// be checked by eye.
+
+#include <algorithm>
+#include <bit>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "core/fail.hpp"
+#include "core/word_list.hpp"
+#include "engine/board.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+struct ReadingOrder {
+  bool operator()(Point a, Point b) const noexcept {
+    return std::tie(a.y, a.x) < std::tie(b.y, b.x);
+  }
+};
+
+using LiveCells = std::set<Point, ReadingOrder>;
+
+/// One live cell, as a bit in the neighbourhood of `cell`.
+struct Sighting {
+  Point cell;
+  unsigned bit;
+};
+
+constexpr std::size_t kBytesPerSetEntry = 64;
+
+class ReferencePlane final : public Board, private CellSet {
+ public:
+  ReferencePlane(Context& context, const CellSet& cells) : context_(context) {
+    if (context.rule.next_state(0)) {
+      fail(ErrorKind::unsupported,
+           "under {} empty space comes to life, so the rule needs a bounded board",
+           to_string(context.rule));
+    }
+    require_room(count_live(cells, kPlane), 0);
+    for (const Point cell : list_live(cells, context.cap)) live_.insert(live_.end(), cell);
+  }
+
+  std::uint64_t advance(std::uint64_t remaining, StopToken /*stop*/) override {
+    if (live_.empty()) return remaining;
+
+    require_room(live_.size(), 9 * live_.size());
+    std::vector<Sighting> sightings;
+    sightings.reserve(9 * live_.size());
+    unsigned bit = 1U << 8;
+    for (int dy = -1; dy <= 1; ++dy) {
+      for (int dx = -1; dx <= 1; ++dx, bit >>= 1) {
+        for (const Point live : live_) sightings.push_back({{live.x - dx, live.y - dy}, bit});
+      }
+    }
+    std::ranges::sort(sightings, ReadingOrder(), &Sighting::cell);
+
+    LiveCells next;
+    for (auto sighting = sightings.begin(); sighting != sightings.end();) {
+      const Point cell = sighting->cell;
+      unsigned neighbourhood = 0;
+      for (; sighting != sightings.end() && sighting->cell == cell; ++sighting) {
+        neighbourhood |= sighting->bit;
+      }
+      if (!context_.rule.next_state(neighbourhood)) continue;
+      checked_rect(cell.x, cell.y, 1, 1);
+      require_room(live_.size() + next.size() + 1, sightings.size());
+      next.insert(next.end(), cell);
+    }
+    live_.swap(next);
+    return 1;
+  }
+
+  [[nodiscard]] const CellSet& cells() const noexcept override { return *this; }
+
+  [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override {
+    auto copy = std::make_shared<WordList>(context_.cap);
+    for (const Point cell : live_) copy->add_bits(cell, 1);
+    return copy;
+  }
+
+  void set_cells(Point first, std::uint64_t mask, std::uint64_t bits) override {
+    require_room(live_.size() + std::popcount(mask & bits), 0);
+    for (; mask != 0; mask &= mask - 1) {
+      const int i = std::countr_zero(mask);
+      if ((bits >> i & 1) != 0) {
+        live_.insert({first.x + i, first.y});
+      } else {
+        live_.erase({first.x + i, first.y});
+      }
+    }
+  }
+
+ private:
+  void require_room(Uint128 cells, Uint128 sightings) const {
+    context_.cap.require(cells * kBytesPerSetEntry + sightings * sizeof(Sighting),
+                         "the pattern on the reference engine");
+  }
+
+  [[nodiscard]] Rect extent() const noexcept override { return kPlane; }
+
+  void visit(const Rect& window, SpanVisitor visitor) const override {
+    auto cell = live_.lower_bound({window.left, window.top});
+    while (cell != live_.end() && cell->y < window.bottom) {
+      const Point first = *cell;
+      std::uint64_t word = 0;
+      for (; cell != live_.end() && cell->y == first.y && cell->x < first.x + 64; ++cell) {
+        word |= std::uint64_t{1} << (cell->x - first.x);
+      }
+      visitor({first.x, first.y, {&word, 1}});
+      if (first.y + 1 == window.bottom && first.x >= window.right) return;
+    }
+  }
+
+  Context& context_;
+  LiveCells live_;
+};
+
+}  // namespace
+
+std::unique_ptr<Board> make_reference_plane(Context& context, const CellSet& cells) {
+  return std::make_unique<ReferencePlane>(context, cells);
+}
+
+}  // namespace tilelife::detail

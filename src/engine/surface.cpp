@@ -1,0 +1,120 @@
+#include "engine/surface.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/bits.hpp"
+#include "core/view_access.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+void prefetch_bytes(const std::uint8_t* begin, std::size_t count) noexcept {
+  constexpr int kToLevel2 = 2;
+  for (std::size_t i = 0; i < count; i += kCacheLine) __builtin_prefetch(begin + i, 0, kToLevel2);
+  __builtin_prefetch(begin + count - 1, 0, kToLevel2);
+}
+
+/// How many whole words of a row the vector kernels can convert.
+std::size_t convertible_words(CellView row, std::size_t bit) noexcept {
+  const std::ptrdiff_t size = cell_size(row.type());
+  const bool aligned = (reinterpret_cast<std::uintptr_t>(row.data()) & (size - 1)) == 0;
+  return row.x_stride() == size && aligned && bit % 8 == 0 ? row.width() / 64 : 0;
+}
+
+}  // namespace
+
+void copy_rows(BitRows to, BitRows from, const Rect& size) noexcept {
+  const auto count = static_cast<std::size_t>(size.width());
+  const auto each_row = [&](const auto& copy) {
+    for (std::int64_t y = size.top; y < size.bottom; ++y) {
+      copy();
+      to.data += to.pitch;
+      from.data += from.pitch;
+    }
+  };
+  if ((to.bit | from.bit | count) % 8 != 0) {
+    each_row([&] { copy_bits(to.data, to.bit, from.data, from.bit, count); });
+  } else if (count == 64) {  // A column of the narrow layout: one move, not a call.
+    each_row([&] { std::memcpy(to.data + to.bit / 8, from.data + from.bit / 8, 8); });
+  } else {
+    each_row([&] { std::memcpy(to.data + to.bit / 8, from.data + from.bit / 8, count / 8); });
+  }
+}
+
+void BitmapSurface::read(const Rect& area, BitRows to) const noexcept {
+  copy_rows(to, rows_.within(extent_, area), area);
+}
+
+void BitmapSurface::write(const Rect& area, BitRows from) noexcept {
+  copy_rows(rows_.within(extent_, area), from, area);
+}
+
+void BitmapSurface::prefetch(const Rect& area) const noexcept {
+  BitRows rows = rows_.within(extent_, area);
+  for (std::int64_t y = area.top; y < area.bottom; ++y, rows.data += rows.pitch) {
+    prefetch_bytes(rows.data + rows.bit / 8, ceil_div(static_cast<std::size_t>(area.width()), 8));
+  }
+}
+
+ArraySurface::ArraySurface(ConstCellView view, const Kernels& kernels) noexcept
+    : view_(const_cast<void*>(view.data()), view.type(), view.width(), view.height(),
+            view.x_stride(), view.y_stride()),
+      kernels_(kernels) {}
+
+ArraySurface::ArraySurface(std::vector<std::vector<int>>& rows, const Kernels& kernels) noexcept
+    : view_(rows[0].data(), rows[0].size(), 1), nested_rows_(&rows), kernels_(kernels) {}
+
+CellView ArraySurface::row_of(const Rect& area, std::int64_t y) const noexcept {
+  void* const first = nested_rows_ != nullptr
+                          ? static_cast<void*>((*nested_rows_)[y].data() + area.left)
+                          : address_of(view_, {area.left, y});
+  return {first, view_.type(), static_cast<std::size_t>(area.width()), 1, view_.x_stride(), 0};
+}
+
+void ArraySurface::read(const Rect& area, BitRows to) const noexcept {
+  const Kernels::Pack pack = kernels_.pack[static_cast<std::size_t>(view_.type())];
+  for (std::int64_t y = area.top; y < area.bottom; ++y, to.data += to.pitch) {
+    const CellView row = row_of(area, y);
+    const std::size_t done = 64 * convertible_words(row, to.bit);
+    pack(row.data(), to.data + to.bit / 8, done / 64);
+    read_view(row, {static_cast<std::int64_t>(done), 0}, row.width() - done, to.data,
+              to.bit + done);
+  }
+}
+
+void ArraySurface::write(const Rect& area, BitRows from) noexcept {
+  const Kernels::Unpack unpack = kernels_.unpack[static_cast<std::size_t>(view_.type())];
+  for (std::int64_t y = area.top; y < area.bottom; ++y, from.data += from.pitch) {
+    const CellView row = row_of(area, y);
+    const std::size_t done = 64 * convertible_words(row, from.bit);
+    unpack(from.data + from.bit / 8, row.data(), done / 64);
+    write_view(row, {static_cast<std::int64_t>(done), 0}, row.width() - done, from.data,
+               from.bit + done);
+  }
+}
+
+void ArraySurface::prefetch(const Rect& area) const noexcept {
+  if (view_.x_stride() != cell_size(view_.type())) return;
+  for (std::int64_t y = area.top; y < area.bottom; ++y) {
+    prefetch_bytes(static_cast<const std::uint8_t*>(row_of(area, y).data()),
+                   static_cast<std::size_t>(area.width() * view_.x_stride()));
+  }
+}
+
+void TorusSource::read(const Rect& area, BitRows to) const noexcept {
+  for (std::int64_t y = area.top; y < area.bottom;) {
+    const std::int64_t top = floor_mod(y, board_.bottom);
+    const std::int64_t height = std::min(area.bottom - y, board_.bottom - top);
+    for (std::int64_t x = area.left; x < area.right;) {
+      const std::int64_t left = floor_mod(x, board_.right);
+      const std::int64_t width = std::min(area.right - x, board_.right - left);
+      surface_.read({left, top, left + width, top + height},
+                    to.within(area, {x, y, x + width, y + height}));
+      x += width;
+    }
+    y += height;
+  }
+}
+
+}  // namespace tilelife::detail

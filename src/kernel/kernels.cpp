@@ -1,0 +1,115 @@
+// Compiles the kernels once for each instruction set, and finds those that this processor can run.
+// Highway's own dispatch is process-wide, so each engine holds a table of ours instead.
+
+#include "kernel/kernels.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "kernel/targets.hpp"
+#include "tilelife/machine.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernel/bit_kernels-inl.hpp"
+#include "kernel/bytes-inl.hpp"
+#include "kernel/ceiling-inl.hpp"
+#include "kernel/convert-inl.hpp"
+#include "kernel/vector_ops-inl.hpp"
+
+namespace tilelife::detail::HWY_NAMESPACE {
+
+constexpr Kernels make_kernels(std::string_view isa) {
+  return {make_bit_kernels<VectorOps>(),
+          isa,
+          step_bytes,
+          finish_streaming,
+          {pack<std::uint8_t>, pack<std::uint16_t>, pack<std::uint32_t>, pack<std::uint64_t>,
+           pack<float>, pack<double>},
+          {unpack<std::uint8_t>, unpack<std::uint16_t>, unpack<std::uint32_t>,
+           unpack<std::uint64_t>, unpack<float>, unpack<double>},
+          count_bits,
+          saturate_logic_units<VectorOps>};
+}
+
+}  // namespace tilelife::detail::HWY_NAMESPACE
+
+#if HWY_ONCE
+
+namespace tilelife {
+namespace detail {
+namespace {
+
+struct Target {
+  std::int64_t highway_bit;
+  Kernels kernels;
+};
+
+constexpr std::array kCompiledTargets {
+#if HWY_TARGETS & HWY_AVX3_DL
+  Target{HWY_AVX3_DL, N_AVX3_DL::make_kernels("avx512-vbmi2")},
+#endif
+#if HWY_TARGETS & HWY_AVX3
+      Target{HWY_AVX3, N_AVX3::make_kernels("avx512")},
+#endif
+#if HWY_TARGETS & HWY_AVX2
+      Target{HWY_AVX2, N_AVX2::make_kernels("avx2")},
+#endif
+#if HWY_TARGETS & HWY_SSE4
+      Target{HWY_SSE4, N_SSE4::make_kernels("sse4")},
+#endif
+#if HWY_TARGETS & HWY_NEON
+      Target{HWY_NEON, N_NEON::make_kernels("neon")},
+#endif
+      Target{HWY_SCALAR, N_SCALAR::make_kernels("scalar")},
+};
+
+constexpr std::array<std::string_view, 6> kKnownIsas{"avx512-vbmi2", "avx512", "avx2",
+                                                     "sse4",         "neon",   "scalar"};
+
+}  // namespace
+
+std::span<const Kernels* const> usable_kernels() {
+  static const std::vector<const Kernels*> usable = [] {
+    const std::int64_t supported = hwy::SupportedTargets() | HWY_SCALAR;
+    std::vector<const Kernels*> found;
+    for (const Target& target : kCompiledTargets) {
+      if ((supported & target.highway_bit) != 0) found.push_back(&target.kernels);
+    }
+    return found;
+  }();
+  return usable;
+}
+
+const Kernels& kernels_for(std::string_view isa) {
+  if (isa.empty()) return *usable_kernels().front();
+  const std::string name = fold_spelling(isa);
+  for (const Kernels* kernels : usable_kernels()) {
+    if (kernels->isa == name) return *kernels;
+  }
+  const std::string choices = fmt::format("{}", fmt::join(available_isas(), ", "));
+  if (std::ranges::find(kKnownIsas, name) != kKnownIsas.end()) {
+    fail(ErrorKind::unsupported, "this processor lacks the instruction set {}; choose from {}",
+         name, choices);
+  }
+  fail(ErrorKind::bad_input, "unknown instruction set {}; choose from {}", quote(isa), choices);
+}
+
+}  // namespace detail
+
+std::vector<std::string> available_isas() {
+  std::vector<std::string> names;
+  for (const detail::Kernels* kernels : detail::usable_kernels()) names.emplace_back(kernels->isa);
+  return names;
+}
+
+}  // namespace tilelife
+
+#endif

@@ -1,0 +1,152 @@
+// The kernel for the layout in narrow_layout.hpp.
+
+#if defined(TILELIFE_NARROW_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TILELIFE_NARROW_INL
+#undef TILELIFE_NARROW_INL
+#else
+#define TILELIFE_NARROW_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "kernel/circuits-inl.hpp"
+#include "kernel/narrow_layout.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tilelife::detail::HWY_NAMESPACE {
+
+/// A column of words, for walk_down. Bit 0 is the leftmost cell, so << moves the picture right.
+/// Drawn with 8-bit words:
+///
+///     cells    a b c d e f g h
+///     west     P a b c d e f g     P is the last cell of the word before
+///     east     b c d e f g h N     N is the first cell of the word after
+///
+/// If the width is no multiple of 64, the columns at the edges are kRagged: the last cell of the
+/// row is then not in bit 63, and the bits past it must stay zero.
+template <class Ops, bool kRagged>
+struct WordColumn {
+  using Vec = typename Ops::Vec;
+
+  const std::uint64_t* before;
+  const std::uint64_t* in;
+  const std::uint64_t* after;
+  std::uint64_t* out;
+  int last_bit_before = 63;
+  int last_bit = 63;
+  std::size_t at = 0;
+
+  [[nodiscard]] HWY_INLINE std::array<SummedRow<Vec>, 1> read(std::size_t i) const {
+    const std::size_t word = at + i * Ops::kLanes;
+    const Vec cells = Ops::pin(Ops::load(in + word));
+    const Vec previous = Ops::load(before + word);
+    const Vec next = Ops::load(after + word);
+    if constexpr (kRagged) {
+      return {sum_row<Ops>(
+          Ops::template shift_left<1>(cells) | Ops::shift_right(previous, last_bit_before), cells,
+          Ops::template shift_right<1>(cells) | Ops::shift_left(next, last_bit))};
+    } else {
+      return {sum_row<Ops>(Ops::west_of(cells, previous), cells, Ops::east_of(cells, next))};
+    }
+  }
+
+  HWY_INLINE void write(std::size_t i, std::size_t /*column*/, Vec cells) const {
+    if constexpr (kRagged) cells = cells & Ops::broadcast(~std::uint64_t{0} >> (63 - last_bit));
+    Ops::store(cells, out + at + (i + 1) * Ops::kLanes);
+  }
+
+  HWY_INLINE void advance() { at += 2 * Ops::kLanes; }
+};
+
+/// Gives each band its neighbours' rows, and the board the rows beyond its top and bottom.
+template <class Ops>
+class GhostRows {
+ public:
+  using Vec = typename Ops::Vec;
+
+  explicit GhostRows(const NarrowLayout& layout)
+      : last_vector_(layout.band_rows * Ops::kLanes),
+        last_row_(layout.word_of_row(layout.height - 1)),
+        below_last_row_(last_row_ - last_row_ % Ops::kLanes + Ops::kLanes),
+        wrap_mask_(layout.wrap_y ? ~std::uint64_t{0} : 0),
+        top_lane_(only_lane(0)),
+        bottom_lane_(only_lane(last_row_ % Ops::kLanes)) {}
+
+  // Whole vectors only: a vector load would stall on a narrower store just before it.
+  HWY_INLINE void fill(std::uint64_t* column) const {
+    const Vec above = Ops::template rotate_lanes<Ops::kLanes - 1>(Ops::load(column + last_vector_));
+    const Vec below = Ops::template rotate_lanes<1>(Ops::load(column + Ops::kLanes));
+    const Vec beyond_top = Ops::broadcast(column[last_row_] & wrap_mask_);
+    const Vec beyond_bottom = Ops::broadcast(column[Ops::kLanes] & wrap_mask_);
+    Ops::store(Ops::select(top_lane_, beyond_top, above), column);
+    Ops::store(below, column + last_vector_ + Ops::kLanes);
+    // If the rows do not fill the lanes, this one is not in the ghost vector but before it.
+    std::uint64_t* const bottom = column + below_last_row_;
+    Ops::store(Ops::select(bottom_lane_, beyond_bottom, Ops::load(bottom)), bottom);
+  }
+
+ private:
+  static HWY_INLINE Vec only_lane(std::size_t lane) {
+    static constexpr auto kOneInTheMiddle = [] {
+      std::array<std::uint64_t, 2 * Ops::kLanes> words{};
+      words[Ops::kLanes] = ~std::uint64_t{0};
+      return words;
+    }();
+    return Ops::load(kOneInTheMiddle.data() + Ops::kLanes - lane);
+  }
+
+  std::size_t last_vector_;
+  std::size_t last_row_;
+  std::size_t below_last_row_;
+  std::uint64_t wrap_mask_;
+  Vec top_lane_;
+  Vec bottom_lane_;
+};
+
+template <class Ops, template <class> class Circuit>
+HWY_NOINLINE std::uint64_t* step_columns(const NarrowLayout layout, std::uint64_t* cells,
+                                         std::uint64_t* spare, std::uint64_t generations,
+                                         Totalistic rule) {
+  Circuit<Ops> circuit(rule);
+  const GhostRows<Ops> ghosts(layout);
+  const std::size_t stride = layout.column_words;
+  const std::size_t last = (layout.columns - 1) * stride;
+  const std::size_t zeros = last + stride;
+  const std::size_t before_first = layout.wrap_x ? last : zeros;
+  const std::size_t after_last = layout.wrap_x ? 0 : zeros;
+  const auto last_bit = static_cast<int>((layout.width - 1) % 64);
+
+  for (; generations != 0; --generations, std::swap(cells, spare)) {
+    for (std::size_t at = 0; at <= last; at += stride) ghosts.fill(cells + at);
+    for (std::size_t at = 0; at <= last; at += stride) {
+      const std::uint64_t* const before = cells + (at == 0 ? before_first : at - stride);
+      const std::uint64_t* const after = cells + (at == last ? after_last : at + stride);
+      if (last_bit != 63 && (at == last || (at == 0 && layout.wrap_x))) {
+        walk_down(WordColumn<Ops, true>{before, cells + at, after, spare + at,
+                                        at == 0 ? last_bit : 63, at == last ? last_bit : 63},
+                  layout.band_rows, circuit);
+      } else {
+        walk_down(WordColumn<Ops, false>{before, cells + at, after, spare + at}, layout.band_rows,
+                  circuit);
+      }
+    }
+  }
+  return cells;
+}
+
+template <class Ops>
+std::uint64_t* step_narrow(const NarrowLayout& layout, std::uint64_t* cells, std::uint64_t* spare,
+                           std::uint64_t generations, Totalistic rule) noexcept {
+  if (rule == kLife) return step_columns<Ops, LifeCircuit>(layout, cells, spare, generations, rule);
+  return step_columns<Ops, TotalisticCircuit>(layout, cells, spare, generations, rule);
+}
+
+}  // namespace tilelife::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

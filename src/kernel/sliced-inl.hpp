@@ -1,0 +1,129 @@
+// The kernels for the layout in sliced_layout.hpp.
+
+#if defined(TILELIFE_SLICED_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TILELIFE_SLICED_INL
+#undef TILELIFE_SLICED_INL
+#else
+#define TILELIFE_SLICED_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "kernel/circuits-inl.hpp"
+#include "kernel/sliced_layout.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tilelife::detail::HWY_NAMESPACE {
+
+/// One of the three rounds of an 8x8 transposition of bits, in every byte at once.
+template <class Ops, int kDistance, class Vec>
+HWY_INLINE void swap_bits(std::array<Vec, 8>& vectors, std::uint8_t low_half) {
+  const Vec mask = Ops::broadcast(low_half * std::uint64_t{0x0101010101010101});
+#pragma GCC unroll 8
+  for (int i = 0; i < 8; ++i) {
+    if ((i & kDistance) != 0) continue;
+    Vec& a = vectors[i];
+    Vec& b = vectors[i + kDistance];
+    const Vec lowered = Ops::template shift_right<kDistance>(a);
+    if constexpr (Ops::kHasTernary) {
+      a = Ops::select(mask, a, Ops::template shift_left<kDistance>(b));
+      b = Ops::select(mask, lowered, b);
+    } else {
+      const Vec change = (lowered ^ b) & mask;
+      a = a ^ Ops::template shift_left<kDistance>(change);
+      b = b ^ change;
+    }
+  }
+}
+
+/// The transposition is its own inverse; only the places of the eight vectors differ.
+template <class Ops, bool kToPlanes>
+void transpose_rows(std::uint8_t* rows, std::size_t count) noexcept {
+  for (; count != 0; --count, rows += sliced::kRowBytes) {
+    for (std::uint8_t* at = rows; at != rows + sliced::kPlaneBytes; at += Ops::kBytes) {
+      std::array<typename Ops::Vec, 8> vectors;
+#pragma GCC unroll 8
+      for (int i = 0; i < 8; ++i) {
+        vectors[i] =
+            Ops::load(at + (kToPlanes ? i * sliced::kPlaneBytes : sliced::plane_offset(i)));
+      }
+      swap_bits<Ops, 4>(vectors, 0x0F);
+      swap_bits<Ops, 2>(vectors, 0x33);
+      swap_bits<Ops, 1>(vectors, 0x55);
+#pragma GCC unroll 8
+      for (int i = 0; i < 8; ++i) {
+        Ops::store(vectors[i],
+                   at + (kToPlanes ? sliced::plane_offset(i) : i * sliced::kPlaneBytes));
+      }
+    }
+  }
+}
+
+/// One vector of planes kPlane and kPlane + 1, for walk_down.
+///
+/// The walk that has kFillsGhosts also sets each row's ghost bytes for the later walks. That takes
+/// only loads and stores, which the logic hides.
+template <class Ops, int kPlane, bool kFillsGhosts = false>
+struct PlanePair {
+  using Vec = typename Ops::Vec;
+
+  std::uint8_t* in;
+  std::uint8_t* out;
+  const sliced::Seams* seams = nullptr;
+
+  [[nodiscard]] HWY_INLINE std::array<SummedRow<Vec>, 2> read(std::size_t i) const {
+    std::uint8_t* const row = in + i * sliced::kRowBytes;
+    if constexpr (kFillsGhosts) {
+      constexpr std::size_t kLast = sliced::column_offset(sliced::kSegmentCells - 1);
+      row[sliced::kWestGhost] = seams->west_of_first[row[kLast]];
+      row[sliced::kEastGhost] = seams->east_of_last[row[sliced::column_offset(0)]];
+    }
+    return sum_rows<Ops>(load<kPlane - 1>(row), load<kPlane>(row), load<kPlane + 1>(row),
+                         load<kPlane + 2>(row));
+  }
+
+  HWY_INLINE void write(std::size_t i, std::size_t column, Vec cells) const {
+    const std::size_t offset = sliced::plane_offset(kPlane + static_cast<int>(column));
+    Ops::store(cells, out + i * sliced::kRowBytes + offset);
+  }
+
+  HWY_INLINE void advance() {
+    in += 2 * sliced::kRowBytes;
+    out += 2 * sliced::kRowBytes;
+  }
+
+  /// Pinned, or the compiler would repeat the load in each gate that reads it.
+  template <int kWhich>
+  static HWY_INLINE Vec load(const std::uint8_t* row) {
+    return Ops::pin(Ops::load(row + sliced::plane_offset(kWhich)));
+  }
+};
+
+template <class Ops, template <class> class Circuit>
+HWY_NOINLINE void step_planes(std::uint8_t* in, std::uint8_t* out, std::size_t count,
+                              const sliced::Seams& seams, Totalistic rule) {
+  Circuit<Ops> circuit(rule);
+  walk_down(PlanePair<Ops, 2, true>{in, out, &seams}, count, circuit);
+  for (std::size_t at = 0; at < sliced::kPlaneBytes; at += Ops::kBytes) {
+    if (at != 0) walk_down(PlanePair<Ops, 2>{in + at, out + at}, count, circuit);
+    walk_down(PlanePair<Ops, 4>{in + at, out + at}, count, circuit);
+    walk_down(PlanePair<Ops, 6>{in + at, out + at}, count, circuit);
+    walk_down(PlanePair<Ops, 0>{in + at, out + at}, count, circuit);
+  }
+}
+
+template <class Ops>
+void step_sliced(std::uint8_t* in, std::uint8_t* out, std::size_t count, const sliced::Seams& seams,
+                 Totalistic rule) noexcept {
+  if (rule == kLife) return step_planes<Ops, LifeCircuit>(in, out, count, seams, rule);
+  step_planes<Ops, TotalisticCircuit>(in, out, count, seams, rule);
+}
+
+}  // namespace tilelife::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,104 @@
+#include "parallel/executor.hpp"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/partitioner.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "core/system.hpp"
+#include "parallel/pin.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+unsigned callers_concurrency() {
+  return static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
+}
+
+/// An arena larger than this makes oneTBB print a warning.
+unsigned within_process_limit(unsigned threads) {
+  return static_cast<unsigned>(std::min<std::size_t>(
+      threads, tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)));
+}
+
+void run_serially(std::size_t count, Executor::Task task) {
+  for (std::size_t index = 0; index < count; ++index) task(index, 0);
+}
+
+}  // namespace
+
+class Executor::Scheduler {
+ public:
+  explicit Scheduler(const Options& options) {
+    unsigned threads = options.threads();
+    // oneTBB's own default takes no notice of the cgroup.
+    if (const auto quota = processor_quota(); threads == 0 && quota < callers_concurrency()) {
+      threads = quota.value_or(0);
+    }
+    if (threads != 0) {
+      arena_size_ = within_process_limit(threads);
+      arena_.emplace(static_cast<int>(arena_size_));
+    }
+    if (options.pinned()) processors_ = allowed_processors();
+  }
+
+  [[nodiscard]] unsigned slots() const { return arena_ ? arena_size_ : callers_concurrency(); }
+
+  template <class Partitioner>
+  void run(std::size_t count, Task task, Partitioner& partitioner) {
+    if (slots() == 1) return run_serially(count, task);
+    const auto body = [&](const tbb::blocked_range<std::size_t>& range) {
+      const auto slot = static_cast<unsigned>(tbb::this_task_arena::current_thread_index());
+      // Per task, because the threads are the process's and must not stay bound after the call.
+      std::optional<Pin> pin;
+      if (!processors_.empty()) pin.emplace(processors_[slot % processors_.size()]);
+      for (std::size_t index = range.begin(); index != range.end(); ++index) task(index, slot);
+    };
+    const auto loop = [&] {
+      // Under a caller's group that is cancelled, a bound context would silently skip the tasks.
+      tbb::task_group_context context(tbb::task_group_context::isolated);
+      // And without isolate, this thread could pick up the caller's other tasks while it waits.
+      tbb::this_task_arena::isolate([&] {
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), body, partitioner, context);
+      });
+    };
+    if (arena_) return arena_->execute(loop);
+    loop();
+  }
+
+  tbb::affinity_partitioner& affinity() { return affinity_; }
+
+ private:
+  std::optional<tbb::task_arena> arena_;
+  unsigned arena_size_ = 0;
+  std::vector<unsigned> processors_;  // Empty unless pinned.
+  tbb::affinity_partitioner affinity_;
+};
+
+Executor::Executor(const Options& options)
+    : scheduler_(options.threads() == 1 ? nullptr : std::make_unique<Scheduler>(options)) {}
+
+Executor::~Executor() = default;
+
+unsigned Executor::threads() const { return scheduler_ ? within_process_limit(slots()) : 1; }
+
+unsigned Executor::slots() const { return scheduler_ ? scheduler_->slots() : 1; }
+
+void Executor::run(std::size_t count, Task task) const {
+  if (!scheduler_ || count <= 1) return run_serially(count, task);
+  const tbb::auto_partitioner partitioner;
+  scheduler_->run(count, task, partitioner);
+}
+
+void Executor::run_with_affinity(std::size_t count, Task task) {
+  if (!scheduler_ || count <= 1) return run_serially(count, task);
+  scheduler_->run(count, task, scheduler_->affinity());
+}
+
+}  // namespace tilelife::detail

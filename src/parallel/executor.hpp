@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "core/function_ref.hpp"
+#include "tilelife/options.hpp"
+
+namespace tilelife::detail {
+
+/// Runs tasks on oneTBB's threads. With one thread, or one task, it is a plain loop that never
+/// enters oneTBB.
+class Executor {
+ public:
+  /// `slot` is below slots(), and no other running task of the same call has it.
+  using Task = FunctionRef<void(std::size_t index, unsigned slot)>;
+
+  explicit Executor(const Options& options);
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+  ~Executor();
+
+  // By default these two depend on the arena that the calling thread is in.
+
+  /// The most tasks that run at once.
+  [[nodiscard]] unsigned threads() const;
+  [[nodiscard]] unsigned slots() const;
+
+  /// Runs the tasks 0 to count - 1 and waits for them. Safe to call from several threads.
+  void run(std::size_t count, Task task) const;
+
+  /// Like run, but gives each task to the thread that had it last time, where its memory is near.
+  void run_with_affinity(std::size_t count, Task task);
+
+ private:
+  class Scheduler;
+  std::unique_ptr<Scheduler> scheduler_;  // Null for one thread.
+};
+
+}  // namespace tilelife::detail

@@ -1,0 +1,153 @@
+// Every fast engine, however it is configured, gives the reference's cells.
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "support/boards.hpp"
+
+namespace tilelife::test {
+namespace {
+
+constexpr std::array kBoundaries{Boundary::dead, Boundary::torus};
+
+/// Each engine x instruction set x thread count, with two buffers and in place.
+std::vector<Options> every_configuration(const Options& base) {
+  std::vector<Options> all;
+  for (const Engine engine : {Engine::bytes, Engine::packed}) {
+    for (const std::string& isa : available_isas()) {
+      for (const unsigned threads : {1, 2, 3, 8}) {
+        for (const bool in_place : {false, true}) {
+          all.push_back(
+              Options(base).set_engine(engine).set_isa(isa).set_threads(threads).set_in_place(
+                  in_place));
+        }
+      }
+    }
+  }
+  return all;
+}
+
+void expect_agreement(const Pattern& start, std::uint64_t generations,
+                      const std::vector<Options>& configurations) {
+  const Pattern expected = reference_future(start, generations);
+  for (const Options& options : configurations) {
+    ASSERT_TRUE(same_cells(expected, future(start, generations, options)))
+        << describe(start, generations, options);
+  }
+}
+
+void expect_agreement(std::uint64_t width, std::uint64_t height, std::uint64_t generations,
+                      const std::vector<Options>& configurations, const Rule& rule = {}) {
+  for (const Boundary boundary : kBoundaries) {
+    expect_agreement(soup_on({boundary, width, height}, width + height, rule), generations,
+                     configurations);
+  }
+}
+
+TEST(Agreement, EveryBoardOfUpToSixCells) {
+  // Here a cell is its own neighbour, or the same neighbour several times.
+  std::vector<Options> configurations = every_configuration({});
+  std::erase_if(configurations, [](const Options& options) { return options.threads() != 1; });
+  for (std::size_t width = 1; width <= 6; ++width) {
+    for (std::size_t height = 1; width * height <= 6; ++height) {
+      for (unsigned bits = 0; bits < 1U << width * height; ++bits) {
+        std::array<bool, 6> cells{};
+        for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = (bits >> i & 1U) != 0;
+        Pattern start(ConstCellView(cells.data(), width, height));
+        for (const Boundary boundary : kBoundaries) {
+          start.set_topology({boundary, width, height});
+          expect_agreement(start.set_rule({}), 1, configurations);
+          expect_agreement(start.set_rule(Rule("B0246/S1358")), 2, configurations);
+        }
+      }
+    }
+  }
+}
+
+TEST(Agreement, SingleRowsAndColumns) {
+  const Rule lively("B136/S025");  // Life dies out at once on a line.
+  const auto configurations = every_configuration(Options().set_tile_size(512, 50));
+  for (const std::uint64_t length : {7, 64, 65, 513, 4100}) {
+    expect_agreement(length, 1, 9, configurations, lively);
+    expect_agreement(1, length, 9, configurations, lively);
+  }
+}
+
+TEST(Agreement, WidthsAroundEveryWordVectorAndStripBoundary) {
+  const auto configurations = every_configuration(Options().set_tile_size(0, 5));
+  for (const std::uint64_t width : {8, 16, 32, 64, 128, 256, 512, 1008, 1024, 1520, 2032, 2048,
+                                    3056, 4080, 4096, 8160, 8176, 8192}) {
+    for (const std::uint64_t near : {width - 1, width, width + 1}) {
+      expect_agreement(near, 13, 5, configurations);
+    }
+  }
+}
+
+TEST(Agreement, HeightsAroundEveryLaneFoldAndBandBoundary) {
+  std::vector<Options> configurations = every_configuration(Options().set_tile_size(0, 16));
+  std::ranges::copy(every_configuration({}), std::back_inserter(configurations));
+  for (const std::uint64_t height : {2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 65}) {
+    for (const std::uint64_t width : {70, 1024}) expect_agreement(width, height, 6, configurations);
+  }
+}
+
+TEST(Agreement, BoardsTallEnoughToRewindTheScratchAndToNeedSeveralNarrowTiles) {
+  std::vector<Options> configurations;
+  for (const bool in_place : {false, true}) {
+    for (const unsigned threads : {1, 3}) {
+      configurations.push_back(Options().set_in_place(in_place).set_threads(threads));
+    }
+  }
+  expect_agreement(4500, 1100, 7, configurations);
+  expect_agreement(500, 15000, 3, configurations);
+}
+
+TEST(Agreement, TheDeepestPassesOnTheNarrowestStrips) {
+  const auto deepest = Options().set_pass_depth(1000).set_tile_size(512, 20).set_threads(8);
+  expect_agreement(1300, 45, 256, {deepest, Options(deepest).set_in_place(true)});
+}
+
+TEST(Agreement, AsManyThreadsAsALargeMachineHas) {
+  const auto many = Options().set_threads(64);
+  const std::vector configurations{many, Options(many).set_in_place(true),
+                                   Options(many).set_engine(Engine::bytes)};
+  expect_agreement(2048, 2048, 9, configurations);
+  expect_agreement(400'000, 7, 5, configurations);
+  expect_agreement(40, 60'000, 5, configurations);
+}
+
+template <class T>
+T between(T least, T most) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<T>(least, most + 1));
+}
+
+void check_random_configuration(std::uint64_t width, std::uint64_t height, unsigned most_steps) {
+  const Rule rule = between(0, 1) == 0 ? Rule() : rule_from_bits(between(0U, (1U << 18) - 1));
+  const Pattern start =
+      soup_on({*rc::gen::elementOf(kBoundaries), width, height}, between(0, 999), rule);
+  const unsigned generations = between(1U, most_steps);
+  const Pattern expected = reference_future(start, generations);
+  for (int i = 0; i < 6; ++i) {
+    Options options;
+    options.set_engine(i == 0 ? Engine::bytes : Engine::packed)
+        .set_isa(*rc::gen::elementOf(available_isas()))
+        .set_threads(*rc::gen::element(1U, 2U, 3U, 8U))
+        .set_in_place(between(0, 1) == 1)
+        .set_tile_size(*rc::gen::element(0U, 0U, 37U, 1024U, 2048U, 4096U),
+                       between(0, 1) * between<std::uint64_t>(1, height))
+        .set_pass_depth(between(0, 1) * between(1U, most_steps));
+    RC_LOG() << describe(start, generations, options) << '\n';
+    RC_ASSERT(bool{same_cells(expected, future(start, generations, options))});
+  }
+}
+
+RC_GTEST_PROP(Agreement, NarrowBoardsUnderAnyRuleAndTiling, ()) {
+  check_random_configuration(between(1, 520), between(1, 90), 40);
+}
+
+RC_GTEST_PROP(Agreement, WideBoardsUnderAnyRuleAndTiling, ()) {
+  check_random_configuration(between(513, 9000), between(1, 50), 20);
+}
+
+}  // namespace
+}  // namespace tilelife::test
