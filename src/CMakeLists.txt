@@ -1,7 +1,8 @@
 find_package(TBB 2021 REQUIRED)
 find_package(hwy 1.0.3 REQUIRED)
 find_package(fmt 9 REQUIRED)
-set(private_dependencies TBB::tbb hwy::hwy fmt::fmt)
+find_package(ZLIB REQUIRED)
+set(private_dependencies TBB::tbb hwy::hwy fmt::fmt ZLIB::ZLIB)
 
 # The objects stand alone so that tests and benchmarks can reach what the library hides.
 add_library(tilelife_objects OBJECT)

@@ -5,6 +5,7 @@
 #include "tilelife/cell_view.hpp"
 #include "tilelife/error.hpp"
 #include "tilelife/geometry.hpp"
+#include "tilelife/io.hpp"
 #include "tilelife/machine.hpp"
 #include "tilelife/options.hpp"
 #include "tilelife/pattern.hpp"

@@ -1,0 +1,25 @@
+target_sources(tilelife_objects PRIVATE
+  cell_builders.cpp
+  detect.cpp
+  format/json.cpp
+  format/life105.cpp
+  format/life106.cpp
+  format/matrix.cpp
+  format/mcell.cpp
+  format/netpbm.cpp
+  format/npy.cpp
+  format/plaintext.cpp
+  format/rle.cpp
+  format/rle_body.cpp
+  format/rows.cpp
+  formats.cpp
+  golly.cpp
+  gzip.cpp
+  inverted_cells.cpp
+  load.cpp
+  output_file.cpp
+  save.cpp
+  scanner.cpp
+  settings.cpp
+  text_decoder.cpp
+)

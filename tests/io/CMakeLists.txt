@@ -1,0 +1,1 @@
+tilelife_add_tests(io load_test.cpp save_test.cpp)

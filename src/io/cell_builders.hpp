@@ -1,0 +1,93 @@
+#pragma once
+
+// Where readers put the cells that they find. Errors, throughout: limit past the memory cap or the
+// edge of the plane.
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/word_list.hpp"
+#include "tilelife/pattern.hpp"
+
+namespace tilelife::detail {
+
+/// Lays down cells like a typewriter, from left to right and row after row.
+class CellCursor {
+ public:
+  /// Each row starts at `left`. Errors, when adding: bad_input for a live cell off the topology.
+  CellCursor(Int128 left, Int128 top, const Topology& topology, const MemoryCap& cap);
+
+  /// Adds `count` cells, at most 64: cell i is bit i, and higher bits are zero.
+  void add_bits(std::uint64_t bits, std::uint64_t count);
+
+  void add_run(bool alive, std::uint64_t count);
+
+  /// Goes back to the left edge and down.
+  void next_row(std::uint64_t rows = 1) noexcept {
+    x_ = left_;
+    y_ += rows;
+  }
+
+  [[nodiscard]] std::shared_ptr<const CellSet> cells() const noexcept { return cells_; }
+
+ private:
+  [[nodiscard]] Point checked_cell(Int128 x) const;
+
+  std::shared_ptr<WordList> cells_;
+  Topology topology_;
+  Int128 left_;
+  Int128 x_;
+  Int128 y_;
+};
+
+/// Builds a matrix whose size is known only at its end.
+class MatrixBuilder {
+ public:
+  explicit MatrixBuilder(const MemoryCap& cap) : cap_(cap), cursor_(0, 0, {}, cap) {}
+
+  void add(bool alive) {
+    pending_ |= std::uint64_t{alive} << (length_ % 64);
+    if (++length_ % 64 == 0) flush(64);
+  }
+
+  /// The cells in the row so far.
+  [[nodiscard]] std::int64_t row_length() const noexcept { return length_; }
+
+  /// Errors: bad_input if the row is empty or not as long as the first.
+  void end_row();
+
+  /// Errors: bad_input if there are no rows.
+  [[nodiscard]] Pattern finish() const;
+
+ private:
+  void flush(std::uint64_t count);
+
+  MemoryCap cap_;
+  CellCursor cursor_;
+  std::uint64_t pending_ = 0;
+  std::int64_t length_ = 0;
+  std::int64_t width_ = 0;
+  std::int64_t height_ = 0;
+};
+
+/// Collects live cells that come in any order, perhaps repeated.
+class CellHeap {
+ public:
+  explicit CellHeap(const MemoryCap& cap) : cap_(cap) {}
+
+  void add(Int128 x, Int128 y);
+
+  [[nodiscard]] std::shared_ptr<const CellSet> finish();
+
+ private:
+  struct Word {
+    Point first;  // x is a multiple of 64.
+    std::uint64_t bits;
+  };
+
+  MemoryCap cap_;
+  std::vector<Word> words_;
+};
+
+}  // namespace tilelife::detail

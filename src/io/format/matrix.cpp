@@ -1,0 +1,74 @@
+#include "io/format/matrix.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/bits.hpp"
+#include "io/words.hpp"
+
+namespace tilelife::detail {
+
+bool take_cell_value(Scanner& in, std::string_view stops) {
+  // Nearly always a lone digit.
+  if (const std::string_view next = in.ahead(2);
+      next.size() >= 2 && (next[0] == '0' || next[0] == '1') && next[1] == stops[0]) {
+    in.skip(1);
+    return next[0] == '1';
+  }
+  const std::string_view token = in.take_until(stops);
+  if (token.empty()) in.refuse_next("a cell, 0 or 1");
+  std::string_view text = token;
+  if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) {
+    text = text.substr(1, text.size() - 2);
+  }
+  if (text == "1" || (text.size() == 4 && starts_with_word(text, "true"))) return true;
+  if (text == "0" || (text.size() == 5 && starts_with_word(text, "false"))) return false;
+
+  // `01` is not a value: it is more likely two cells.
+  const bool padded = text.size() > 1 && text[0] == '0' && is_digit(text[1]);
+  double value = -1;
+  const char* const end = text.data() + text.size();
+  if (padded || std::from_chars(text.data(), end, value).ptr != end || (value != 0 && value != 1)) {
+    fail(ErrorKind::bad_input, "a cell is 0 or 1, not {}", quote(token));
+  }
+  return value == 1;
+}
+
+std::shared_ptr<Bitmap> declared_bitmap(std::uint64_t width, std::uint64_t height,
+                                        const MemoryCap& cap) {
+  const Rect board = cells_of(Topology(Boundary::dead, width, height));
+  cap.require(Bitmap::bytes_needed(board.right, board.bottom),
+              fmt::format("a {}x{} board", width, height));
+  return std::make_shared<Bitmap>(board.right, board.bottom);
+}
+
+void require_end(Scanner& in) {
+  in.skip_white_space();
+  if (in.peek() != Scanner::kEnd) in.refuse_next("nothing after the last row");
+}
+
+void put_cells(Printer& out, std::span<const std::uint64_t> row, std::int64_t width, char dead,
+               char alive) {
+  for (const std::uint64_t word : row) {
+    const auto count = static_cast<std::size_t>(std::min<std::int64_t>(width, 64));
+    char* const bytes = out.claim(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      bytes[i] = static_cast<char>(dead + static_cast<int>(word >> i & 1) * (alive - dead));
+    }
+    width -= 64;
+  }
+}
+
+void put_cells_with_commas(Printer& out, std::span<const std::uint64_t> row, std::int64_t width) {
+  const auto digit = [bits = bytes_of(row.data())](std::size_t x) {
+    return static_cast<char>('0' + int{test_bit(bits, x)});
+  };
+  out.put(digit(0));
+  for (std::size_t x = 1; x < static_cast<std::size_t>(width); ++x) {
+    char* const bytes = out.claim(2);
+    bytes[0] = ',';
+    bytes[1] = digit(x);
+  }
+}
+
+}  // namespace tilelife::detail

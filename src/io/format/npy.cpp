@@ -1,0 +1,134 @@
+// NumPy's .npy: a magic string, a Python dict that describes the array, then its raw items.
+
+#include <string>
+
+#include "io/cell_walks.hpp"
+#include "io/format/matrix.hpp"
+#include "io/formats.hpp"
+#include "io/words.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+
+/// Items are only compared with 0 and 1, so their bit patterns are all that matters.
+struct ItemType {
+  std::size_t size = 1;
+  bool big_endian = false;
+  std::uint64_t one = 1;
+  std::uint64_t minus_zero = 0;
+};
+
+std::uint64_t take_unsigned(Scanner& in, std::size_t size, bool big_endian = false) {
+  const std::string_view bytes = in.ahead(size);
+  if (bytes.size() < size) fail(ErrorKind::bad_input, "the array's data ends early");
+  std::uint64_t value = 0;
+  for (std::size_t i = 0; i < size; ++i) {
+    value = value << 8 | static_cast<unsigned char>(bytes[big_endian ? i : size - 1 - i]);
+  }
+  in.skip(size);
+  return value;
+}
+
+std::string take_header(Scanner& in) {
+  if (!in.ahead(kMagic.size()).starts_with(kMagic)) in.refuse_next("a NumPy array");
+  in.skip(kMagic.size());
+  const std::uint64_t version = take_unsigned(in, 2) & 0xFF;
+  if (version < 1 || version > 3) fail(ErrorKind::unsupported, "unknown .npy version {}", version);
+  const std::uint64_t length = take_unsigned(in, version == 1 ? 2 : 4);
+  if (length > Scanner::kWindow) fail(ErrorKind::bad_input, "the array's header is too long");
+  std::string header(length, ' ');
+  if (in.read(header) != length) fail(ErrorKind::bad_input, "the array's header ends early");
+  std::replace(header.begin(), header.end(), '"', '\'');
+  return header;
+}
+
+/// The header from the value of `key` on.
+std::string_view value_of(std::string_view header, std::string_view key) {
+  header.remove_prefix(std::min(header.find(key), header.size()));
+  if (!cut_word(header, key) || !cut_word(header, ":")) {
+    fail(ErrorKind::bad_input, "the array's header has no {}", key);
+  }
+  return trim_front(header);
+}
+
+ItemType parse_type(std::string_view value) {
+  cut_word(value, "'");
+  const std::string_view name = value.substr(0, value.find('\''));
+  if (name.size() == 3 && consists_only_of(name.substr(0, 1), "<>|=") &&
+      consists_only_of(name.substr(2), "1248")) {
+    ItemType type{.size = static_cast<std::size_t>(name[2] - '0'), .big_endian = name[0] == '>'};
+    if (name[1] == 'b' || name[1] == 'i' || name[1] == 'u') return type;
+    if (name[1] == 'f' && type.size > 1) {
+      const std::uint64_t narrow_one = type.size == 2 ? 0x3C00 : 0x3F800000;
+      type.one = type.size == 8 ? 0x3FF0000000000000 : narrow_one;
+      type.minus_zero = std::uint64_t{1} << (8 * type.size - 1);
+      return type;
+    }
+  }
+  fail(ErrorKind::bad_input, "the array's type is {}, not bool, integer or float of up to 8 bytes",
+       quote(name));
+}
+
+BoardSize parse_shape(std::string_view value) {
+  const std::string_view shape = value.substr(0, value.find(')') + 1);
+  std::string_view rest = shape;
+  const auto cut_side = [&] {
+    const std::optional<std::uint64_t> side = cut_number(rest);
+    cut_word(rest, "l");  // Python 2 marked its long integers.
+    cut_word(rest, ",");
+    return side;
+  };
+  cut_word(rest, "(");
+  const std::optional<std::uint64_t> height = cut_side();
+  const std::optional<std::uint64_t> width = cut_side();
+  if (!height || !width || !cut_word(rest, ")")) {
+    fail(ErrorKind::bad_input, "the array's shape is {}, but a board has two dimensions",
+         quote(shape));
+  }
+  return {*width, *height};
+}
+
+}  // namespace
+
+Pattern read_npy(Scanner& in, const FileSettings& settings) {
+  const std::string header = take_header(in);
+  const ItemType type = parse_type(value_of(header, "'descr'"));
+  const bool by_column = value_of(header, "'fortran_order'").starts_with("True");
+  const BoardSize size = parse_shape(value_of(header, "'shape'"));
+  const std::shared_ptr<Bitmap> bitmap = declared_bitmap(size.width, size.height, settings.cap);
+
+  const std::int64_t lines = by_column ? bitmap->width() : bitmap->height();
+  const std::int64_t line_length = by_column ? bitmap->height() : bitmap->width();
+  for (std::int64_t line = 0; line < lines; ++line) {
+    for (std::int64_t i = 0; i < line_length; ++i) {
+      const Point cell = by_column ? Point{line, i} : Point{i, line};
+      const std::uint64_t item = take_unsigned(in, type.size, type.big_endian);
+      const bool alive = item == type.one;
+      if (item != (alive ? type.one : 0) && item != type.minus_zero) {
+        fail(ErrorKind::bad_input, "a cell is 0 or 1, unlike item [{}, {}]", cell.y, cell.x);
+      }
+      set_alive(*bitmap, cell.x, cell.y, alive);
+    }
+  }
+  require_end(in);
+  return matrix_pattern(bitmap, size.width, size.height);
+}
+
+void write_npy(Printer& out, const PatternState& pattern, const Rect& box) {
+  // With the magic, the version and its own length, this makes the data start at byte 128.
+  constexpr char kHeaderLength = 118;
+  const std::string header = fmt::format(
+      "{{'descr': '|u1', 'fortran_order': False, 'shape': ({}, {}), }}", box.height(), box.width());
+  out.put(kMagic);
+  for (const char byte : {'\1', '\0', kHeaderLength, '\0'}) out.put(byte);
+  out.put(header);
+  out.repeat(' ', kHeaderLength - 1 - std::ssize(header));
+  out.put('\n');
+  for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<const std::uint64_t> row) {
+    put_cells(out, row, box.width(), '\0', '\1');
+  });
+}
+
+}  // namespace tilelife::detail

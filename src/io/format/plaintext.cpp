@@ -1,0 +1,53 @@
+// Plaintext (.cells): `!` comments, and rows of `.` and `O` that may be short or empty.
+
+#include "io/cell_builders.hpp"
+#include "io/cell_walks.hpp"
+#include "io/formats.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+void read_row(Scanner& in, CellCursor& cursor) {
+  for (int c = in.peek(); c == '.' || c == 'O' || c == 'o' || c == '*'; c = in.peek()) {
+    cursor.add_run(c != '.', 1);
+    in.skip(1);
+  }
+  in.skip_blanks();
+  if (!in.at_line_end()) in.refuse_next("an unbroken row of '.' and 'O'");
+  cursor.next_row();
+}
+
+}  // namespace
+
+Pattern read_plaintext(Scanner& in, const FileSettings& settings) {
+  const auto at_comment = [&] { return in.peek() == '!' || in.peek() == '#'; };
+  for (in.skip_white_space(); at_comment(); in.skip_white_space()) in.skip_line();
+  if (in.peek() == Scanner::kEnd) in.refuse_next("a row of '.' and 'O' after the comments");
+
+  CellCursor cursor(0, 0, {}, settings.cap);
+  for (; in.peek() != Scanner::kEnd; in.skip_line()) {
+    // Indentation could stand for dead cells or for nothing, and a guess would move the row.
+    if (in.peek() == ' ' || in.peek() == '\t') {
+      in.skip_blanks();
+      if (!in.at_line_end()) in.refuse_next("a row with no blanks before it");
+    }
+    if (!at_comment()) read_row(in, cursor);
+  }
+  return PatternAccess::make({.cells = cursor.cells()});
+}
+
+void write_plaintext(Printer& out, const PatternState& pattern, const Rect& box) {
+  if (box.empty()) out.put('.');
+  Point next{box.left, box.top};
+  for_each_run(*pattern.cells, [&](Point first, std::int64_t length) {
+    for (; next.y < first.y; next = {box.left, next.y + 1}) {
+      out.put(next.x == box.left ? ".\n" : "\n");  // Some programs skip an empty line.
+    }
+    out.repeat('.', first.x - next.x);
+    out.repeat('O', length);
+    next.x = first.x + length;
+  });
+  out.put('\n');
+}
+
+}  // namespace tilelife::detail

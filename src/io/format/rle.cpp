@@ -1,0 +1,218 @@
+// Run-length encoding, with Golly's extensions: comments, `x = 3, y = 3, rule = B3/S23`, a body.
+
+#include <array>
+#include <charconv>
+
+#include "io/cell_walks.hpp"
+#include "io/format/rle_body.hpp"
+#include "io/formats.hpp"
+#include "io/golly.hpp"
+#include "io/words.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+/// All that comes before the body.
+struct Preamble {
+  RuleField rule;
+  std::optional<BoardSize> size;
+  std::optional<Point> position;
+  std::uint64_t generation = 0;
+};
+
+bool is_header(std::string_view line) {
+  line = line.substr(0, line.find('\n'));
+  if (!cut_word(line, "x") || !cut_word(line, "=")) return false;
+  cut_word(line, "-");
+  return cut_number(line).has_value();
+}
+
+void parse_header(std::string_view line, Preamble& preamble, const FileSettings& settings) {
+  std::string_view rest = line;
+  const auto cut_side = [&](std::string_view key) -> std::optional<std::uint64_t> {
+    if (!cut_word(rest, key) || !cut_word(rest, "=")) return std::nullopt;
+    const bool negative = cut_word(rest, "-");  // Wrong, as sizes often are, but harmless.
+    const std::optional<std::uint64_t> side = cut_number(rest);
+    cut_word(rest, ",");
+    return negative ? 0 : side;
+  };
+  const std::optional<std::uint64_t> width = cut_side("x");
+  const std::optional<std::uint64_t> height = cut_side("y");
+  const bool has_rule = cut_word(rest, "rule") && cut_word(rest, "=");
+  if (!width || !height || (!has_rule && !rest.empty())) {
+    fail(ErrorKind::bad_input, "invalid RLE header {}; expected x = W, y = H, rule = R",
+         quote(line));
+  }
+  preamble.size = {*width, *height};
+  if (!trim(rest).empty()) preamble.rule = parse_rule_field(rest, settings);
+}
+
+void parse_extension(std::string_view fields, Preamble& preamble) {
+  for (std::string_view rest = trim(fields); !rest.empty(); rest = trim(rest)) {
+    bool valid = true;
+    if (cut_word(rest, "pos")) {
+      cut_word(rest, "=");
+      preamble.position = cut_point(rest);
+      valid = preamble.position.has_value();
+    } else if (cut_word(rest, "gen")) {
+      cut_word(rest, "=");
+      const std::optional<std::uint64_t> generation = cut_number(rest);
+      if (generation > kMaxGeneration) fail(ErrorKind::limit, "Gen is past the limit of 2^62");
+      preamble.generation = generation.value_or(0);
+      valid = generation.has_value();
+    } else {
+      rest.remove_prefix(std::min(rest.find_first_of(" \t"), rest.size()));
+    }
+    if (!valid || (!rest.empty() && !is_blank(rest[0]))) {
+      fail(ErrorKind::bad_input, "expected Pos=X,Y or Gen=N, but found {}", quote(trim(fields)));
+    }
+  }
+}
+
+void read_comment(Scanner& in, Preamble& preamble, const FileSettings& settings) {
+  const std::string_view mark = in.ahead(3).substr(0, 3);
+  if (mark == "#r " || mark == "#r\t") {
+    preamble.rule = parse_rule_field(in.take_rest_of_line().substr(2), settings);
+  } else if (mark.starts_with("#P") || mark.starts_with("#R")) {
+    const std::optional<Point> position = parse_point(in.take_rest_of_line().substr(2));
+    if (!preamble.position) preamble.position = position;
+  } else if (in.take_word("#cxrle")) {
+    parse_extension(in.take_rest_of_line(), preamble);
+  }
+  in.skip_line();
+}
+
+Preamble read_preamble(Scanner& in, const FileSettings& settings) {
+  constexpr std::size_t kHeaderStart = 80;
+  const bool header_ahead = has_rle_header(in.ahead(Scanner::kWindow));
+  Preamble preamble;
+  while (!preamble.size) {
+    in.skip_white_space();
+    if (in.peek() == Scanner::kEnd) in.refuse_next("an RLE pattern");
+    if (in.peek() == '#') {
+      read_comment(in, preamble, settings);
+    } else if (is_header(in.ahead(kHeaderStart))) {
+      parse_header(in.take_rest_of_line(), preamble, settings);
+    } else if (header_ahead) {
+      in.skip_line();  // A title.
+    } else {
+      break;
+    }
+  }
+  return preamble;
+}
+
+/// Where the body's first cell goes, in the file's coordinates.
+Point first_cell(const Preamble& preamble) {
+  if (preamble.position) return *preamble.position;
+  const Topology& grid = preamble.rule.topology;
+  const auto [width, height] = preamble.size.value_or(BoardSize{});
+  const bool centred = width > 0 && height > 0 && width <= grid.width() && height <= grid.height();
+  return {-static_cast<std::int64_t>((centred ? width : grid.width()) / 2),
+          -static_cast<std::int64_t>((centred ? height : grid.height()) / 2)};
+}
+
+RleBody::Alphabet alphabet_of(const Preamble& preamble) {
+  if (preamble.rule.history) return RleBody::Alphabet::history;
+  return preamble.size ? RleBody::Alphabet::two_state : RleBody::Alphabet::bare;
+}
+
+/// Writes items, and breaks the lines between them.
+class ItemWriter {
+ public:
+  explicit ItemWriter(Printer& out) : out_(out) {}
+
+  void put(Int128 count, char tag) {
+    // A gap can be as wide as the plane, which is twice the largest count.
+    for (; count > kMaxCoordinate; count -= kMaxCoordinate) put_item(kMaxCoordinate, tag);
+    if (count > 0) put_item(static_cast<std::int64_t>(count), tag);
+  }
+
+ private:
+  void put_item(std::int64_t count, char tag) {
+    constexpr std::size_t kLongestLine = 70;
+    std::array<char, 20> digits;
+    char* const first = digits.data();
+    char* const last = count > 1 ? std::to_chars(first, first + digits.size(), count).ptr : first;
+    const auto length = static_cast<std::size_t>(last - first) + 1;
+    if (column_ + length > kLongestLine) {
+      out_.put('\n');
+      column_ = 0;
+    }
+    for (const char* digit = first; digit != last; ++digit) out_.put(*digit);
+    out_.put(tag);
+    column_ += length;
+  }
+
+  Printer& out_;
+  std::size_t column_ = 0;
+};
+
+}  // namespace
+
+bool is_bare_rle(std::string_view line) {
+  const std::string_view body = line.substr(0, line.find('!'));
+  const bool has_rows = body.find('$') != std::string_view::npos;
+  return (has_rows || body.find_first_of("bo") != std::string_view::npos) &&
+         consists_only_of(body, has_rows ? "0123456789bo$ \tBO" : "0123456789bo \t");
+}
+
+bool has_rle_header(std::string_view text) {
+  for (std::string_view line = cut_line(text); !line.empty(); line = cut_line(text)) {
+    if (is_header(line)) return true;
+    // A header below a whole pattern belongs to a second one.
+    if (line.find('!') != std::string_view::npos && is_bare_rle(line)) return false;
+  }
+  return false;
+}
+
+Pattern read_rle(Scanner& in, const FileSettings& settings) {
+  const Preamble preamble = read_preamble(in, settings);
+  const Topology& topology = preamble.rule.topology;
+  const Point first = first_cell(preamble);
+  const Point origin = file_origin(topology);
+  const Point corner{first.x + origin.x, first.y + origin.y};
+
+  CellCursor cursor(corner.x, corner.y, topology, settings.cap);
+  RleBody body(alphabet_of(preamble), cursor);
+  for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
+    if (in.peek() == '#') {
+      in.skip_line();
+    } else if (!body.read_line(in)) {
+      break;
+    }
+  }
+  body.finish(in);
+
+  PatternState state{.cells = cursor.cells(),
+                     .rule = preamble.rule.rule,
+                     .topology = topology,
+                     .generation = preamble.generation};
+  if (preamble.size) {
+    state.frame = Frame{.box = {corner.x, corner.y, preamble.size->width, preamble.size->height}};
+  }
+  return PatternAccess::make(state);
+}
+
+void write_rle(Printer& out, const PatternState& pattern, const Rect& box) {
+  const Point origin = box.empty() ? Point{box.left, box.top} : file_origin(pattern.topology);
+  out.put(fmt::format("#CXRLE Pos={},{}", box.left - origin.x, box.top - origin.y));
+  if (pattern.generation != 0) out.put(fmt::format(" Gen={}", pattern.generation));
+  out.put(fmt::format("\nx = {}, y = {}, rule = {}{}\n", box.box().width, box.box().height,
+                      to_string(pattern.rule), to_string(pattern.topology)));
+  ItemWriter items(out);
+  Point next{box.left, box.top};
+  for_each_run(*pattern.cells, [&](Point first, std::int64_t length) {
+    if (first.y != next.y) {
+      items.put(Int128{first.y} - next.y, '$');
+      next.x = box.left;
+    }
+    items.put(Int128{first.x} - next.x, 'b');
+    items.put(length, 'o');
+    next = {first.x + length, first.y};
+  });
+  items.put(1, '!');
+  out.put('\n');
+}
+
+}  // namespace tilelife::detail

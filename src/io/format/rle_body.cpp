@@ -1,0 +1,91 @@
+#include "io/format/rle_body.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/words.hpp"
+
+namespace tilelife::detail {
+
+RleBody::RleBody(Alphabet alphabet, CellCursor& cursor) : cursor_(cursor) {
+  const auto define = [&](std::string_view characters, Kind kind) {
+    for (const char c : characters) kinds_[static_cast<unsigned char>(c)] = kind;
+  };
+  kinds_.fill(kOther);
+  define("0123456789", kDigit);
+  define("bB", kDead);
+  define("oO", kAlive);
+  if (alphabet == Alphabet::bare) return;
+  define(".", kDead);
+  define("A", kAlive);
+  if (alphabet == Alphabet::history) {
+    define("DF", kDead);
+    define("CE", kAlive);
+  } else {
+    define("pqrstuvwxy", kLonePrefix);
+  }
+}
+
+// Gathers runs until they would overflow a word. In a soup, whether a digit, `b` or `o` comes next
+// is a coin toss, so the three are told apart with masks; the only branch is the way out.
+void RleBody::read_short_runs(Scanner& in) {
+  if (count_ >= 64) return;
+  const std::string_view text = in.ahead();
+  std::uint64_t count = count_;
+  std::uint64_t bits = 0;
+  std::uint64_t filled = 0;
+  std::size_t used = 0;
+  for (; used < text.size(); ++used) {
+    const auto c = static_cast<unsigned char>(text[used]);
+    const std::uint64_t kind = kinds_[c];
+    const std::uint64_t if_digit = 0 - (kind >> 1);
+    const std::uint64_t if_alive = 0 - (kind & 1);
+    const std::uint64_t run = (count + (count == 0 ? 1 : 0)) & ~if_digit;
+    const std::uint64_t next_count = (count * 10 + (c & 0x0FU)) & if_digit;
+    if (kind > kDigit || ((filled + run) | next_count) >= 64) break;
+    bits |= (((std::uint64_t{1} << run) - 1) & if_alive) << filled;
+    filled += run;
+    count = next_count;
+  }
+  count_ = count;
+  cursor_.add_bits(bits, filled);
+  in.skip(used);
+}
+
+void RleBody::read_character(Scanner& in) {
+  const int c = in.peek();
+  const Kind kind = kinds_[static_cast<unsigned char>(c)];
+  const auto take_count = [&] { return std::max<std::uint64_t>(std::exchange(count_, 0), 1); };
+  if (kind == kDigit) {
+    const Uint128 count = Uint128{count_} * 10 + static_cast<unsigned>(c - '0');
+    if (count > kMaxCoordinate) fail(ErrorKind::limit, "a run's count is past the limit of 2^62");
+    count_ = static_cast<std::uint64_t>(count);
+  } else if (kind == kLonePrefix) {
+    const std::string_view state = in.ahead(2).substr(0, 2);
+    if (state.back() >= 'A' && state.back() <= 'X') {
+      fail(ErrorKind::bad_input, "{} is a state of a multi-state rule", quote(state));
+    }
+    cursor_.add_run(true, take_count());
+  } else if (kind != kOther) {
+    cursor_.add_run(kind == kAlive, take_count());
+  } else if (c == '$') {
+    cursor_.next_row(take_count());
+  } else if (!is_blank(c)) {
+    in.refuse_next("an RLE count, 'b', 'o', '$' or '!'");
+  }
+  in.skip(1);
+}
+
+bool RleBody::read_line(Scanner& in) {
+  for (read_short_runs(in); !in.at_line_end(); read_short_runs(in)) {
+    if (in.peek() == '!') return false;
+    read_character(in);
+  }
+  return true;
+}
+
+void RleBody::finish(Scanner& in) const {
+  if (count_ != 0 && in.peek() != '!') in.refuse_next("a cell after the count");
+}
+
+}  // namespace tilelife::detail

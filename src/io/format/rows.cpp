@@ -1,0 +1,84 @@
+// Rows of 0 and 1, one a line: packed (`0110`), or split by blanks, commas or semicolons.
+
+#include "io/cell_builders.hpp"
+#include "io/cell_walks.hpp"
+#include "io/format/matrix.hpp"
+#include "io/formats.hpp"
+#include "io/words.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+constexpr std::string_view kSeparators = ", \t;";
+
+bool take_delimiter(Scanner& in) {
+  in.skip_blanks();
+  const bool found = in.take(',') || in.take(';');
+  in.skip_blanks();
+  return found;
+}
+
+/// Whether the line ends after nothing but separators, which are consumed either way.
+bool skip_separators(Scanner& in) {
+  while (take_delimiter(in)) continue;
+  return in.at_line_end();
+}
+
+void read_packed_row(Scanner& in, MatrixBuilder& matrix) {
+  for (std::size_t count = 1; count != 0; in.skip(count)) {
+    const std::string_view text = in.ahead();
+    for (count = 0; count < text.size() && (text[count] | 1) == '1'; ++count) {
+      matrix.add(text[count] == '1');
+    }
+  }
+  if (is_digit(in.peek())) {
+    fail(ErrorKind::bad_input, "a cell is 0 or 1, not {}", quote(in.ahead().substr(0, 1)));
+  }
+  if (!skip_separators(in)) in.refuse_next("the end of a row of 0 and 1 with no separators");
+}
+
+void read_separated_row(Scanner& in, MatrixBuilder& matrix) {
+  bool blank_field = take_delimiter(in);
+  while (!skip_separators(in)) {
+    // Skipping it would move the rest of the row to the left.
+    if (blank_field) fail(ErrorKind::bad_input, "the cell before this one is blank; write 0 or 1");
+    matrix.add(take_cell_value(in, kSeparators));
+    blank_field = take_delimiter(in) && take_delimiter(in);
+  }
+}
+
+}  // namespace
+
+Pattern read_rows(Scanner& in, const FileSettings& settings) {
+  MatrixBuilder matrix(settings.cap);
+  for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
+    if (in.peek() == '#') {  // As numpy.savetxt writes its header.
+      in.skip_line();
+      continue;
+    }
+    if (const std::string_view start = in.ahead(2);
+        start.size() >= 2 && is_digit(start[0]) && is_digit(start[1])) {
+      read_packed_row(in, matrix);
+    } else {
+      read_separated_row(in, matrix);
+    }
+    if (matrix.row_length() != 0) matrix.end_row();
+  }
+  return matrix.finish();
+}
+
+void write_text(Printer& out, const PatternState& pattern, const Rect& box) {
+  for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<const std::uint64_t> row) {
+    put_cells(out, row, box.width(), '0', '1');
+    out.put('\n');
+  });
+}
+
+void write_csv(Printer& out, const PatternState& pattern, const Rect& box) {
+  for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<const std::uint64_t> row) {
+    put_cells_with_commas(out, row, box.width());
+    out.put('\n');
+  });
+}
+
+}  // namespace tilelife::detail

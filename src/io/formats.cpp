@@ -1,0 +1,134 @@
+#include "io/formats.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+namespace tilelife {
+namespace detail {
+namespace {
+
+constexpr std::array<FormatInfo, 12> kFormats{{
+    {.format = Format::automatic, .name = "auto"},
+    {.format = Format::json,
+     .name = "json",
+     .extension = ".json",
+     .read = read_json,
+     .write = write_json,
+     .matrix = true},
+    {.format = Format::text,
+     .name = "text",
+     .extension = ".txt",
+     .read = read_rows,
+     .write = write_text,
+     .matrix = true},
+    {.format = Format::csv,
+     .name = "csv",
+     .extension = ".csv",
+     .read = read_rows,
+     .write = write_csv,
+     .matrix = true},
+    {.format = Format::pbm,
+     .name = "pbm",
+     .extension = ".pbm",
+     .read = read_netpbm,
+     .write = write_pbm,
+     .matrix = true,
+     .image = true},
+    {.format = Format::pgm,
+     .name = "pgm",
+     .extension = ".pgm",
+     .read = read_netpbm,
+     .write = write_pgm,
+     .matrix = true,
+     .image = true},
+    {.format = Format::npy,
+     .name = "npy",
+     .extension = ".npy",
+     .read = read_npy,
+     .write = write_npy,
+     .matrix = true},
+    {.format = Format::rle,
+     .name = "rle",
+     .extension = ".rle",
+     .read = read_rle,
+     .write = write_rle,
+     .has_position = true,
+     .has_rule = true,
+     .has_generation = true},
+    {.format = Format::cells,
+     .name = "cells",
+     .extension = ".cells",
+     .read = read_plaintext,
+     .write = write_plaintext},
+    {.format = Format::life105,
+     .name = "life105",
+     .extension = ".lif",
+     .read = read_life105,
+     .write = write_life105,
+     .has_position = true,
+     .has_rule = true},
+    {.format = Format::life106,
+     .name = "life106",
+     .read = read_life106,
+     .write = write_life106,
+     .has_position = true},
+    {.format = Format::mcell, .name = "mcell", .read = read_mcell},
+}};
+
+constexpr auto kNames = [] {
+  std::array<std::string_view, kFormats.size()> names;
+  for (const FormatInfo& info : kFormats)
+    names.at(static_cast<std::size_t>(info.format)) = info.name;
+  return names;
+}();
+
+[[noreturn]] void refuse_macrocell() {
+  fail(ErrorKind::unsupported, "tilelife does not have the macrocell format (mc); use RLE");
+}
+
+}  // namespace
+
+const FormatInfo& format_info(Format format) {
+  for (const FormatInfo& info : kFormats) {
+    if (info.format == format && info.read != nullptr) return info;
+  }
+  fail(ErrorKind::bad_input, "{} is not a file format", quote(to_string(format)));
+}
+
+bool has_gzip_extension(const std::filesystem::path& path) {
+  return fold_spelling(path.extension().native()) == ".gz";
+}
+
+Format format_of_path(const std::filesystem::path& path) {
+  const std::string extension =
+      fold_spelling((has_gzip_extension(path) ? path.stem() : path).extension().native());
+  if (extension == ".mc") refuse_macrocell();
+  std::string known;
+  for (const FormatInfo& info : kFormats) {
+    if (info.extension.empty()) continue;
+    if (info.extension == extension) return info.format;
+    known += fmt::format(" {}", info.extension);
+  }
+  fail(ErrorKind::bad_input, "unknown extension {}; name the format, or use one of{}",
+       quote(extension), known);
+}
+
+}  // namespace detail
+
+std::string to_string(Format format) {
+  return detail::name_at(static_cast<std::size_t>(format), detail::kNames, "format");
+}
+
+Format parse_format(std::string_view name) {
+  if (detail::fold_spelling(name) == "mc") detail::refuse_macrocell();
+  return static_cast<Format>(detail::find_name(name, detail::kNames, "format"));
+}
+
+bool is_matrix(Format format) {
+  return format != Format::automatic && detail::format_info(format).matrix;
+}
+
+}  // namespace tilelife

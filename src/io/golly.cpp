@@ -1,0 +1,29 @@
+#include "io/golly.hpp"
+
+#include <utility>
+
+#include "core/text.hpp"
+#include "io/inverted_cells.hpp"
+#include "io/words.hpp"
+
+namespace tilelife::detail {
+
+RuleField parse_rule_field(std::string_view text, const FileSettings& settings) {
+  const std::string_view name = text.substr(0, text.find(':'));
+  RuleField field{.history = fold_spelling(name) == "lifehistory"};
+  if (!field.history && !settings.rule) field.rule = Rule(trim(name));
+  field.topology = Topology(trim(text.substr(name.size())));
+  return field;
+}
+
+PatternState toggle_background(PatternState state, const MemoryCap& cap) {
+  constexpr unsigned kAllAlive = 0x1FF;
+  const bool background_alive =
+      has_b0(state.rule) && (state.rule.next_state(kAllAlive) || state.generation % 2 == 1);
+  if (background_alive && state.topology.is_bounded()) {
+    state.cells = invert_cells(std::move(state.cells), cells_of(state.topology), cap);
+  }
+  return state;
+}
+
+}  // namespace tilelife::detail

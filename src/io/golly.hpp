@@ -1,0 +1,34 @@
+#pragma once
+
+// Golly's conventions, which all pattern formats share.
+
+#include <string_view>
+
+#include "core/pattern_state.hpp"
+#include "io/settings.hpp"
+
+namespace tilelife::detail {
+
+/// What a file says as its rule, such as `B36/S23:T64,48`.
+struct RuleField {
+  Rule rule;
+  Topology topology;
+  bool history = false;  ///< LifeHistory, whose odd states are alive.
+};
+
+/// Errors: those of Topology, and those of Rule unless the settings replace the rule.
+RuleField parse_rule_field(std::string_view text, const FileSettings& settings);
+
+/// The cell that files call (0, 0): the middle of a bounded board.
+inline Point file_origin(const Topology& topology) noexcept {
+  return {static_cast<std::int64_t>(topology.width() / 2),
+          static_cast<std::int64_t>(topology.height() / 2)};
+}
+
+inline bool has_b0(const Rule& rule) noexcept { return rule.next_state(0); }
+
+/// Files list the cells that differ from the background, which B0 can bring to life, whereas a
+/// bounded Pattern holds true states. This turns either into the other.
+PatternState toggle_background(PatternState state, const MemoryCap& cap);
+
+}  // namespace tilelife::detail

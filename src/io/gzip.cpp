@@ -1,0 +1,92 @@
+#include "io/gzip.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "core/fail.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+constexpr int kGzipWindowBits = MAX_WBITS + 16;
+
+void set_buffers(z_stream& stream, std::string_view in, std::span<char> out) {
+  stream.next_in = reinterpret_cast<const Bytef*>(in.data());
+  stream.avail_in = static_cast<uInt>(in.size());
+  stream.next_out = reinterpret_cast<Bytef*>(out.data());
+  stream.avail_out = static_cast<uInt>(out.size());
+}
+
+class Inflater {
+ public:
+  Inflater() {
+    if (inflateInit2(&stream_, kGzipWindowBits) != Z_OK) throw std::bad_alloc();
+  }
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  ~Inflater() { inflateEnd(&stream_); }
+
+  std::size_t read(Scanner& bytes, std::span<char> out) {
+    do {
+      if (member_ended_ && !start_next_member(bytes)) return 0;
+      const std::string_view in = bytes.ahead();
+      set_buffers(stream_, in, out);
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      bytes.skip(in.size() - stream_.avail_in);
+      member_ended_ = status == Z_STREAM_END;
+      if (status == Z_MEM_ERROR) throw std::bad_alloc();
+      if (status == Z_BUF_ERROR) fail(ErrorKind::bad_input, "the gzip data ends early");
+      if (status != Z_OK && !member_ended_) {
+        fail(ErrorKind::bad_input, "the gzip data is damaged ({})",
+             stream_.msg != nullptr ? stream_.msg : zError(status));
+      }
+    } while (stream_.avail_out == out.size());
+    return out.size() - stream_.avail_out;
+  }
+
+ private:
+  bool start_next_member(Scanner& bytes) {
+    while (bytes.peek() == 0) bytes.skip(1);  // Padding to a block, which gzip allows too.
+    return bytes.peek() != Scanner::kEnd && inflateReset(&stream_) == Z_OK;
+  }
+
+  z_stream stream_{};
+  bool member_ended_ = false;
+};
+
+}  // namespace
+
+bool is_gzip(Scanner& bytes) { return bytes.ahead(2).starts_with("\x1F\x8B"); }
+
+Source unpack_gzip(Scanner& bytes) {
+  return [&bytes, inflater = std::make_shared<Inflater>()](std::span<char> out) {
+    return inflater->read(bytes, out);
+  };
+}
+
+void pack_gzip(const Sink& sink, FunctionRef<void(const Sink&)> write) {
+  constexpr int kDefaultMemoryLevel = 8;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindowBits, kDefaultMemoryLevel,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, decltype(&deflateEnd)> release(&stream, deflateEnd);
+  std::vector<char> out(Printer::kCapacity);
+  const auto pack = [&](std::string_view in, int flush) {
+    do {
+      set_buffers(stream, in, out);
+      deflate(&stream, flush);
+      in.remove_prefix(in.size() - stream.avail_in);
+      sink({out.data(), out.size() - stream.avail_out});
+    } while (stream.avail_out == 0);
+  };
+  write([&](std::string_view bytes) { pack(bytes, Z_NO_FLUSH); });
+  pack({}, Z_FINISH);
+}
+
+}  // namespace tilelife::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/function_ref.hpp"
+#include "io/printer.hpp"
+#include "io/scanner.hpp"
+
+namespace tilelife::detail {
+
+bool is_gzip(Scanner& bytes);
+
+/// What the gzip members in `bytes` unpack to. `bytes` must outlive the source.
+/// Errors: bad_input if they are damaged or end early.
+Source unpack_gzip(Scanner& bytes);
+
+/// Calls `write` with a sink that compresses into `sink`.
+void pack_gzip(const Sink& sink, FunctionRef<void(const Sink&)> write);
+
+}  // namespace tilelife::detail

@@ -1,0 +1,130 @@
+#include "io/output_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cstdio>
+#include <optional>
+#include <random>
+#include <tuple>
+
+namespace tilelife::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kOwnDescriptors = "/proc/self/fd";
+constexpr mode_t kNewFileMode = 0666;  // Before the umask.
+
+void require(bool succeeded) {
+  if (!succeeded) fail_system(ErrorKind::write_failed, "write");
+}
+
+fs::path folder_of(const fs::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+/// The descriptor of this process that `path` names, as /dev/fd/1 does.
+std::optional<int> own_descriptor(const fs::path& path) {
+  std::error_code error;
+  if (!fs::is_symlink(path, error) || !fs::equivalent(folder_of(path), kOwnDescriptors, error)) {
+    return std::nullopt;
+  }
+  return std::stoi(path.filename());
+}
+
+/// Where the links lead, even if nothing is there yet.
+fs::path follow_links(fs::path path) {
+  constexpr int kMostLinks = 40;
+  for (int links = 0; links < kMostLinks; ++links) {
+    std::error_code not_a_link;
+    const fs::path next = fs::read_symlink(path, not_a_link);
+    if (not_a_link || own_descriptor(path)) return path;
+    path = folder_of(path) / next;
+  }
+  fail_system(ErrorKind::write_failed, "write", ELOOP);
+}
+
+fs::path unique_name_beside(const fs::path& path) {
+  std::random_device random;
+  return folder_of(path) / fmt::format(".tilelife-{:08x}{:08x}.tmp", random(), random());
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const fs::path& path) {
+  const fs::path target = follow_links(path);
+  if (const std::optional<int> descriptor = own_descriptor(target)) {
+    // Opening it again would lose the position, and with it what `>>` appends to.
+    file_ = Descriptor(fcntl(*descriptor, F_DUPFD_CLOEXEC, 0));
+    require(file_.is_open());
+    return;
+  }
+  struct stat old {};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  require(exists ? faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0 : errno == ENOENT);
+  if (exists && !S_ISREG(old.st_mode)) {
+    file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
+    require(file_.is_open());
+    return;
+  }
+  target_ = target;
+  open_temporary();
+  if (exists) {
+    // Only root may give a file away, and some file systems have no permissions.
+    std::ignore = fchown(file_.number(), old.st_uid, old.st_gid);
+    std::ignore = fchmod(file_.number(), old.st_mode & ACCESSPERMS);
+  }
+}
+
+OutputFile::~OutputFile() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::open_temporary() {
+  // A file with no name leaves nothing behind if the process is killed. Naming it needs /proc.
+  if (access(kOwnDescriptors, X_OK) == 0) {
+    file_ = Descriptor(
+        open(folder_of(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
+    if (file_.is_open()) return;
+  }
+  temporary_ = unique_name_beside(target_);
+  file_ =
+      Descriptor(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
+  require(file_.is_open());
+}
+
+void OutputFile::probe(const fs::path& path) {
+  std::error_code error;
+  if (fs::is_fifo(path, error) && !own_descriptor(follow_links(path))) {
+    require(faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0);
+  } else {
+    const OutputFile discarded(path);
+  }
+}
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
+    require(count >= 0 || errno == EINTR);
+    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+}
+
+void OutputFile::commit() {
+  if (target_.empty()) return;
+  require(fsync(file_.number()) == 0);
+  if (temporary_.empty()) {
+    temporary_ = unique_name_beside(target_);  // A link cannot replace a file, but a rename can.
+    const std::string unnamed = fmt::format("{}/{}", kOwnDescriptors, file_.number());
+    require(linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) ==
+            0);
+  }
+  require(std::rename(temporary_.c_str(), target_.c_str()) == 0);
+  temporary_.clear();
+  // This makes the rename last. The file is in place either way, so a failure is no error.
+  const Descriptor folder(open(folder_of(target_).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder.is_open()) fsync(folder.number());
+}
+
+}  // namespace tilelife::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "io/descriptor.hpp"
+
+namespace tilelife::detail {
+
+/// A file that appears whole at commit(), or not at all. Pipes, devices and descriptors that the
+/// process already has (/dev/stdout) cannot be replaced, so they are written to directly.
+///
+/// Errors, for every member: write_failed.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// Fails if the constructor would, but leaves no trace and does not wake the reader of a pipe.
+  static void probe(const std::filesystem::path& path);
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void open_temporary();
+
+  std::filesystem::path target_;     // What commit() replaces; empty when writing directly.
+  std::filesystem::path temporary_;  // Empty while the new file has no name.
+  Descriptor file_;
+};
+
+}  // namespace tilelife::detail

@@ -1,0 +1,141 @@
+// The way from a Pattern to bytes: choose the format, check and warn, then stream the cells out.
+
+#include <fmt/format.h>
+
+#include <ostream>
+#include <vector>
+
+#include "io/formats.hpp"
+#include "io/golly.hpp"
+#include "io/gzip.hpp"
+#include "io/inverted_cells.hpp"
+#include "io/output_file.hpp"
+
+namespace tilelife {
+namespace detail {
+namespace {
+
+/// Runs `action`, and puts the file's name in front of its errors.
+template <class Action>
+auto naming_file(const FileSettings& settings, const Action& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    throw Error(error.kind(), settings.about_file(error.what()));
+  }
+}
+
+const FormatInfo& writable(Format format) {
+  const FormatInfo& info = format_info(format);
+  if (info.write == nullptr) {
+    fail(ErrorKind::bad_input, "the format {} can be read but not written; use rle", info.name);
+  }
+  return info;
+}
+
+const FormatInfo& format_for(const std::filesystem::path& path, const FileSettings& settings) {
+  return writable(settings.format != Format::automatic ? settings.format : format_of_path(path));
+}
+
+Rect box_to_write(const PatternState& state, const FormatInfo& info) {
+  if (info.matrix && state.topology.is_bounded()) return cells_of(state.topology);
+  const Rect live = live_bounds(*state.cells, state.cells->extent());
+  return info.matrix && live.empty() ? Rect{0, 0, 1, 1} : live;
+}
+
+/// A format with no positions spells out the dead cells, however many lie between the live ones.
+void require_sane_size(const Box& box, const FormatInfo& info, const MemoryCap& cap) {
+  if (info.has_position || Uint128{box.width} * box.height / 8 <= cap.bytes()) return;
+  fail(ErrorKind::limit,
+       "{}x{} cells are too many for the format {}: they pass the memory cap of {}; use rle",
+       box.width, box.height, info.name, describe_bytes(cap.bytes()));
+}
+
+void warn_of_losses(const PatternState& state, const Rect& box, const FormatInfo& info,
+                    const FileSettings& settings) {
+  std::vector<std::string> lost;
+  if (!info.has_position && !box.empty() && (box.left != 0 || box.top != 0)) {
+    lost.push_back(fmt::format("the position ({}, {})", box.left, box.top));
+  }
+  if (!info.has_generation && state.generation != 0) {
+    lost.push_back(fmt::format("the generation {}", state.generation));
+  }
+  if (!info.has_rule && state.rule != Rule()) lost.push_back("the rule " + to_string(state.rule));
+  const Boundary boundary = state.topology.boundary();
+  if (!info.has_rule && boundary != (info.matrix ? Boundary::dead : Boundary::infinite)) {
+    lost.push_back("the boundary " + to_string(boundary));
+  }
+  if (lost.empty()) return;
+  settings.warn(
+      fmt::format("the format {} does not keep {}; rle would", info.name, fmt::join(lost, " or ")));
+}
+
+void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSettings& settings,
+                   const Sink& sink) {
+  PatternState state = PatternAccess::state(pattern);
+  if (!info.matrix) state = toggle_background(state, settings.cap);
+  const Rect box = box_to_write(state, info);
+  require_sane_size(box.box(), info, settings.cap);
+  warn_of_losses(state, box, info, settings);
+  if (info.image && settings.inverted) state.cells = invert_cells(state.cells, box, settings.cap);
+
+  const auto write = [&](const Sink& bytes) {
+    Printer out(bytes);
+    info.write(out, state, box);
+    out.flush();
+  };
+  if (settings.compressed) {
+    pack_gzip(sink, write);
+  } else {
+    write(sink);
+  }
+}
+
+}  // namespace
+}  // namespace detail
+
+bool can_hold(Format format, const Pattern& pattern) {
+  const detail::FormatInfo& info = detail::format_info(format);
+  if (info.write == nullptr) return false;
+  if (info.matrix) return pattern.topology().is_bounded();
+  return info.has_rule || (pattern.rule() == Rule() && pattern.topology() == Topology());
+}
+
+void save(const Pattern& pattern, const std::filesystem::path& path, const FileOptions& options) {
+  auto settings = detail::FileSettings::of(options, path);
+  settings.compressed |= detail::has_gzip_extension(path);
+  detail::naming_file(settings, [&] {
+    const detail::FormatInfo& info = detail::format_for(path, settings);
+    detail::OutputFile file(path);
+    detail::write_pattern(pattern, info, settings,
+                          [&](std::string_view bytes) { file.write(bytes); });
+    file.commit();
+  });
+}
+
+void save(const Pattern& pattern, std::ostream& out, const FileOptions& options) {
+  const auto settings = detail::FileSettings::of(options);
+  const auto sink = [&](std::string_view bytes) {
+    errno = 0;
+    try {
+      if (out.write(bytes.data(), std::ssize(bytes)).flush()) return;
+    } catch (const std::ios::failure&) {
+      // The caller has turned the stream's exceptions on; report it like any other failure.
+    }
+    detail::fail_system(ErrorKind::write_failed, "write");
+  };
+  const Format format = settings.format != Format::automatic ? settings.format : Format::rle;
+  detail::naming_file(
+      settings, [&] { detail::write_pattern(pattern, detail::writable(format), settings, sink); });
+}
+
+Format check_destination(const std::filesystem::path& path, const FileOptions& options) {
+  const auto settings = detail::FileSettings::of(options, path);
+  return detail::naming_file(settings, [&] {
+    const Format format = detail::format_for(path, settings).format;
+    detail::OutputFile::probe(path);
+    return format;
+  });
+}
+
+}  // namespace tilelife

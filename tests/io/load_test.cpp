@@ -1,0 +1,231 @@
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include <string>
+#include <vector>
+
+#include "io/strings.hpp"
+#include "support/errors.hpp"
+#include "support/process.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using namespace std::string_literals;
+using Cells = std::vector<Point>;
+
+struct Sample {
+  Format format;
+  std::string bytes;
+};
+
+const std::vector<Sample> kTextGliders{
+    {Format::json, "[[0,1,0],\n [0,0,1],\n [1,1,1]]\n"},
+    {Format::json, "Input: board = [ [false, true, 0.0] , [0,0,1e0], [1,1,1,], ]"},
+    {Format::text, "010\n001\n111\n"},
+    {Format::text, "# saved by NumPy\n0.0e+00 1.0e+00 0\n\n0\t0\t1 \n1 1 1"},
+    {Format::csv, "0;1;0;\n;;;\nFalse, \"0\", TRUE\n1,1,1,,\n"},
+    {Format::pbm, "P1\n# glider\n3 3\n0100\n01 111\n"},
+    {Format::pgm, "P2 3 3 9\n0 9 0\n0 0 1\n2 3 4\n"},
+    {Format::rle, "Glider [c/4]\n#N name\nX = 3, Y = 3, Rule = Life\nBO$2\nb o$\n#C\n3O!\nobo!"},
+    {Format::rle, "x=1,y=1\n.A$2.x$3A"},
+    {Format::rle, "bo$2bo$3o!\nx = 1, y = 1\no!"},
+    {Format::cells, "!Name: Glider\n.O\n..*\nOOO\n"},
+    {Format::life105, "#Life 1.05\n#N\n#P 0 2\n***\n#P 1 0\n*\n\n.*\n"},
+    {Format::life106, "#Life 1.06\n2 2\n1 0\n0 2\n2 1\n1 2\n1 0\n"},
+    {Format::mcell, "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$2.\n#L A$3A\n"},
+};
+
+std::string with_line_ends(std::string_view text, std::string_view line_end) {
+  std::string changed;
+  for (const char& c : text) changed += c == '\n' ? line_end : std::string_view(&c, 1);
+  return changed;
+}
+
+std::string utf16(std::string_view text, bool big_endian) {
+  std::string wide = big_endian ? "\xFE\xFF" : "\xFF\xFE";
+  for (const char c : text) wide += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+  return wide;
+}
+
+std::string gzip(std::string_view bytes) { return run_process({"gzip", "-c"}, bytes).out; }
+
+std::string npy(std::string_view type, std::string_view rest_of_header, std::string_view data) {
+  const std::string header = "{'descr': '"s.append(type).append("', ").append(rest_of_header);
+  return ("\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header).append(data);
+}
+
+testing::AssertionResult is_refused(ErrorKind kind, std::string_view bytes, std::string_view cause,
+                                    const FileOptions& options = {}) {
+  return fails_with(kind, cause, [&] { (void)load_string(bytes, options); }) << " for " << bytes;
+}
+
+TEST(Load, ReadsEveryTextFormatHoweverItWasSaved) {
+  for (const auto& [format, text] : kTextGliders) {
+    for (const std::string& bytes :
+         {text, "\xEF\xBB\xBF" + text, with_line_ends(text, "\r\n"), with_line_ends(text, "\r"),
+          utf16(text, true), utf16(with_line_ends(text, "\r\n"), false), "\n \n" + text + "\n\n",
+          "[CODE]" + text + "[/code]", gzip(text),
+          gzip(text.substr(0, 5)) + gzip(text.substr(5))}) {
+      SCOPED_TRACE(bytes);
+      Format detected = Format::automatic;
+      EXPECT_EQ(load_string(bytes, {}, &detected).live_cells(), kGlider);
+      EXPECT_EQ(detected, format);
+      EXPECT_EQ(load_string(bytes, FileOptions().set_format(format)).live_cells(), kGlider);
+    }
+  }
+}
+
+TEST(Load, ReadsBinaryFormats) {
+  const std::string by_row = "'fortran_order': False, 'shape': (1, 3)}";
+  for (const std::string& bytes :
+       {"P4 3 1#comment\n\xBF"s, "P5 3 1 256\n\1\0\0\0\0\1"s, npy("|b1", by_row, "\1\0\1"s),
+        npy(">i2", by_row, "\0\1\0\0\0\1"s), npy("<f2", by_row, "\0\x3C\0\x80\0\x3C"s),
+        npy(">f4", by_row, "\x3F\x80\0\0\0\0\0\0\x3F\x80\0\0"s)}) {
+    EXPECT_EQ(load_string(bytes).live_cells(), (Cells{{0, 0}, {2, 0}})) << bytes;
+  }
+  EXPECT_EQ(load_string("P4 3 1\n\xBF", FileOptions().set_inverted(true)).live_cells(),
+            (Cells{{1, 0}}));
+}
+
+TEST(Load, CountsLinesAcrossItsBuffers) {
+  std::string text = "x = 1, y = 1\r\n";
+  for (int i = 0; i < 400'000; ++i) text += "o$\r\n";
+  EXPECT_EQ(load_string(text).bounds(), (Box{0, 0, 1, 400'000}));
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "line 400002, column 2",
+                         [&] { (void)load_string(text + "o?"); }));
+}
+
+TEST(Load, PlacesPatternsAsTheirFilesSay) {
+  const auto cell_of = [](std::string_view text) { return load_string(text).live_cells().at(0); };
+  EXPECT_EQ(cell_of("#P -3 4\nx = 1, y = 1\no!"), (Point{-3, 4}));
+  EXPECT_EQ(cell_of("#R -3 4\nx = 1, y = 1\no!"), (Point{-3, 4}));
+  EXPECT_EQ(cell_of("#C\n#CXRLE Pos=-5,1\nx = 1, y = 1, rule = B3/S23:T11,8\no!"), (Point{0, 5}));
+  EXPECT_EQ(cell_of("x = 3, y = 2, rule = B3/S23:P8,7\no!"), (Point{3, 2}));
+  EXPECT_EQ(cell_of("x = 9, y = 2, rule = B3/S23:P8,7\no!"), (Point{0, 0}));
+  EXPECT_EQ(cell_of("#Life 1.05\n#R 23/3:T10,6\n#P -1 -1\n*"), (Point{4, 2}));
+  EXPECT_EQ(cell_of("#MCell\n#BOARD 10x7\n#L 3A"), (Point{4, 3}));
+  EXPECT_EQ(load_string("#MCell\n#BOARD 10x7\n#WRAP 1\n#L A").topology(), Topology(":T10,7"));
+  EXPECT_EQ(load_string("#r 23/36\nx = 1, y = 1\no!").rule(), Rule("B36/S23"));
+}
+
+TEST(Load, TranslatesTheBackgroundOfB0OnABoard) {
+  const Cells listed{{0, 0}};
+  const Cells others{{1, 0}, {2, 0}};
+  const auto cells_of = [](const std::string& generation, const std::string& rule) {
+    return load_string("#CXRLE Gen=" + generation + "\nx = 3, y = 1, rule = " + rule + "\no!")
+        .live_cells();
+  };
+  EXPECT_EQ(cells_of("0", "B0/S8:T3,1"), others);
+  EXPECT_EQ(cells_of("0", "B0/S:T3,1"), listed);
+  EXPECT_EQ(cells_of("1", "B0/S:T3,1"), others);
+  EXPECT_EQ(cells_of("1", "B0/S8"), listed);
+
+  std::string warnings;
+  FileOptions options;
+  options.set_rule(Rule("B0/S8")).set_board_size(3, 1);
+  options.set_warning_handler([&](const std::string& message) { warnings += message; });
+  EXPECT_EQ(load_string("100", options).live_cells(), listed);
+  EXPECT_EQ(warnings, "");
+  EXPECT_EQ(load_string("x = 3, y = 1\no!", options).live_cells(), others);
+  EXPECT_NE(warnings.find("Golly"), std::string::npos);
+}
+
+TEST(Load, LetsOptionsReplaceTheRuleAndKeepTheGrid) {
+  const Pattern pattern =
+      load_string("x = 1, y = 1, rule = Mystery:T4,4\no!", FileOptions().set_rule(Rule("B2/S")));
+  EXPECT_EQ(pattern.rule(), Rule("B2/S"));
+  EXPECT_EQ(pattern.topology(), Topology(":T4,4"));
+}
+
+TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
+  const std::string shape = "'fortran_order': False, 'shape': (1, 2)}";
+  const std::vector<std::pair<std::string, std::string>> refusals{
+      {" \n", "empty"},
+      {"\nhello world", "line 2, column 1: 'hello world' is not a pattern"},
+      {"\x1B[2J", "'\\x1b[2J'"},
+      {"#C nothing else\n", "ends early"},
+      {"!Stop\n", "ends early"},
+      {"[]", "empty"},
+      {"[[]]", "empty"},
+      {"[[0,1],\n [1]]", "line 2, column 3: ragged"},
+      {"[[0,1],\n [1,2]]", "line 2, column 5: a cell is 0 or 1, not '2'"},
+      {"[[0,1],[1,0]", "ends early"},
+      {"[[0 1]]", "expected ',' or ']'"},
+      {"[[01]]", "not '01'"},
+      {"[[1]] [[1]]", "nothing after"},
+      {std::string(100'000, '['), "line 1, column 3"},
+      {"010\n012\n", "line 2, column 3: a cell is 0 or 1, not '2'"},
+      {"01 10\n", "line 1, column 4"},
+      {"0,1,1\n1,,0,1\n", "line 2, column 4: the cell before this one is blank"},
+      {"0 0.5\n", "not '0.5'"},
+      {"0 1e-999\n", "not '1e-999'"},
+      {"x = 2, y = 1\n2o$3", "ends early"},
+      {"x = 2\n2o!", "invalid RLE header"},
+      {"x = 2, y = 1\nopA!", "line 2, column 2: 'pA' is a state of a multi-state rule"},
+      {"x = 2, y = 1\noC!", "line 2, column 2"},
+      {"bob\nboy\n", "line 2, column 3"},
+      {"#CXRLE Pos=1\nx = 1, y = 1\no!", "Pos=X,Y"},
+      {"#CXRLE Gen=1e3\nx = 1, y = 1\no!", "Gen=N"},
+      {"x = 0, y = 0, rule = B3/S23:T4,4\n99999999999o!", "does not fit its 4x4 grid"},
+      {".O\n.O.x\n", "line 2, column 4"},
+      {"#Life 1.06\n1 2 3\n", "line 2, column 1"},
+      {"#MCell\n#L A\nA\n", "line 3, column 1"},
+      {"P1 2 1\n011", "nothing after"},
+      {"P2 1 1 3\n4", "maximum of 3"},
+      {npy("|u1", shape, "\1\2"), "item [0, 1]"},
+      {npy("|u1", shape, "\1"), "ends early"},
+      {npy("<c8", shape, ""), "'<c8'"},
+      {"\xFF\xFE[", "mid-character"},
+  };
+  for (const auto& [bytes, cause] : refusals) {
+    EXPECT_TRUE(is_refused(ErrorKind::bad_input, bytes, cause));
+  }
+  EXPECT_TRUE(is_refused(ErrorKind::unsupported, "#MCell\n#GAME Generations", "'Generations'"));
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "/no/such.rle: cannot read: No such file",
+                         [] { (void)load("/no/such.rle"); }));
+}
+
+TEST(Load, ChecksGzipToItsEndThoughTheReaderStopsEarly) {
+  std::string bytes = gzip("x = 1, y = 1\no!" + std::string(3 << 20, ' '));
+  bytes[bytes.size() - 6] ^= 1;  // In the checksum.
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "damaged", [&] { (void)load_string(bytes); }));
+}
+
+TEST(Load, RefusesWhatIsPastALimit) {
+  const FileOptions capped = FileOptions().set_max_memory(2 << 20);
+  const std::vector<std::pair<std::string, std::string>> refusals{
+      {"x = 1, y = 1\n4611686018427387905b!", "2^62"},
+      {"x = 1, y = 1\n4611686018427387904$$o!", "2^62"},
+      {"x = 1, y = 1\n4611686018427387904o!", "memory cap"},
+      {"#CXRLE Gen=99999999999999999999\nx = 1, y = 1\no!", "2^62"},
+      {"#Life 1.06\n0 -4611686018427387905", "2^62"},
+      {"x = 1, y = 1, rule = B0/S8:T2000000000\no!", "memory cap"},
+      {"P4 2000000000 2000000000\n", "memory cap"},
+      {npy("|u1", "'fortran_order': False, 'shape': (99999999, 99999999)}", ""), "memory cap"},
+      {gzip(std::string(3 << 20, '#')), "memory cap"},
+      {gzip(gzip(gzip(gzip(gzip("1"))))), "nested"},
+  };
+  for (const auto& [bytes, cause] : refusals) {
+    EXPECT_TRUE(is_refused(ErrorKind::limit, bytes, cause, capped));
+  }
+}
+
+TEST(Load, DamagedFilesGiveAValidPatternOrAnError) {
+  EXPECT_TRUE(rc::check([](const std::vector<std::pair<std::uint8_t, char>>& edits) {
+    for (auto [format, bytes] : kTextGliders) {
+      for (std::size_t i = 0; i < std::min<std::size_t>(edits.size(), 2); ++i) {
+        bytes[edits[i].first % bytes.size()] = edits[i].second;
+      }
+      try {
+        const Pattern pattern = load_string(bytes, FileOptions().set_max_memory(1 << 20));
+        RC_ASSERT(load_string(save_string(pattern, Format::rle)).digest() == pattern.digest());
+      } catch (const Error& error) {
+        RC_ASSERT(std::string_view(error.what()).starts_with("line "));
+      }
+    }
+  }));
+}
+
+}  // namespace
+}  // namespace tilelife::test
