@@ -1,0 +1,76 @@
+#include "engine_options.hpp"
+
+#include <oneapi/tbb/global_control.h>
+
+#include <limits>
+
+#include "tilelife/machine.hpp"
+#include "values.hpp"
+
+namespace tilelife::cli {
+namespace {
+
+unsigned parse_pass_depth(std::string_view text) {
+  return static_cast<unsigned>(parse_positive(text, std::numeric_limits<unsigned>::max()));
+}
+
+/// Names those that do, so that an engine which skips cells never claims to have updated them.
+bool updates_every_cell(Engine engine) {
+  return engine == Engine::reference || engine == Engine::bytes || engine == Engine::packed;
+}
+
+}  // namespace
+
+OptionGroup engine_option_group() {
+  return {"Engine (changes the speed, never the result)",
+          {{"--engine", "E", "auto (default), reference, bytes or packed"},
+           {"--threads", "N", "Default: the processors that this process may use"},
+           {"--isa", "X", "One of the instruction sets that 'tilelife info' lists"},
+           {"--in-place", "", "Keep one copy of a bounded board instead of two"},
+           {"--max-memory", "SIZE", "Refuse work that needs more, such as 500M or 8G"},
+           {"--tile", "WxH", "Tuning: the cells in one parallel task"},
+           {"--pass-depth", "N", "Tuning: the generations per trip to memory"},
+           {"--pin", "", "Tuning: bind each thread to a processor"}}};
+}
+
+Options read_engine_options(const Arguments& arguments) {
+  const Size tile = arguments.get("--tile", parse_size).value_or(Size{});
+  Options options;
+  options.set_engine(arguments.get("--engine", parse_engine).value_or(Engine::automatic))
+      .set_threads(arguments.get("--threads", parse_threads).value_or(available_threads()))
+      .set_isa(arguments.text("--isa").value_or(""))
+      .set_in_place(arguments.has("--in-place"))
+      .set_max_memory(read_max_memory(arguments))
+      .set_tile_size(tile.width, tile.height)
+      .set_pass_depth(arguments.get("--pass-depth", parse_pass_depth).value_or(0))
+      .set_pinned(arguments.has("--pin"));
+  allow_threads(options.threads());
+  return options;
+}
+
+std::uint64_t read_max_memory(const Arguments& arguments) {
+  return arguments.get("--max-memory", parse_bytes).value_or(0);
+}
+
+unsigned parse_threads(std::string_view text) {
+  constexpr unsigned kMostThreads = 4096;  // More is a typing error, and would exhaust the system.
+  return static_cast<unsigned>(parse_positive(text, kMostThreads));
+}
+
+void allow_threads(unsigned threads) {
+  constexpr auto kLimit = tbb::global_control::max_allowed_parallelism;
+  static std::optional<tbb::global_control> control;
+  if (threads > tbb::global_control::active_value(kLimit)) control.emplace(kLimit, threads);
+}
+
+std::optional<double> cell_updates_per_second(const Universe& universe, std::uint64_t generations,
+                                              double seconds) {
+  const Topology board = universe.topology();
+  if (generations == 0 || !board.is_bounded() || !updates_every_cell(universe.engine())) {
+    return std::nullopt;
+  }
+  return static_cast<double>(board.width()) * static_cast<double>(board.height()) *
+         static_cast<double>(generations) / seconds;
+}
+
+}  // namespace tilelife::cli

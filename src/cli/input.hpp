@@ -1,0 +1,29 @@
+#pragma once
+
+// The options that say which cells a command starts from.
+
+#include <string>
+
+#include "command.hpp"
+#include "tilelife/io.hpp"
+
+namespace tilelife::cli {
+
+struct Input {
+  Pattern pattern;
+  Format format = Format::automatic;  ///< What was read; `automatic` for a soup.
+};
+
+/// FILE, and the options that replace it or change what it says.
+OptionGroup input_option_group();
+
+/// The file or soup that the options of input_option_group() describe.
+Input read_input(const Arguments& arguments);
+
+/// A file, or standard input for `-`, under whichever of those options were given.
+Input read_file(const std::string& path, const Arguments& arguments);
+
+/// What reading and writing share: --max-memory, --invert, and warnings on standard error.
+FileOptions common_file_options(const Arguments& arguments);
+
+}  // namespace tilelife::cli

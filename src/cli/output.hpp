@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "command.hpp"
+#include "tilelife/io.hpp"
+
+namespace tilelife::cli {
+
+/// Where -o and --to send a board, and in which format.
+class Output {
+ public:
+  /// Checks all that can be known before the board is, so that a long run is not lost to a typo.
+  explicit Output(const Arguments& arguments);
+
+  /// `input_format` is the default where no option or extension names one.
+  void write(const Pattern& pattern, Format input_format) const;
+
+ private:
+  [[nodiscard]] bool would_garble_terminal(Format format) const;
+  [[nodiscard]] Format format_for(const Pattern& pattern, Format input_format) const;
+
+  std::optional<std::string> path_;  // Nothing for standard output.
+  Format format_;
+  FileOptions options_;
+};
+
+}  // namespace tilelife::cli

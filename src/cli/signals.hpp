@@ -1,0 +1,26 @@
+#pragma once
+
+#include <atomic>
+
+namespace tilelife::cli {
+
+/// From now on SIGINT and SIGTERM end the process with status 128 + n, which is safe because files
+/// are written whole or not at all. A closed pipe or a file size limit becomes a failed write.
+void install_signal_handlers();
+
+/// While one exists, the first SIGINT or SIGTERM only raises a flag. A second ends the process.
+class StopRequest {
+ public:
+  StopRequest() noexcept;
+  StopRequest(const StopRequest&) = delete;
+  StopRequest& operator=(const StopRequest&) = delete;
+  ~StopRequest();
+
+  /// For Universe::step.
+  [[nodiscard]] const std::atomic<bool>* flag() const noexcept;
+};
+
+/// The signal that raised the flag, or 0. Ask after the StopRequest has ended, to miss none.
+int stop_signal() noexcept;
+
+}  // namespace tilelife::cli

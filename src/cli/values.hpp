@@ -1,0 +1,36 @@
+#pragma once
+
+// The values of options. Errors, throughout: bad_input, showing what a good value looks like.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tilelife::cli {
+
+struct Size {
+  std::uint64_t width = 0;
+  std::uint64_t height = 0;
+
+  friend bool operator==(Size, Size) = default;
+};
+
+/// `1000`, `1_000`, `1e6`, `2.5e3` or `2^30`, exactly: no step goes through floating point.
+std::uint64_t parse_count(std::string_view text);
+
+/// A count from 1 to `most`.
+std::uint64_t parse_positive(std::string_view text, std::uint64_t most);
+
+/// `WxH`, or `N` for a square.
+Size parse_size(std::string_view text);
+
+/// A count with an optional unit: `500M`, `1.5GiB`. K, M, G and T are powers of 1024.
+std::uint64_t parse_bytes(std::string_view text);
+
+/// `0.35` or `35%`.
+double parse_density(std::string_view text);
+
+/// For people: `48 KiB`.
+std::string describe_bytes(std::uint64_t bytes);
+
+}  // namespace tilelife::cli

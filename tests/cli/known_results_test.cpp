@@ -1,0 +1,117 @@
+// The program against results that come from elsewhere: the tables in tests/data, and bgolly.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <sstream>
+
+#include "cli/program.hpp"
+
+namespace tilelife::test {
+namespace {
+
+const std::filesystem::path kData = TILELIFE_TEST_DATA;
+const std::filesystem::path kGollyPatterns = TILELIFE_GOLLY_PATTERNS;
+
+/// The rows of a tab-separated file, without its heading.
+std::vector<Words> read_table(const std::filesystem::path& path) {
+  std::vector<Words> rows;
+  std::istringstream lines(read_file(path));
+  std::string line;
+  for (std::getline(lines, line); std::getline(lines, line);) {
+    std::istringstream fields(line);
+    Words& row = rows.emplace_back();
+    for (std::string field; std::getline(fields, field, '\t');) row.push_back(field);
+  }
+  return rows;
+}
+
+/// Valid files that need what tilelife lacks, and the name by which it must refuse them.
+const std::map<std::string, std::string> kUnsupported{
+    {"macrocell.mc", "macrocell"},
+    {"macrocell_torus.mc.gz", "macrocell"},
+    {"rule_b0_flashing.rle", "needs a bounded board"},
+    {"rule_b0_live_background.rle", "needs a bounded board"},
+    {"rule_von_neumann.rle", "von Neumann"},
+    {"rule_hexagonal.rle", "hexagonal"},
+    {"rule_hensel.rle", "Hensel"},
+    {"rule_map_moore.rle", "MAP"},
+    {"rule_map_hexagonal.rle", "MAP"},
+    {"rule_map_von_neumann.rle", "MAP"},
+    {"grid_torus_shift_x.rle", "shifted torus"},
+    {"grid_torus_shift_y.rle", "shifted torus"},
+    {"grid_klein.rle", "Klein"},
+    {"grid_klein_shift.rle", "Klein"},
+    {"grid_cross_surface.rle", "cross-surface"},
+    {"grid_sphere.rle", "sphere"},
+    {"grid_tube.rle", "unbounded in one direction"},
+};
+
+TEST(KnownResults, SampleFiles) {
+  const std::vector<Words> rows = read_table(kData / "cases/expected.tsv");
+  ASSERT_FALSE(rows.empty());
+  for (const Words& row : rows) {  // file, verdict, generations, population, x, y, width, height
+    SCOPED_TRACE(row[0]);
+    const ProcessResult result =
+        run_tilelife({"run", kData / "cases" / row[0], "-g", row[2], "--json"});
+    if (row[1] == "refuse") {
+      EXPECT_TRUE(failed_with(result, 2, row[0]));
+    } else if (kUnsupported.contains(row[0])) {
+      EXPECT_TRUE(failed_with(result, 2, kUnsupported.at(row[0])));
+    } else {
+      const std::string box = fmt::format(R"({{"x":{},"y":{},"width":{},"height":{}}})", row[4],
+                                          row[5], row[6], row[7]);
+      EXPECT_EQ(json_field(result, "population"), row[3]);
+      EXPECT_EQ(json_field(result, "bounding_box"), row[3] == "0" ? "null" : box);
+    }
+  }
+}
+
+TEST(KnownResults, GollysCollection) {
+  if (!std::filesystem::exists(kGollyPatterns))
+    GTEST_SKIP() << "Golly's patterns are not installed";
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs.
+  const bool everything = std::getenv("TILELIFE_SLOW_TESTS") != nullptr;
+  int checked = 0;
+  int unsupported = 0;
+  int too_large = 0;
+  for (const Words& row : read_table(kData / "golly_patterns.tsv")) {
+    SCOPED_TRACE(row[0]);  // path, rule, generations, population
+    // The infinite plane has only the reference engine, which takes a minute over the large ones.
+    if (!everything && std::stoll(row[2]) * std::stoll(row[3]) > 200'000) {
+      ++too_large;
+      continue;
+    }
+    const ProcessResult result =
+        run_tilelife({"run", kGollyPatterns / row[0], "-g", row[2], "--json"});
+    if (failed_with(result, 2, "which tilelife does not") ||
+        failed_with(result, 2, "needs a bounded board")) {
+      ++unsupported;
+      continue;
+    }
+    EXPECT_EQ(json_field(result, "population"), row[3]);
+    ++checked;
+  }
+  fmt::print(
+      "Golly's patterns: {} checked, {} refused as unsupported, {} left to TILELIFE_SLOW_TESTS\n",
+      checked, unsupported, too_large);
+  EXPECT_GE(checked, 50) << "fewer patterns run than did before";
+}
+
+TEST(KnownResults, GunOnALargeTorus) {
+  const std::filesystem::path gun = kGollyPatterns / "Life/Guns/2c5-spaceship-gun-p416.rle";
+  if (!std::filesystem::exists(gun)) GTEST_SKIP() << "Golly's patterns are not installed";
+  const ProcessResult result = run_tilelife({"run", gun, "--size", "4096", "--boundary", "torus",
+                                             "-g", "10000", "--engine", "packed", "--json"});
+  // From `bgolly -m 10000` on a copy with the rule B3/S23:T4096,4096.
+  EXPECT_EQ(json_field(result, "population"), "27908");
+  EXPECT_EQ(json_field(result, "generation"), "10000");
+  EXPECT_EQ(json_field(result, "engine"), R"("packed")");
+  EXPECT_EQ(json_field(result, "boundary"), R"("torus")");
+}
+
+}  // namespace
+}  // namespace tilelife::test
