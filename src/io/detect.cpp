@@ -45,6 +45,7 @@ std::optional<Format> unmarked_format(std::string_view text) {
       (line.find('.') != std::string_view::npos && consists_only_of(line, ".o"))) {
     return has_block ? Format::life105 : Format::cells;
   }
+  if (starts_with_word(line, "sep=")) return Format::csv;
   if (is_bare_rle(line)) return Format::rle;
   if (starts_like_row(line)) {
     return line.find_first_of(",;") != std::string_view::npos ? Format::csv : Format::text;

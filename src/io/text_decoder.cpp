@@ -28,7 +28,7 @@ Source narrow_utf16(Scanner& bytes, bool big_endian) {
 
 /// The length of the start of `text` that needs no change.
 std::size_t plain_length(std::string_view text) {
-  const auto is_special = [](char c) { return c == '\r' || c == '[' || c == '\xC2'; };
+  const auto is_special = [](char c) { return c == '\r' || c == '[' || c == '`' || c == '\xC2'; };
   constexpr std::size_t kBlock = 64;
   std::size_t length = 0;
   for (; length + kBlock <= text.size(); length += kBlock) {
@@ -38,6 +38,16 @@ std::size_t plain_length(std::string_view text) {
   }
   while (length < text.size() && !is_special(text[length])) ++length;
   return length;
+}
+
+/// Passes a forum's code tag, or a Markdown fence with the language that it may name.
+bool take_markup(Scanner& in) {
+  if (!in.take_word("```")) return in.take_word("[code]") || in.take_word("[/code]");
+  constexpr std::size_t kLongestName = 16;
+  const std::string_view text = in.ahead(kLongestName).substr(0, kLongestName);
+  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+  if (end != std::string_view::npos && (text[end] == '\n' || text[end] == '\r')) in.skip(end);
+  return true;
 }
 
 std::size_t read_tidied(Scanner& in, std::span<char> out) {
@@ -53,7 +63,7 @@ std::size_t read_tidied(Scanner& in, std::span<char> out) {
       out[done++] = '\n';
     } else if (in.take_word("\xC2\xA0")) {
       out[done++] = ' ';
-    } else if (!in.take_word("[code]") && !in.take_word("[/code]")) {
+    } else if (!take_markup(in)) {
       done += in.read(out.subspan(done, 1));
     }
   }

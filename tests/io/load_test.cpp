@@ -25,6 +25,8 @@ const std::vector<Sample> kTextGliders{
     {Format::text, "010\n001\n111\n"},
     {Format::text, "# saved by NumPy\n0.0e+00 1.0e+00 0\n\n0\t0\t1 \n1 1 1"},
     {Format::csv, "0;1;0;\n;;;\nFalse, \"0\", TRUE\n1,1,1,,\n"},
+    {Format::csv, "sep=;\n0,0;1,0;0,0\n0;0;1,00\n1,0;1,0;1,0\n"},
+    {Format::json, "// A glider\n[[0,1,0],[0,0,1],[1,1,1]]"},
     {Format::pbm, "P1\n# glider\n3 3\n0100\n01 111\n"},
     {Format::pgm, "P2 3 3 9\n0 9 0\n0 0 1\n2 3 4\n"},
     {Format::rle, "Glider [c/4]\n#N name\nX = 3, Y = 3, Rule = Life\nBO$2\nb o$\n#C\n3O!\nobo!"},
@@ -65,7 +67,7 @@ TEST(Load, ReadsEveryTextFormatHoweverItWasSaved) {
     for (const std::string& bytes :
          {text, "\xEF\xBB\xBF" + text, with_line_ends(text, "\r\n"), with_line_ends(text, "\r"),
           utf16(text, true), utf16(with_line_ends(text, "\r\n"), false), "\n \n" + text + "\n\n",
-          "[CODE]" + text + "[/code]", gzip(text),
+          "[CODE]" + text + "[/code]", "```text\n" + text + "\n```\n", gzip(text),
           gzip(text.substr(0, 5)) + gzip(text.substr(5))}) {
       SCOPED_TRACE(bytes);
       Format detected = Format::automatic;
@@ -158,6 +160,9 @@ TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
       {"010\n012\n", "line 2, column 3: a cell is 0 or 1, not '2'"},
       {"01 10\n", "line 1, column 4"},
       {"0,1,1\n1,,0,1\n", "line 2, column 4: the cell before this one is blank"},
+      {"#N/A,1\n0,1\n", "line 1, column 1: a cell is 0 or 1, not '#N/A'"},
+      {"0,1;1,0\n", "not '0,1'"},
+      {"##.\n...\n", "line 1, column 1"},
       {"0 0.5\n", "not '0.5'"},
       {"0 1e-999\n", "not '1e-999'"},
       {"x = 2, y = 1\n2o$3", "ends early"},

@@ -25,17 +25,20 @@ void read_array(Scanner& in, std::string_view opening, const ReadItem& read_item
 }  // namespace
 
 bool starts_like_json(std::string_view text) {
+  while (cut_word(text, "//")) text.remove_prefix(std::min(text.find('\n'), text.size()));
   cut_word(text, "input:");
   if (cut_word(text, "board")) cut_word(text, "=");
   return cut_word(text, "[") && (cut_word(text, "[") || cut_word(text, "]"));
 }
 
 Pattern read_json(Scanner& in, const FileSettings& settings) {
-  for (const std::string_view word : {"input:", "board", "="}) {
-    in.skip_white_space();
-    in.take_word(word);
+  for (in.skip_white_space(); in.take('#') || in.take_word("//"); in.skip_white_space()) {
+    in.skip_line();
   }
-  in.skip_white_space();
+  for (const std::string_view word : {"input:", "board", "="}) {
+    in.take_word(word);
+    in.skip_white_space();
+  }
   MatrixBuilder matrix(settings.cap);
   read_array(in, "'[' to open the matrix", [&] {
     read_array(in, "'[' to open a row", [&] { matrix.add(take_cell_value(in, ",[] \t")); });

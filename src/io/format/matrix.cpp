@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <string>
 
 #include "core/bits.hpp"
 #include "io/words.hpp"
@@ -26,9 +27,12 @@ bool take_cell_value(Scanner& in, std::string_view stops) {
 
   // `01` is not a value: it is more likely two cells.
   const bool padded = text.size() > 1 && text[0] == '0' && is_digit(text[1]);
+  std::string number(text);
+  std::replace(number.begin(), number.end(), ',', '.');
   double value = -1;
-  const char* const end = text.data() + text.size();
-  if (padded || std::from_chars(text.data(), end, value).ptr != end || (value != 0 && value != 1)) {
+  const char* const end = number.data() + number.size();
+  if (padded || std::from_chars(number.data(), end, value).ptr != end ||
+      (value != 0 && value != 1)) {
     fail(ErrorKind::bad_input, "a cell is 0 or 1, not {}", quote(token));
   }
   return value == 1;

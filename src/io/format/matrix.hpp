@@ -14,7 +14,7 @@
 namespace tilelife::detail {
 
 /// Reads a value that ends at one of `stops`: `0`, `1.0`, `0e+00`, `"1"` or `TRUE`, say.
-/// Errors: bad_input for anything else.
+/// A comma that is not a stop is a decimal mark. Errors: bad_input for anything else.
 bool take_cell_value(Scanner& in, std::string_view stops);
 
 /// A dead board of the size that a header declares. Errors: those of Topology; limit past the cap.

@@ -3,9 +3,17 @@
 #include "io/cell_builders.hpp"
 #include "io/cell_walks.hpp"
 #include "io/formats.hpp"
+#include "io/words.hpp"
 
 namespace tilelife::detail {
 namespace {
+
+/// `#` also starts a comment, unless it could be a live cell in a drawing, which must not be lost.
+bool at_comment(Scanner& in) {
+  const std::string_view text = in.ahead(2);
+  if (!text.starts_with('#')) return text.starts_with('!');
+  return text.size() > 1 && !consists_only_of(text.substr(1, 1), "#.\n");
+}
 
 void read_row(Scanner& in, CellCursor& cursor) {
   for (int c = in.peek(); c == '.' || c == 'O' || c == 'o' || c == '*'; c = in.peek()) {
@@ -20,8 +28,7 @@ void read_row(Scanner& in, CellCursor& cursor) {
 }  // namespace
 
 Pattern read_plaintext(Scanner& in, const FileSettings& settings) {
-  const auto at_comment = [&] { return in.peek() == '!' || in.peek() == '#'; };
-  for (in.skip_white_space(); at_comment(); in.skip_white_space()) in.skip_line();
+  for (in.skip_white_space(); at_comment(in); in.skip_white_space()) in.skip_line();
   if (in.peek() == Scanner::kEnd) in.refuse_next("a row of '.' and 'O' after the comments");
 
   CellCursor cursor(0, 0, {}, settings.cap);
@@ -31,7 +38,7 @@ Pattern read_plaintext(Scanner& in, const FileSettings& settings) {
       in.skip_blanks();
       if (!in.at_line_end()) in.refuse_next("a row with no blanks before it");
     }
-    if (!at_comment()) read_row(in, cursor);
+    if (!at_comment(in)) read_row(in, cursor);
   }
   return PatternAccess::make({.cells = cursor.cells()});
 }

@@ -37,30 +37,50 @@ void read_packed_row(Scanner& in, MatrixBuilder& matrix) {
   if (!skip_separators(in)) in.refuse_next("the end of a row of 0 and 1 with no separators");
 }
 
-void read_separated_row(Scanner& in, MatrixBuilder& matrix) {
+void read_separated_row(Scanner& in, std::string_view stops, MatrixBuilder& matrix) {
   bool blank_field = take_delimiter(in);
   while (!skip_separators(in)) {
     // Skipping it would move the rest of the row to the left.
     if (blank_field) fail(ErrorKind::bad_input, "the cell before this one is blank; write 0 or 1");
-    matrix.add(take_cell_value(in, kSeparators));
+    matrix.add(take_cell_value(in, stops));
     blank_field = take_delimiter(in) && take_delimiter(in);
   }
+}
+
+/// What ends a value in the row that `text` starts with. If something other than a comma splits two
+/// values, as in `1,0;0,0`, then commas are decimal marks.
+std::string_view value_stops(std::string_view text) {
+  const std::string_view row = text.substr(0, text.find('\n'));
+  const std::size_t gap = row.find_first_of(" \t;");
+  const std::size_t next = row.find_first_not_of(" \t;", gap);
+  if (next == std::string_view::npos || gap == 0 || row[gap - 1] == ',' || row[next] == ',') {
+    return kSeparators;
+  }
+  return row[gap] == ' ' ? " \t;" : ";\t ";  // The likeliest first.
+}
+
+/// A comment, as NumPy writes one, or Excel's `sep=;`. A cell such as `#N/A` is neither.
+bool at_remark(Scanner& in) {
+  const std::string_view text = in.ahead(4);
+  if (!text.starts_with('#')) return starts_with_word(text, "sep=");
+  return text.size() == 1 || is_white_space(text[1]) || (text[1] >= 'a' && text[1] <= 'z');
 }
 
 }  // namespace
 
 Pattern read_rows(Scanner& in, const FileSettings& settings) {
+  constexpr std::size_t kRowStart = 256;
   MatrixBuilder matrix(settings.cap);
   for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
-    if (in.peek() == '#') {  // As numpy.savetxt writes its header.
+    if (at_remark(in)) {
       in.skip_line();
       continue;
     }
-    if (const std::string_view start = in.ahead(2);
-        start.size() >= 2 && is_digit(start[0]) && is_digit(start[1])) {
+    const std::string_view start = in.ahead(kRowStart).substr(0, kRowStart);
+    if (start.size() >= 2 && is_digit(start[0]) && is_digit(start[1])) {
       read_packed_row(in, matrix);
     } else {
-      read_separated_row(in, matrix);
+      read_separated_row(in, value_stops(start), matrix);
     }
     if (matrix.row_length() != 0) matrix.end_row();
   }
