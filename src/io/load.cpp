@@ -129,7 +129,8 @@ Source file_source(const std::filesystem::path& path, const MemoryCap& cap) {
       if (errno != EINTR) fail_system(ErrorKind::bad_input, "read");
     }
   };
-  return S_ISREG(status.st_mode) ? source : limited(source, cap, "input");
+  if (S_ISREG(status.st_mode)) return source;
+  return limited(std::move(source), cap, "input");
 }
 
 Source stream_source(std::istream& in, const MemoryCap& cap) {

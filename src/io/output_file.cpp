@@ -53,6 +53,7 @@ fs::path unique_name_beside(const fs::path& path) {
 }  // namespace
 
 OutputFile::OutputFile(const fs::path& path) {
+  if (path.empty()) fail(ErrorKind::write_failed, "cannot write: the path is empty");
   const fs::path target = follow_links(path);
   if (const std::optional<int> descriptor = own_descriptor(target)) {
     // Opening it again would lose the position, and with it what `>>` appends to.

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::string_view kSeparators = ", \t;";
 
+constexpr bool is_bit(char c) noexcept { return (c | 1) == '1'; }
+
 bool take_delimiter(Scanner& in) {
   in.skip_blanks();
   const bool found = in.take(',') || in.take(';');
@@ -27,7 +29,7 @@ bool skip_separators(Scanner& in) {
 void read_packed_row(Scanner& in, MatrixBuilder& matrix) {
   for (std::size_t count = 1; count != 0; in.skip(count)) {
     const std::string_view text = in.ahead();
-    for (count = 0; count < text.size() && (text[count] | 1) == '1'; ++count) {
+    for (count = 0; count < text.size() && is_bit(text[count]); ++count) {
       matrix.add(text[count] == '1');
     }
   }
@@ -37,18 +39,30 @@ void read_packed_row(Scanner& in, MatrixBuilder& matrix) {
   if (!skip_separators(in)) in.refuse_next("the end of a row of 0 and 1 with no separators");
 }
 
+/// Reads on while each value is one digit, followed by one separator and another such digit.
+void read_plain_values(Scanner& in, char separator, MatrixBuilder& matrix) {
+  const std::string_view text = in.ahead();
+  std::size_t used = 0;
+  for (; used + 2 < text.size(); used += 2) {
+    if (!is_bit(text[used]) || text[used + 1] != separator || !is_bit(text[used + 2])) break;
+    matrix.add(text[used] == '1');
+  }
+  in.skip(used);
+}
+
 void read_separated_row(Scanner& in, std::string_view stops, MatrixBuilder& matrix) {
   bool blank_field = take_delimiter(in);
   while (!skip_separators(in)) {
     // Skipping it would move the rest of the row to the left.
     if (blank_field) fail(ErrorKind::bad_input, "the cell before this one is blank; write 0 or 1");
+    read_plain_values(in, stops[0], matrix);
     matrix.add(take_cell_value(in, stops));
     blank_field = take_delimiter(in) && take_delimiter(in);
   }
 }
 
-/// What ends a value in the row that `text` starts with. If something other than a comma splits two
-/// values, as in `1,0;0,0`, then commas are decimal marks.
+/// What ends a value in the row that `text` starts with, the likeliest first. If something other
+/// than a comma splits two values, as in `1,0;0,0`, then commas are decimal marks.
 std::string_view value_stops(std::string_view text) {
   const std::string_view row = text.substr(0, text.find('\n'));
   const std::size_t gap = row.find_first_of(" \t;");
@@ -56,7 +70,8 @@ std::string_view value_stops(std::string_view text) {
   if (next == std::string_view::npos || gap == 0 || row[gap - 1] == ',' || row[next] == ',') {
     return kSeparators;
   }
-  return row[gap] == ' ' ? " \t;" : ";\t ";  // The likeliest first.
+  if (row[gap] == '\t') return "\t; ";
+  return row[gap] == ' ' ? " \t;" : ";\t ";
 }
 
 /// A comment, as NumPy writes one, or Excel's `sep=;`. A cell such as `#N/A` is neither.
