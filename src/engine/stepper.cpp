@@ -135,7 +135,7 @@ class ArrayStepper {
       context_.cap.require(Bitmap::bytes_needed(board.right, board.bottom), "a copy of the array");
       bitmap_.emplace(board.right, board.bottom);
     }
-    BitmapSurface between(*bitmap_);
+    BitmapSurface between(*bitmap_, context_.kernels);
     long_runner_.prepare(board, generations, /*in_place=*/true, 1,
                          Bitmap::bytes_needed(board.right, board.bottom));
     const Surface* source = &from;

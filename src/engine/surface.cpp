@@ -1,7 +1,6 @@
 #include "engine/surface.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/bits.hpp"
 #include "core/view_access.hpp"
@@ -24,30 +23,27 @@ std::size_t convertible_words(CellView row, std::size_t bit) noexcept {
 
 }  // namespace
 
-void copy_rows(BitRows to, BitRows from, const Rect& size) noexcept {
-  const auto count = static_cast<std::size_t>(size.width());
-  const auto each_row = [&](const auto& copy) {
-    for (std::int64_t y = size.top; y < size.bottom; ++y) {
-      copy();
-      to.data += to.pitch;
-      from.data += from.pitch;
-    }
-  };
-  if ((to.bit | from.bit | count) % 8 != 0) {
-    each_row([&] { copy_bits(to.data, to.bit, from.data, from.bit, count); });
-  } else if (count == 64) {  // A column of the narrow layout: one move, not a call.
-    each_row([&] { std::memcpy(to.data + to.bit / 8, from.data + from.bit / 8, 8); });
-  } else {
-    each_row([&] { std::memcpy(to.data + to.bit / 8, from.data + from.bit / 8, count / 8); });
+void copy_rows(const Kernels& kernels, BitRows to, BitRows from, const Rect& size) noexcept {
+  const auto rows = static_cast<std::size_t>(size.height());
+  auto count = static_cast<std::size_t>(size.width());
+  if ((to.bit | from.bit) % 8 == 0) {
+    kernels.copy_byte_rows(to.data + to.bit / 8, to.pitch, from.data + from.bit / 8, from.pitch,
+                           count / 8, rows);
+    to.bit += count - count % 8;
+    from.bit += count - count % 8;
+    count %= 8;
+  }
+  for (std::size_t y = 0; y < rows && count != 0; ++y) {
+    copy_bits(to.data + y * to.pitch, to.bit, from.data + y * from.pitch, from.bit, count);
   }
 }
 
 void BitmapSurface::read(const Rect& area, BitRows to) const noexcept {
-  copy_rows(to, rows_.within(extent_, area), area);
+  copy_rows(kernels_, to, rows_.within(extent_, area), area);
 }
 
 void BitmapSurface::write(const Rect& area, BitRows from) noexcept {
-  copy_rows(rows_.within(extent_, area), from, area);
+  copy_rows(kernels_, rows_.within(extent_, area), from, area);
 }
 
 void BitmapSurface::prefetch(const Rect& area) const noexcept {

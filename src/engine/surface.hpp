@@ -28,7 +28,7 @@ struct BitRows {
 };
 
 /// Copies as many bits as `size` has cells.
-void copy_rows(BitRows to, BitRows from, const Rect& size) noexcept;
+void copy_rows(const Kernels& kernels, BitRows to, BitRows from, const Rect& size) noexcept;
 
 class CellSource {
  public:
@@ -57,8 +57,8 @@ class Surface : public CellSource {
 
 class BitmapSurface final : public Surface {
  public:
-  explicit BitmapSurface(Bitmap& bitmap) noexcept
-      : rows_{bitmap.row(0), bitmap.pitch()}, extent_(bitmap.extent()) {}
+  BitmapSurface(Bitmap& bitmap, const Kernels& kernels) noexcept
+      : rows_{bitmap.row(0), bitmap.pitch()}, extent_(bitmap.extent()), kernels_(kernels) {}
 
   void read(const Rect& area, BitRows to) const noexcept override;
   void write(const Rect& area, BitRows from) noexcept override;
@@ -67,6 +67,7 @@ class BitmapSurface final : public Surface {
  private:
   BitRows rows_;
   Rect extent_;
+  const Kernels& kernels_;
 };
 
 /// A caller's array. One made from a read-only view must not be written to.

@@ -29,7 +29,9 @@ struct TwoBits {
 
 /// Cells, and for each the sum of itself and its two side neighbours.
 template <class Vec>
-struct SummedRow : TwoBits<Vec> {
+struct SummedRow {
+  Vec lo;
+  Vec hi;
   Vec cells;
 };
 
@@ -39,25 +41,28 @@ struct RowPair {
   Vec lower;
 };
 
+// AVX-512 overwrites a gate's first input, so that is where a value goes for its last use. With
+// the inputs in any other order there is a register move for every gate, and the core's front end
+// cannot keep its logic units busy.
+
 template <class Ops, class Vec>
 HWY_INLINE TwoBits<Vec> add_bits(Vec a, Vec b, Vec c) {
   if constexpr (Ops::kHasTernary) {
-    return {Ops::template ternary<0x96>(a, b, c), Ops::template ternary<0xE8>(a, b, c)};
+    Vec lo = Ops::template ternary<0x96>(a, b, c);
+    return {lo, Ops::template ternary<0xB2>(b, lo, c)};  // b where b = c, and otherwise not lo.
   } else {
     const Vec odd = b ^ c;
     return {a ^ odd, (b & c) | (a & odd)};
   }
 }
 
+/// GCC keeps a struct on the stack if it is copied whole or declared const; hence this form.
 template <class Ops, class Vec>
-HWY_INLINE SummedRow<Vec> sum_row(Vec west, Vec cells, Vec east) {
-  return {add_bits<Ops>(west, cells, east), cells};
-}
-
-/// Two columns side by side. With two-input gates they share the half-sum of their common cells.
-template <class Ops, class Vec>
-HWY_INLINE std::array<SummedRow<Vec>, 2> sum_rows(Vec west, Vec left, Vec right, Vec east) {
-  return {{{add_bits<Ops>(west, left, right), left}, {add_bits<Ops>(east, left, right), right}}};
+HWY_INLINE void sum_row(SummedRow<Vec>& row, Vec cells, Vec first, Vec second, Vec third) {
+  TwoBits<Vec> sum = add_bits<Ops>(first, second, third);
+  row.lo = sum.lo;
+  row.hi = sum.hi;
+  row.cells = cells;
 }
 
 /// B3/S23 in 7.5 three-input or 16 two-input gates a cell, the row sums included. The gates come
@@ -67,113 +72,162 @@ class LifeCircuit {
  public:
   using Vec = typename Ops::Vec;
   using Row = SummedRow<Vec>;
+  struct Storage {};
 
-  explicit LifeCircuit(Totalistic /*rule*/) {}
+  LifeCircuit(Totalistic /*rule*/, Storage& /*storage*/) {}
 
   /// The next generation of rows a and b.
   HWY_INLINE RowPair<Vec> operator()(const Row& above, const Row& a, const Row& b,
                                      const Row& below) const {
-    return {next(above, a, b, a.cells), next(below, a, b, b.cells)};
-  }
-
- private:
-  // The compiler merges the two calls' first gates, which do not read u or cells.
-  static HWY_INLINE Vec next(const Row& u, const Row& a, const Row& b, Vec cells) {
     if constexpr (Ops::kHasTernary) {
-      const Vec p = Ops::template ternary<0x17>(b.hi, b.lo, a.hi);
-      const Vec q = Ops::template ternary<0x4D>(b.hi, b.lo, a.hi);
-      const Vec r = Ops::template ternary<0x7E>(q, b.lo, a.lo);
+      const Vec p = gate<0x17>(a.hi, b.hi, b.lo);
+      const Vec q = gate<0x2B>(a.hi, b.hi, b.lo);
+      const Vec r = gate<0x7E>(q, b.lo, a.lo);
 
-      const Vec s = Ops::template ternary<0xC5>(r, q, u.lo);
-      const Vec t = Ops::template ternary<0x94>(p, s, u.hi);
-      const Vec v = Ops::template ternary<0x69>(u.lo, b.lo, a.lo);
-      return Ops::template ternary<0xB0>(t, v, cells);
+      const Vec upper_v = gate<0x69>(above.lo, b.lo, a.lo);
+      const Vec upper_s = gate<0x8B>(above.lo, r, q);
+      const Vec upper_t = gate<0x86>(above.hi, p, upper_s);
+
+      // The same three, but the row below lives on and the shared values do not.
+      const Vec lower_v = gate<0x69>(a.lo, b.lo, below.lo);
+      const Vec lower_s = gate<0xC5>(r, q, below.lo);
+      const Vec lower_t = gate<0x94>(p, lower_s, below.hi);
+      return {gate<0xB0>(upper_t, upper_v, a.cells), gate<0xB0>(lower_t, lower_v, b.cells)};
     } else {
       const Vec p = a.lo ^ b.lo;
       const Vec q = a.hi ^ b.hi;
       const Vec r = a.hi & b.hi;
       const Vec s = q ^ a.lo;
-
-      const Vec t = u.lo ^ b.lo;
-      const Vec v = q ^ u.hi;
-      return Ops::and_not((p | t) ^ v, (a.lo ^ t) | cells) & (r ^ (s | v));
+      const auto next = [&](const Row& third, Vec cells) HWY_ATTR {
+        const Vec t = third.lo ^ b.lo;
+        const Vec v = q ^ third.hi;
+        return Ops::and_not((p | t) ^ v, (a.lo ^ t) | cells) & (r ^ (s | v));
+      };
+      return {next(above, a.cells), next(below, b.cells)};
     }
+  }
+
+ private:
+  template <int kTable>
+  static HWY_INLINE Vec gate(Vec a, Vec b, Vec c) {
+    return Ops::template ternary<kTable>(a, b, c);
   }
 };
 
-/// Any B/S rule: adds up the nine cells, and lets the total's bits pick among ten outcomes.
+/// Any B/S rule, in 18.5 three-input or 36 two-input gates a cell.
 ///
-/// For a given total the outcome is one of 0, 1, the cell, or its opposite. Those four wait in
-/// memory and the rule is ten pointers to them, so applying it costs loads instead of gates.
+/// The next state is a polynomial, over XOR and AND, in the four bits of the nine cells' total.
+/// Each of its ten coefficients is 0, 1, the cell or its opposite. Those four wait in memory and
+/// the rule is ten pointers to them, so choosing among them costs loads instead of gates.
 template <class Ops>
 class TotalisticCircuit {
  public:
   using Vec = typename Ops::Vec;
   using Row = SummedRow<Vec>;
 
-  explicit TotalisticCircuit(Totalistic rule) {
-    choices_[kDead] = Ops::broadcast(0);
-    choices_[kAlive] = Ops::broadcast(~std::uint64_t{0});
-    for (std::size_t total = 0; total < outcomes_.size(); ++total) {
-      const unsigned if_dead = rule.birth >> total & 1U;
-      const unsigned if_alive = rule.survival << 1 >> total & 1U;  // It counts itself.
-      outcomes_[total] = &choices_[if_dead * kFlipped + if_alive * kKept];
+  /// Indexed by the value for a dead cell, plus twice that for a live one. It is kept apart from
+  /// the circuit so that the compiler can hold the pointers in registers.
+  using Storage = std::array<Vec, 4>;
+
+  TotalisticCircuit(Totalistic rule, Storage& values) : values_(values) {
+    values[0] = Ops::broadcast(0);
+    values[3] = Ops::broadcast(~std::uint64_t{0});
+    const unsigned if_dead = coefficients_of(rule.birth);
+    const unsigned if_alive = coefficients_of(rule.survival << 1);  // The cell counts itself.
+#pragma GCC unroll 10
+    for (std::size_t i = 0; i < coefficients_.size(); ++i) {
+      coefficients_[i] = &values[(if_dead >> i & 1U) + 2 * (if_alive >> i & 1U)];
     }
   }
-  TotalisticCircuit(const TotalisticCircuit&) = delete;
-  TotalisticCircuit& operator=(const TotalisticCircuit&) = delete;
 
   HWY_INLINE RowPair<Vec> operator()(const Row& above, const Row& a, const Row& b,
-                                     const Row& below) {
-    const Vec ones = a.lo ^ b.lo;
-    const TwoBits<Vec> twos = add_bits<Ops>(a.lo & b.lo, a.hi, b.hi);
-    return {next(above, ones, twos, a.cells), next(below, ones, twos, b.cells)};
+                                     const Row& below) const {
+    return {next(above, a, b, a.cells), next(below, a, b, b.cells)};
   }
 
  private:
-  enum : std::size_t { kDead, kFlipped, kKept, kAlive };
-
-  HWY_INLINE Vec next(const Row& u, Vec ones, const TwoBits<Vec>& twos, Vec cells) {
-    choices_[kKept] = cells;
-    choices_[kFlipped] = cells ^ Ops::broadcast(~std::uint64_t{0});
-
-    // total = odd + 2 * more.lo + 4 * (more.hi + twos.hi)
-    const Vec odd = ones ^ u.lo;
-    const TwoBits<Vec> more = add_bits<Ops>(ones & u.lo, twos.lo, u.hi);
-    const Vec from_0 = Ops::select(more.lo, outcome(2, odd), outcome(0, odd));
-    const Vec from_4 = Ops::select(more.lo, outcome(6, odd), outcome(4, odd));
-    const Vec from_8 = outcome(8, odd);
-    return Ops::select(more.hi ^ twos.hi, from_4, Ops::select(twos.hi, from_8, from_0));
+  /// The Moebius transform: from a truth table to the coefficient of each product of its inputs.
+  static constexpr unsigned coefficients_of(unsigned table) {
+    table ^= (table & 0x5555) << 1;
+    table ^= (table & 0x3333) << 2;
+    table ^= (table & 0x0F0F) << 4;
+    return table ^ (table & 0x00FF) << 8;
   }
 
-  [[nodiscard]] HWY_INLINE Vec outcome(std::size_t even_total, Vec odd) const {
-    return Ops::select(odd, *outcomes_[even_total + 1], *outcomes_[even_total]);
+  /// a ^ (b & c)
+  static HWY_INLINE Vec add_product(Vec a, Vec b, Vec c) {
+    if constexpr (Ops::kHasTernary) {
+      return Ops::template ternary<0x78>(a, b, c);
+    } else {
+      return a ^ (b & c);
+    }
   }
 
-  std::array<Vec, 4> choices_;
-  std::array<const Vec*, 10> outcomes_;
+  /// The bits of the total, lowest first. The two calls share the gates that read only a and b.
+  static HWY_INLINE std::array<Vec, 4> total_of(const Row& third, const Row& a, const Row& b) {
+    if constexpr (Ops::kHasTernary) {
+      const Vec carry = Ops::template ternary<0xE8>(third.lo, a.lo, b.lo);
+      const Vec fours = Ops::template ternary<0xE8>(third.hi, a.hi, b.hi);
+      const Vec twos = Ops::template ternary<0x96>(third.hi, carry, a.hi ^ b.hi);
+      return {Ops::template ternary<0x96>(third.lo, a.lo, b.lo), twos,
+              Ops::template ternary<0xB4>(fours, carry, twos),   // fours ^ (carry & ~twos)
+              Ops::template ternary<0x40>(carry, fours, twos)};  // fours & carry & ~twos
+    } else {
+      TwoBits<Vec> low = add_bits<Ops>(third.lo, a.lo, b.lo);
+      TwoBits<Vec> high = add_bits<Ops>(third.hi, a.hi, b.hi);
+      const Vec carry = low.hi & high.lo;
+      return {low.lo, low.hi ^ high.lo, high.hi ^ carry, high.hi & carry};
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Vec next(const Row& third, const Row& a, const Row& b, Vec cells) const {
+    values_[2] = cells;
+    values_[1] = cells ^ Ops::broadcast(~std::uint64_t{0});
+    auto [ones, twos, fours, eights] = total_of(third, a, b);
+    const Vec from_0 = add_product(pair(0, ones), twos, pair(2, ones));
+    const Vec from_4 = add_product(pair(4, ones), twos, pair(6, ones));
+    return add_product(add_product(from_0, fours, from_4), eights, pair(8, ones));
+  }
+
+  [[nodiscard]] HWY_INLINE Vec pair(std::size_t first, Vec ones) const {
+    return add_product(*coefficients_[first], ones, *coefficients_[first + 1]);
+  }
+
+  Storage& values_;
+  std::array<const Vec*, 10> coefficients_;
 };
 
-/// Steps `count` rows, an even number, keeping the row sums in registers from pair to pair.
+template <class Columns, class Circuit, class Rows>
+HWY_INLINE void step_pair(Columns& columns, const Circuit& circuit, const Rows& above,
+                          const Rows& upper, Rows& lower, Rows& below) {
+  columns.read(2, lower);
+  columns.read(3, below);
+  columns.write(0, circuit(above.left, upper.left, lower.left, below.left));
+  if constexpr (requires { above.right; }) {
+    columns.write(1, circuit(above.right, upper.right, lower.right, below.right));
+  }
+  columns.advance();
+}
+
+/// Steps `count` rows, an even number and not 0, keeping the row sums in registers between pairs.
 ///
-/// `columns` is one or two columns of vectors. read(i) sums input row i, write(i, c, v) stores
-/// column c of output row i, which is input row i + 1, and advance() moves down two rows.
+/// `columns` is one or two columns of vectors, and its Rows a `left` and perhaps a `right`
+/// SummedRow. read(i, rows) sums input row i, write(c, pair) stores what becomes of rows 1 and 2 in
+/// column c, and advance() moves down two rows.
 template <class Columns, class Circuit>
-HWY_INLINE void walk_down(Columns columns, std::size_t count, Circuit& circuit) {
-  auto above = columns.read(0);
-  auto upper = columns.read(1);
-  for (; count != 0; count -= 2) {
-    const auto lower = columns.read(2);
-    const auto below = columns.read(3);
-#pragma GCC unroll 2
-    for (std::size_t c = 0; c < above.size(); ++c) {
-      const auto next = circuit(above[c], upper[c], lower[c], below[c]);
-      columns.write(0, c, next.upper);
-      columns.write(1, c, next.lower);
-    }
-    above = lower;
-    upper = below;
-    columns.advance();
+HWY_INLINE void walk_down(Columns columns, std::size_t count, const Circuit& circuit) {
+  typename Columns::Rows first;
+  typename Columns::Rows second;
+  typename Columns::Rows third;
+  typename Columns::Rows fourth;
+  columns.read(0, first);
+  columns.read(1, second);
+  // Two pairs a turn, in which the rows trade roles instead of registers.
+  for (;; count -= 4) {
+    step_pair(columns, circuit, first, second, third, fourth);
+    if (count == 2) return;
+    step_pair(columns, circuit, third, fourth, first, second);
+    if (count == 4) return;
   }
 }
 

@@ -1,4 +1,4 @@
-// Conversions between a caller's elements and bits, and counting bits.
+// Moving cells about: between a caller's elements and bits, and between rows of bits.
 
 #if defined(TILELIFE_CONVERT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TILELIFE_CONVERT_INL
@@ -50,6 +50,31 @@ void unpack(const std::uint8_t* bits, void* cells, std::size_t words) noexcept {
       const std::uint64_t part = word >> i & low_bits(hn::MaxLanes(tag));
       const auto alive = hn::LoadMaskBits(tag, bytes_of(&part));
       hn::StoreU(hn::IfThenElseZero(alive, hn::Set(tag, T{1})), tag, to + i);
+    }
+  }
+}
+
+/// memcpy for each of many short rows, without the cost of a call for each.
+inline void copy_byte_rows(std::uint8_t* to, std::size_t to_pitch, const std::uint8_t* from,
+                           std::size_t from_pitch, std::size_t bytes, std::size_t rows) noexcept {
+  const hn::ScalableTag<std::uint8_t> tag;
+  constexpr std::size_t kVector = hn::MaxLanes(tag);
+  // The last piece of a row overlaps the one before, so as not to run past the end.
+  if (kVector > 8 && bytes >= kVector) {
+    for (; rows != 0; --rows, to += to_pitch, from += from_pitch) {
+      for (std::size_t i = 0; i < bytes - kVector; i += kVector) {
+        hn::StoreU(hn::LoadU(tag, from + i), tag, to + i);
+      }
+      hn::StoreU(hn::LoadU(tag, from + bytes - kVector), tag, to + bytes - kVector);
+    }
+  } else if (bytes >= 8) {
+    for (; rows != 0; --rows, to += to_pitch, from += from_pitch) {
+      for (std::size_t i = 0; i < bytes - 8; i += 8) std::memcpy(to + i, from + i, 8);
+      std::memcpy(to + bytes - 8, from + bytes - 8, 8);
+    }
+  } else {
+    for (; rows != 0; --rows, to += to_pitch, from += from_pitch) {
+      for (std::size_t i = 0; i < bytes; ++i) to[i] = from[i];
     }
   }
 }

@@ -35,6 +35,7 @@ constexpr Kernels make_kernels(std::string_view isa) {
            pack<float>, pack<double>},
           {unpack<std::uint8_t>, unpack<std::uint16_t>, unpack<std::uint32_t>,
            unpack<std::uint64_t>, unpack<float>, unpack<double>},
+          copy_byte_rows,
           count_bits,
           saturate_logic_units<VectorOps>};
 }

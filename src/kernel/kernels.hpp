@@ -63,6 +63,9 @@ struct Kernels : BitKernels {
   std::array<Pack, 6> pack;
   std::array<Unpack, 6> unpack;
 
+  void (*copy_byte_rows)(std::uint8_t* to, std::size_t to_pitch, const std::uint8_t* from,
+                         std::size_t from_pitch, std::size_t bytes, std::size_t rows) noexcept;
+
   std::uint64_t (*count_bits)(std::span<const std::uint64_t> words) noexcept;
 
   /// Issues rounds of independent bitwise instructions, as fast as the core can. Returns how many

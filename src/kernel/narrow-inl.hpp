@@ -33,6 +33,10 @@ template <class Ops, bool kRagged>
 struct WordColumn {
   using Vec = typename Ops::Vec;
 
+  struct Rows {
+    SummedRow<Vec> left;
+  };
+
   const std::uint64_t* before;
   const std::uint64_t* in;
   const std::uint64_t* after;
@@ -41,23 +45,25 @@ struct WordColumn {
   int last_bit = 63;
   std::size_t at = 0;
 
-  [[nodiscard]] HWY_INLINE std::array<SummedRow<Vec>, 1> read(std::size_t i) const {
+  HWY_INLINE void read(std::size_t i, Rows& rows) const {
     const std::size_t word = at + i * Ops::kLanes;
     const Vec cells = Ops::pin(Ops::load(in + word));
     const Vec previous = Ops::load(before + word);
     const Vec next = Ops::load(after + word);
     if constexpr (kRagged) {
-      return {sum_row<Ops>(
-          Ops::template shift_left<1>(cells) | Ops::shift_right(previous, last_bit_before), cells,
-          Ops::template shift_right<1>(cells) | Ops::shift_left(next, last_bit))};
+      sum_row<Ops>(rows.left, cells,
+                   Ops::template shift_left<1>(cells) | Ops::shift_right(previous, last_bit_before),
+                   Ops::template shift_right<1>(cells) | Ops::shift_left(next, last_bit), cells);
     } else {
-      return {sum_row<Ops>(Ops::west_of(cells, previous), cells, Ops::east_of(cells, next))};
+      sum_row<Ops>(rows.left, cells, Ops::west_of(cells, previous), Ops::east_of(cells, next),
+                   cells);
     }
   }
 
-  HWY_INLINE void write(std::size_t i, std::size_t /*column*/, Vec cells) const {
-    if constexpr (kRagged) cells = cells & Ops::broadcast(~std::uint64_t{0} >> (63 - last_bit));
-    Ops::store(cells, out + at + (i + 1) * Ops::kLanes);
+  HWY_INLINE void write(int /*column*/, const RowPair<Vec>& next) const {
+    const Vec on_board = Ops::broadcast(~std::uint64_t{0} >> (63 - last_bit));
+    Ops::store(kRagged ? next.upper & on_board : next.upper, out + at + Ops::kLanes);
+    Ops::store(kRagged ? next.lower & on_board : next.lower, out + at + 2 * Ops::kLanes);
   }
 
   HWY_INLINE void advance() { at += 2 * Ops::kLanes; }
@@ -112,7 +118,8 @@ template <class Ops, template <class> class Circuit>
 HWY_NOINLINE std::uint64_t* step_columns(const NarrowLayout layout, std::uint64_t* cells,
                                          std::uint64_t* spare, std::uint64_t generations,
                                          Totalistic rule) {
-  Circuit<Ops> circuit(rule);
+  typename Circuit<Ops>::Storage storage;
+  const Circuit<Ops> circuit(rule, storage);
   const GhostRows<Ops> ghosts(layout);
   const std::size_t stride = layout.column_words;
   const std::size_t last = (layout.columns - 1) * stride;

@@ -71,24 +71,33 @@ template <class Ops, int kPlane, bool kFillsGhosts = false>
 struct PlanePair {
   using Vec = typename Ops::Vec;
 
+  struct Rows {
+    SummedRow<Vec> left;
+    SummedRow<Vec> right;
+  };
+
   std::uint8_t* in;
   std::uint8_t* out;
   const sliced::Seams* seams = nullptr;
 
-  [[nodiscard]] HWY_INLINE std::array<SummedRow<Vec>, 2> read(std::size_t i) const {
+  HWY_INLINE void read(std::size_t i, Rows& rows) const {
     std::uint8_t* const row = in + i * sliced::kRowBytes;
+    const Vec left = load<kPlane>(row);
+    const Vec right = load<kPlane + 1>(row);
+    // In this order, two-input gates share the half-sum of the two columns' common cells.
+    sum_row<Ops>(rows.left, left, load<kPlane - 1>(row), left, right);
+    sum_row<Ops>(rows.right, right, load<kPlane + 2>(row), left, right);
     if constexpr (kFillsGhosts) {
       constexpr std::size_t kLast = sliced::column_offset(sliced::kSegmentCells - 1);
       row[sliced::kWestGhost] = seams->west_of_first[row[kLast]];
       row[sliced::kEastGhost] = seams->east_of_last[row[sliced::column_offset(0)]];
     }
-    return sum_rows<Ops>(load<kPlane - 1>(row), load<kPlane>(row), load<kPlane + 1>(row),
-                         load<kPlane + 2>(row));
   }
 
-  HWY_INLINE void write(std::size_t i, std::size_t column, Vec cells) const {
-    const std::size_t offset = sliced::plane_offset(kPlane + static_cast<int>(column));
-    Ops::store(cells, out + i * sliced::kRowBytes + offset);
+  HWY_INLINE void write(int column, const RowPair<Vec>& next) const {
+    std::uint8_t* const upper = out + sliced::plane_offset(kPlane + column);
+    Ops::store(next.upper, upper);
+    Ops::store(next.lower, upper + sliced::kRowBytes);
   }
 
   HWY_INLINE void advance() {
@@ -106,7 +115,8 @@ struct PlanePair {
 template <class Ops, template <class> class Circuit>
 HWY_NOINLINE void step_planes(std::uint8_t* in, std::uint8_t* out, std::size_t count,
                               const sliced::Seams& seams, Totalistic rule) {
-  Circuit<Ops> circuit(rule);
+  typename Circuit<Ops>::Storage storage;
+  const Circuit<Ops> circuit(rule, storage);
   walk_down(PlanePair<Ops, 2, true>{in, out, &seams}, count, circuit);
   for (std::size_t at = 0; at < sliced::kPlaneBytes; at += Ops::kBytes) {
     if (at != 0) walk_down(PlanePair<Ops, 2>{in + at, out + at}, count, circuit);

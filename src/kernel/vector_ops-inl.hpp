@@ -30,9 +30,9 @@ struct VectorOps {
 
   /// At any address.
   static HWY_INLINE Vec load(const void* from) {
-    Vec value;
-    hwy::CopyBytes<kBytes>(static_cast<const std::uint8_t*>(from), &value.raw);
-    return value;
+    decltype(Vec::raw) raw;
+    hwy::CopyBytes<kBytes>(static_cast<const std::uint8_t*>(from), &raw);
+    return Vec{raw};
   }
 
   /// At a multiple of kBytes.
@@ -42,14 +42,15 @@ struct VectorOps {
 
   /// Makes the compiler hold `value` in a register and forget where it came from.
   static HWY_INLINE Vec pin(Vec value) {
+    auto raw = value.raw;
 #if HWY_TARGET == HWY_SCALAR
-    asm("" : "+r"(value.raw));
+    asm("" : "+r"(raw));
 #elif HWY_ARCH_X86
-    asm("" : "+v"(value.raw));
+    asm("" : "+v"(raw));
 #else
-    asm("" : "+w"(value.raw));
+    asm("" : "+w"(raw));
 #endif
-    return value;
+    return Vec{raw};
   }
 
   /// ~a & b

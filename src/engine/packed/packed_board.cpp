@@ -53,13 +53,13 @@ class PackedBoard final : public Board {
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
     const std::uint64_t generations = runner_.next_depth(remaining);
     if (in_place_) {
-      BitmapSurface surface(writable_front());
+      BitmapSurface surface(writable_front(), context_.kernels);
       runner_.run(surface, surface, generations);
       return generations;
     }
     if (!back_ || is_shared(back_)) back_ = new_bitmap();
-    BitmapSurface to(*back_);
-    if (!runner_.run(BitmapSurface(*front_), to, generations, stop)) return 0;
+    BitmapSurface to(*back_, context_.kernels);
+    if (!runner_.run(BitmapSurface(*front_, context_.kernels), to, generations, stop)) return 0;
     std::swap(front_, back_);
     return generations;
   }

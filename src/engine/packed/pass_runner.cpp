@@ -91,8 +91,7 @@ void PassRunner::advance(const Pass& pass, const Tile& tile, const CellSource& s
 // Every task saves what it will need of the other tasks' cells, and only then does any write.
 void PassRunner::run_in_place(const Pass& pass, const CellSource& board) {
   const auto margins_of = [&](std::size_t task) {
-    const Tile region = tiling_->region(task);
-    return SavedMargins(pass.from, region.cells, region.reach,
+    return SavedMargins(pass, tiling_->region(task),
                         scratch_.data() + region_margins_offset_ + task * region_margin_bytes_);
   };
   context_.executor.run_with_affinity(
@@ -110,8 +109,7 @@ void PassRunner::advance_in_place(const Pass& pass, std::size_t task, const Cell
   if (count == 1) return advance(pass, tiling_->tile(task, 0), region, slot);
 
   const auto margins_of = [&](std::int64_t index) {
-    const Tile tile = tiling_->tile(task, index);
-    return SavedMargins(pass.from, tile.cells, tile.reach,
+    return SavedMargins(pass, tiling_->tile(task, index),
                         scratch_.data() + slot * slot_bytes_ + work_bytes_ +
                             static_cast<std::size_t>(index % 2) * tile_margin_bytes_);
   };

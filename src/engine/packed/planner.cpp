@@ -20,7 +20,7 @@ constexpr std::array<std::int64_t, 14> kDepths{1,  2,  4,  8,  12, 16, 24,
                                                32, 40, 48, 64, 80, 96, kMaxDepth};
 
 constexpr double kSliceCost = 1.6;         // Copying a row in and slicing it, or the reverse.
-constexpr double kMemoryCost = 0.5;        // More for that beyond the cache, per bit of a cell.
+constexpr double kMemoryCost = 1;          // More for that beyond the cache, per bit of a cell.
 constexpr double kNarrowStepCost = 1.5;    // A generation of 64 words in the narrow layout.
 constexpr double kNarrowCopyCost = 4;      // Copying those in or out.
 constexpr double kTileCost = 20;           // Setting a tile up.
@@ -28,6 +28,11 @@ constexpr double kForkCost = 300;          // Starting and joining a parallel pa
 constexpr double kForkCostPerThread = 10;  // and more for each thread in it.
 constexpr double kThreadsPerChannel = 4;   // The threads that it takes to saturate memory.
 constexpr double kStraggling = 0.1;        // The part of a task for which the others wait.
+
+/// A pass shallower than this is too short to hide the fetching of a tall strip, whose rows are far
+/// apart. Short bands do better, because the hardware's own prefetcher can follow their rows.
+constexpr std::int64_t kShallowDepth = 16;
+constexpr std::int64_t kShortBand = 96;
 
 /// No tile is taller, and no pass of a single tile longer, so that a stop request is soon seen.
 constexpr std::int64_t kTallestBand = 1 << 16;
@@ -94,6 +99,11 @@ class Planner {
       }
       if (tasks >= most_tasks()) break;
     }
+    if (depth < kShallowDepth && !request_.in_place) {
+      shape.groups = 1;
+      shape.bands = ceil_div(height_, kShortBand);
+      consider(shape);
+    }
   }
 
   [[nodiscard]] std::int64_t threads_or_rows() const noexcept {
@@ -125,11 +135,8 @@ class Planner {
         tiling.is_single_tile() ? 1 : ceil_div(request_.generations, tiling.shape().depth);
     const double depth = real(request_.generations) / real(passes);
 
-    double copy_cost = tiling.is_narrow() ? kNarrowCopyCost : kSliceCost;
-    const double bytes = real(width_) * real(height_) * request_.bits_per_cell / 8;
-    if (bytes > real(threads) * static_cast<double>(block_sizes().resident_bytes)) {
-      copy_cost += kMemoryCost * request_.bits_per_cell * (1 + real(threads) / kThreadsPerChannel);
-    }
+    const double copy_cost =
+        (tiling.is_narrow() ? kNarrowCopyCost : kSliceCost) + memory_cost(tiling, threads, depth);
     const double task = tiling.is_narrow() ? narrow_task_cost(tiling, depth, copy_cost)
                                            : sliced_task_cost(tiling, depth, copy_cost);
     double pass = task * real(ceil_div(tasks, threads));
@@ -138,6 +145,15 @@ class Planner {
       pass += task * kStraggling + forks * (kForkCost + kForkCostPerThread * real(threads));
     }
     return pass / depth;
+  }
+
+  [[nodiscard]] double memory_cost(const Tiling& tiling, std::int64_t threads, double depth) const {
+    const double bytes = real(width_) * real(height_) * request_.bits_per_cell / 8;
+    if (bytes <= real(threads) * static_cast<double>(block_sizes().resident_bytes)) return 0;
+    const bool scattered = tiling.strips().widest_count() > 1 && request_.bits_per_cell == 1 &&
+                           height_ > kShortBand * tiling.shape().bands;
+    return kMemoryCost * request_.bits_per_cell * (1 + real(threads) / kThreadsPerChannel) +
+           (scattered ? std::max(0.0, real(kShallowDepth) - depth) / 4 : 0);
   }
 
   [[nodiscard]] double narrow_task_cost(const Tiling& tiling, double depth,

@@ -16,14 +16,13 @@ std::size_t SavedMargins::bytes_needed(std::int64_t width, std::int64_t height,
                   kCacheLine);
 }
 
-SavedMargins::SavedMargins(const Surface& surface, const Rect& inner, const Rect& outer,
-                           std::uint8_t* storage) noexcept
-    : surface_(surface),
-      inner_(inner),
-      margins_{{{{outer.left, outer.top, outer.right, inner.top}},
-                {{outer.left, inner.top, inner.left, inner.bottom}},
-                {{inner.right, inner.top, outer.right, inner.bottom}},
-                {{outer.left, inner.bottom, outer.right, outer.bottom}}}} {
+SavedMargins::SavedMargins(const Pass& pass, const Tile& tile, std::uint8_t* storage) noexcept
+    : pass_(pass), inner_(tile.cells) {
+  const Rect& outer = tile.reach;
+  margins_[0].area = {outer.left, outer.top, outer.right, inner_.top};
+  margins_[1].area = {outer.left, inner_.top, inner_.left, inner_.bottom};
+  margins_[2].area = {inner_.right, inner_.top, outer.right, inner_.bottom};
+  margins_[3].area = {outer.left, inner_.bottom, outer.right, outer.bottom};
   for (Margin& margin : margins_) {
     margin.rows = {storage, pitch_for(margin.area.width())};
     storage += margin.rows.pitch * static_cast<std::size_t>(margin.area.height());
@@ -38,11 +37,11 @@ void SavedMargins::save(const CellSource& old_cells) noexcept {
 
 void SavedMargins::read(const Rect& area, BitRows to) const noexcept {
   if (const Rect part = area.intersection(inner_); !part.empty()) {
-    surface_.read(part, to.within(area, part));
+    pass_.from.read(part, to.within(area, part));
   }
   for (const Margin& margin : margins_) {
     if (const Rect part = area.intersection(margin.area); !part.empty()) {
-      copy_rows(to.within(area, part), margin.rows.within(margin.area, part), part);
+      copy_rows(pass_.kernels, to.within(area, part), margin.rows.within(margin.area, part), part);
     }
   }
 }

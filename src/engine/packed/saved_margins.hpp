@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "engine/surface.hpp"
+#include "engine/packed/tile.hpp"
 
 namespace tilelife::detail {
 
-/// What stepping in place reads from: an inner rectangle live from the surface, and the margins
+/// What stepping in place reads from: a tile live from the surface, and the margins
 /// around it as they were before the neighbours overwrote them.
 class SavedMargins final : public CellSource {
  public:
@@ -16,9 +16,8 @@ class SavedMargins final : public CellSource {
   [[nodiscard]] static std::size_t bytes_needed(std::int64_t width, std::int64_t height,
                                                 std::int64_t halo) noexcept;
 
-  /// The part of `outer` that is not in `inner` is kept in `storage`, which may already hold it.
-  SavedMargins(const Surface& surface, const Rect& inner, const Rect& outer,
-               std::uint8_t* storage) noexcept;
+  /// The tile's halo is kept in `storage`, which may already hold it.
+  SavedMargins(const Pass& pass, const Tile& tile, std::uint8_t* storage) noexcept;
 
   void save(const CellSource& old_cells) noexcept;
 
@@ -30,7 +29,7 @@ class SavedMargins final : public CellSource {
     BitRows rows;
   };
 
-  const Surface& surface_;
+  const Pass& pass_;
   Rect inner_;
   std::array<Margin, 4> margins_;
 };

@@ -36,6 +36,12 @@ std::int64_t buffer_rows(std::int64_t band_rows, std::int64_t depth) noexcept {
   return std::min(band_rows + 2 * depth, block_sizes().sliding_rows + depth + 1);
 }
 
+/// A load waits for an earlier store whose address agrees with its own in the low 12 bits, so the
+/// two buffers are kept half a page out of step.
+std::size_t buffer_bytes(std::int64_t rows) noexcept {
+  return round_up(row_bytes(rows), 4096) + 2048;
+}
+
 /// Keeps the cells just beyond the board's dead edges dead. What happens further out cannot get
 /// past them. The west edge needs no help, since the seams bring in dead cells there.
 class Walls {
@@ -96,13 +102,13 @@ class Wavefront {
         band_rows_(folded_rows(tile.cells.height(), tile.segments_across)),
         capacity_(buffer_rows(band_rows_, depth_)),
         top_row_(-depth_),
-        buffers_{scratch, scratch + row_bytes(capacity_)},
+        buffers_{scratch, scratch + buffer_bytes(capacity_)},
         seams_(sliced::seams_for(tile.segments_across,
                                  pass.torus && tile.reach.width() == tile.cells.width())),
         walls_(pass, tile, band_rows_) {
     // In place, each band overwrites the lower halo of the band above long before that is reached.
     if (&pass.from == &pass.to && tile.segments_across < kSegments) {
-      lower_halo_ = scratch + row_bytes(2 * capacity_);
+      lower_halo_ = scratch + 2 * buffer_bytes(capacity_);
       gather(lower_halo_, band_rows_, band_rows_ + depth_);
     }
   }
@@ -128,8 +134,9 @@ class Wavefront {
   template <class Action>
   void for_each_band(const Rect& limit, std::uint8_t* data, std::int64_t first, std::int64_t end,
                      const Action& action) const noexcept {
-    for (int segment = 0; segment < kSegments; segment += tile_.segments_across) {
-      const std::int64_t top = tile_.cells.top + segment / tile_.segments_across * band_rows_;
+    std::int64_t top = tile_.cells.top;
+    for (int segment = 0; segment < kSegments;
+         segment += tile_.segments_across, top += band_rows_) {
       const Rect whole{tile_.reach.left, top + first, tile_.reach.right, top + end};
       const Rect part = whole.intersection(limit);
       if (part.empty()) continue;
@@ -155,20 +162,20 @@ class Wavefront {
   }
 
   void advance(std::int64_t first, std::int64_t end) const noexcept {
-    const std::int64_t rows = end - first;
-    std::int64_t prefetched = 0;
+    // Memory works while the core does: odd generations fetch a share of the next block, and even
+    // ones of the rows that this block will replace. A larger burst would stall the core.
+    const std::int64_t share = ceil_div(2 * (end - first), depth_ + depth_ % 2);
     for (std::int64_t generation = 1; generation <= depth_; ++generation) {
       const std::int64_t top = std::max(first - generation, generation - depth_);
       const std::int64_t bottom = end - generation;
       if (top >= bottom) return;
-      // A few rows in each generation, so that memory works while the core does.
-      if (pass_.prefetch && prefetched * depth_ < generation * rows) {
-        const std::int64_t due = ceil_div(generation * rows, depth_);
-        prefetch(pass_.from, end + prefetched, end + due);
-        if (&pass_.to != &pass_.from) {
-          prefetch(pass_.to, first - depth_ + prefetched, first - depth_ + due);
+      if (const std::int64_t ahead = first + (generation - 1) / 2 * share;
+          pass_.prefetch && ahead < end) {
+        if (generation % 2 == 1) {
+          prefetch(pass_.from, ahead + end - first, share);
+        } else if (&pass_.to != &pass_.from) {
+          prefetch(pass_.to, ahead - depth_, share);
         }
-        prefetched = due;
       }
       pass_.kernels.step_sliced(row(generation - 1, top - 1), row(generation, top),
                                 static_cast<std::size_t>(bottom - top), seams_, pass_.rule);
@@ -176,8 +183,10 @@ class Wavefront {
     }
   }
 
-  void prefetch(const Surface& surface, std::int64_t first, std::int64_t end) const noexcept {
-    for_each_band(tile_.cells, buffers_[0], first, end,
+  void prefetch(const Surface& surface, std::int64_t first, std::int64_t rows) const noexcept {
+    const Rect limit =
+        &surface == &pass_.from ? tile_.reach.intersection(pass_.board) : tile_.cells;
+    for_each_band(limit, buffers_[0], first, first + rows,
                   [&](const Rect& area, BitRows /*rows*/) { surface.prefetch(area); });
   }
 
@@ -218,7 +227,7 @@ void advance_sliced_tile(const Pass& pass, const Tile& tile, const CellSource& s
 }
 
 std::size_t sliced_scratch_bytes(std::int64_t height, std::int64_t depth) noexcept {
-  return row_bytes(2 * buffer_rows(folded_rows(height, kSegments), depth) + depth);
+  return 2 * buffer_bytes(buffer_rows(folded_rows(height, kSegments), depth)) + row_bytes(depth);
 }
 
 }  // namespace tilelife::detail

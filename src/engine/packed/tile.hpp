@@ -26,7 +26,7 @@ struct Tile {
 
 /// What all the tiles of a pass have in common.
 struct Pass {
-  const BitKernels& kernels;
+  const Kernels& kernels;
   Totalistic rule;
   Rect board;
   bool torus;
