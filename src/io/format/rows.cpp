@@ -57,7 +57,8 @@ void read_separated_row(Scanner& in, std::string_view stops, MatrixBuilder& matr
     if (blank_field) fail(ErrorKind::bad_input, "the cell before this one is blank; write 0 or 1");
     read_plain_values(in, stops[0], matrix);
     matrix.add(take_cell_value(in, stops));
-    blank_field = take_delimiter(in) && take_delimiter(in);
+    take_delimiter(in);
+    blank_field = take_delimiter(in);
   }
 }
 
