@@ -2,12 +2,14 @@ find_package(TBB 2021 REQUIRED)
 find_package(hwy 1.0.3 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
 set(private_dependencies TBB::tbb hwy::hwy fmt::fmt ZLIB::ZLIB)
 
 # The objects stand alone so that tests and benchmarks can reach what the library hides.
 add_library(tilelife_objects OBJECT)
 target_include_directories(tilelife_objects PUBLIC . ../include)
-target_link_libraries(tilelife_objects PUBLIC ${private_dependencies})
+target_link_libraries(tilelife_objects PUBLIC ${private_dependencies}
+  PRIVATE nlohmann_json::nlohmann_json)
 foreach(layer core kernel parallel engine io analysis)
   add_subdirectory(${layer})
 endforeach()

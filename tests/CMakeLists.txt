@@ -16,3 +16,7 @@ endforeach()
 if(TILELIFE_BUILD_PROGRAM)
   add_subdirectory(cli)
 endif()
+if(TILELIFE_BUILD_PROGRAM AND NOT TILELIFE_SANITIZE)
+  add_test(NAME package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/install_test.sh"
+                                "${PROJECT_BINARY_DIR}" "${CMAKE_CXX_COMPILER}")
+endif()

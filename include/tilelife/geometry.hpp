@@ -23,6 +23,16 @@ struct Point {
   friend constexpr bool operator!=(Point a, Point b) noexcept { return !(a == b); }
 };
 
+struct Size {
+  std::uint64_t width = 0;
+  std::uint64_t height = 0;
+
+  friend constexpr bool operator==(Size a, Size b) noexcept {
+    return a.width == b.width && a.height == b.height;
+  }
+  friend constexpr bool operator!=(Size a, Size b) noexcept { return !(a == b); }
+};
+
 /// A rectangle of cells whose top-left cell is (x, y).
 struct Box {
   std::int64_t x = 0;

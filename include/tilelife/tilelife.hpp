@@ -2,6 +2,7 @@
 
 // The whole public interface. It compiles as C++17 and later.
 
+#include "tilelife/bench.hpp"
 #include "tilelife/cell_view.hpp"
 #include "tilelife/error.hpp"
 #include "tilelife/geometry.hpp"

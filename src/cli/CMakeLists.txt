@@ -5,6 +5,7 @@ find_package(fmt 9 REQUIRED)
 
 # The program sees the library as any user does: through the public headers alone.
 add_executable(tilelife_program
+  bench.cpp
   command_line.cpp
   console.cpp
   engine_options.cpp

@@ -67,5 +67,6 @@ ExitStatus dispatch(const std::vector<Command>& commands, int argc, const char* 
 // One file each.
 Command run_command();
 Command info_command();
+Command bench_command();
 
 }  // namespace tilelife::cli

@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/global_control.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "tilelife/machine.hpp"
@@ -21,29 +22,38 @@ bool updates_every_cell(Engine engine) {
 
 }  // namespace
 
+std::vector<Option> tuning_options() {
+  return {{"--in-place", "", "Keep one copy of a bounded board instead of two"},
+          {"--max-memory", "SIZE", "Refuse work that needs more, such as 500M or 8G"},
+          {"--pass-depth", "N", "The most generations per trip to memory"},
+          {"--pin", "", "Bind each thread to a processor"}};
+}
+
+Options read_tuning_options(const Arguments& arguments) {
+  return Options()
+      .set_in_place(arguments.has("--in-place"))
+      .set_max_memory(read_max_memory(arguments))
+      .set_pass_depth(arguments.get("--pass-depth", parse_pass_depth).value_or(0))
+      .set_pinned(arguments.has("--pin"));
+}
+
 OptionGroup engine_option_group() {
-  return {"Engine (changes the speed, never the result)",
-          {{"--engine", "E", "auto (default), reference, bytes or packed"},
-           {"--threads", "N", "Default: the processors that this process may use"},
-           {"--isa", "X", "One of the instruction sets that 'tilelife info' lists"},
-           {"--in-place", "", "Keep one copy of a bounded board instead of two"},
-           {"--max-memory", "SIZE", "Refuse work that needs more, such as 500M or 8G"},
-           {"--tile", "WxH", "Tuning: the cells in one parallel task"},
-           {"--pass-depth", "N", "Tuning: the generations per trip to memory"},
-           {"--pin", "", "Tuning: bind each thread to a processor"}}};
+  OptionGroup group{"Engine (changes the speed, never the result)",
+                    {{"--engine", "E", "auto (default), reference, bytes or packed"},
+                     {"--threads", "N", "Default: the processors that this process may use"},
+                     {"--isa", "X", "One of the instruction sets that 'tilelife info' lists"},
+                     {"--tile", "WxH", "The cells in one parallel task"}}};
+  std::ranges::copy(tuning_options(), std::back_inserter(group.options));
+  return group;
 }
 
 Options read_engine_options(const Arguments& arguments) {
   const Size tile = arguments.get("--tile", parse_size).value_or(Size{});
-  Options options;
+  Options options = read_tuning_options(arguments);
   options.set_engine(arguments.get("--engine", parse_engine).value_or(Engine::automatic))
       .set_threads(arguments.get("--threads", parse_threads).value_or(available_threads()))
       .set_isa(arguments.text("--isa").value_or(""))
-      .set_in_place(arguments.has("--in-place"))
-      .set_max_memory(read_max_memory(arguments))
-      .set_tile_size(tile.width, tile.height)
-      .set_pass_depth(arguments.get("--pass-depth", parse_pass_depth).value_or(0))
-      .set_pinned(arguments.has("--pin"));
+      .set_tile_size(tile.width, tile.height);
   allow_threads(options.threads());
   return options;
 }

@@ -12,6 +12,11 @@
 
 namespace tilelife::cli {
 
+/// Those that take one value even in a sweep.
+std::vector<Option> tuning_options();
+Options read_tuning_options(const Arguments& arguments);
+
+/// The tuning options, and the engine, threads, instruction set and tile size.
 OptionGroup engine_option_group();
 
 /// Also lets oneTBB run as many threads as were asked for.

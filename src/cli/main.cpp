@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
     const std::vector<Command> commands{
         run_command(),
         info_command(),
+        bench_command(),
     };
     return dispatch(commands, argc, argv);
   } catch (...) {

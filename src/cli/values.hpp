@@ -6,14 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "tilelife/geometry.hpp"
+
 namespace tilelife::cli {
-
-struct Size {
-  std::uint64_t width = 0;
-  std::uint64_t height = 0;
-
-  friend bool operator==(Size, Size) = default;
-};
 
 /// `1000`, `1_000`, `1e6`, `2.5e3` or `2^30`, exactly: no step goes through floating point.
 std::uint64_t parse_count(std::string_view text);

@@ -1,0 +1,1 @@
+tilelife_add_tests(analysis bench_test.cpp)

@@ -1,3 +1,3 @@
-tilelife_add_tests(cli known_results_test.cpp usage_test.cpp)
+tilelife_add_tests(cli bench_test.cpp known_results_test.cpp usage_test.cpp)
 target_compile_definitions(cli_tests PRIVATE TILELIFE_PROGRAM="$<TARGET_FILE:tilelife_program>")
 add_dependencies(cli_tests tilelife_program)

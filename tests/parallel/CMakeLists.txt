@@ -1,0 +1,1 @@
+tilelife_add_tests(parallel executor_test.cpp)

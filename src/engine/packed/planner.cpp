@@ -28,6 +28,7 @@ constexpr double kForkCost = 300;          // Starting and joining a parallel pa
 constexpr double kForkCostPerThread = 10;  // and more for each thread in it.
 constexpr double kThreadsPerChannel = 4;   // The threads that it takes to saturate memory.
 constexpr double kStraggling = 0.1;        // The part of a task for which the others wait.
+constexpr double kClearWin = 1.2;          // Threads are used only where they surely help.
 
 /// A pass shallower than this is too short to hide the fetching of a tall strip, whose rows are far
 /// apart. Short bands do better, because the hardware's own prefetcher can follow their rows.
@@ -143,6 +144,7 @@ class Planner {
     if (threads > 1) {
       const double forks = request_.in_place ? 2 : 1;
       pass += task * kStraggling + forks * (kForkCost + kForkCostPerThread * real(threads));
+      pass *= kClearWin;
     }
     return pass / depth;
   }

@@ -1,0 +1,57 @@
+// Stepping the caller's arrays on one thread, beside a plain copy of them.
+
+#include <cstring>
+#include <vector>
+
+#include "suite.hpp"
+
+namespace tilelife::suite {
+namespace {
+
+constexpr std::size_t kSide = 8192;
+constexpr double kCells = kSide * kSide;
+
+struct Arrays {
+  Arrays() { Pattern::soup(kSide, kSide, 0.37).read({}, in); }
+
+  std::vector<std::uint8_t> first = std::vector<std::uint8_t>(kSide * kSide);
+  std::vector<std::uint8_t> second = first;
+  CellView in{first.data(), kSide, kSide};
+  CellView out{second.data(), kSide, kSide};
+};
+
+void add_stepping(std::uint64_t generations, bool in_place) {
+  add("array/uint8/" + std::string(in_place ? "in_place/" : "") + std::to_string(generations),
+      [=](benchmark::State& state) {
+        const Arrays arrays;
+        Stepper stepper({}, Boundary::dead, Options().set_threads(1));
+        time_cells(state, kCells * static_cast<double>(generations), [&] {
+          stepper.step(arrays.in, in_place ? arrays.in : arrays.out, generations);
+        });
+      });
+}
+
+}  // namespace
+
+void add_array_benchmarks() {
+  add("array/memcpy", [](benchmark::State& state) {
+    const Arrays arrays;
+    time_cells(state, kCells,
+               [&] { std::memcpy(arrays.out.data(), arrays.in.data(), kSide * kSide); });
+  });
+  add("array/packed/64", [](benchmark::State& state) {
+    Universe life(Pattern::soup(kSide, kSide, 0.37), Options().set_threads(1));
+    time_cells(state, kCells * 64, [&] { life.step(64); });
+  });
+  for (const bool in_place : {false, true}) {
+    add_stepping(1, in_place);
+    add_stepping(64, in_place);
+  }
+  add("array/spare_bit", [](benchmark::State& state) {
+    std::vector<std::vector<int>> board(1024, std::vector<int>(1024));
+    for (const auto [x, y] : Pattern::soup(1024, 1024, 0.37).live_cells()) board[y][x] = 1;
+    time_cells(state, 1024 * 1024, [&] { step_in_place(board); });
+  });
+}
+
+}  // namespace tilelife::suite

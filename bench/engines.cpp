@@ -1,0 +1,65 @@
+// Whole engines, through the public interface.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "suite.hpp"
+
+namespace tilelife::suite {
+namespace {
+
+void add_run(const std::string& name, const Topology& board, std::uint64_t generations,
+             const Options& options, const Rule& rule = {}) {
+  add(fmt::format("{}/{}x{}/{}", name, board.width(), board.height(), to_string(board.boundary())),
+      [=](benchmark::State& state) {
+        Universe life(
+            Pattern::soup(board.width(), board.height(), 0.37).set_topology(board).set_rule(rule),
+            options);
+        time_cells(state, static_cast<double>(board.width() * board.height() * generations),
+                   [&] { life.step(generations); });
+      });
+}
+
+void add_packed_runs(const Topology& board, const std::string& isa) {
+  // Several of the deepest passes, unless one alone takes seconds.
+  const std::uint64_t cells = board.width() * board.height();
+  const std::uint64_t generations =
+      cells >> 32 != 0 ? 128 : std::max<std::uint64_t>(384, (1U << 31) / cells);
+  const Options one_thread = Options().set_engine(Engine::packed).set_isa(isa).set_threads(1);
+  add_run("packed/" + isa, board, generations, one_thread);
+  add_run("two_threads/" + isa, board, generations, Options(one_thread).set_threads(2));
+  add_run("in_place/" + isa, board, generations, Options(one_thread).set_in_place(true));
+  add_run("any_rule/" + isa, board, generations, one_thread, Rule("B3678/S34678"));
+}
+
+}  // namespace
+
+void add_engine_benchmarks() {
+  const std::vector<std::string> isas = available_isas();
+  for (const std::string& isa : isas) {
+    if (isa != isas.front() && isa != "avx2") continue;
+    for (const auto [width, height] :
+         {Size{64, 64}, Size{256, 256}, Size{1024, 1024}, Size{4096, 4096}, Size{5000, 3001},
+          Size{16384, 16384}, Size{65536, 65536}}) {
+      add_packed_runs({Boundary::dead, width, height}, isa);
+      add_packed_runs({Boundary::torus, width, height}, isa);
+    }
+  }
+  const Options one_thread = Options().set_threads(1);
+  for (const std::uint64_t side : {1024, 4096, 16384}) {
+    const Topology torus(Boundary::torus, side, side);
+    add_run("single_steps", torus, 1, Options(one_thread).set_engine(Engine::packed));
+    add_run("bytes", torus, 1, Options(one_thread).set_engine(Engine::bytes));
+  }
+  add_run("reference", {Boundary::torus, 1024, 1024}, 1, Options().set_engine(Engine::reference));
+
+  add("soup_and_summary/65536x65536", [](benchmark::State& state) {
+    time_cells(state, 0x1p32, [] {
+      const Universe life(Pattern::soup(65536, 65536, 0.37));
+      benchmark::DoNotOptimize(std::tuple(life.population(), life.bounds(), life.digest()));
+    });
+  });
+}
+
+}  // namespace tilelife::suite

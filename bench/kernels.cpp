@@ -1,0 +1,85 @@
+// Each kernel by itself, on data in the level 1 cache.
+
+#include "kernel/kernels.hpp"
+
+#include "core/memory.hpp"
+#include "engine/packed/block_sizes.hpp"
+#include "suite.hpp"
+
+namespace tilelife::suite {
+namespace {
+
+using detail::Buffer;
+using detail::Kernels;
+using detail::sliced::kRowBytes;
+
+constexpr std::size_t kRowCells = 4096;
+
+void ceiling(benchmark::State& state, const Kernels& kernels) {
+  constexpr std::uint64_t kRounds = 10'000;
+  time_cells(state, kernels.saturate_logic_units(kRounds),
+             [&] { kernels.saturate_logic_units(kRounds); });
+}
+
+void step_sliced(benchmark::State& state, const Kernels& kernels, detail::Totalistic rule) {
+  const auto rows = static_cast<std::size_t>(detail::block_sizes().block_rows);
+  const std::size_t apart = detail::round_up((rows + 2) * kRowBytes, 4096) + 2048;
+  const Buffer buffer(2 * apart);
+  std::uint8_t* const even = buffer.data();
+  std::uint8_t* const odd = even + apart;
+  const auto& seams = detail::sliced::seams_for(8, true);
+  time_cells(state, static_cast<double>(2 * rows * kRowCells), [&] {
+    kernels.step_sliced(even, odd + kRowBytes, rows, seams, rule);
+    kernels.step_sliced(odd, even + kRowBytes, rows, seams, rule);
+  });
+}
+
+void slice_and_unslice(benchmark::State& state, const Kernels& kernels) {
+  constexpr std::size_t kRows = 32;
+  const Buffer rows(kRows * kRowBytes);
+  time_cells(state, kRows * kRowCells, [&] {
+    kernels.slice(rows.data(), kRows);
+    kernels.unslice(rows.data(), kRows);
+  });
+}
+
+void step_bytes(benchmark::State& state, const Kernels& kernels) {
+  const Buffer buffer(4 * kRowCells);
+  std::uint8_t* const rows = buffer.data();
+  const detail::ByteRow row{.above = rows,
+                            .cells = rows + kRowCells,
+                            .below = rows + 2 * kRowCells,
+                            .out = rows + 3 * kRowCells,
+                            .count = kRowCells};
+  time_cells(state, kRowCells, [&] { kernels.step_bytes(row, detail::kLife); });
+}
+
+void pack_and_unpack(benchmark::State& state, const Kernels& kernels, CellType type) {
+  const Buffer cells(kRowCells * 8);
+  const Buffer bits(kRowCells / 8);
+  const auto index = static_cast<std::size_t>(type);
+  time_cells(state, kRowCells, [&] {
+    kernels.pack[index](cells.data(), bits.data(), kRowCells / 64);
+    kernels.unpack[index](bits.data(), cells.data(), kRowCells / 64);
+  });
+}
+
+}  // namespace
+
+void add_kernel_benchmarks() {
+  for (const Kernels* kernels : detail::usable_kernels()) {
+    const auto add_for_isa = [kernels](const std::string& name, auto body, auto... arguments) {
+      add(name + '/' + std::string(kernels->isa),
+          [=](benchmark::State& state) { body(state, *kernels, arguments...); });
+    };
+    add_for_isa("ceiling", ceiling);
+    add_for_isa("kernel/life", step_sliced, detail::kLife);
+    add_for_isa("kernel/any_rule", step_sliced, detail::totalistic(Rule("B36/S23")));
+    add_for_isa("kernel/bytes", step_bytes);
+    add_for_isa("convert/slice", slice_and_unslice);
+    add_for_isa("convert/uint8", pack_and_unpack, CellType::int8);
+    add_for_isa("convert/float", pack_and_unpack, CellType::float32);
+  }
+}
+
+}  // namespace tilelife::suite

@@ -1,0 +1,34 @@
+#include <algorithm>
+
+#include "suite.hpp"
+
+namespace tilelife::suite {
+
+void add(const std::string& name, const std::function<void(benchmark::State&)>& body) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
+  benchmark::RegisterBenchmark(name.c_str(), body)
+      ->UseRealTime()
+      ->Unit(benchmark::kMicrosecond)
+      ->ComputeStatistics(
+          "max", [](const std::vector<double>& values) { return std::ranges::max(values); });
+}
+
+void time_cells(benchmark::State& state, double cells, const std::function<void()>& action) {
+  action();
+  while (state.KeepRunning()) action();
+  state.counters["cells"] = {cells, benchmark::Counter::kIsIterationInvariantRate};
+}
+
+}  // namespace tilelife::suite
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::AddCustomContext("processor", tilelife::processor_name());
+  benchmark::AddCustomContext("compiler", tilelife::compiler());
+  tilelife::suite::add_kernel_benchmarks();
+  tilelife::suite::add_engine_benchmarks();
+  tilelife::suite::add_array_benchmarks();
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}

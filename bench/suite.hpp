@@ -1,0 +1,23 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <functional>
+#include <string>
+
+#include "tilelife/tilelife.hpp"
+
+namespace tilelife::suite {
+
+void add_kernel_benchmarks();
+void add_engine_benchmarks();
+void add_array_benchmarks();
+
+/// Registers a benchmark that is timed by the clock on the wall, since it may use threads.
+/// With repetitions, the `max` of each figure is reported beside the median.
+void add(const std::string& name, const std::function<void(benchmark::State&)>& body);
+
+/// Times `action`, which deals with `cells` cells, and reports the rate as `cells`.
+void time_cells(benchmark::State& state, double cells, const std::function<void()>& action);
+
+}  // namespace tilelife::suite

@@ -1,0 +1,105 @@
+#include "analysis/bench/settings.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "tilelife/machine.hpp"
+
+namespace tilelife {
+
+using detail::BenchSettings;
+
+BenchSettings BenchSettings::resolve(const BenchOptions& options) {
+  BenchSettings settings = options.settings_ ? *options.settings_ : BenchSettings();
+  if (settings.sizes.empty()) {
+    settings.sizes = {{256, 256}, {1024, 1024}, {4096, 4096}, {16384, 16384}};
+    if (settings.weak) settings.sizes = {{1024, 1024}, {4096, 4096}};
+  }
+  if (settings.engines.empty()) settings.engines = {Engine::packed};
+  if (settings.isas.empty()) settings.isas = {""};
+  if (settings.tile_sizes.empty()) settings.tile_sizes = {Size{}};
+  if (settings.repeats == 0) settings.repeats = 5;
+
+  const unsigned available = available_threads();
+  if (settings.threads.empty()) {
+    for (unsigned threads = 1; threads < available; threads *= 2)
+      settings.threads.push_back(threads);
+    settings.threads.push_back(available);
+  }
+  std::ranges::replace(settings.threads, 0U, available);
+  std::ranges::sort(settings.threads);
+  settings.threads.erase(std::unique(settings.threads.begin(), settings.threads.end()),
+                         settings.threads.end());
+  return settings;
+}
+
+BenchOptions::BenchOptions() noexcept = default;
+
+// Copies share their settings, so a setter works on a fresh set.
+BenchSettings& BenchOptions::edit() {
+  const auto fresh = std::make_shared<BenchSettings>(settings_ ? *settings_ : BenchSettings());
+  settings_ = fresh;
+  return *fresh;
+}
+
+BenchOptions& BenchOptions::set_sizes(std::vector<Size> sizes) {
+  edit().sizes = std::move(sizes);
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_engines(std::vector<Engine> engines) {
+  edit().engines = std::move(engines);
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_isas(std::vector<std::string> isas) {
+  edit().isas = std::move(isas);
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_threads(std::vector<unsigned> threads) {
+  edit().threads = std::move(threads);
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_tile_sizes(std::vector<Size> tile_sizes) {
+  edit().tile_sizes = std::move(tile_sizes);
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_weak(bool weak) {
+  edit().weak = weak;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_rule(const Rule& rule) {
+  edit().rule = rule;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_boundary(Boundary boundary) {
+  edit().boundary = boundary;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_generations(std::uint64_t generations) {
+  edit().generations = generations;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_repeats(unsigned repeats) {
+  edit().repeats = repeats;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_engine_options(const Options& options) {
+  edit().engine_options = options;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_progress(Progress progress) {
+  edit().progress = std::move(progress);
+  return *this;
+}
+
+}  // namespace tilelife

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "tilelife/bench.hpp"
+
+namespace tilelife::detail {
+
+struct BenchSettings {
+  std::vector<Size> sizes;
+  std::vector<Engine> engines;
+  std::vector<std::string> isas;
+  std::vector<unsigned> threads;
+  std::vector<Size> tile_sizes;
+  bool weak = false;
+  Rule rule;
+  Boundary boundary = Boundary::torus;
+  std::uint64_t generations = 0;
+  unsigned repeats = 0;
+  Options engine_options;
+  BenchOptions::Progress progress;
+
+  /// With the defaults filled in, but for the generations, and the threads in ascending order.
+  [[nodiscard]] static BenchSettings resolve(const BenchOptions& options);
+};
+
+}  // namespace tilelife::detail

@@ -1,0 +1,44 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "cli/program.hpp"
+
+namespace tilelife::test {
+namespace {
+
+TEST(BenchCommand, WritesTheAgreedColumnsWithADigestThatRunRepeats) {
+  const TempDir folder;
+  const ProcessResult result = run_tilelife(
+      {"bench", "--size", "70x50", "--engine", "bytes,packed", "--threads", "1,2", "-g", "9",
+       "--max-memory", "16M", "--csv", folder / "a.csv", "--plot", folder / "a.svg", "--json"});
+  ASSERT_EQ(result.status, 0) << result.err;
+  const ProcessResult rerun =
+      run_tilelife({"run", "--random", "0.37", "--size", "70x50", "--boundary", "torus", "-g", "9",
+                    "--engine", "reference", "--json"});
+  EXPECT_EQ(json_field(result, "digest"), json_field(rerun, "digest"));
+  EXPECT_EQ(json_field(result, "ok"), "true");
+
+  const std::string csv = read_file(folder / "a.csv");
+  const std::string heading = ',' + csv.substr(0, csv.find('\n')) + ',';
+  for (const std::string column :
+       {"engine", "isa", "width", "height", "threads", "generations", "seconds",
+        "cell_updates_per_second", "speedup", "efficiency", "digest"}) {
+    EXPECT_NE(heading.find(',' + column + ','), std::string::npos) << column;
+  }
+  EXPECT_EQ(std::ranges::count(csv, '\n'), 1 + 4);
+  EXPECT_TRUE(read_file(folder / "a.svg").starts_with("<svg"));
+}
+
+TEST(BenchCommand, RefusesBadOptionsBeforeItStarts) {
+  const TempDir folder;
+  EXPECT_TRUE(failed_with(run_tilelife({"bench", "--threads", "1,,2"}), 2, "empty item"));
+  EXPECT_TRUE(failed_with(run_tilelife({"bench", "--engine", "packed,fast"}), 2, "'fast'"));
+  EXPECT_TRUE(failed_with(run_tilelife({"bench", "--size", "64,1e9"}), 2, "memory cap"));
+  EXPECT_TRUE(failed_with(run_tilelife({"bench", "--plot", folder / "a.png"}), 2, ".svg"));
+  EXPECT_TRUE(failed_with(run_tilelife({"bench", "--csv", folder / "no/a.csv"}), 3, "a.csv"));
+  EXPECT_TRUE(folder.names().empty());
+}
+
+}  // namespace
+}  // namespace tilelife::test

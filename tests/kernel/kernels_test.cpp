@@ -1,0 +1,190 @@
+// The kernels on their own, for every instruction set here and for the model of AVX-512.
+
+#include "kernel/kernels.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "core/memory.hpp"
+#include "core/view_access.hpp"
+#include "kernel/model_kernels.hpp"
+#include "support/boards.hpp"
+#include "support/errors.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using detail::Buffer;
+using detail::Totalistic;
+using Cells = std::vector<std::uint8_t>;
+
+/// A torus, row after row, one byte a cell.
+struct Grid {
+  std::size_t width;
+  std::size_t height;
+  Cells cells = Cells(width * height);
+
+  std::uint8_t& at(std::size_t x, std::size_t y) { return cells[y % height * width + x % width]; }
+
+  [[nodiscard]] Cells by_reference(const Rule& rule) const {
+    return matrix_of(reference_future(Pattern(ConstCellView(cells.data(), width, height))
+                                          .set_rule(rule)
+                                          .set_topology({Boundary::torus, width, height}),
+                                      1));
+  }
+};
+
+/// All 512 neighbourhoods one above another, repeated along the rows from column `phase` on.
+/// The three phases centre each on every column, and the two parities on both rows of a pair.
+Grid every_neighbourhood(std::size_t width, std::size_t phase, std::size_t parity) {
+  Grid grid{width, std::size_t{3} * 512};
+  for (std::size_t y = 0; y < grid.height; ++y) {
+    for (std::size_t x = 0; x < width; ++x) {
+      grid.at(x + phase, y + parity) = y / 3 >> (y % 3 * 3 + x % 3) & 1;
+    }
+  }
+  return grid;
+}
+
+Cells by_sliced(const detail::BitKernels& kernels, Grid grid, Totalistic rule) {
+  using detail::sliced::kRowBytes;
+  const Buffer in((grid.height + 2) * kRowBytes);
+  const Buffer out(grid.height * kRowBytes);
+  for (std::size_t i = 0; i < grid.height + 2; ++i) {
+    detail::read_view(ConstCellView(&grid.at(0, i + grid.height - 1), grid.width, 1), {},
+                      grid.width, in.data() + i * kRowBytes, 0);
+  }
+  kernels.slice(in.data(), grid.height + 2);
+  kernels.step_sliced(in.data(), out.data(), grid.height, detail::sliced::seams_for(8, true), rule);
+  kernels.unslice(out.data(), grid.height);
+  for (std::size_t y = 0; y < grid.height; ++y) {
+    detail::write_view(CellView(&grid.at(0, y), grid.width, 1), {}, grid.width,
+                       out.data() + y * kRowBytes, 0);
+  }
+  return grid.cells;
+}
+
+Cells by_narrow(const detail::BitKernels& kernels, Grid grid, Totalistic rule) {
+  const detail::NarrowLayout layout{grid.width, grid.height, true, true, kernels.lanes};
+  const Buffer buffer(2 * layout.total_words * 8);
+  auto* const words = reinterpret_cast<std::uint64_t*>(buffer.data());
+  const auto word_of = [&](std::size_t i) {
+    return i % grid.width / 64 * layout.column_words + layout.word_of_row(i / grid.width);
+  };
+  for (std::size_t i = 0; i < grid.cells.size(); ++i) {
+    words[word_of(i)] |= std::uint64_t{grid.cells[i]} << i % grid.width % 64;
+  }
+  const std::uint64_t* next =
+      kernels.step_narrow(layout, words, words + layout.total_words, 1, rule);
+  for (std::size_t i = 0; i < grid.cells.size(); ++i) {
+    grid.cells[i] = next[word_of(i)] >> i % grid.width % 64 & 1;
+  }
+  return grid.cells;
+}
+
+Cells by_bytes(const detail::Kernels& kernels, Grid grid, Totalistic rule) {
+  Cells next(grid.cells.size());
+  std::mt19937 random(1);
+  for (std::uint8_t& cell : grid.cells) cell *= static_cast<std::uint8_t>(1 + random() % 255);
+  for (std::size_t y = 0; y < grid.height; ++y) {
+    detail::ByteRow row{.above = &grid.at(0, y + grid.height - 1),
+                        .cells = &grid.at(0, y),
+                        .below = &grid.at(0, y + 1),
+                        .out = &next[y * grid.width],
+                        .count = grid.width,
+                        .bypass_cache = y % 4 < 2};
+    row.west_sum = row.column_sum(grid.width - 1);
+    row.east_sum = row.column_sum(0);
+    kernels.step_bytes(row, rule);
+  }
+  kernels.finish_streaming();
+  return next;
+}
+
+template <class Step>
+void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Step& step) {
+  // Life has a circuit of its own. The other two rules are each other's opposite in every count.
+  for (const Rule& rule : {Rule(), Rule("B0137/S2458"), Rule("B24568/S01367")}) {
+    for (std::size_t variant = 0; variant < 6; ++variant) {
+      if (rule != Rule() && variant % 5 != 0) continue;
+      const Grid grid = every_neighbourhood(width, variant % 3, variant / 3);
+      const Cells expected = grid.by_reference(rule);
+      std::vector<detail::Kernels> all;
+      for (const detail::Kernels* kernels : detail::usable_kernels()) all.push_back(*kernels);
+      if (with_model) all.push_back({model_kernels(), "the model of AVX-512"});
+      for (const detail::Kernels& kernels : all) {
+        ASSERT_TRUE(step(kernels, grid, detail::totalistic(rule)) == expected)
+            << kernels.isa << ", " << to_string(rule) << ", variant " << variant;
+      }
+    }
+  }
+}
+
+TEST(Kernels, SlicedOnEveryNeighbourhoodAtEveryBit) {
+  expect_on_every_neighbourhood(4096, true, by_sliced);
+}
+
+TEST(Kernels, NarrowOnEveryNeighbourhoodAtEveryBit) {
+  for (const std::size_t width : {63, 192, 129})
+    expect_on_every_neighbourhood(width, true, by_narrow);
+}
+
+TEST(Kernels, BytesOnEveryNeighbourhoodInEveryLaneWithAnyNonzeroByteAlive) {
+  for (const std::size_t width : {15, 1101}) expect_on_every_neighbourhood(width, false, by_bytes);
+}
+
+TEST(Kernels, TheGeneralCircuitHasEachBirthAndSurvivalCountOnItsOwn) {
+  const Grid grid = every_neighbourhood(3, 0, 0);
+  for (unsigned count = 0; count < 18; ++count) {
+    const Rule rule = rule_from_bits(1U << count);
+    const Cells expected = grid.by_reference(rule);
+    EXPECT_EQ(by_narrow(model_kernels(), grid, detail::totalistic(rule)), expected);
+    for (const detail::Kernels* kernels : detail::usable_kernels()) {
+      EXPECT_EQ(by_narrow(*kernels, grid, detail::totalistic(rule)), expected) << kernels->isa;
+    }
+  }
+}
+
+TEST(Kernels, TheModelFoldsEveryHeightIntoItsEightLanes) {
+  for (std::size_t height = 1; height <= 50; ++height) {
+    const Grid grid{70, height, matrix_of(Pattern::soup(70, height, 0.4, height))};
+    EXPECT_EQ(by_narrow(model_kernels(), grid, detail::kLife), grid.by_reference({})) << height;
+  }
+}
+
+TEST(Kernels, EachAvx512OperationMatchesItsModel) {
+  std::vector<std::string> isas = available_isas();
+  std::erase_if(isas, [](const std::string& isa) { return !isa.starts_with("avx512"); });
+  if (isas.empty()) GTEST_SKIP() << "this processor has no AVX-512; only its model was tested";
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 100; ++round) {
+    std::array<Lanes, 3> inputs{};
+    for (Lanes& lanes : inputs) std::ranges::generate(lanes, std::ref(random));
+    for (const std::string& isa : isas) {
+      ASSERT_EQ(apply_every_op(isa, inputs), apply_every_op("model", inputs)) << isa;
+    }
+  }
+}
+
+TEST(Kernels, TheInstructionSetsAreThoseThatTheProcessorReports) {
+  const std::vector<std::string> isas = available_isas();
+  const auto listed = [&](const char* isa) { return std::ranges::count(isas, isa) == 1; };
+  EXPECT_EQ(isas.back(), "scalar");
+#if defined(__x86_64__)
+  EXPECT_EQ(listed("avx512-vbmi2"), __builtin_cpu_supports("avx512vbmi2") != 0);
+  EXPECT_EQ(listed("avx512"), __builtin_cpu_supports("avx512bw") != 0);
+  EXPECT_EQ(listed("avx2"), __builtin_cpu_supports("avx2") != 0);
+  const char* const foreign = "neon";
+#else
+  EXPECT_TRUE(listed("neon"));
+  const char* const foreign = "avx2";
+#endif
+  EXPECT_EQ(detail::kernels_for("").isa, isas.front());
+  EXPECT_TRUE(fails_with(ErrorKind::unsupported, "lacks", [&] { detail::kernels_for(foreign); }));
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "'mmx'", [] { detail::kernels_for("mmx"); }));
+}
+
+}  // namespace
+}  // namespace tilelife::test

@@ -1,0 +1,74 @@
+#include "kernel/model_kernels.hpp"
+
+#include "kernel/model_ops.hpp"
+#include "kernel/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/model_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernel/bit_kernels-inl.hpp"
+#include "kernel/vector_ops-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tilelife::detail::HWY_NAMESPACE {
+
+template <class Ops>
+void apply_ops(const std::array<test::Lanes, 3>& inputs, test::Lanes* results) {
+  const auto a = Ops::load(inputs[0].data());
+  const auto b = Ops::load(inputs[1].data());
+  const auto c = Ops::load(inputs[2].data());
+  // The three tables that pass one input through fix the order of the inputs.
+  for (const auto& result : {Ops::broadcast(inputs[0][1]),
+                             Ops::pin(a),
+                             a & b,
+                             a | b,
+                             a ^ b,
+                             Ops::and_not(a, b),
+                             Ops::select(a, b, c),
+                             Ops::template shift_left<4>(a),
+                             Ops::template shift_right<2>(a),
+                             Ops::shift_left(a, 37),
+                             Ops::shift_right(a, 63),
+                             Ops::west_of(a, b),
+                             Ops::east_of(a, b),
+                             Ops::template rotate_lanes<1>(a),
+                             Ops::template rotate_lanes<7>(a),
+                             Ops::template ternary<0xF0>(a, b, c),
+                             Ops::template ternary<0xCC>(a, b, c),
+                             Ops::template ternary<0xAA>(a, b, c),
+                             Ops::template ternary<0x94>(a, b, c),
+                             Ops::template ternary<0xC5>(a, b, c)}) {
+    alignas(64) test::Lanes lanes;
+    Ops::store(result, lanes.data());
+    *results++ = lanes;
+  }
+}
+
+}  // namespace tilelife::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+
+namespace tilelife::test {
+
+const detail::BitKernels& model_kernels() {
+  static constexpr detail::BitKernels kModel = detail::HWY_NAMESPACE::make_bit_kernels<ModelOps>();
+  return kModel;
+}
+
+std::vector<Lanes> apply_every_op(std::string_view isa, const std::array<Lanes, 3>& inputs) {
+  using namespace detail;
+  std::vector<Lanes> results(20);
+  if (isa == "model") HWY_NAMESPACE::apply_ops<ModelOps>(inputs, results.data());
+#if HWY_TARGETS & HWY_AVX3
+  if (isa == "avx512") N_AVX3::apply_ops<N_AVX3::VectorOps>(inputs, results.data());
+  if (isa == "avx512-vbmi2") N_AVX3_DL::apply_ops<N_AVX3_DL::VectorOps>(inputs, results.data());
+#endif
+  return results;
+}
+
+}  // namespace tilelife::test
+
+#endif

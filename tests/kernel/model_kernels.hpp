@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "kernel/kernels.hpp"
+
+namespace tilelife::test {
+
+/// The bit kernels, compiled over ModelOps.
+const detail::BitKernels& model_kernels();
+
+using Lanes = std::array<std::uint64_t, 8>;
+
+/// The result of each vector operation on these inputs. `isa` is `model`, or an AVX-512 that the
+/// processor has.
+std::vector<Lanes> apply_every_op(std::string_view isa, const std::array<Lanes, 3>& inputs);
+
+}  // namespace tilelife::test
