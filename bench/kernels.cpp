@@ -44,14 +44,14 @@ void slice_and_unslice(benchmark::State& state, const Kernels& kernels) {
 }
 
 void step_bytes(benchmark::State& state, const Kernels& kernels) {
-  const Buffer buffer(4 * kRowCells);
-  std::uint8_t* const rows = buffer.data();
-  const detail::ByteRow row{.above = rows,
-                            .cells = rows + kRowCells,
-                            .below = rows + 2 * kRowCells,
-                            .out = rows + 3 * kRowCells,
-                            .count = kRowCells};
-  time_cells(state, kRowCells, [&] { kernels.step_bytes(row, detail::kLife); });
+  constexpr std::size_t kWidth = 2048;
+  detail::ByteRows rows{.count = detail::ByteRows::kMostRows, .end = kWidth, .width = kWidth};
+  const Buffer in(rows.in.size() * kWidth);
+  const Buffer out(rows.out.size() * kWidth);
+  for (std::size_t i = 0; i < rows.in.size(); ++i) rows.in[i] = in.data() + i * kWidth;
+  for (std::size_t i = 0; i < rows.out.size(); ++i) rows.out[i] = out.data() + i * kWidth;
+  time_cells(state, static_cast<double>(out.size()),
+             [&] { kernels.step_bytes(rows, detail::kLife); });
 }
 
 void pack_and_unpack(benchmark::State& state, const Kernels& kernels, CellType type) {

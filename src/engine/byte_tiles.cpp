@@ -9,7 +9,7 @@
 namespace tilelife::detail {
 namespace {
 
-constexpr std::int64_t kWidestTile = 8192;       // Three rows of it stay in the level 1 cache.
+constexpr std::int64_t kWidestTile = 1 << 15;    // A few rows of it stay in the level 2 cache.
 constexpr std::int64_t kSmallestTask = 1 << 17;  // About 10 microseconds, which pays for a fork.
 constexpr std::int64_t kLargestTask = 1 << 24;
 constexpr std::int64_t kTasksPerThread = 4;
@@ -49,20 +49,12 @@ const std::uint8_t* ByteTiles::row_at(ConstCellView cells, std::int64_t y) const
   return context_.torus ? address_of(cells, {0, floor_mod(y, board_.bottom)}) : nullptr;
 }
 
-void ByteTiles::step_row(ByteRow row, const Rect& tile) const noexcept {
-  const auto column_sum = [&](std::int64_t x) -> std::uint8_t {
-    if (x >= 0 && x < board_.right) return row.column_sum(static_cast<std::size_t>(x));
-    return context_.torus ? row.column_sum(static_cast<std::size_t>(x < 0 ? board_.right - 1 : 0))
-                          : 0;
-  };
-  row.west_sum = column_sum(tile.left - 1);
-  row.east_sum = column_sum(tile.right);
-  row.count = static_cast<std::size_t>(tile.width());
-  for (const std::uint8_t** cells : {&row.above, &row.cells, &row.below}) {
-    if (*cells != nullptr) *cells += tile.left;
-  }
-  row.out += tile.left;
-  context_.kernels.step_bytes(row, context_.counts);
+ByteRows ByteTiles::rows_of(const Rect& tile, std::size_t count) const noexcept {
+  return {.count = count,
+          .begin = static_cast<std::size_t>(tile.left),
+          .end = static_cast<std::size_t>(tile.right),
+          .width = static_cast<std::size_t>(board_.right),
+          .wrap = context_.torus};
 }
 
 bool ByteTiles::step(ConstCellView from, CellView to, StopToken stop) const {
@@ -73,13 +65,14 @@ bool ByteTiles::step(ConstCellView from, CellView to, StopToken stop) const {
   context_.executor.run_with_affinity(tiles_.count(), [&](std::size_t task, unsigned /*slot*/) {
     if (stop.requested()) return whole.store(false, std::memory_order_relaxed);
     const Rect tile = tiles_[task];
-    for (std::int64_t y = tile.top; y < tile.bottom; ++y) {
-      step_row({.above = row_at(from, y - 1),
-                .cells = row_at(from, y),
-                .below = row_at(from, y + 1),
-                .out = address_of(to, {0, y}),
-                .bypass_cache = bypass_cache},
-               tile);
+    constexpr std::int64_t kMostRows = ByteRows::kMostRows;
+    for (std::int64_t y = tile.top, count = 0; y < tile.bottom; y += count) {
+      count = tile.bottom - y >= kMostRows ? kMostRows : 1;
+      ByteRows rows = rows_of(tile, static_cast<std::size_t>(count));
+      rows.bypass_cache = bypass_cache;
+      for (std::int64_t i = 0; i < count + 2; ++i) rows.in[i] = row_at(from, y - 1 + i);
+      for (std::int64_t i = 0; i < count; ++i) rows.out[i] = address_of(to, {0, y + i});
+      context_.kernels.step_bytes(rows, context_.counts);
     }
     if (bypass_cache) context_.kernels.finish_streaming();
   });
@@ -109,11 +102,10 @@ void ByteTiles::step_in_place(CellView cells, std::uint8_t* scratch) const {
     for (std::int64_t y = band.top; y < band.bottom; ++y) {
       std::uint8_t* const old_row = scratch_row(task, 2 + static_cast<std::size_t>(y % 2));
       save(y, old_row);
-      step_row({.above = above,
-                .cells = old_row,
-                .below = y + 1 < band.bottom ? row_at(cells, y + 1) : scratch_row(task, 1),
-                .out = address_of(cells, {0, y})},
-               band);
+      ByteRows rows = rows_of(band, 1);
+      rows.in = {above, old_row, y + 1 < band.bottom ? row_at(cells, y + 1) : scratch_row(task, 1)};
+      rows.out = {address_of(cells, {0, y})};
+      context_.kernels.step_bytes(rows, context_.counts);
       above = old_row;
     }
   });

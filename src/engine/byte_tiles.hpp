@@ -25,8 +25,8 @@ class ByteTiles {
   /// The row at y, or beyond the edge the one seen there: null if that is dead.
   [[nodiscard]] const std::uint8_t* row_at(ConstCellView cells, std::int64_t y) const noexcept;
 
-  /// Steps the columns of `tile` in one row. The pointers in `row` are to whole rows.
-  void step_row(ByteRow row, const Rect& tile) const noexcept;
+  /// `count` rows of `tile`, whose pointers are still to be filled in.
+  [[nodiscard]] ByteRows rows_of(const Rect& tile, std::size_t count) const noexcept;
 
   Context& context_;
   Rect board_;

@@ -92,9 +92,10 @@ void ArraySurface::write(const Rect& area, BitRows from) noexcept {
 
 void ArraySurface::prefetch(const Rect& area) const noexcept {
   if (view_.x_stride() != cell_size(view_.type())) return;
+  // The start of a row is enough to set the hardware going, and all of it would stall the core.
+  const auto bytes = std::min<std::size_t>(8 * kCacheLine, area.width() * view_.x_stride());
   for (std::int64_t y = area.top; y < area.bottom; ++y) {
-    prefetch_bytes(static_cast<const std::uint8_t*>(row_of(area, y).data()),
-                   static_cast<std::size_t>(area.width() * view_.x_stride()));
+    prefetch_bytes(static_cast<const std::uint8_t*>(row_of(area, y).data()), bytes);
   }
 }
 

@@ -14,21 +14,22 @@
 
 namespace tilelife::detail {
 
-/// Part of a row of one-byte cells, in which any nonzero byte is alive, and the rows around it.
-struct ByteRow {
-  const std::uint8_t* above;  ///< Null for a row of dead cells.
-  const std::uint8_t* cells;
-  const std::uint8_t* below;  ///< Null for a row of dead cells.
-  std::uint8_t* out;
-  std::size_t count;
-  std::uint8_t west_sum;  ///< The live cells, 0 to 3, in the column before the first.
-  std::uint8_t east_sum;  ///< The same for the column after the last.
-  bool bypass_cache;      ///< Use streaming stores. Call finish_streaming() before others read.
+/// The columns [begin, end) of one row, or of kMostRows, in which any nonzero byte is alive.
+struct ByteRows {
+  /// Several rows share their sums, and give the hardware's prefetcher several streams to follow.
+  static constexpr std::size_t kMostRows = 4;
 
-  [[nodiscard]] std::uint8_t column_sum(std::size_t x) const noexcept {
-    return static_cast<std::uint8_t>(int{above != nullptr && above[x] != 0} + int{cells[x] != 0} +
-                                     int{below != nullptr && below[x] != 0});
-  }
+  std::size_t count;
+
+  /// The start of the row above, of each row, and of the row below. The outer two are null if dead.
+  std::array<const std::uint8_t*, kMostRows + 2> in;
+  std::array<std::uint8_t*, kMostRows> out;
+
+  std::size_t begin;
+  std::size_t end;
+  std::size_t width;
+  bool wrap;          ///< Otherwise the cells beyond the ends of the rows are dead.
+  bool bypass_cache;  ///< Use streaming stores. Call finish_streaming() before others read.
 };
 
 /// The kernels that work on cells of one bit.
@@ -54,7 +55,7 @@ struct BitKernels {
 struct Kernels : BitKernels {
   std::string_view isa;
 
-  void (*step_bytes)(const ByteRow& row, Totalistic rule) noexcept;
+  void (*step_bytes)(const ByteRows& rows, Totalistic rule) noexcept;
   void (*finish_streaming)() noexcept;
 
   /// Convert between 64 * `words` adjacent, aligned elements and bits. Indexed by CellType.

@@ -88,16 +88,17 @@ Cells by_bytes(const detail::Kernels& kernels, Grid grid, Totalistic rule) {
   Cells next(grid.cells.size());
   std::mt19937 random(1);
   for (std::uint8_t& cell : grid.cells) cell *= static_cast<std::uint8_t>(1 + random() % 255);
-  for (std::size_t y = 0; y < grid.height; ++y) {
-    detail::ByteRow row{.above = &grid.at(0, y + grid.height - 1),
-                        .cells = &grid.at(0, y),
-                        .below = &grid.at(0, y + 1),
-                        .out = &next[y * grid.width],
-                        .count = grid.width,
-                        .bypass_cache = y % 4 < 2};
-    row.west_sum = row.column_sum(grid.width - 1);
-    row.east_sum = row.column_sum(0);
-    kernels.step_bytes(row, rule);
+  for (std::size_t y = 0, turn = 0; y < grid.height; ++turn) {
+    detail::ByteRows rows{.count = turn % 3 != 0 && y + 4 <= grid.height ? 4U : 1U,
+                          .end = grid.width,
+                          .width = grid.width,
+                          .wrap = true,
+                          .bypass_cache = turn % 2 == 0};
+    for (std::size_t i = 0; i < rows.count + 2; ++i)
+      rows.in[i] = &grid.at(0, y + grid.height - 1 + i);
+    for (std::size_t i = 0; i < rows.count; ++i) rows.out[i] = &next[(y + i) * grid.width];
+    kernels.step_bytes(rows, rule);
+    y += rows.count;
   }
   kernels.finish_streaming();
   return next;
@@ -132,7 +133,8 @@ TEST(Kernels, NarrowOnEveryNeighbourhoodAtEveryBit) {
 }
 
 TEST(Kernels, BytesOnEveryNeighbourhoodInEveryLaneWithAnyNonzeroByteAlive) {
-  for (const std::size_t width : {15, 1101}) expect_on_every_neighbourhood(width, false, by_bytes);
+  for (const std::size_t width : {6, 15, 192, 201})
+    expect_on_every_neighbourhood(width, false, by_bytes);
 }
 
 TEST(Kernels, TheGeneralCircuitHasEachBirthAndSurvivalCountOnItsOwn) {
