@@ -17,17 +17,22 @@ std::string fold_spelling(std::string_view text) {
   return folded;
 }
 
-std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 60;
-  std::string quoted = "'";
-  for (const char c : text.substr(0, kLongest)) {
+std::string escape(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
     if (c >= ' ' && c <= '~') {
-      quoted += c;
+      escaped += c;
     } else {
-      quoted += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+      escaped += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
     }
   }
-  return quoted + (text.size() > kLongest ? "...'" : "'");
+  return escaped;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  return fmt::format("'{}{}'", escape(text.substr(0, kLongest)),
+                     text.size() > kLongest ? "..." : "");
 }
 
 std::size_t find_name(std::string_view name, std::span<const std::string_view> names,

@@ -12,8 +12,11 @@ namespace tilelife::detail {
 /// `text` in ASCII lower case, without its white space.
 std::string fold_spelling(std::string_view text);
 
-/// `text` in quotes for a message: cut short if long, and with control characters and bytes that
-/// are not ASCII escaped, so that what a user supplied cannot drive a terminal.
+/// `text` with control characters and bytes that are not ASCII spelled out, so that what a user
+/// supplied cannot drive a terminal.
+std::string escape(std::string_view text);
+
+/// The same in quotes for a message, and cut short if long.
 std::string quote(std::string_view text);
 
 /// The position of `name` in `names`, whatever its letter case.
