@@ -4,6 +4,7 @@
 
 #include "tilelife/bench.hpp"
 #include "tilelife/cell_view.hpp"
+#include "tilelife/diff.hpp"
 #include "tilelife/error.hpp"
 #include "tilelife/geometry.hpp"
 #include "tilelife/io.hpp"
@@ -14,3 +15,4 @@
 #include "tilelife/step.hpp"
 #include "tilelife/topology.hpp"
 #include "tilelife/universe.hpp"
+#include "tilelife/verify.hpp"

@@ -1,0 +1,230 @@
+#pragma once
+
+// Comparing a Life kernel with the reference engine. docs/verifying.md is the manual.
+//
+//     EXPECT_TRUE(tilelife::verify(my_kernel));
+//
+// Errors, throughout: bad_input for options that contradict each other; limit for a board past the
+// memory cap; out_of_memory if the system refuses a process. A kernel's fault is never an error.
+//
+// Thread safety: separate calls may run at the same time.
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "tilelife/cell_view.hpp"
+#include "tilelife/export.hpp"
+#include "tilelife/io.hpp"
+#include "tilelife/options.hpp"
+#include "tilelife/pattern.hpp"
+#include "tilelife/universe.hpp"
+
+namespace tilelife {
+
+namespace detail::verifier {
+struct Settings;
+struct Findings;
+}  // namespace detail::verifier
+
+/// What a kernel should compute, and on which boards. Setters chain, as for Options.
+class TILELIFE_API VerifyOptions {
+ public:
+  /// Told how many of the boards have passed, on the calling thread.
+  using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+  VerifyOptions() noexcept;
+
+  /// The default is the rule of each added board, and B3/S23 for the suite.
+  VerifyOptions& set_rule(const Rule& rule);
+
+  /// The default is the boundary of each added board, and dead edges for the suite.
+  /// Errors: bad_input for Boundary::infinite.
+  VerifyOptions& set_boundary(Boundary boundary);
+
+  /// Chooses the suite's soups. The default is 0.
+  VerifyOptions& set_seed(std::uint64_t seed);
+
+  // These five confine the suite, and shrinking, to the sizes that the kernel accepts.
+  // Errors: those of Topology for a side.
+
+  VerifyOptions& set_min_size(std::uint64_t width, std::uint64_t height);
+  VerifyOptions& set_max_size(std::uint64_t width, std::uint64_t height);
+  VerifyOptions& set_size_multiple(std::uint64_t width, std::uint64_t height);
+  VerifyOptions& set_square(bool square);
+
+  /// Once a size has been added, no others are used.
+  VerifyOptions& add_size(std::uint64_t width, std::uint64_t height);
+
+  /// Added boards replace the suite. Errors: bad_input if the pattern is not on a bounded board.
+  VerifyOptions& add_board(const Pattern& board);
+
+  /// How far added boards run, by default 1, and the longest run in the suite. 0 is the default.
+  VerifyOptions& set_generations(std::uint64_t generations);
+
+  /// How often each board is run, to catch a race. 0 is the default: once.
+  VerifyOptions& set_repeats(std::uint64_t repeats);
+
+  /// With false, a failure is reported on the board where it was found.
+  VerifyOptions& set_shrinking(bool shrinking);
+
+  /// Runs a callable in a forked copy of this process, so that a crash or a hang is reported too.
+  /// The copy has none of this process's other threads, oneTBB's included.
+  VerifyOptions& set_isolated(bool isolated);
+
+  /// How long a kernel in another process may take over one board. The default is 10 seconds.
+  /// Errors: bad_input unless it is positive.
+  VerifyOptions& set_timeout(std::chrono::duration<double> timeout);
+
+  /// What verify_program() feeds the program. The default is Format::text.
+  VerifyOptions& set_format(Format format);
+
+  /// Once `*stop` is true, the call soon returns Fault::stopped.
+  VerifyOptions& set_stop(const std::atomic<bool>* stop);
+
+  VerifyOptions& set_progress(Progress progress);
+
+ private:
+  friend struct detail::verifier::Settings;
+  detail::verifier::Settings& edit();
+
+  std::shared_ptr<const detail::verifier::Settings> settings_;
+};
+
+/// How a kernel failed. Later releases may add faults.
+enum class Fault {
+  none,
+  wrong_cell,
+  unwritten_cell,    ///< It left a cell of the output as it found it.
+  stray_write,       ///< It wrote to the guard cells around a board, or to its input.
+  nondeterministic,  ///< It gave different answers for the same board.
+  crash,             ///< It was killed by a signal, exited with a failure, or threw.
+  timeout,
+  junk,   ///< What it printed is no board.
+  flood,  ///< It printed far more than a board takes.
+  wrong_size,
+  stopped,  ///< The caller asked to stop, so nothing is known.
+};
+
+/// A well-known mistake that gives exactly the kernel's output. Later releases may add mistakes.
+enum class Mistake {
+  none,
+  torus_edges,    ///< The edges wrap round, but should be dead.
+  dead_edges,     ///< The edges are dead, but should wrap round.
+  in_place,       ///< Cells are updated without a copy.
+  counts_itself,  ///< A cell is counted among its own neighbours.
+  transposed,
+  inverted,
+  extra_generation,
+  missing_generation,
+  edges_unchanged,
+};
+
+/// The enumerator's name.
+TILELIFE_API std::string to_string(Fault fault);
+TILELIFE_API std::string to_string(Mistake mistake);
+
+/// The result of a verification. Copies are cheap.
+class TILELIFE_API Verdict {
+ public:
+  [[nodiscard]] bool ok() const noexcept { return fault() == Fault::none; }
+  explicit operator bool() const noexcept { return ok(); }
+
+  /// Converts to GoogleTest's AssertionResult, which makes EXPECT_TRUE print the whole report.
+  template <class Assertion, class = decltype((Assertion(true) << "").message())>
+  operator Assertion() const {  // NOLINT(google-explicit-constructor)
+    return Assertion(ok()) << report();
+  }
+
+  [[nodiscard]] Fault fault() const noexcept;
+  [[nodiscard]] Mistake mistake() const noexcept;
+
+  /// For people: lines of plain text, with the boards side by side after a failure.
+  [[nodiscard]] std::string report() const;
+
+  /// How many runs agreed with the reference before the first that did not.
+  [[nodiscard]] std::uint64_t runs_passed() const noexcept;
+
+  // The rest describes a failure.
+
+  /// The smallest failing board found, with its rule and topology.
+  [[nodiscard]] Pattern board() const noexcept;
+
+  /// The fewest generations from board() that show the fault.
+  [[nodiscard]] std::uint64_t generations() const noexcept;
+
+  /// The first wrong cell in reading order; nothing for a fault that leaves no board to compare.
+  [[nodiscard]] std::optional<Point> cell() const noexcept;
+
+  /// The state of that cell in the reference, and in the kernel's output if it was written.
+  [[nodiscard]] std::optional<bool> expected() const noexcept;
+  [[nodiscard]] std::optional<bool> actual() const noexcept;
+
+  /// The configuration that failed, if the kernel was one of tilelife's engines.
+  [[nodiscard]] std::optional<Options> engine_options() const noexcept;
+
+ private:
+  friend struct detail::verifier::Findings;
+  explicit Verdict(std::shared_ptr<const detail::verifier::Findings> findings) noexcept
+      : findings_(std::move(findings)) {}
+
+  std::shared_ptr<const detail::verifier::Findings> findings_;
+};
+
+/// Writes the report.
+TILELIFE_API std::ostream& operator<<(std::ostream& out, const Verdict& verdict);
+
+/// Checks a callable that advances `in` by one generation, or by `generations`, and writes every
+/// cell of `out`. Both views hold one byte a cell, in rows without gaps, from a multiple of 64.
+///
+/// A std::exception from the kernel is reported as Fault::crash. Other exceptions get out.
+[[nodiscard]] TILELIFE_API Verdict
+verify(const std::function<void(ConstCellView in, CellView out)>& kernel,
+       const VerifyOptions& options = {});
+[[nodiscard]] TILELIFE_API Verdict
+verify(const std::function<void(ConstCellView in, CellView out, std::uint64_t generations)>& kernel,
+       const VerifyOptions& options = {});
+
+/// Checks a C function, which is loaded and called in a child process. The cells are as above.
+///
+///     void function(const uint8_t* in, uint8_t* out, size_t width, size_t height,
+///                   uint64_t generations);
+///
+/// Errors: bad_input if the library cannot be loaded or lacks the function.
+[[nodiscard]] TILELIFE_API Verdict verify_library(const std::filesystem::path& library,
+                                                  std::string_view function,
+                                                  const VerifyOptions& options = {});
+
+/// Checks a shell command that reads a board from standard input and prints its future in any
+/// format. `{width}`, `{height}` and `{generations}` are filled in; a command without the last
+/// advances one generation. No process outlives the call, even if the caller is killed.
+///
+/// Errors: bad_input if the shell cannot start the command.
+[[nodiscard]] TILELIFE_API Verdict verify_program(std::string_view command,
+                                                  const VerifyOptions& options = {});
+
+/// Checks tilelife's own engines on this machine. Whatever `fixed` leaves at its default is varied:
+/// the engine, instruction set, threads, stepping in place, tile size and pass depth. So are the
+/// rule and the boundary, unless `options` name them.
+///
+/// Errors: those of Universe for what `fixed` asks for.
+[[nodiscard]] TILELIFE_API Verdict verify_engines(const VerifyOptions& options = {},
+                                                  const Options& fixed = {});
+
+/// Universe::step with the reference engine running alongside, and so no faster than that. It ends
+/// at the first difference. `made_with` are the universe's options, with which the last stretch is
+/// run again to find the first wrong generation. The board is not shrunk.
+[[nodiscard]] TILELIFE_API Verdict verify_run(Universe& universe, const Options& made_with,
+                                              std::uint64_t generations,
+                                              const std::atomic<bool>* stop = nullptr,
+                                              const Universe::Progress& progress = {});
+
+}  // namespace tilelife

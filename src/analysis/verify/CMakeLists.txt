@@ -1,0 +1,20 @@
+target_sources(tilelife_objects PRIVATE
+  child.cpp
+  diff.cpp
+  engines.cpp
+  examiner.cpp
+  guarded_call.cpp
+  investigate.cpp
+  live_words.cpp
+  mistakes.cpp
+  picture.cpp
+  program.cpp
+  run_check.cpp
+  settings.cpp
+  shrink.cpp
+  suite.cpp
+  trial.cpp
+  verdict.cpp
+  verify.cpp
+  worker.cpp
+)

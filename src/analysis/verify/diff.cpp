@@ -1,0 +1,229 @@
+#include "tilelife/diff.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <limits>
+#include <optional>
+#include <ostream>
+#include <utility>
+
+#include "analysis/verify/live_words.hpp"
+#include "core/text.hpp"
+
+namespace tilelife {
+namespace {
+
+using detail::Int128;
+using detail::LiveWords;
+using detail::Rect;
+using detail::Uint128;
+
+constexpr std::array<std::string_view, 11> kRelationNames{
+    "none",      "equal",          "shift",     "flip_left_right", "flip_top_bottom",
+    "transpose", "anti_transpose", "half_turn", "turn_clockwise",  "turn_anticlockwise",
+    "inversion"};
+
+/// A symmetry of the square: first the axes may be swapped, then each may be mirrored.
+struct Symmetry {
+  Relation relation;
+  bool swaps_axes;
+  bool mirrors_x;
+  bool mirrors_y;
+  std::string_view phrase;
+};
+
+/// The likeliest come first, because a symmetric pattern fits several.
+constexpr std::array<Symmetry, 8> kSymmetries{{
+    {Relation::shift, false, false, false, {}},
+    {Relation::transpose, true, false, false, "a transpose: B is A with x and y swapped"},
+    {Relation::flip_left_right, false, true, false, "a flip: B is A mirrored left to right"},
+    {Relation::flip_top_bottom, false, false, true, "a flip: B is A mirrored top to bottom"},
+    {Relation::half_turn, false, true, true, "a flip of both axes: B is A rotated by a half turn"},
+    {Relation::turn_clockwise, true, true, false, "a rotation: B is A turned clockwise"},
+    {Relation::turn_anticlockwise, true, false, true, "a rotation: B is A turned anticlockwise"},
+    {Relation::anti_transpose, true, true, true, "a transpose about the other diagonal"},
+}};
+
+struct Tally {
+  Uint128 only_in_a = 0;
+  Uint128 only_in_b = 0;
+  std::vector<Difference::Cell> first_cells;
+};
+
+Tally tally(const LiveWords& a, const LiveWords& b, std::size_t most_listed) {
+  Tally result;
+  auto next_a = a.words().begin();
+  auto next_b = b.words().begin();
+  while (next_a != a.words().end() || next_b != b.words().end()) {
+    const bool has_a = next_a != a.words().end();
+    const bool has_b = next_b != b.words().end();
+    const LiveWords::Place place =
+        has_a && (!has_b || next_a->place < next_b->place) ? next_a->place : next_b->place;
+    const std::uint64_t in_a = has_a && next_a->place == place ? (next_a++)->bits : 0;
+    const std::uint64_t in_b = has_b && next_b->place == place ? (next_b++)->bits : 0;
+    result.only_in_a += static_cast<unsigned>(std::popcount(in_a & ~in_b));
+    result.only_in_b += static_cast<unsigned>(std::popcount(in_b & ~in_a));
+    for (std::uint64_t rest = in_a ^ in_b; rest != 0 && result.first_cells.size() < most_listed;
+         rest &= rest - 1) {
+      const int bit = std::countr_zero(rest);
+      result.first_cells.push_back({{place.x + bit, place.y}, (in_a >> bit & 1U) != 0});
+    }
+  }
+  return result;
+}
+
+/// Whether the symmetry takes the box around `a` to the box around `b`, cells and all.
+/// The populations are equal.
+bool maps(const Symmetry& symmetry, const LiveWords& a, const LiveWords& b) {
+  Box from = a.bounds().box();
+  const Box to = b.bounds().box();
+  if (symmetry.swaps_axes) std::swap(from.width, from.height);
+  if (from.width != to.width || from.height != to.height) return false;
+  return a.all_of([&](Point cell) {
+    Int128 x = Int128{cell.x} - from.x;
+    Int128 y = Int128{cell.y} - from.y;
+    if (symmetry.swaps_axes) std::swap(x, y);
+    if (symmetry.mirrors_x) x = to.width - 1 - x;
+    if (symmetry.mirrors_y) y = to.height - 1 - y;
+    return b.contains({static_cast<std::int64_t>(to.x + x), static_cast<std::int64_t>(to.y + y)});
+  });
+}
+
+/// Nothing for the one distance, right across the plane, that a Point cannot hold.
+std::optional<Point> offset_between(const Rect& from, const Rect& to) {
+  const Int128 dx = Int128{to.left} - from.left;
+  const Int128 dy = Int128{to.top} - from.top;
+  if (std::max(dx, dy) > std::numeric_limits<std::int64_t>::max()) return std::nullopt;
+  return Point{static_cast<std::int64_t>(dx), static_cast<std::int64_t>(dy)};
+}
+
+/// A shift that carries cells over the board's edges. The populations are equal and not zero.
+std::optional<Point> wrapping_shift(const LiveWords& a, const LiveWords& b, const Rect& board) {
+  const auto& [place, bits] = a.words().front();
+  const Point first{place.x + std::countr_zero(bits), place.y};
+  const auto shortest = [](std::int64_t distance, std::int64_t side) {
+    const std::int64_t forwards = detail::floor_mod(distance, side);
+    return forwards > side / 2 ? forwards - side : forwards;
+  };
+  // The first cell has to land on some live cell. Most guesses fail within a few look-ups, but on
+  // a nearly periodic board all of them last, so the search has an end.
+  Uint128 look_ups_left = 8 * a.population() + 1'000'000;
+  std::optional<Point> found;
+  const bool exhausted = b.all_of([&](Point target) {
+    const Point shift{shortest(target.x - first.x, board.right),
+                      shortest(target.y - first.y, board.bottom)};
+    const auto lands_on_life = [&](Point cell) {
+      return --look_ups_left != 0 &&
+             b.contains({detail::floor_mod(cell.x + shift.x, board.right),
+                         detail::floor_mod(cell.y + shift.y, board.bottom)});
+    };
+    if (a.all_of(lands_on_life)) found = shift;
+    return !found && look_ups_left != 0;
+  });
+  return exhausted ? std::nullopt : found;
+}
+
+/// The board that both patterns are taken to lie on: none if they have two, or neither has one.
+std::optional<Rect> shared_board(const Topology& a, const Topology& b, const Rect& live) {
+  const Rect board = detail::cells_of(a.is_bounded() ? a : b);
+  if (board == detail::kPlane || !board.contains(live)) return std::nullopt;
+  return !b.is_bounded() || detail::cells_of(b) == board ? std::optional(board) : std::nullopt;
+}
+
+struct Likeness {
+  Relation relation = Relation::none;
+  Point shift;
+  std::string phrase;
+};
+
+Likeness shifted(Point shift, std::string_view how) {
+  return {Relation::shift, shift,
+          fmt::format("a shift: B is A moved by ({}, {}){}", shift.x, shift.y, how)};
+}
+
+Likeness relate(const LiveWords& a, const LiveWords& b, const std::optional<Rect>& board,
+                Uint128 differing) {
+  if (differing == 0) return {Relation::equal};
+  const auto differs_throughout = [&](const Rect& area) {
+    return differing == Uint128{area.box().width} * area.box().height;
+  };
+  Likeness inverted{Relation::inversion, {}, "an inversion: B is A with alive and dead swapped"};
+  if (board && differs_throughout(*board)) return inverted;
+  if (a.population() == 0 || b.population() == 0) return {};
+
+  if (a.population() == b.population()) {
+    for (const Symmetry& symmetry : kSymmetries) {
+      if (!maps(symmetry, a, b)) continue;
+      if (symmetry.relation != Relation::shift) {
+        return {symmetry.relation, {}, std::string(symmetry.phrase)};
+      }
+      if (const auto shift = offset_between(a.bounds(), b.bounds())) return shifted(*shift, "");
+    }
+    if (const auto shift = board ? wrapping_shift(a, b, *board) : std::nullopt) {
+      return shifted(*shift, ", wrapping round the edges");
+    }
+  }
+  return !board && differs_throughout(a.bounds().hull(b.bounds())) ? inverted : Likeness{};
+}
+
+std::string decimal(Uint128 count) { return to_string(detail::to_count(count)); }
+
+}  // namespace
+
+struct Difference::State {
+  Uint128 population_of_a;
+  Tally tally;
+  Likeness likeness;
+};
+
+std::string to_string(Relation relation) {
+  return detail::name_at(static_cast<std::size_t>(relation), kRelationNames, "relation");
+}
+
+Difference diff(const Pattern& a, const Pattern& b, std::size_t most_listed) {
+  const LiveWords in_a(a);
+  const LiveWords in_b(b);
+  Tally counts = tally(in_a, in_b, most_listed);
+  const auto board = shared_board(a.topology(), b.topology(), in_a.bounds().hull(in_b.bounds()));
+  Likeness likeness = relate(in_a, in_b, board, counts.only_in_a + counts.only_in_b);
+  return Difference(std::make_shared<const Difference::State>(
+      Difference::State{in_a.population(), std::move(counts), std::move(likeness)}));
+}
+
+Difference::Difference(std::shared_ptr<const State> state) noexcept : state_(std::move(state)) {}
+
+Count Difference::count() const noexcept {
+  return detail::to_count(state_->tally.only_in_a + state_->tally.only_in_b);
+}
+
+Count Difference::only_in_a() const noexcept { return detail::to_count(state_->tally.only_in_a); }
+Count Difference::only_in_b() const noexcept { return detail::to_count(state_->tally.only_in_b); }
+std::vector<Difference::Cell> Difference::first_cells() const { return state_->tally.first_cells; }
+Relation Difference::relation() const noexcept { return state_->likeness.relation; }
+Point Difference::shift() const noexcept { return state_->likeness.shift; }
+
+std::string Difference::report() const {
+  const auto& [population, counts, likeness] = *state_;
+  if (equal()) return fmt::format("Equal: the same live cells, {} in all.\n", decimal(population));
+  const Uint128 differing = counts.only_in_a + counts.only_in_b;
+  std::string text = fmt::format("{} {}: {} alive only in A, {} only in B.\n", decimal(differing),
+                                 differing == 1 ? "cell differs" : "cells differ",
+                                 decimal(counts.only_in_a), decimal(counts.only_in_b));
+  for (const auto& [position, alive_in_a] : counts.first_cells) {
+    text += fmt::format("  ({}, {}) is alive only in {}\n", position.x, position.y,
+                        alive_in_a ? 'A' : 'B');
+  }
+  if (const std::size_t listed = counts.first_cells.size(); listed != 0 && listed < differing) {
+    text += fmt::format("  and {} more\n", decimal(differing - listed));
+  }
+  if (!likeness.phrase.empty())
+    text += fmt::format("They are equal but for {}.\n", likeness.phrase);
+  return text;
+}
+
+std::ostream& operator<<(std::ostream& out, const Difference& difference) {
+  return out << difference.report();
+}
+
+}  // namespace tilelife

@@ -1,0 +1,183 @@
+#include "analysis/verify/engines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "analysis/verify/investigate.hpp"
+#include "core/integers.hpp"
+#include "tilelife/machine.hpp"
+
+namespace tilelife {
+namespace detail::verifier {
+namespace {
+
+/// Left alone, the engines would take a small board in one piece, and have no seams to get wrong.
+struct Tuning {
+  std::uint64_t tile_width;
+  std::uint64_t bands;
+  unsigned pass_depth;
+};
+constexpr std::array<Tuning, 7> kTunings{
+    {{0, 0, 0}, {64, 2, 1}, {37, 3, 2}, {512, 5, 3}, {1024, 8, 0}, {2048, 2, 8}, {4096, 3, 5}}};
+
+/// Life has a circuit of its own. Between them the others have each count both on and off.
+constexpr std::array<std::string_view, 4> kOtherRules{"B36/S23", "B3678/S34678", "B1357/S02468",
+                                                      "B02468/S1357"};
+
+/// A tiny board, or one under another rule, goes to one configuration in this many, in rotation.
+/// The number is coprime to that of the tunings, so that each configuration meets them all.
+constexpr std::size_t kShare = 9;
+constexpr std::int64_t kTinyArea = 100;
+
+struct Sweep {
+  explicit Sweep(const Options& fixed) {
+    if (fixed.engine() != Engine::automatic) engines = {fixed.engine()};
+    if (!fixed.isa().empty()) isas = {fixed.isa()};
+    if (fixed.threads() != 0) threads = {fixed.threads()};
+    for (const Engine engine : engines) {
+      for (const std::string& isa : isas) {
+        for (const unsigned count : threads) {
+          Options options = Options(fixed).set_engine(engine).set_isa(isa).set_threads(count);
+          configurations.push_back(options);
+          if (fixed.in_place() || engine == Engine::reference) continue;
+          configurations.push_back(options.set_in_place(true));
+        }
+      }
+    }
+  }
+
+  std::vector<Engine> engines{Engine::bytes, Engine::packed};
+  std::vector<std::string> isas = available_isas();
+  std::set<unsigned> threads{1, 2, 3, 8, available_threads()};
+  std::vector<Options> configurations;
+};
+
+Options tuned(Options options, const Tuning& tuning, Size size) {
+  if (options.tile_width() == 0 && options.tile_height() == 0 && tuning.bands != 0) {
+    options.set_tile_size(tuning.tile_width, ceil_div<std::uint64_t>(size.height, tuning.bands));
+  }
+  if (options.pass_depth() == 0) options.set_pass_depth(tuning.pass_depth);
+  return options;
+}
+
+class EngineCheck {
+ public:
+  EngineCheck(const Settings& settings, const Options& fixed, const RunEngine& run)
+      : settings_(settings), sweep_(fixed), run_(run) {
+    if (!settings.boards.empty()) {
+      cases_ = make_cases(settings, {}, Breadth::wide);
+      return;
+    }
+    add_suites(settings.rule.value_or(Rule()));
+    if (settings.rule) return;
+    for (const std::string_view rule : kOtherRules) add_suites(Rule(rule));
+  }
+
+  Findings run() {
+    try {
+      for (std::size_t i = 0; i < cases_.size(); ++i) {
+        if (std::optional<Findings> findings = check(i)) return std::move(*findings);
+        if (settings_.progress) settings_.progress(i + 1, cases_.size());
+      }
+    } catch (const Stopped&) {
+      return Findings::stopped(runs_);
+    }
+    return {.report = success_report(), .runs_passed = runs_};
+  }
+
+ private:
+  void add_suites(const Rule& rule) {
+    for (const Boundary boundary : {Boundary::dead, Boundary::torus}) {
+      if (settings_.boundary.value_or(boundary) != boundary) continue;
+      std::ranges::move(make_cases(settings_, {rule, boundary}, Breadth::wide),
+                        std::back_inserter(cases_));
+    }
+  }
+
+  std::optional<Findings> check(std::size_t index) {
+    const Case& entry = cases_[index];
+    const Trial trial = entry.trial();
+    const Grid expected = settings_.expected(trial);
+    const bool own_board = !settings_.boards.empty();
+    const std::size_t count = sweep_.configurations.size();
+    const bool main_case =
+        entry.world.rule == cases_[0].world.rule && entry.size.area() > kTinyArea;
+    const std::size_t stride = own_board || main_case ? 1 : std::min(count, kShare);
+    // The caller's own boards get every tuning; those of the suite take them in turns.
+    const std::uint64_t rounds = settings_.repeats * (own_board ? kTunings.size() : 1);
+
+    for (std::size_t i = index % stride; i < count; i += stride) {
+      for (std::uint64_t round = 0; round < rounds; ++round, ++runs_) {
+        const std::size_t turn = round + (own_board ? 0 : index + i / stride);
+        const Options options =
+            tuned(sweep_.configurations[i], kTunings[turn % kTunings.size()], entry.size);
+        const Subject subject{[&](const Trial& t) { return Answer{.cells = run_(t, options)}; }};
+        const Examiner examiner(subject, settings_);
+        std::optional<Failure> failure = examiner.check(trial, expected);
+        if (!failure) continue;
+        Findings findings = investigate(examiner, entry, std::move(*failure));
+        findings.report += fmt::format("The kernel was {}.\n", describe_engine(options));
+        findings.runs_passed = runs_;
+        findings.engine_options = options;
+        return findings;
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::string success_report() const {
+    std::set<std::string> rules;
+    std::set<std::string> boundaries;
+    std::set<std::string> engines;
+    std::set<std::string_view> buffers;
+    for (const Case& entry : cases_) {
+      rules.insert(to_string(entry.world.rule));
+      boundaries.insert(to_string(entry.world.boundary));
+    }
+    for (const Options& options : sweep_.configurations) {
+      engines.insert(to_string(options.engine()));
+      buffers.insert(options.in_place() ? "in place" : "two copies");
+    }
+    return fmt::format(
+        "OK: {} on {} agree with the reference.\n"
+        "  engines           {}\n  instruction sets  {}\n  threads           {}\n"
+        "  memory            {}\n  boundaries        {}\n  rules             {}\n",
+        counted(runs_, "run"), counted(cases_.size(), "board"), fmt::join(engines, ", "),
+        fmt::join(sweep_.isas, ", "), fmt::join(sweep_.threads, ", "), fmt::join(buffers, ", "),
+        fmt::join(boundaries, ", "), fmt::join(rules, ", "));
+  }
+
+  const Settings& settings_;
+  Sweep sweep_;
+  const RunEngine& run_;
+  std::vector<Case> cases_;
+  std::uint64_t runs_ = 0;
+};
+
+}  // namespace
+
+Verdict check_engines(const Settings& settings, const Options& fixed, const RunEngine& run) {
+  return EngineCheck(settings, fixed, run).run().verdict();
+}
+
+std::string describe_engine(const Options& options) {
+  return fmt::format(
+      "the {} engine ({}, {}{})", to_string(options.engine()), options.isa(),
+      options.threads() == 0 ? "default threads" : counted(options.threads(), "thread"),
+      options.in_place() ? ", in place" : "");
+}
+
+}  // namespace detail::verifier
+
+Verdict verify_engines(const VerifyOptions& options, const Options& fixed) {
+  using namespace detail::verifier;
+  const Settings& settings = Settings::of(options);
+  return check_engines(settings, fixed, [&](const Trial& trial, const Options& configuration) {
+    return advance(trial, configuration, settings.stop);
+  });
+}
+
+}  // namespace tilelife

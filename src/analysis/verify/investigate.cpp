@@ -1,0 +1,91 @@
+#include "analysis/verify/investigate.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "analysis/verify/mistakes.hpp"
+#include "analysis/verify/shrink.hpp"
+
+namespace tilelife::detail::verifier {
+namespace {
+
+/// Renames a wrong cell that does not come back. Returns whether the failure can be followed up.
+bool confirm(const Examiner& examiner, Failure& failure) {
+  if (failure.answer.fault == Fault::timeout) return false;  // Each try would take as long again.
+  if (!failure.cell || examiner.repeats(failure)) return true;
+  failure.answer.fault = Fault::nondeterministic;
+  return false;
+}
+
+/// `shown` is the trial that leads up to the failure.
+Findings present(const Failure& failure, const Trial& shown, const Settings& settings) {
+  const Trial& call = failure.trial;
+  const std::string board =
+      fmt::format("a board of {}x{}", shown.board.size.width, shown.board.size.height);
+  Findings findings{
+      .fault = failure.answer.fault, .board = shown.pattern(), .generations = shown.generations};
+  if (failure.cell) {
+    findings.report_cell(
+        {.input = shown.board,
+         .before = settings.expected({call.world, call.board, call.generations - 1}),
+         .expected = failure.expected,
+         .actual = failure.answer.cells,
+         .cell = *failure.cell,
+         .boundary = call.world.boundary,
+         .last_generation = shown.generations},
+        board);
+    return findings;
+  }
+  findings.report = fmt::format(
+      "{}: the kernel {}.\nIt was asked for {} of {} ({}).\n", heading(findings.fault),
+      failure.answer.detail, counted(call.generations, "generation"), board, describe(call.world));
+  for (const std::string& part : {draw(call.board), failure.answer.evidence}) {
+    if (!part.empty()) findings.report += '\n' + part;
+  }
+  return findings;
+}
+
+std::string provenance(const Case& origin, const Failure& found, bool shrunk) {
+  std::string text = fmt::format("{} {} ({}x{})", shrunk ? "Shrunk from" : "Found on", origin.name,
+                                 origin.size.width, origin.size.height);
+  if (shrunk) {
+    text += fmt::format(", which fails at generation {}", found.lead_in + found.trial.generations);
+    if (found.cell) text += fmt::format(" in cell ({}, {})", found.cell->x, found.cell->y);
+  }
+  return text + ".\n";
+}
+
+}  // namespace
+
+Findings investigate(const Examiner& examiner, const Case& origin, Failure failure) {
+  const Settings& settings = examiner.settings();
+  bool steady = confirm(examiner, failure);
+  if (steady) failure = examiner.earliest(std::move(failure));
+  const Failure found = failure;
+  bool shrunk = false;
+  if (steady && settings.shrinking) {
+    failure = shrink(examiner, std::move(failure));
+    shrunk = found.lead_in != 0 || failure.trial.board != found.trial.board;
+    if (shrunk) steady = confirm(examiner, failure);
+  }
+
+  Trial shown = failure.trial;
+  if (!shrunk && found.lead_in != 0) {
+    shown = {origin.world, origin.draw(origin.size), found.lead_in + 1};
+  }
+  Findings findings = present(failure, shown, settings);
+  findings.report += '\n';
+  if (steady && !failure.answer.cells.cells.empty()) {
+    const Diagnosis diagnosis = diagnose(examiner, found, failure);
+    findings.mistake = diagnosis.mistake;
+    if (diagnosis.mistake != Mistake::none) {
+      findings.report += fmt::format("The output matches a well-known mistake exactly:\n  {}.\n\n",
+                                     diagnosis.explanation);
+    }
+  }
+  findings.report += provenance(origin, found, shrunk);
+  return findings;
+}
+
+}  // namespace tilelife::detail::verifier
