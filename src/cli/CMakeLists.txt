@@ -8,8 +8,10 @@ add_executable(tilelife_program
   bench.cpp
   command_line.cpp
   console.cpp
+  diff.cpp
   engine_options.cpp
   exit_status.cpp
+  failure.cpp
   info.cpp
   input.cpp
   json_object.cpp
@@ -18,6 +20,7 @@ add_executable(tilelife_program
   run.cpp
   signals.cpp
   values.cpp
+  verify.cpp
 )
 target_link_libraries(tilelife_program PRIVATE
   tilelife::tilelife CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb fmt::fmt)

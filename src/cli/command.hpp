@@ -66,6 +66,8 @@ ExitStatus dispatch(const std::vector<Command>& commands, int argc, const char* 
 
 // One file each.
 Command run_command();
+Command verify_command();
+Command diff_command();
 Command info_command();
 Command bench_command();
 

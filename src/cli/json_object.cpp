@@ -43,6 +43,12 @@ JsonObject& JsonObject::add_object(std::string_view key, const JsonObject& value
   return add(key, value.text());
 }
 
+JsonObject& JsonObject::add_objects(std::string_view key, const std::vector<JsonObject>& values) {
+  std::string items;
+  for (const JsonObject& value : values) items += (items.empty() ? "" : ",") + value.text();
+  return add(key, '[' + items + ']');
+}
+
 JsonObject& JsonObject::add_real(std::string_view key, std::optional<double> value) {
   return value ? add(key, dump(*value)) : add_null(key);
 }

@@ -21,6 +21,7 @@ class JsonObject {
   JsonObject& add_string(std::string_view key, std::string_view value);
   JsonObject& add_strings(std::string_view key, const std::vector<std::string>& values);
   JsonObject& add_object(std::string_view key, const JsonObject& value);
+  JsonObject& add_objects(std::string_view key, const std::vector<JsonObject>& values);
 
   /// `null` if there is no value, or it is not finite.
   JsonObject& add_real(std::string_view key, std::optional<double> value);

@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
     install_signal_handlers();
     const std::vector<Command> commands{
         run_command(),
+        verify_command(),
+        diff_command(),
         info_command(),
         bench_command(),
     };

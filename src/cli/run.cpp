@@ -1,10 +1,12 @@
 // tilelife run: a board goes in, and its future comes out.
 
 #include <chrono>
+#include <iostream>
 
 #include "command.hpp"
 #include "console.hpp"
 #include "engine_options.hpp"
+#include "failure.hpp"
 #include "input.hpp"
 #include "json_object.hpp"
 #include "output.hpp"
@@ -14,17 +16,34 @@
 namespace tilelife::cli {
 namespace {
 
-/// Returns the seconds taken. A signal may cut it short; see stop_signal().
-double advance(Universe& universe, std::uint64_t generations) {
+struct Outcome {
+  double seconds = 0;
+  std::optional<Verdict> verdict;  ///< With --verify.
+};
+
+/// A signal may cut it short; see stop_signal().
+Outcome advance(Universe& universe, std::uint64_t generations, const Options& options,
+                bool verified) {
   const StopRequest stop;
   ProgressLine progress("generations", generations);
   const std::uint64_t first = universe.generation();
+  const auto show = [&](std::uint64_t now) { progress.show(now - first); };
+  Outcome outcome;
   const auto start = std::chrono::steady_clock::now();
-  universe.step(generations, stop.flag(), [&](std::uint64_t now) { progress.show(now - first); });
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (verified) {
+    outcome.verdict = verify_run(universe, options, generations, stop.flag(), show);
+  } else {
+    universe.step(generations, stop.flag(), show);
+  }
+  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return outcome;
 }
 
-JsonObject summarise(const Universe& universe, std::uint64_t generations, double seconds) {
+JsonObject summarise(const Universe& universe, std::uint64_t generations, const Outcome& outcome) {
+  // A verified run's time is mostly the reference's, and says nothing of the engine.
+  const std::optional<double> rate =
+      outcome.verdict ? std::nullopt
+                      : cell_updates_per_second(universe, generations, outcome.seconds);
   return JsonObject()
       .add_count("generation", universe.generation())
       .add_count("population", universe.population())
@@ -35,8 +54,9 @@ JsonObject summarise(const Universe& universe, std::uint64_t generations, double
       .add_string("engine", to_string(universe.engine()))
       .add_string("isa", universe.isa())
       .add_count("threads", universe.threads())
-      .add_real("seconds", seconds)
-      .add_real("cell_updates_per_second", cell_updates_per_second(universe, generations, seconds));
+      .add_real("seconds", outcome.seconds)
+      .add_real("cell_updates_per_second", rate)
+      .add_bool("verified", outcome.verdict.has_value());
 }
 
 ExitStatus run(const Arguments& arguments) {
@@ -59,13 +79,19 @@ ExitStatus run(const Arguments& arguments) {
 
   Universe universe(input.pattern, options);
   input.pattern = {};  // Before the first step, which is when memory peaks.
-  const double seconds = advance(universe, generations);
+  const Outcome outcome = advance(universe, generations, options, arguments.has("--verify"));
   if (const int signal = stop_signal(); signal != 0) {
     report(fmt::format("stopped at generation {}; nothing was written", universe.generation()));
     return stopped_by(signal);
   }
+  if (outcome.verdict && !outcome.verdict->ok()) {
+    const Failure failure(*outcome.verdict, arguments);
+    std::cerr << failure.text();
+    if (wants_summary) print(failure.json().text() + '\n');
+    return kDifferent;
+  }
   if (wants_board) output.write(universe.snapshot(), input.format);
-  if (wants_summary) print(summarise(universe, generations, seconds).text() + '\n');
+  if (wants_summary) print(summarise(universe, generations, outcome).text() + '\n');
   return kSuccess;
 }
 
@@ -77,6 +103,7 @@ Command run_command() {
       {{"-g,--generations", "N", "How far to go: 1000, 1e6, 2^30. Default: 1; 0 only converts"},
        {"-o,--output", "FILE", "Write the board here, in the format of the extension"},
        {"--to", "F", "json, text, csv, pbm, pgm, npy, rle, cells, life105 or life106"},
+       {"--verify", "", "Check the run against the reference engine as it goes, at its speed"},
        {"--json", "", "Print a summary instead of the board"}}};
   return {.name = "run",
           .summary = "Advance a pattern, or convert it",

@@ -1,3 +1,6 @@
-tilelife_add_tests(cli bench_test.cpp known_results_test.cpp usage_test.cpp)
-target_compile_definitions(cli_tests PRIVATE TILELIFE_PROGRAM="$<TARGET_FILE:tilelife_program>")
-add_dependencies(cli_tests tilelife_program)
+tilelife_add_tests(cli bench_test.cpp known_results_test.cpp usage_test.cpp verify_test.cpp)
+target_compile_definitions(cli_tests PRIVATE
+  TILELIFE_PROGRAM="$<TARGET_FILE:tilelife_program>"
+  TILELIFE_EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
+  TILELIFE_EXAMPLE_LIBRARY="$<TARGET_FILE:life_step>")
+add_dependencies(cli_tests tilelife_program life_step)

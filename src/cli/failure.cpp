@@ -1,0 +1,133 @@
+#include "failure.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <iterator>
+#include <sstream>
+#include <system_error>
+
+#include "console.hpp"
+
+namespace tilelife::cli {
+namespace {
+
+bool holds(const std::filesystem::path& path, const std::string& contents) {
+  std::error_code error;
+  if (std::filesystem::file_size(path, error) != contents.size()) return false;
+  std::ifstream file(path, std::ios::binary);
+  return std::equal(contents.begin(), contents.end(), std::istreambuf_iterator<char>(file),
+                    std::istreambuf_iterator<char>());
+}
+
+/// A file that already holds the same board is used again, so repeating a failure leaves no litter.
+std::optional<std::string> save_board(const Pattern& board, const std::filesystem::path& folder) {
+  std::ostringstream rle;
+  save(board, rle);
+  const std::string contents = std::move(rle).str();
+  for (int number = 1;; ++number) {
+    const std::string path = folder / fmt::format("tilelife-failure-{}.rle", number);
+    if (holds(path, contents)) return path;
+    std::FILE* const file = std::fopen(path.c_str(), "wx");  // `x` refuses a name that is taken.
+    if (file == nullptr && errno == EEXIST) continue;
+    const bool written = file != nullptr && std::fputs(contents.c_str(), file) >= 0;
+    if (file != nullptr && std::fclose(file) == 0 && written) return path;
+    warn(fmt::format("cannot save the board as {}: {}; choose a folder with --save-dir",
+                     escape(path), std::generic_category().message(errno)));
+    if (file != nullptr) std::remove(path.c_str());
+    return std::nullopt;
+  }
+}
+
+std::string shell_word(const std::string& word) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:_";
+  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  return quoted + '\'';
+}
+
+std::string engine_flags(const Options& options) {
+  std::string flags = fmt::format(" --engine {} --isa {} --threads {}", to_string(options.engine()),
+                                  options.isa(), options.threads());
+  if (options.in_place()) flags += " --in-place";
+  if (options.tile_width() != 0) {
+    flags += fmt::format(" --tile {}x{}", options.tile_width(), options.tile_height());
+  }
+  if (options.pass_depth() != 0) flags += fmt::format(" --pass-depth {}", options.pass_depth());
+  return flags;
+}
+
+/// The saved file carries the rule and the boundary.
+std::string repeat_command(const Verdict& verdict, const std::string& path,
+                           const Arguments& arguments) {
+  const Topology board = verdict.board().topology();
+  const bool from_run = arguments.has("--verify");
+  std::string command = shell_word(program_invocation_name);
+  command += board.is_bounded() ? " verify" : " run --verify";
+  for (const std::string name : {"--exec", "--lib", "--symbol", "--to", "--timeout", "--min-size",
+                                 "--max-size", "--multiple-of", "--save-dir"}) {
+    const std::optional<std::string> value = from_run ? std::nullopt : arguments.text(name);
+    if (value) command += fmt::format(" {} {}", name, shell_word(*value));
+  }
+  if (arguments.has("--square")) command += " --square";
+  if (arguments.has("--size") && !from_run) {
+    command += fmt::format(" --size {}x{}", board.width(), board.height());
+  }
+  if (const std::optional<Options> options = verdict.engine_options()) {
+    command += engine_flags(*options);
+  }
+  command += fmt::format(" {}{} -g {}", board.is_bounded() ? "--board " : "", shell_word(path),
+                         verdict.generations());
+  if (!board.is_bounded()) return command;
+  if (verdict.fault() == Fault::nondeterministic || arguments.has("--repeat")) {
+    command += " --repeat " + shell_word(arguments.text("--repeat").value_or("100"));
+  }
+  return from_run ? command : command + " --no-shrink";
+}
+
+}  // namespace
+
+Failure::Failure(Verdict verdict, const Arguments& arguments)
+    : verdict_(std::move(verdict)),
+      path_(save_board(verdict_.board(), arguments.text("--save-dir").value_or(""))) {
+  if (path_) repeat_ = repeat_command(verdict_, *path_, arguments);
+}
+
+std::string Failure::text() const {
+  if (!path_) return verdict_.report();
+  return fmt::format("{}The board is saved as {}. To repeat the failure:\n\n  {}\n",
+                     verdict_.report(), escape(*path_), repeat_);
+}
+
+JsonObject Failure::json() const {
+  const Pattern board = verdict_.board();
+  JsonObject json;
+  json.add_bool("ok", false).add_string("fault", to_string(verdict_.fault()));
+  const auto add = [&](std::string_view key, bool known, std::int64_t value) {
+    known ? json.add_integer(key, value) : json.add_null(key);
+  };
+  const Topology topology = board.topology();
+  const std::optional<Point> cell = verdict_.cell();
+  add("width", topology.is_bounded(), static_cast<std::int64_t>(topology.width()));
+  add("height", topology.is_bounded(), static_cast<std::int64_t>(topology.height()));
+  json.add_count("generation", board.generation() + verdict_.generations());
+  add("x", cell.has_value(), cell.value_or(Point{}).x);
+  add("y", cell.has_value(), cell.value_or(Point{}).y);
+  add("expected", verdict_.expected().has_value(), verdict_.expected() == true ? 1 : 0);
+  add("actual", verdict_.actual().has_value(), verdict_.actual() == true ? 1 : 0);
+
+  const auto add_text = [&](std::string_view key, bool known, std::string_view value) {
+    known ? json.add_string(key, value) : json.add_null(key);
+  };
+  add_text("mistake", verdict_.mistake() != Mistake::none, to_string(verdict_.mistake()));
+  json.add_string("rule", to_string(board.rule()));
+  json.add_string("boundary", to_string(topology.boundary()));
+  add_text("board", path_.has_value(), path_.value_or(""));
+  add_text("repeat", path_.has_value(), repeat_);
+  return json.add_string("report", verdict_.report());
+}
+
+}  // namespace tilelife::cli
