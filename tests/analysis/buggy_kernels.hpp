@@ -80,81 +80,75 @@ struct Bug {
   Mistake mistake = Mistake::none;
 };
 
-inline std::vector<Bug> bugs() {
-  using S = const Site&;
-  return {
-      {"NoCarryIntoColumn64",
-       [](S s) { return s.life(s.count() - (s.x == 64 ? s.column(-1) : 0)); },
-       [](S s) { return s.x == 64 && s.width == 65; }},
-      {"NoCarryOutOfA32ByteVector",
-       [](S s) { return s.life(s.count() - (s.x % 32 == 31 ? s.column(1) : 0)); },
-       [](S s) { return s.x == 31 && s.width == 33; }},
-      {"ColumnIndexIsAByte",
-       [](S s) { return s.life(s.count() - s.column(1) + s.column(s.x == 255 ? -255 : 1)); },
-       [](S s) { return s.x == 255; }},
-      {"TailAfterTheLastVectorIsSkipped",
-       [](S s) { return s.width > 16 && s.x >= s.width / 16 * 16 ? s.alive() != 0 : s.correct(); },
-       [](S s) { return s.x == 16 && s.width == 17; }},
-      {"LastColumnOfAFullWordSeesTheNextRow",
-       [](S s) {
-         return s.life(s.count() + (s.width == 128 && s.x == 127 ? s.at(0, s.y + 1) : 0));
-       },
-       [](S s) { return s.x == 127 && s.width == 128; }},
-      {"BottomRightCornerMissesItsDiagonal",
-       [](S s) {
-         const bool corner = s.x == s.width - 1 && s.y == s.height - 1;
-         return s.life(s.count() - (corner ? s.at(s.x - 1, s.y - 1) : 0));
-       },
-       [](S s) { return s.x == 1 && s.y == 1 && s.width == 2 && s.height == 2; }},
-      {"TopLeftCornerWraps",
-       [](S s) {
-         return s.life(s.count() + (s.x + s.y == 0 ? s.at(s.width - 1, s.height - 1) : 0));
-       },
-       [](S s) { return s.x == 0 && s.y == 0; }},
-      {"NoHaloAboveABandOf32Rows",
-       [](S s) { return s.life(s.count() - (s.y % 32 == 0 ? s.row(-1) : 0)); },
-       [](S s) { return s.y == 32 && s.height == 33; }},
-      {"SecondThreadSeesTheFirstOnesNewRow",
-       [](S s) {
-         const bool seam = s.height >= 100 && s.y == s.height / 2;
-         return s.life(s.count() + (seam ? s.in(s.output).row(-1) - s.row(-1) : 0));
-       },
-       [](S s) { return s.y == s.height / 2 && s.height >= 100; }},
-      {"RowsLeftOverFromFourBandsAreSkipped",
-       [](S s) { return s.height > 8 && s.y >= s.height / 4 * 4 ? s.alive() != 0 : s.correct(); },
-       [](S s) { return s.y == 8 && s.height == 9; }},
-      {"HaloIsExchangedOnlyOnce",
-       [](S s) { return s.life(s.count() + (s.y == 8 ? s.in(s.input).row(-1) - s.row(-1) : 0)); },
-       [](S s) { return s.y == 8 && s.generation == 2; }},
-      {"PaddingComesToLifeAfterTheFirstGeneration",
-       [](S s) {
-         Site padding = s.in(s.input);
-         padding.x = s.width;
-         const bool leaks = s.generation > 1 && s.x == s.width - 1 && padding.correct();
-         return s.life(s.count() + (leaks ? 1 : 0));
-       },
-       [](S s) { return s.x == s.width - 1 && s.generation == 2; }},
-      {"BuffersAreNotSwappedBetweenPassesOf64",
-       [](S s) { return s.generation > 64 ? s.in(s.input).correct() : s.correct(); },
-       [](S s) { return s.generation == 65; }},
-      {"OneEntryOfTheLookUpTableIsWrong",
-       [](S s) {
-         const bool entry = s.row(-1) == 3 && s.row(0) == 0 && s.row(1) == 3;
-         return entry || s.correct();
-       },
-       [](S s) { return s.count() == 6 && s.width == 3 && s.height == 3; }},
-      {"SumOfNineOverflowsFourStates", [](S s) { return s.life(s.count() == 8 ? 2 : s.count()); },
-       [](S s) { return s.count() == 8 && s.alive() == 1; }},
-      {"ASingleRowIsItsOwnNeighbour",
-       [](S s) { return s.life(s.count() + (s.height == 1 ? s.row(0) : 0)); },
-       [](S s) { return s.height == 1; }},
-      {"UpdatesInPlace", [](S s) { return s.in(s.output).correct(); },
-       [](S s) { return s.x + s.y > 0; }, Mistake::in_place},
-      {"CountsTheCellItself", [](S s) { return s.life(s.count() + s.alive()); },
-       [](S s) { return s.alive() == 1; }, Mistake::counts_itself},
-      {"SkipsTheEdges", [](S s) { return s.on_rim() ? s.alive() != 0 : s.correct(); },
-       [](S s) { return s.on_rim(); }, Mistake::edges_unchanged},
-  };
-}
+using S = const Site&;
+
+inline const std::vector<Bug> kBugs{
+    {"NoCarryIntoColumn64", [](S s) { return s.life(s.count() - (s.x == 64 ? s.column(-1) : 0)); },
+     [](S s) { return s.x == 64 && s.width == 65; }},
+    {"NoCarryOutOfA32ByteVector",
+     [](S s) { return s.life(s.count() - (s.x % 32 == 31 ? s.column(1) : 0)); },
+     [](S s) { return s.x == 31 && s.width == 33; }},
+    {"ColumnIndexIsAByte",
+     [](S s) { return s.life(s.count() - s.column(1) + s.column(s.x == 255 ? -255 : 1)); },
+     [](S s) { return s.x == 255; }},
+    {"TailAfterTheLastVectorIsSkipped",
+     [](S s) { return s.width > 16 && s.x >= s.width / 16 * 16 ? s.alive() != 0 : s.correct(); },
+     [](S s) { return s.x == 16 && s.width == 17; }},
+    {"LastColumnOfAFullWordSeesTheNextRow",
+     [](S s) { return s.life(s.count() + (s.width == 128 && s.x == 127 ? s.at(0, s.y + 1) : 0)); },
+     [](S s) { return s.x == 127 && s.width == 128; }},
+    {"BottomRightCornerMissesItsDiagonal",
+     [](S s) {
+       const bool corner = s.x == s.width - 1 && s.y == s.height - 1;
+       return s.life(s.count() - (corner ? s.at(s.x - 1, s.y - 1) : 0));
+     },
+     [](S s) { return s.x == 1 && s.y == 1 && s.width == 2 && s.height == 2; }},
+    {"TopLeftCornerWraps",
+     [](S s) { return s.life(s.count() + (s.x + s.y == 0 ? s.at(s.width - 1, s.height - 1) : 0)); },
+     [](S s) { return s.x == 0 && s.y == 0; }},
+    {"NoHaloAboveABandOf32Rows",
+     [](S s) { return s.life(s.count() - (s.y % 32 == 0 ? s.row(-1) : 0)); },
+     [](S s) { return s.y == 32 && s.height == 33; }},
+    {"SecondThreadSeesTheFirstOnesNewRow",
+     [](S s) {
+       const bool seam = s.height >= 100 && s.y == s.height / 2;
+       return s.life(s.count() + (seam ? s.in(s.output).row(-1) - s.row(-1) : 0));
+     },
+     [](S s) { return s.y == s.height / 2 && s.height >= 100; }},
+    {"RowsLeftOverFromFourBandsAreSkipped",
+     [](S s) { return s.height > 8 && s.y >= s.height / 4 * 4 ? s.alive() != 0 : s.correct(); },
+     [](S s) { return s.y == 8 && s.height == 9; }},
+    {"HaloIsExchangedOnlyOnce",
+     [](S s) { return s.life(s.count() + (s.y == 8 ? s.in(s.input).row(-1) - s.row(-1) : 0)); },
+     [](S s) { return s.y == 8 && s.generation == 2; }},
+    {"PaddingComesToLifeAfterTheFirstGeneration",
+     [](S s) {
+       Site padding = s.in(s.input);
+       padding.x = s.width;
+       const bool leaks = s.generation > 1 && s.x == s.width - 1 && padding.correct();
+       return s.life(s.count() + (leaks ? 1 : 0));
+     },
+     [](S s) { return s.x == s.width - 1 && s.generation == 2; }},
+    {"BuffersAreNotSwappedBetweenPassesOf64",
+     [](S s) { return s.generation > 64 ? s.in(s.input).correct() : s.correct(); },
+     [](S s) { return s.generation == 65; }},
+    {"OneEntryOfTheLookUpTableIsWrong",
+     [](S s) {
+       const bool entry = s.row(-1) == 3 && s.row(0) == 0 && s.row(1) == 3;
+       return entry || s.correct();
+     },
+     [](S s) { return s.count() == 6 && s.width == 3 && s.height == 3; }},
+    {"SumOfNineOverflowsFourStates", [](S s) { return s.life(s.count() == 8 ? 2 : s.count()); },
+     [](S s) { return s.count() == 8 && s.alive() == 1; }},
+    {"ASingleRowIsItsOwnNeighbour",
+     [](S s) { return s.life(s.count() + (s.height == 1 ? s.row(0) : 0)); },
+     [](S s) { return s.height == 1; }},
+    {"UpdatesInPlace", [](S s) { return s.in(s.output).correct(); },
+     [](S s) { return s.x + s.y > 0; }, Mistake::in_place},
+    {"CountsTheCellItself", [](S s) { return s.life(s.count() + s.alive()); },
+     [](S s) { return s.alive() == 1; }, Mistake::counts_itself},
+    {"SkipsTheEdges", [](S s) { return s.on_rim() ? s.alive() != 0 : s.correct(); },
+     [](S s) { return s.on_rim(); }, Mistake::edges_unchanged},
+};
 
 }  // namespace tilelife::test

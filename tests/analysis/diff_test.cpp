@@ -37,7 +37,7 @@ TEST(Diff, AgreesWithAComparisonOfMatrices) {
   const std::vector<std::uint8_t> in_a = matrix_of(a);
   const std::vector<std::uint8_t> in_b = matrix_of(b);
   std::vector<Point> differing;
-  for (std::int64_t i = 0; i < std::ssize(in_a); ++i) {
+  for (unsigned i = 0; i < in_a.size(); ++i) {
     if (in_a[i] != in_b[i]) differing.push_back({i % 200, i / 200});
   }
   const Difference difference = diff(a, b, in_a.size());

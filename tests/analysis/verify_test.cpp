@@ -48,7 +48,7 @@ std::vector<std::uint8_t> run(const Kernel& kernel, const Pattern& board, std::u
 class OneBug : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(OneBug, IsCaughtAtTheRightCell) {
-  const Bug bug = bugs()[GetParam()];
+  const Bug bug = kBugs[GetParam()];
   const Kernel kernel = kernel_of(bug.next_state);
   const Verdict verdict = verify(kernel);
   SCOPED_TRACE(verdict.report());
@@ -63,13 +63,14 @@ TEST_P(OneBug, IsCaughtAtTheRightCell) {
   }
   const std::vector<std::uint8_t> expected = matrix_of(reference_future(board, last));
   const std::vector<std::uint8_t> actual = run(kernel, board, last);
-  const std::int64_t index = std::ranges::mismatch(expected, actual).in1 - expected.begin();
+  const auto [right, wrong] = std::ranges::mismatch(expected, actual);
+  const std::int64_t index = right - expected.begin();
   ASSERT_LT(index, std::ssize(expected));
   const auto width = static_cast<std::int64_t>(board.topology().width());
   const Point cell{index % width, index / width};
   EXPECT_EQ(verdict.cell(), cell);
-  EXPECT_EQ(verdict.expected(), expected[index] != 0);
-  EXPECT_EQ(verdict.actual(), actual[index] != 0);
+  EXPECT_EQ(verdict.expected(), *right != 0);
+  EXPECT_EQ(verdict.actual(), *wrong != 0);
 
   const std::vector<std::uint8_t> before = matrix_of(reference_future(board, last - 1));
   EXPECT_TRUE(bug.shows_at(
@@ -78,8 +79,8 @@ TEST_P(OneBug, IsCaughtAtTheRightCell) {
   EXPECT_LE(std::min(board.topology().width(), board.topology().height()), 4U);
 }
 
-INSTANTIATE_TEST_SUITE_P(Verify, OneBug, testing::Range<std::size_t>(0, bugs().size()),
-                         [](const auto& test) { return bugs()[test.param].name; });
+INSTANTIATE_TEST_SUITE_P(Verify, OneBug, testing::Range<std::size_t>(0, kBugs.size()),
+                         [](const auto& test) { return kBugs[test.param].name; });
 
 TEST(Verify, CorrectKernelsPass) {
   EXPECT_TRUE(verify(correct));
@@ -179,7 +180,7 @@ TEST(Verify, TheSuiteGoesWhereKernelsBreak) {
     widths.insert(width);
     heights.insert(height);
   }
-  for (const std::size_t seam : {8, 32, 64, 128, 256, 512}) {
+  for (const std::size_t seam : {8U, 32U, 64U, 128U, 256U, 512U}) {
     for (const std::size_t side : {seam - 1, seam, seam + 1}) {
       EXPECT_TRUE(widths.contains(side) && heights.contains(side)) << side;
     }

@@ -19,6 +19,7 @@ class LiveWords {
     std::int64_t y;
     std::int64_t x;  // A multiple of 64.
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's own.
     friend auto operator<=>(const Place&, const Place&) = default;
   };
   struct Word {

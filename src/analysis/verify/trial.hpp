@@ -19,6 +19,7 @@ struct Size {
   /// Only for sizes that require_room() has passed.
   [[nodiscard]] std::int64_t area() const noexcept { return width * height; }
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's own.
   friend auto operator<=>(const Size&, const Size&) = default;
 };
 
