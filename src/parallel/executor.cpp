@@ -8,6 +8,7 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -27,6 +28,14 @@ unsigned within_process_limit(unsigned threads) {
       threads, tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)));
 }
 
+thread_local unsigned arena_reuses = 0;
+thread_local std::map<unsigned, std::shared_ptr<tbb::task_arena>> reused_arenas;
+
+std::shared_ptr<tbb::task_arena> arena_of_size(unsigned threads) {
+  const auto fresh = std::make_shared<tbb::task_arena>(static_cast<int>(threads));
+  return arena_reuses == 0 ? fresh : reused_arenas.try_emplace(threads, fresh).first->second;
+}
+
 void run_serially(std::size_t count, Executor::Task task) {
   for (std::size_t index = 0; index < count; ++index) task(index, 0);
 }
@@ -43,7 +52,7 @@ class Executor::Scheduler {
     }
     if (threads != 0) {
       arena_size_ = within_process_limit(threads);
-      arena_.emplace(static_cast<int>(arena_size_));
+      arena_ = arena_of_size(arena_size_);
     }
     if (options.pinned()) processors_ = allowed_processors();
   }
@@ -75,7 +84,7 @@ class Executor::Scheduler {
   tbb::affinity_partitioner& affinity() { return affinity_; }
 
  private:
-  std::optional<tbb::task_arena> arena_;
+  std::shared_ptr<tbb::task_arena> arena_;
   unsigned arena_size_ = 0;
   std::vector<unsigned> processors_;  // Empty unless pinned.
   tbb::affinity_partitioner affinity_;
@@ -99,6 +108,12 @@ void Executor::run(std::size_t count, Task task) const {
 void Executor::run_with_affinity(std::size_t count, Task task) {
   if (!scheduler_ || count <= 1) return run_serially(count, task);
   scheduler_->run(count, task, scheduler_->affinity());
+}
+
+ArenaReuse::ArenaReuse() noexcept { ++arena_reuses; }
+
+ArenaReuse::~ArenaReuse() {
+  if (--arena_reuses == 0) reused_arenas.clear();
 }
 
 }  // namespace tilelife::detail
