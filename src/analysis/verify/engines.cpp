@@ -8,6 +8,7 @@
 
 #include "analysis/verify/investigate.hpp"
 #include "core/integers.hpp"
+#include "parallel/executor.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife {
@@ -27,10 +28,9 @@ constexpr std::array<Tuning, 7> kTunings{
 constexpr std::array<std::string_view, 4> kOtherRules{"B36/S23", "B3678/S34678", "B1357/S02468",
                                                       "B02468/S1357"};
 
-/// A tiny board, or one under another rule, goes to one configuration in this many, in rotation.
+/// Under the other rules each board goes to one configuration in this many, in rotation.
 /// The number is coprime to that of the tunings, so that each configuration meets them all.
 constexpr std::size_t kShare = 9;
-constexpr std::int64_t kTinyArea = 100;
 
 struct Sweep {
   explicit Sweep(const Options& fixed) {
@@ -55,7 +55,7 @@ struct Sweep {
   std::vector<Options> configurations;
 };
 
-Options tuned(Options options, const Tuning& tuning, Size size) {
+Options tuned(Options options, const Tuning& tuning, Shape size) {
   if (options.tile_width() == 0 && options.tile_height() == 0 && tuning.bands != 0) {
     options.set_tile_size(tuning.tile_width, ceil_div<std::uint64_t>(size.height, tuning.bands));
   }
@@ -77,6 +77,7 @@ class EngineCheck {
   }
 
   Findings run() {
+    const ArenaReuse reuse;
     try {
       for (std::size_t i = 0; i < cases_.size(); ++i) {
         if (std::optional<Findings> findings = check(i)) return std::move(*findings);
@@ -103,9 +104,8 @@ class EngineCheck {
     const Grid expected = settings_.expected(trial);
     const bool own_board = !settings_.boards.empty();
     const std::size_t count = sweep_.configurations.size();
-    const bool main_case =
-        entry.world.rule == cases_[0].world.rule && entry.size.area() > kTinyArea;
-    const std::size_t stride = own_board || main_case ? 1 : std::min(count, kShare);
+    const bool main_rule = entry.world.rule == cases_[0].world.rule;
+    const std::size_t stride = own_board || main_rule ? 1 : std::min(count, kShare);
     // The caller's own boards get every tuning; those of the suite take them in turns.
     const std::uint64_t rounds = settings_.repeats * (own_board ? kTunings.size() : 1);
 

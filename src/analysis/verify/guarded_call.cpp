@@ -19,7 +19,7 @@ constexpr std::uint8_t kOutputFill = 0xA5;
 /// A board between two stretches of guard cells, each over two rows long.
 class GuardedBoard {
  public:
-  GuardedBoard(Size size, std::uint8_t fill)
+  GuardedBoard(Shape size, std::uint8_t fill)
       : size_(size),
         fill_(fill),
         guard_(round_up(2 * static_cast<std::size_t>(size.width) + 1024, kCacheLine)),
@@ -47,7 +47,7 @@ class GuardedBoard {
   }
 
  private:
-  Size size_;
+  Shape size_;
   std::uint8_t fill_;
   std::size_t guard_;
   Buffer buffer_;

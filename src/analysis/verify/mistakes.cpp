@@ -67,7 +67,7 @@ Grid counting_itself(const Trial& trial) {
 /// Computes the interior alone. The rim gets `state`, or without one keeps its cells.
 Grid interior_only(const Trial& trial, std::optional<std::uint8_t> state) {
   Grid grid = trial.board;
-  const Size size = grid.size;
+  const Shape size = grid.size;
   for (std::uint64_t done = 0; done < trial.generations; ++done) {
     const Grid next = correct({trial.world, grid, 1});
     grid = make_grid(size, [&](std::int64_t x, std::int64_t y) {
@@ -142,8 +142,8 @@ Diagnosis diagnose(const Examiner& examiner, const Failure& found, const Failure
   keep_those_giving(smallest.answer.cells, smallest.trial);
   keep_those_giving(found.answer.cells, found.trial);
 
-  const Size seen = found.trial.board.size;
-  const Size size = settings.sizes.fit(
+  const Shape seen = found.trial.board.size;
+  const Shape size = settings.sizes.fit(
       {std::max<std::int64_t>(seen.width, 12), std::max<std::int64_t>(seen.height, 9)});
   require_room(size);
   for (std::uint64_t seed = 1; seed <= 3 && !suspects.empty(); ++seed) {

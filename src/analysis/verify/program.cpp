@@ -31,11 +31,11 @@ std::string fill_in(std::string command, const Trial& trial) {
 }
 
 /// Room for the wordiest format, and a generous header.
-std::size_t most_output(Size size) {
+std::size_t most_output(Shape size) {
   return (std::size_t{1} << 20) + 32 * static_cast<std::size_t>(size.area());
 }
 
-Answer read_board(const std::string& output, Size size) {
+Answer read_board(const std::string& output, Shape size) {
   if (output.find_first_not_of(" \t\r\n") == std::string::npos) {
     return {Fault::junk, "printed nothing"};
   }

@@ -20,7 +20,7 @@ std::int64_t fit_side(std::int64_t wanted, std::int64_t least, std::int64_t most
                                    multiple);
 }
 
-Size fit_ranges(const SizeLimits& limits, Size wanted) {
+Shape fit_ranges(const SizeLimits& limits, Shape wanted) {
   const auto& [least, most, multiple, square, listed] = limits;
   if (!square) {
     return {fit_side(wanted.width, least.width, most.width, multiple.width),
@@ -39,14 +39,14 @@ double log_ratio(std::int64_t a, std::int64_t b) {
 
 }  // namespace
 
-Size SizeLimits::fit(Size wanted) const {
+Shape SizeLimits::fit(Shape wanted) const {
   if (listed.empty()) return fit_ranges(*this, wanted);
-  for (const Size size : listed) {
+  for (const Shape size : listed) {
     if (fit_ranges(*this, size) == size) continue;
     fail(ErrorKind::bad_input, "the size {}x{} is outside the other limits given", size.width,
          size.height);
   }
-  return std::ranges::min(listed, {}, [&](Size size) {
+  return std::ranges::min(listed, {}, [&](Shape size) {
     return log_ratio(size.width, wanted.width) + log_ratio(size.height, wanted.height);
   });
 }

@@ -9,14 +9,14 @@ namespace tilelife::detail::verifier {
 
 /// The sizes that a kernel accepts.
 struct SizeLimits {
-  Size least{1, 1};
-  Size most{kMaxCoordinate, kMaxCoordinate};
-  Size multiple{1, 1};
+  Shape least{1, 1};
+  Shape most{kMaxCoordinate, kMaxCoordinate};
+  Shape multiple{1, 1};
   bool square = false;
-  std::vector<Size> listed;
+  std::vector<Shape> listed;
 
   /// An accepted size near `wanted`. Errors: bad_input if the limits contradict each other.
-  [[nodiscard]] Size fit(Size wanted) const;
+  [[nodiscard]] Shape fit(Shape wanted) const;
 };
 
 /// The inside of a VerifyOptions.

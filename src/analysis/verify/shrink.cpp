@@ -92,11 +92,11 @@ class Shrinker {
   }
 
   /// Cuts the sides for which `axes` has a 1.
-  void crop(Size axes) {
+  void crop(Shape axes) {
     const std::int64_t longest =
         std::max(axes.width * board().size.width, axes.height * board().size.height);
     for (std::int64_t cut = power_of_two_within(longest); cut > 0 && !exhausted();) {
-      const Size size = board().size;
+      const Shape size = board().size;
       if (!crop_to(examiner_.settings().sizes.fit(
               {std::max<std::int64_t>(1, size.width - axes.width * cut),
                std::max<std::int64_t>(1, size.height - axes.height * cut)}))) {
@@ -105,8 +105,8 @@ class Shrinker {
     }
   }
 
-  bool crop_to(Size to) {
-    const Size from = board().size;
+  bool crop_to(Shape to) {
+    const Shape from = board().size;
     if (to == from || to.width > from.width || to.height > from.height) return false;
     const Point cell = best_.cell.value_or(Point{});
     return std::ranges::any_of(
@@ -122,7 +122,7 @@ class Shrinker {
   void clear_distant_cells() {
     if (!best_.cell) return;
     const Point cell = *best_.cell;
-    const Size size = board().size;
+    const Shape size = board().size;
     const auto reaches = [&](std::int64_t offset, std::int64_t side) {
       return std::cmp_less_equal(std::min(std::abs(offset), side - std::abs(offset)),
                                  best_.trial.generations);
@@ -155,7 +155,7 @@ class Shrinker {
   int runs_left_;
   double updates_left_ = 1e9;  // Some seconds of the reference engine.
   bool improved_ = false;
-  std::set<std::tuple<Size, std::uint64_t, std::size_t>> tried_;
+  std::set<std::tuple<Shape, std::uint64_t, std::size_t>> tried_;
 };
 
 }  // namespace

@@ -32,14 +32,14 @@ void add_glider(Grid& grid, Point corner) {
 }
 
 Grid mirrored(const Grid& grid, bool across, bool down) {
-  const Size size = grid.size;
+  const Shape size = grid.size;
   return make_grid(size, [&](std::int64_t x, std::int64_t y) {
     return grid.at(across ? size.width - 1 - x : x, down ? size.height - 1 - y : y);
   });
 }
 
 /// A glider before each seam between columns or rows, heading away from the origin or towards it.
-Grid gliders_at_seams(Size size, bool between_columns, bool homewards) {
+Grid gliders_at_seams(Shape size, bool between_columns, bool homewards) {
   Grid grid(size);
   for (const std::int64_t seam : kSeams) {
     const std::int64_t side = between_columns ? size.width : size.height;
@@ -75,9 +75,9 @@ class Suite {
   [[nodiscard]] std::vector<Case> cases() && { return std::move(cases_); }
 
  private:
-  void add(std::string name, Size wanted, std::uint64_t generations,
-           std::function<Grid(Size)> draw) {
-    const Size size = settings_.sizes.fit(wanted);
+  void add(std::string name, Shape wanted, std::uint64_t generations,
+           std::function<Grid(Shape)> draw) {
+    const Shape size = settings_.sizes.fit(wanted);
     require_room(size);
     // Size limits can turn small boards into large ones, and many boards into the same.
     const auto affordable = static_cast<std::uint64_t>(most_updates_ / size.area());
@@ -88,28 +88,28 @@ class Suite {
     cases_.push_back({std::move(name), world_, size, generations, std::move(draw)});
   }
 
-  void add_soup(Size wanted, std::uint64_t generations = 1, double density = kLivelyDensity) {
+  void add_soup(Shape wanted, std::uint64_t generations = 1, double density = kLivelyDensity) {
     add(fmt::format("a soup of density {}", density), wanted, generations,
-        [density, seed = random_()](Size size) { return soup(size, density, seed); });
+        [density, seed = random_()](Shape size) { return soup(size, density, seed); });
   }
 
-  void add_full(Size wanted) {
-    add("a full board", wanted, 1, [](Size size) { return Grid(size, 1); });
+  void add_full(Shape wanted) {
+    add("a full board", wanted, 1, [](Shape size) { return Grid(size, 1); });
   }
 
   void add_odd_sizes() {
-    for (const Size size : {Size{1, 1}, {5, 4}, {65, 9}}) {
-      add("an empty board", size, 1, [](Size fitted) { return Grid(fitted); });
+    for (const Shape size : {Shape{1, 1}, {5, 4}, {65, 9}}) {
+      add("an empty board", size, 1, [](Shape fitted) { return Grid(fitted); });
       add_full(size);
     }
-    for (const Size size : {Size{1, 2}, {2, 1}, {1, 3}, {3, 1}, {2, 2}, {3, 3}, {64, 8}}) {
+    for (const Shape size : {Shape{1, 2}, {2, 1}, {1, 3}, {3, 1}, {2, 2}, {3, 3}, {64, 8}}) {
       add_full(size);
     }
-    for (const Size size : {Size{1, 67}, {67, 1}, {2, 29}, {29, 2}}) add_soup(size, 1, 0.6);
-    for (const Size size : {Size{5, 7}, {13, 11}, {31, 37}, {101, 3}, {3, 101}, {16, 16}}) {
+    for (const Shape size : {Shape{1, 67}, {67, 1}, {2, 29}, {29, 2}}) add_soup(size, 1, 0.6);
+    for (const Shape size : {Shape{5, 7}, {13, 11}, {31, 37}, {101, 3}, {3, 101}, {16, 16}}) {
       add_soup(size);
     }
-    for (const Size size : settings_.sizes.listed) {
+    for (const Shape size : settings_.sizes.listed) {
       for (const std::uint64_t generations : {1, 2, 3}) add_soup(size, generations);
     }
   }
@@ -128,14 +128,14 @@ class Suite {
   /// Each is a 3x3 block, and small boards take them in turns.
   void add_neighbourhoods() {
     constexpr std::int64_t kCount = 512;
-    const Size fitted = settings_.sizes.fit({96, 48});
+    const Shape fitted = settings_.sizes.fit({96, 48});
     require_room(fitted);
     const std::int64_t across = fitted.width / 3;
     const std::int64_t per_board = across * (fitted.height / 3);
     for (std::int64_t first = 0; per_board != 0 && first < kCount; first += per_board) {
       add(fmt::format("the neighbourhoods {} to {}", first,
                       std::min(first + per_board, kCount) - 1),
-          fitted, 1, [=](Size size) {
+          fitted, 1, [=](Shape size) {
             return make_grid(size, [=](std::int64_t x, std::int64_t y) {
               return (first + y / 3 * across + x / 3) >> (y % 3 * 3 + x % 3) & 1;
             });
@@ -146,7 +146,7 @@ class Suite {
   void add_edges_and_corners() {
     // A corner sees 2x2 cells, so these are all that it can see within dead edges.
     for (unsigned bits = 1; bits < 16; ++bits) {
-      add(fmt::format("corner pattern {}", bits), {7, 6}, 1, [bits](Size size) {
+      add(fmt::format("corner pattern {}", bits), {7, 6}, 1, [bits](Shape size) {
         return make_grid(size, [&](std::int64_t x, std::int64_t y) {
           const std::int64_t in_x = std::min(x, size.width - 1 - x);
           const std::int64_t in_y = std::min(y, size.height - 1 - y);
@@ -156,7 +156,7 @@ class Suite {
     }
     constexpr std::array<std::string_view, 4> kEdges{"left", "top", "right", "bottom"};
     for (std::size_t edge = 0; edge < kEdges.size(); ++edge) {
-      add(fmt::format("a live {} edge", kEdges[edge]), {9, 7}, 1, [edge](Size size) {
+      add(fmt::format("a live {} edge", kEdges[edge]), {9, 7}, 1, [edge](Shape size) {
         return make_grid(size, [&](std::int64_t x, std::int64_t y) {
           return std::array{x == 0, y == 0, x == size.width - 1, y == size.height - 1}[edge];
         });
@@ -168,13 +168,13 @@ class Suite {
     for (const bool back : {false, true}) {
       const std::string_view way = back ? "backwards" : "forwards";
       add(fmt::format("gliders crossing columns {}", way), {520, 10}, kCrossingTime,
-          [back](Size size) { return gliders_at_seams(size, true, back); });
+          [back](Shape size) { return gliders_at_seams(size, true, back); });
       add(fmt::format("gliders crossing rows {}", way), {10, 264}, kCrossingTime,
-          [back](Size size) { return gliders_at_seams(size, false, back); });
+          [back](Shape size) { return gliders_at_seams(size, false, back); });
       for (const bool up : {false, true}) {
         add(fmt::format("a glider leaving at the {} {}", up ? "top" : "bottom",
                         back ? "left" : "right"),
-            {9, 8}, kCrossingTime, [back, up](Size size) {
+            {9, 8}, kCrossingTime, [back, up](Shape size) {
               Grid grid(size);
               add_glider(grid, {size.width - 4, size.height - 4});
               return mirrored(grid, back, up);
@@ -221,14 +221,14 @@ class Suite {
   World world_;
   std::int64_t most_updates_;  // In one run.
   std::mt19937_64 random_;     // The standard fixes its output, unlike that of the distributions.
-  std::map<std::tuple<std::string, Size, std::uint64_t>, std::int64_t> copies_;
+  std::map<std::tuple<std::string, Shape, std::uint64_t>, std::int64_t> copies_;
   std::vector<Case> cases_;
 };
 
 Case own_case(const Settings& settings, std::size_t index) {
   const Pattern& board = settings.boards[index];
   const Topology topology = board.topology();
-  const Size size = checked_size(topology.width(), topology.height());
+  const Shape size = checked_size(topology.width(), topology.height());
   require_room(size);
   if (settings.sizes.fit(size) != size) {
     fail(ErrorKind::bad_input, "the {}x{} board is outside the size limits given", size.width,
@@ -237,7 +237,7 @@ Case own_case(const Settings& settings, std::size_t index) {
   return {settings.boards.size() == 1 ? "your board" : fmt::format("your board {}", index + 1),
           settings.world({board.rule(), topology.boundary()}), size,
           std::max<std::uint64_t>(settings.generations, 1),
-          [board](Size whole) { return Grid(board, whole); }};
+          [board](Shape whole) { return Grid(board, whole); }};
 }
 
 }  // namespace

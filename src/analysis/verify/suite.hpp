@@ -12,9 +12,9 @@ namespace tilelife::detail::verifier {
 struct Case {
   std::string name;  ///< Such as "a full board".
   World world;
-  Size size;
+  Shape size;
   std::uint64_t generations = 1;
-  std::function<Grid(Size)> draw;
+  std::function<Grid(Shape)> draw;
 
   [[nodiscard]] Trial trial() const { return {world, draw(size), generations}; }
 };

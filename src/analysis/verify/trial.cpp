@@ -7,18 +7,18 @@
 
 namespace tilelife::detail::verifier {
 
-Size checked_size(std::uint64_t width, std::uint64_t height) {
+Shape checked_size(std::uint64_t width, std::uint64_t height) {
   const Rect board = cells_of(Topology(Boundary::dead, width, height));
   return {board.right, board.bottom};
 }
 
-void require_room(Size size) {
+void require_room(Shape size) {
   constexpr unsigned kBytesPerCell = 15;
   MemoryCap().require(Uint128(size.width) * size.height * kBytesPerCell,
                       fmt::format("verifying on a {}x{} board", size.width, size.height));
 }
 
-Grid::Grid(const Pattern& pattern, Size extents, Point origin) : Grid(extents) {
+Grid::Grid(const Pattern& pattern, Shape extents, Point origin) : Grid(extents) {
   pattern.read(origin, view());
 }
 
@@ -37,7 +37,7 @@ ConstCellView Grid::view() const {
           static_cast<std::size_t>(size.height)};
 }
 
-Grid soup(Size size, double density, std::uint64_t seed) {
+Grid soup(Shape size, double density, std::uint64_t seed) {
   return {Pattern::soup(size.width, size.height, density, seed), size};
 }
 

@@ -12,7 +12,8 @@
 
 namespace tilelife::detail::verifier {
 
-struct Size {
+/// A Size in the form that loops want.
+struct Shape {
   std::int64_t width = 0;
   std::int64_t height = 0;
 
@@ -20,14 +21,14 @@ struct Size {
   [[nodiscard]] std::int64_t area() const noexcept { return width * height; }
 
   // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's own.
-  friend auto operator<=>(const Size&, const Size&) = default;
+  friend auto operator<=>(const Shape&, const Shape&) = default;
 };
 
 /// Errors: those of Topology.
-Size checked_size(std::uint64_t width, std::uint64_t height);
+Shape checked_size(std::uint64_t width, std::uint64_t height);
 
 /// Errors: limit if the copies that verifying makes of such a board would pass the memory cap.
-void require_room(Size size);
+void require_room(Shape size);
 
 /// A cell of an answer that is neither dead (0) nor alive (1).
 inline constexpr std::uint8_t kUnwritten = 2;
@@ -35,11 +36,11 @@ inline constexpr std::uint8_t kUnwritten = 2;
 /// A board of one byte a cell, in reading order.
 struct Grid {
   Grid() = default;
-  explicit Grid(Size extents, std::uint8_t state = 0)
+  explicit Grid(Shape extents, std::uint8_t state = 0)
       : size(extents), cells(static_cast<std::size_t>(extents.area()), state) {}
 
   /// The rectangle of `pattern` whose top-left cell is `origin`.
-  Grid(const Pattern& pattern, Size extents, Point origin = {});
+  Grid(const Pattern& pattern, Shape extents, Point origin = {});
 
   [[nodiscard]] std::uint8_t& at(std::int64_t x, std::int64_t y) {
     return cells[static_cast<std::size_t>(y * size.width + x)];
@@ -60,13 +61,13 @@ struct Grid {
 
   friend bool operator==(const Grid&, const Grid&) = default;
 
-  Size size;
+  Shape size;
   std::vector<std::uint8_t> cells;
 };
 
 /// A board whose cell (x, y) is `state(x, y)`.
 template <class State>
-Grid make_grid(Size size, const State& state) {
+Grid make_grid(Shape size, const State& state) {
   Grid grid(size);
   for (std::int64_t y = 0; y < size.height; ++y) {
     for (std::int64_t x = 0; x < size.width; ++x) {
@@ -76,7 +77,7 @@ Grid make_grid(Size size, const State& state) {
   return grid;
 }
 
-Grid soup(Size size, double density, std::uint64_t seed);
+Grid soup(Shape size, double density, std::uint64_t seed);
 
 struct World {
   Rule rule;

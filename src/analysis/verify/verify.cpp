@@ -20,7 +20,7 @@ using detail::fail;
 /// A long run would start a one-generation program again and again, so it gets only the last step.
 void skip_to_last_generation(Case& entry, const Settings& settings) {
   if (entry.generations == 1) return;
-  entry.draw = [whole = entry, &settings](Size size) {
+  entry.draw = [whole = entry, &settings](Shape size) {
     return settings.expected({whole.world, whole.draw(size), whole.generations - 1});
   };
   entry.name = fmt::format("generation {} of {}", entry.generations - 1, entry.name);

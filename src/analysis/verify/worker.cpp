@@ -18,7 +18,7 @@ namespace {
 
 /// Followed by the cells.
 struct Request {
-  Size size;
+  Shape size;
   std::uint64_t generations = 0;
 };
 
@@ -108,7 +108,7 @@ class Worker {
     return {};
   }
 
-  Answer receive(Size size) {
+  Answer receive(Shape size) {
     std::string bytes;
     Child::Event event = child_->read(socket_, sizeof(Reply), settings_, bytes);
     if (event != Child::Event::enough) return child_->fault(event, settings_);
