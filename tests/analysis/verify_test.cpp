@@ -48,7 +48,7 @@ std::vector<std::uint8_t> run(const Kernel& kernel, const Pattern& board, std::u
 class OneBug : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(OneBug, IsCaughtAtTheRightCell) {
-  const Bug bug = kBugs[GetParam()];
+  const Bug& bug = kBugs[GetParam()];
   const Kernel kernel = kernel_of(bug.next_state);
   const Verdict verdict = verify(kernel);
   SCOPED_TRACE(verdict.report());
