@@ -1,1 +1,1 @@
-target_sources(tilelife_objects PRIVATE executor.cpp)
+target_sources(tilelife_objects PRIVATE arena_lease.cpp executor.cpp)

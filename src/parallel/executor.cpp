@@ -8,11 +8,11 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <vector>
 
 #include "core/system.hpp"
+#include "parallel/arena_lease.hpp"
 #include "parallel/pin.hpp"
 
 namespace tilelife::detail {
@@ -26,14 +26,6 @@ unsigned callers_concurrency() {
 unsigned within_process_limit(unsigned threads) {
   return static_cast<unsigned>(std::min<std::size_t>(
       threads, tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)));
-}
-
-thread_local unsigned arena_reuses = 0;
-thread_local std::map<unsigned, std::shared_ptr<tbb::task_arena>> reused_arenas;
-
-std::shared_ptr<tbb::task_arena> arena_of_size(unsigned threads) {
-  const auto fresh = std::make_shared<tbb::task_arena>(static_cast<int>(threads));
-  return arena_reuses == 0 ? fresh : reused_arenas.try_emplace(threads, fresh).first->second;
 }
 
 void run_serially(std::size_t count, Executor::Task task) {
@@ -50,14 +42,11 @@ class Executor::Scheduler {
     if (const auto quota = processor_quota(); threads == 0 && quota < callers_concurrency()) {
       threads = quota.value_or(0);
     }
-    if (threads != 0) {
-      arena_size_ = within_process_limit(threads);
-      arena_ = arena_of_size(arena_size_);
-    }
+    if (threads != 0) own_.emplace(within_process_limit(threads));
     if (options.pinned()) processors_ = allowed_processors();
   }
 
-  [[nodiscard]] unsigned slots() const { return arena_ ? arena_size_ : callers_concurrency(); }
+  [[nodiscard]] unsigned slots() const { return own_ ? own_->threads() : callers_concurrency(); }
 
   template <class Partitioner>
   void run(std::size_t count, Task task, Partitioner& partitioner) {
@@ -77,15 +66,14 @@ class Executor::Scheduler {
         tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), body, partitioner, context);
       });
     };
-    if (arena_) return arena_->execute(loop);
+    if (own_) return own_->arena().execute(loop);
     loop();
   }
 
   tbb::affinity_partitioner& affinity() { return affinity_; }
 
  private:
-  std::shared_ptr<tbb::task_arena> arena_;
-  unsigned arena_size_ = 0;
+  std::optional<ArenaLease> own_;     // Nothing to run in the caller's arena.
   std::vector<unsigned> processors_;  // Empty unless pinned.
   tbb::affinity_partitioner affinity_;
 };
@@ -108,12 +96,6 @@ void Executor::run(std::size_t count, Task task) const {
 void Executor::run_with_affinity(std::size_t count, Task task) {
   if (!scheduler_ || count <= 1) return run_serially(count, task);
   scheduler_->run(count, task, scheduler_->affinity());
-}
-
-ArenaReuse::ArenaReuse() noexcept { ++arena_reuses; }
-
-ArenaReuse::~ArenaReuse() {
-  if (--arena_reuses == 0) reused_arenas.clear();
 }
 
 }  // namespace tilelife::detail

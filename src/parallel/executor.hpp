@@ -37,15 +37,4 @@ class Executor {
   std::unique_ptr<Scheduler> scheduler_;  // Null for one thread.
 };
 
-/// While one exists, the executors made on its thread share one arena for each thread count, so
-/// only one of them may run at a time. oneTBB frees an arena only after a worker has visited it,
-/// and slows down with every one that is waiting, so use this around thousands of short jobs.
-class ArenaReuse {
- public:
-  ArenaReuse() noexcept;
-  ArenaReuse(const ArenaReuse&) = delete;
-  ArenaReuse& operator=(const ArenaReuse&) = delete;
-  ~ArenaReuse();
-};
-
 }  // namespace tilelife::detail

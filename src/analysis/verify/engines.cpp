@@ -8,7 +8,6 @@
 
 #include "analysis/verify/investigate.hpp"
 #include "core/integers.hpp"
-#include "parallel/executor.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife {
@@ -77,7 +76,6 @@ class EngineCheck {
   }
 
   Findings run() {
-    const ArenaReuse reuse;
     try {
       for (std::size_t i = 0; i < cases_.size(); ++i) {
         if (std::optional<Findings> findings = check(i)) return std::move(*findings);
