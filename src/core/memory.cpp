@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <new>
@@ -48,6 +49,10 @@ std::string describe_bytes(Uint128 bytes) {
   std::size_t unit = 0;
   for (; value >= 1024 && unit + 1 < kUnits.size(); ++unit) value /= 1024;
   return fmt::format("{:.4g} {}", value, kUnits[unit]);
+}
+
+bool outgrows_caches(Uint128 bytes) {
+  return bytes > std::max<std::uint64_t>(cache_size(3), 8 << 20) / 4;
 }
 
 MemoryCap::MemoryCap(std::uint64_t bytes) : bytes_(bytes != 0 ? bytes : default_max_memory()) {}

@@ -15,6 +15,10 @@ inline constexpr std::size_t kCacheLine = 64;
 /// A byte count for people, such as `1.5 GiB`.
 std::string describe_bytes(Uint128 bytes);
 
+/// Whether a result of this size, beside the input that it comes from, cannot stay in the caches.
+/// It is then better written without first reading what it replaces.
+bool outgrows_caches(Uint128 bytes);
+
 /// The limit that work is held to before it allocates.
 class MemoryCap {
  public:

@@ -4,6 +4,7 @@ target_sources(tilelife_objects PRIVATE
   bytes_board.cpp
   copy_cells.cpp
   packed/block_sizes.cpp
+  packed/direct_pass.cpp
   packed/narrow_tile.cpp
   packed/packed_board.cpp
   packed/pass_runner.cpp

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "core/view_access.hpp"
-#include "tilelife/machine.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -58,12 +57,8 @@ ByteRows ByteTiles::rows_of(const Rect& tile, std::size_t count) const noexcept 
 }
 
 bool ByteTiles::step(ConstCellView from, CellView to, StopToken stop) const {
-  // If the result cannot stay in the cache anyway, there is no need to read what it replaces.
-  const bool bypass_cache =
-      Uint128(board_.right) * board_.bottom > std::max<std::uint64_t>(cache_size(3), 8 << 20) / 2;
-  std::atomic<bool> whole = true;
-  context_.executor.run_with_affinity(tiles_.count(), [&](std::size_t task, unsigned /*slot*/) {
-    if (stop.requested()) return whole.store(false, std::memory_order_relaxed);
+  const bool bypass_cache = outgrows_caches(Uint128(board_.right) * board_.bottom);
+  return run_unless_stopped(context_, tiles_.count(), stop, [&](std::size_t task) {
     const Rect tile = tiles_[task];
     constexpr std::int64_t kMostRows = ByteRows::kMostRows;
     for (std::int64_t y = tile.top, count = 0; y < tile.bottom; y += count) {
@@ -76,7 +71,6 @@ bool ByteTiles::step(ConstCellView from, CellView to, StopToken stop) const {
     }
     if (bypass_cache) context_.kernels.finish_streaming();
   });
-  return whole;
 }
 
 Uint128 ByteTiles::in_place_scratch_bytes() const noexcept {

@@ -47,4 +47,16 @@ class StopToken {
   const std::atomic<bool>* flag_ = nullptr;
 };
 
+/// Runs each task with affinity, but skips those that start after a stop request.
+/// Returns whether they all ran.
+inline bool run_unless_stopped(Context& context, std::size_t count, StopToken stop,
+                               FunctionRef<void(std::size_t task)> task) {
+  std::atomic<bool> whole = true;
+  context.executor.run_with_affinity(count, [&](std::size_t index, unsigned /*slot*/) {
+    if (stop.requested()) return whole.store(false, std::memory_order_relaxed);
+    task(index);
+  });
+  return whole;
+}
+
 }  // namespace tilelife::detail

@@ -17,6 +17,7 @@ template <class Ops>
 constexpr BitKernels make_bit_kernels() {
   return {.slice = transpose_rows<Ops, true>,
           .unslice = transpose_rows<Ops, false>,
+          .rotate_segments = rotate_segments<Ops>,
           .step_sliced = step_sliced<Ops>,
           .step_narrow = step_narrow<Ops>,
           .lanes = Ops::kLanes};

@@ -22,6 +22,7 @@
 #include "kernel/bytes-inl.hpp"
 #include "kernel/ceiling-inl.hpp"
 #include "kernel/convert-inl.hpp"
+#include "kernel/direct-inl.hpp"
 #include "kernel/vector_ops-inl.hpp"
 
 namespace tilelife::detail::HWY_NAMESPACE {
@@ -29,6 +30,7 @@ namespace tilelife::detail::HWY_NAMESPACE {
 constexpr Kernels make_kernels(std::string_view isa) {
   return {make_bit_kernels<VectorOps>(),
           isa,
+          step_direct,
           step_bytes,
           finish_streaming,
           {pack<std::uint8_t>, pack<std::uint16_t>, pack<std::uint32_t>, pack<std::uint64_t>,

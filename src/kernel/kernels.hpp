@@ -32,11 +32,31 @@ struct ByteRows {
   bool bypass_cache;  ///< Use streaming stores. Call finish_streaming() before others read.
 };
 
+/// The rows [top, bottom), at least kGroupRows, of a bitmap that is more than a vector wide.
+struct BitBand {
+  static constexpr std::size_t kGroupRows = 4;
+
+  const std::uint64_t* in;  ///< Row 0. The bits past the width are zero.
+  std::uint64_t* out;
+  std::size_t pitch_words;
+  std::size_t width;
+  std::size_t height;
+  std::size_t top;
+  std::size_t bottom;
+  bool wrap;          ///< Otherwise the cells beyond the edges are dead.
+  bool bypass_cache;  ///< Use streaming stores.
+};
+
 /// The kernels that work on cells of one bit.
 struct BitKernels {
   /// Turn `count` rows, sliced::kRowBytes apart, from reading order into planes and back, in place.
   void (*slice)(std::uint8_t* rows, std::size_t count) noexcept;
   void (*unslice)(std::uint8_t* rows, std::size_t count) noexcept;
+
+  /// Copies sliced rows so that segment s of the copy is segment (s + by) % 8, for `by` from 1
+  /// to 8.
+  void (*rotate_segments)(const std::uint8_t* from, std::uint8_t* to, std::size_t count,
+                          int by) noexcept;
 
   /// Writes the next generation of `count` sliced rows, an even number, to `out`. `in` is the row
   /// above the first; the ghost bytes of its count + 2 rows are overwritten.
@@ -54,6 +74,8 @@ struct BitKernels {
 
 struct Kernels : BitKernels {
   std::string_view isa;
+
+  void (*step_direct)(const BitBand& band, Totalistic rule) noexcept;
 
   void (*step_bytes)(const ByteRows& rows, Totalistic rule) noexcept;
   void (*finish_streaming)() noexcept;

@@ -16,6 +16,7 @@
 
 #include "kernel/circuits-inl.hpp"
 #include "kernel/narrow_layout.hpp"
+#include "kernel/walk-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tilelife::detail::HWY_NAMESPACE {
@@ -80,8 +81,8 @@ class GhostRows {
         last_row_(layout.word_of_row(layout.height - 1)),
         below_last_row_(last_row_ - last_row_ % Ops::kLanes + Ops::kLanes),
         wrap_mask_(layout.wrap_y ? ~std::uint64_t{0} : 0),
-        top_lane_(only_lane(0)),
-        bottom_lane_(only_lane(last_row_ % Ops::kLanes)) {}
+        top_lane_(only_lane<Ops>(0)),
+        bottom_lane_(only_lane<Ops>(last_row_ % Ops::kLanes)) {}
 
   // Whole vectors only: a vector load would stall on a narrower store just before it.
   HWY_INLINE void fill(std::uint64_t* column) const {
@@ -97,15 +98,6 @@ class GhostRows {
   }
 
  private:
-  static HWY_INLINE Vec only_lane(std::size_t lane) {
-    static constexpr auto kOneInTheMiddle = [] {
-      std::array<std::uint64_t, 2 * Ops::kLanes> words{};
-      words[Ops::kLanes] = ~std::uint64_t{0};
-      return words;
-    }();
-    return Ops::load(kOneInTheMiddle.data() + Ops::kLanes - lane);
-  }
-
   std::size_t last_vector_;
   std::size_t last_row_;
   std::size_t below_last_row_;

@@ -15,6 +15,7 @@
 
 #include "kernel/circuits-inl.hpp"
 #include "kernel/sliced_layout.hpp"
+#include "kernel/walk-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tilelife::detail::HWY_NAMESPACE {
@@ -60,6 +61,17 @@ void transpose_rows(std::uint8_t* rows, std::size_t count) noexcept {
                    at + (kToPlanes ? sliced::plane_offset(i) : i * sliced::kPlaneBytes));
       }
     }
+  }
+}
+
+template <class Ops>
+void rotate_segments(const std::uint8_t* from, std::uint8_t* to, std::size_t count,
+                     int by) noexcept {
+  const auto lowered = Ops::broadcast((0xFFU >> by) * std::uint64_t{0x0101010101010101});
+  for (std::size_t at = 0; at < count * sliced::kRowBytes; at += Ops::kBytes) {
+    const auto bits = Ops::load(from + at);
+    Ops::store(Ops::select(lowered, Ops::shift_right(bits, by), Ops::shift_left(bits, 8 - by)),
+               to + at);
   }
 }
 

@@ -30,9 +30,15 @@ struct VectorOps {
 
   /// At any address.
   static HWY_INLINE Vec load(const void* from) {
-    decltype(Vec::raw) raw;
-    hwy::CopyBytes<kBytes>(static_cast<const std::uint8_t*>(from), &raw);
-    return Vec{raw};
+    const auto* const bytes = static_cast<const std::uint8_t*>(from);
+#if HWY_TARGET == HWY_SCALAR
+    std::uint64_t word;
+    hwy::CopyBytes<kBytes>(bytes, &word);
+    return broadcast(word);
+#else
+    // Not by memcpy: GCC 12.2 miscompiles that for some constants of 64 bytes.
+    return hn::BitCast(Tag(), hn::LoadU(hn::ScalableTag<std::uint8_t>(), bytes));
+#endif
   }
 
   /// At a multiple of kBytes.

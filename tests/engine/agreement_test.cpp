@@ -83,6 +83,30 @@ TEST(Agreement, WidthsAroundEveryWordVectorAndStripBoundary) {
   }
 }
 
+TEST(Agreement, RunsShortEnoughToGoStraightFromBitmapToBitmap) {
+  std::vector<Options> configurations = every_configuration(Options().set_tile_size(0, 5));
+  std::erase_if(configurations, [](const Options& options) {
+    return options.in_place() || options.engine() != Engine::packed;
+  });
+  for (const std::uint64_t width : {513, 575, 576, 577, 1023, 1024, 1025, 4095, 4096, 4097, 4200}) {
+    for (const std::uint64_t height : {4, 5, 8, 23}) {
+      expect_agreement(width, height, 2, configurations);
+      expect_agreement(width, height, 1, configurations, Rule("B0137/S2458"));
+    }
+  }
+}
+
+TEST(Agreement, RingsOfEveryFoldThatAPassGoesRoundSeveralTimes) {
+  const std::vector configurations{Options().set_pass_depth(128),
+                                   Options().set_pass_depth(128).set_in_place(true)};
+  for (const std::uint64_t width : {600, 1024, 2048, 4096}) {
+    for (const std::uint64_t height : {1, 2, 7, 8, 15, 16, 31, 32, 64, 130}) {
+      expect_agreement(width, height, 37, configurations, Rule("B368/S1245"));
+    }
+  }
+  expect_agreement(1024, 1400, 20, configurations);
+}
+
 TEST(Agreement, HeightsAroundEveryLaneFoldAndBandBoundary) {
   std::vector<Options> configurations = every_configuration(Options().set_tile_size(0, 16));
   std::ranges::copy(every_configuration({}), std::back_inserter(configurations));

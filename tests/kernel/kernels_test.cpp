@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <random>
 
-#include "core/memory.hpp"
+#include "core/bitmap.hpp"
 #include "core/view_access.hpp"
 #include "kernel/model_kernels.hpp"
 #include "support/boards.hpp"
@@ -84,6 +84,27 @@ Cells by_narrow(const detail::BitKernels& kernels, Grid grid, Totalistic rule) {
   return grid.cells;
 }
 
+Cells by_direct(const detail::Kernels& kernels, Grid grid, Totalistic rule) {
+  const auto width = static_cast<std::int64_t>(grid.width);
+  const auto height = static_cast<std::int64_t>(grid.height);
+  detail::Bitmap in(width, height);
+  detail::Bitmap out(width, height);
+  const CellView view(grid.cells.data(), grid.width, grid.height);
+  for (std::int64_t y = 0; y < height; ++y)
+    detail::read_view(view, {0, y}, grid.width, in.row(y), 0);
+  kernels.step_direct({.in = reinterpret_cast<std::uint64_t*>(in.row(0)),
+                       .out = reinterpret_cast<std::uint64_t*>(out.row(0)),
+                       .pitch_words = in.pitch() / 8,
+                       .width = grid.width,
+                       .height = grid.height,
+                       .bottom = grid.height,
+                       .wrap = true,
+                       .bypass_cache = true},
+                      rule);
+  detail::read_cells(out, {}, view);
+  return grid.cells;
+}
+
 Cells by_bytes(const detail::Kernels& kernels, Grid grid, Totalistic rule) {
   Cells next(grid.cells.size());
   std::mt19937 random(1);
@@ -130,6 +151,12 @@ TEST(Kernels, SlicedOnEveryNeighbourhoodAtEveryBit) {
 TEST(Kernels, NarrowOnEveryNeighbourhoodAtEveryBit) {
   for (const std::size_t width : {63, 192, 129})
     expect_on_every_neighbourhood(width, true, by_narrow);
+}
+
+TEST(Kernels, DirectOnEveryNeighbourhoodAtEveryBit) {
+  // The second width is streamed, with a last vector that overlaps.
+  for (const std::size_t width : {1536, 4155})
+    expect_on_every_neighbourhood(width, false, by_direct);
 }
 
 TEST(Kernels, BytesOnEveryNeighbourhoodInEveryLaneWithAnyNonzeroByteAlive) {

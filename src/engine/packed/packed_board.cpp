@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <optional>
 #include <utility>
 
 #include "core/bits.hpp"
 #include "engine/board.hpp"
 #include "engine/copy_cells.hpp"
+#include "engine/packed/direct_pass.hpp"
 #include "engine/packed/pass_runner.hpp"
 
 namespace tilelife::detail {
@@ -31,7 +33,7 @@ class PackedBoard final : public Board {
         runner_(context) {
     context.cap.require(held_bytes_, fmt::format("a {}x{} board{}", board.right, board.bottom,
                                                  in_place_ ? "" : " (half as much in place)"));
-    prepare(kLongRun);
+    runner_.prepare(board_, kLongRun, in_place_, 1, held_bytes_);
     if (auto bitmap = std::dynamic_pointer_cast<const Bitmap>(cells);
         bitmap && bitmap->extent() == board) {
       front_ = std::const_pointer_cast<Bitmap>(bitmap);
@@ -47,26 +49,33 @@ class PackedBoard final : public Board {
   }
 
   void prepare(std::uint64_t generations) override {
+    if (direct_.emplace(context_, board_).suits(generations)) return;
+    direct_.reset();
     runner_.prepare(board_, generations, in_place_, 1, held_bytes_);
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
-    const std::uint64_t generations = runner_.next_depth(remaining);
+    const std::uint64_t generations = direct_ ? 1 : runner_.next_depth(remaining);
     if (in_place_) {
       BitmapSurface surface(writable_front(), context_.kernels);
       runner_.run(surface, surface, generations);
       return generations;
     }
     if (!back_ || is_shared(back_)) back_ = new_bitmap();
+    const BitmapSurface from(*front_, context_.kernels);
     BitmapSurface to(*back_, context_.kernels);
-    if (!runner_.run(BitmapSurface(*front_, context_.kernels), to, generations, stop)) return 0;
+    const bool whole =
+        direct_ ? direct_->run(*front_, *back_, stop) : runner_.run(from, to, generations, stop);
+    if (!whole) return 0;
     std::swap(front_, back_);
     return generations;
   }
 
   [[nodiscard]] const CellSet& cells() const noexcept override { return *front_; }
   [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override { return front_; }
-  [[nodiscard]] unsigned threads() const noexcept override { return runner_.threads(); }
+  [[nodiscard]] unsigned threads() const noexcept override {
+    return direct_ ? direct_->threads() : runner_.threads();
+  }
 
   void set_cells(Point first, std::uint64_t mask, std::uint64_t bits) override {
     const auto skipped = static_cast<std::size_t>(std::countr_zero(mask));
@@ -95,6 +104,7 @@ class PackedBoard final : public Board {
   bool in_place_;
   Uint128 held_bytes_;
   PassRunner runner_;
+  std::optional<DirectPass> direct_;  // Takes the runner's place for the shortest runs.
   std::shared_ptr<Bitmap> front_;
   std::shared_ptr<Bitmap> back_;
 };

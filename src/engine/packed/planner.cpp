@@ -12,6 +12,7 @@
 #include <limits>
 
 #include "engine/packed/block_sizes.hpp"
+#include "engine/packed/fold.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -23,6 +24,7 @@ constexpr double kSliceCost = 1.6;         // Copying a row in and slicing it, o
 constexpr double kMemoryCost = 1;          // More for that beyond the cache, per bit of a cell.
 constexpr double kNarrowStepCost = 1.5;    // A generation of 64 words in the narrow layout.
 constexpr double kNarrowCopyCost = 4;      // Copying those in or out.
+constexpr double kRingRows = 4;            // Closing a ring, for each generation.
 constexpr double kTileCost = 20;           // Setting a tile up.
 constexpr double kForkCost = 300;          // Starting and joining a parallel pass,
 constexpr double kForkCostPerThread = 10;  // and more for each thread in it.
@@ -170,10 +172,12 @@ class Planner {
   /// The first group of strips has the most, and the last has the odd ones.
   [[nodiscard]] double sliced_task_cost(const Tiling& tiling, double depth,
                                         double copy_cost) const {
-    const std::int64_t height = ceil_div(height_, tiling.shape().bands);
     const auto strip_cost = [&](int segments) {
-      const double rows = real(folded_rows(height, segments));
-      return (rows + depth) * (depth + 2 * copy_cost) + kTileCost;
+      const Fold fold(tiling.largest_tile(), segments, static_cast<std::int64_t>(depth), height_,
+                      request_.torus);
+      const double rows = real(fold.band_rows);
+      return (fold.is_ring ? rows + kRingRows : rows - depth) * depth + rows * 2 * copy_cost +
+             kTileCost;
     };
     const Strips& strips = tiling.strips();
     const std::int64_t widest = strips.widest_count();

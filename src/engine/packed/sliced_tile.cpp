@@ -4,32 +4,29 @@
 // block goes through every generation before the next is read. A generation needs the row below, so
 // it must stop one row short of the one before it; the next block makes that up:
 //
-//     generation 0    |1 1 1 1 1 1|2 2 2 2 2 2|3 3 3 3 3 3|    read and sliced
-//     generation 1      |1 1 1 1|2 2 2 2 2 2|3 3 3 3 3 3|
-//     generation 2        |1 1|2 2 2 2 2 2|3 3 3 3 3 3|        unsliced and written
+//     generation 0    |1 1 1 1 1 1|2 2 2 2 2 2|3 3 3 3 3 3|r r|         read and sliced
+//     generation 1      |1 1 1 1|2 2 2 2 2 2|3 3 3 3 3 3|4 4|r r|
+//     generation 2        |1 1|2 2 2 2 2 2|3 3 3 3 3 3|4 4 4 4|         unsliced and written
 //                     rows --->
 //
 // Even and odd generations have a buffer each. The two rows that a generation leaves for the next
 // block survive there, because later generations end earlier.
 //
-// A tile less than eight segments wide is folded: cut into bands that share the rows of scratch.
+// Each generation also starts one row later. In a ring (see fold.hpp) it makes that up at the far
+// end, where the two rows `r` that it needs are the first two of the generation before.
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 
 #include "engine/packed/block_sizes.hpp"
-#include "engine/packed/tile.hpp"
+#include "engine/packed/walls.hpp"
 
 namespace tilelife::detail {
 namespace {
 
-using sliced::kRowBytes;
-using sliced::kSegmentCells;
-using sliced::kSegments;
-
 std::size_t row_bytes(std::int64_t rows) noexcept {
-  return static_cast<std::size_t>(rows) * kRowBytes;
+  return static_cast<std::size_t>(rows) * sliced::kRowBytes;
 }
 
 std::int64_t buffer_rows(std::int64_t band_rows, std::int64_t depth) noexcept {
@@ -42,55 +39,7 @@ std::size_t buffer_bytes(std::int64_t rows) noexcept {
   return round_up(row_bytes(rows), 4096) + 2048;
 }
 
-/// Keeps the cells just beyond the board's dead edges dead. What happens further out cannot get
-/// past them. The west edge needs no help, since the seams bring in dead cells there.
-class Walls {
- public:
-  Walls(const Pass& pass, const Tile& tile, std::int64_t band_rows) noexcept {
-    if (pass.torus) return;
-    const int across = tile.segments_across;
-    const std::int64_t east = pass.board.right - tile.reach.left;
-    for (int band = 0; band < kSegments / across; ++band) {
-      for (const std::int64_t y : {std::int64_t{-1}, pass.board.bottom}) {
-        const std::int64_t row = y - tile.cells.top - band * band_rows;
-        if (row < -pass.generations || row >= band_rows + pass.generations) continue;
-        rows_[row_count_++] = {row,
-                               static_cast<std::uint8_t>(~(((1 << across) - 1) << band * across))};
-      }
-      if (east < std::int64_t{across} * kSegmentCells) {
-        column_ = sliced::column_offset(static_cast<int>(east % kSegmentCells));
-        column_keeps_ &= static_cast<std::uint8_t>(~(1 << (band * across + east / kSegmentCells)));
-      }
-    }
-  }
-
-  /// `data` holds the rows [first, end).
-  void clear(std::uint8_t* data, std::int64_t first, std::int64_t end) const noexcept {
-    for (std::size_t i = 0; i < row_count_; ++i) {
-      const auto [row, keeps] = rows_[i];
-      if (row < first || row >= end) continue;
-      std::uint8_t* const bytes = data + row_bytes(row - first);
-      for (std::size_t at = 0; at < kRowBytes; ++at) bytes[at] &= keeps;
-    }
-    if (const std::uint8_t keeps = column_keeps_; keeps != 0xFF) {
-      std::uint8_t* const column = data + column_;
-      for (std::size_t at = 0; at < row_bytes(end - first); at += kRowBytes) column[at] &= keeps;
-    }
-  }
-
- private:
-  struct WallRow {
-    std::int64_t row;
-    std::uint8_t keeps;
-  };
-
-  std::array<WallRow, std::size_t{2} * kSegments> rows_;
-  std::size_t row_count_ = 0;
-  std::size_t column_ = 0;
-  std::uint8_t column_keeps_ = 0xFF;
-};
-
-/// Rows are numbered from the top of each band, so those of the upper halo are negative.
+/// Rows are numbered from the top of each band, and run on past its end into the next.
 class Wavefront {
  public:
   Wavefront(const Pass& pass, const Tile& tile, const CellSource& source,
@@ -99,29 +48,26 @@ class Wavefront {
         tile_(tile),
         source_(source),
         depth_(pass.generations),
-        band_rows_(folded_rows(tile.cells.height(), tile.segments_across)),
-        capacity_(buffer_rows(band_rows_, depth_)),
-        top_row_(-depth_),
+        fold_(tile.cells, tile.segments_across, depth_, pass.board.bottom, pass.torus),
+        capacity_(buffer_rows(fold_.band_rows, depth_)),
         buffers_{scratch, scratch + buffer_bytes(capacity_)},
+        ring_rows_(scratch + 2 * buffer_bytes(capacity_)),
         seams_(sliced::seams_for(tile.segments_across,
                                  pass.torus && tile.reach.width() == tile.cells.width())),
-        walls_(pass, tile, band_rows_) {
-    // In place, each band overwrites the lower halo of the band above long before that is reached.
-    if (&pass.from == &pass.to && tile.segments_across < kSegments) {
-      lower_halo_ = scratch + 2 * buffer_bytes(capacity_);
-      gather(lower_halo_, band_rows_, band_rows_ + depth_);
-    }
-  }
+        walls_(pass, tile, fold_) {}
 
   void run() noexcept {
     const std::int64_t block_rows = block_sizes().block_rows;
-    const std::int64_t last = band_rows_ + depth_;
-    for (std::int64_t first = -depth_; first < last; first += block_rows) {
+    const std::int64_t last = end_of(depth_) + depth_;
+    for (std::int64_t first = 0; first < last; first += block_rows) {
       const std::int64_t end = std::min(first + block_rows, last);
       if (end - top_row_ > capacity_) rewind(first);
-      load(first, end);
-      advance(first, end);
-      store(std::max<std::int64_t>(0, first - depth_), end - depth_);
+      for (std::int64_t generation = 0; generation <= depth_ && 2 * generation < end;
+           ++generation) {
+        if (pass_.prefetch) prefetch_share(generation, first, end);
+        make_rows(generation, first - generation, end - generation);
+      }
+      store(std::max(depth_, first - depth_), end - depth_);
     }
   }
 
@@ -130,71 +76,81 @@ class Wavefront {
     return buffers_[generation & 1] + row_bytes(index - top_row_);
   }
 
-  /// Calls `action(area, rows)` for what each band has of `limit` in the rows [first, end).
-  template <class Action>
-  void for_each_band(const Rect& limit, std::uint8_t* data, std::int64_t first, std::int64_t end,
-                     const Action& action) const noexcept {
-    std::int64_t top = tile_.cells.top;
-    for (int segment = 0; segment < kSegments;
-         segment += tile_.segments_across, top += band_rows_) {
-      const Rect whole{tile_.reach.left, top + first, tile_.reach.right, top + end};
-      const Rect part = whole.intersection(limit);
-      if (part.empty()) continue;
-      const BitRows rows{data, kRowBytes, static_cast<std::size_t>(segment) * kSegmentCells};
-      action(part, rows.within(whole, part));
-    }
+  /// A generation has the rows from its own number up to this.
+  [[nodiscard]] std::int64_t end_of(std::int64_t generation) const noexcept {
+    return fold_.band_rows + (fold_.is_ring ? generation : -generation);
   }
 
-  void gather(std::uint8_t* data, std::int64_t first, std::int64_t end) const noexcept {
-    for_each_band(tile_.reach, data, first, end,
-                  [&](const Rect& area, BitRows rows) { source_.read(area, rows); });
-  }
-
-  void load(std::int64_t first, std::int64_t end) const noexcept {
-    const std::int64_t saved = lower_halo_ != nullptr ? std::clamp(band_rows_, first, end) : end;
-    gather(row(0, first), first, saved);
-    if (saved < end) {
-      std::memcpy(row(0, saved), lower_halo_ + row_bytes(saved - band_rows_),
-                  row_bytes(end - saved));
-    }
-    pass_.kernels.slice(row(0, first), static_cast<std::size_t>(end - first));
-    walls_.clear(row(0, first), first, end);
-  }
-
-  void advance(std::int64_t first, std::int64_t end) const noexcept {
-    // Memory works while the core does: odd generations fetch a share of the next block, and even
-    // ones of the rows that this block will replace. A larger burst would stall the core.
-    const std::int64_t share = ceil_div(2 * (end - first), depth_ + depth_ % 2);
-    for (std::int64_t generation = 1; generation <= depth_; ++generation) {
-      const std::int64_t top = std::max(first - generation, generation - depth_);
-      const std::int64_t bottom = end - generation;
-      if (top >= bottom) return;
-      if (const std::int64_t ahead = first + (generation - 1) / 2 * share;
-          pass_.prefetch && ahead < end) {
-        if (generation % 2 == 1) {
-          prefetch(pass_.from, ahead + end - first, share);
-        } else if (&pass_.to != &pass_.from) {
-          prefetch(pass_.to, ahead - depth_, share);
-        }
+  /// Makes what the generation has of the rows [first, end).
+  void make_rows(std::int64_t generation, std::int64_t first, std::int64_t end) const noexcept {
+    const std::int64_t top = std::max(first, generation);
+    const std::int64_t bottom = std::min(end, end_of(generation));
+    if (top < bottom) {
+      std::uint8_t* const rows = row(generation, top);
+      const auto count = static_cast<std::size_t>(bottom - top);
+      if (generation == 0) {
+        for_each_band(tile_.reach, rows, top, bottom,
+                      [&](const Rect& area, BitRows to) { source_.read(area, to); });
+        pass_.kernels.slice(rows, count);
+      } else {
+        pass_.kernels.step_sliced(row(generation - 1, top - 1), rows, count, seams_, pass_.rule);
       }
-      pass_.kernels.step_sliced(row(generation - 1, top - 1), row(generation, top),
-                                static_cast<std::size_t>(bottom - top), seams_, pass_.rule);
-      walls_.clear(row(generation, top), top, bottom);
+      walls_.clear(rows, top, bottom);
     }
-  }
-
-  void prefetch(const Surface& surface, std::int64_t first, std::int64_t rows) const noexcept {
-    const Rect limit =
-        &surface == &pass_.from ? tile_.reach.intersection(pass_.board) : tile_.cells;
-    for_each_band(limit, buffers_[0], first, first + rows,
-                  [&](const Rect& area, BitRows /*rows*/) { surface.prefetch(area); });
+    if (!fold_.is_ring || generation == depth_) return;
+    std::uint8_t* const kept = ring_rows_ + row_bytes(2 * generation);
+    if (top == generation) {
+      pass_.kernels.rotate_segments(row(generation, top), kept, 2, tile_.segments_across);
+    }
+    if (first <= bottom && bottom < end) std::memcpy(row(generation, bottom), kept, row_bytes(2));
   }
 
   void store(std::int64_t first, std::int64_t end) const noexcept {
     if (first >= end) return;
     pass_.kernels.unslice(row(depth_, first), static_cast<std::size_t>(end - first));
     for_each_band(tile_.cells, row(depth_, first), first, end,
-                  [&](const Rect& area, BitRows rows) { pass_.to.write(area, rows); });
+                  [&](const Rect& area, BitRows from) { pass_.to.write(area, from); });
+  }
+
+  /// Calls `action(area, rows)` for what each band has of `limit` in the rows [first, end), which
+  /// `data` holds. They are no more than a band has.
+  template <class Action>
+  void for_each_band(const Rect& limit, std::uint8_t* data, std::int64_t first, std::int64_t end,
+                     const Action& action) const noexcept {
+    const std::int64_t total = fold_.total_rows();
+    std::int64_t index = first;
+    for (int segment = 0; segment < sliced::kSegments;
+         segment += tile_.segments_across, index += fold_.band_rows) {
+      if (index >= total) index %= total;
+      const BitRows rows{data, sliced::kRowBytes, std::size_t(segment) * sliced::kSegmentCells};
+      // Rows past the end of the ring are those at its start.
+      for (std::int64_t top = index; top + end - first > 0; top -= total) {
+        const Rect whole{tile_.reach.left, fold_.top + top, tile_.reach.right,
+                         fold_.top + top + end - first};
+        const Rect part = whole.intersection(limit).intersection(
+            {whole.left, fold_.top, whole.right, fold_.top + total});
+        if (!part.empty()) action(part, rows.within(whole, part));
+      }
+    }
+  }
+
+  /// Memory works while the core does: even generations fetch a share of the next block, and odd
+  /// ones of the rows that this block will replace. A larger burst would stall the core.
+  void prefetch_share(std::int64_t generation, std::int64_t first,
+                      std::int64_t end) const noexcept {
+    const std::int64_t ahead = first + generation / 2 * prefetch_rows_;
+    if (ahead >= end) return;
+    const auto prefetch = [&](const Surface& surface, const Rect& limit, std::int64_t top,
+                              std::int64_t last) {
+      if (top < 0 || top >= last) return;
+      for_each_band(limit, buffers_[0], top, std::min(top + prefetch_rows_, last),
+                    [&](const Rect& area, BitRows /*rows*/) { surface.prefetch(area); });
+    };
+    if (generation % 2 == 0) {
+      prefetch(pass_.from, tile_.reach.intersection(pass_.board), ahead + end - first, end_of(0));
+    } else if (&pass_.to != &pass_.from && ahead >= 2 * depth_) {
+      prefetch(pass_.to, tile_.cells, ahead - depth_, end_of(depth_));
+    }
   }
 
   /// Moves the rows still needed by the block that starts at `first` to the top of the buffers.
@@ -210,11 +166,12 @@ class Wavefront {
   const Tile& tile_;
   const CellSource& source_;
   std::int64_t depth_;
-  std::int64_t band_rows_;
+  Fold fold_;
   std::int64_t capacity_;
-  std::int64_t top_row_;  // The row at the start of each buffer.
+  std::int64_t prefetch_rows_ = ceil_div(block_sizes().block_rows, ceil_div(depth_ + 1, 2));
+  std::int64_t top_row_ = 0;  // The row at the start of each buffer.
   std::array<std::uint8_t*, 2> buffers_;
-  std::uint8_t* lower_halo_ = nullptr;
+  std::uint8_t* ring_rows_;  // Each generation's first two rows, as the band before sees them.
   const sliced::Seams& seams_;
   Walls walls_;
 };
@@ -227,7 +184,7 @@ void advance_sliced_tile(const Pass& pass, const Tile& tile, const CellSource& s
 }
 
 std::size_t sliced_scratch_bytes(std::int64_t height, std::int64_t depth) noexcept {
-  return 2 * buffer_bytes(buffer_rows(folded_rows(height, kSegments), depth)) + row_bytes(depth);
+  return 2 * buffer_bytes(buffer_rows(height + 2 * depth + 2, depth)) + row_bytes(2 * depth);
 }
 
 }  // namespace tilelife::detail

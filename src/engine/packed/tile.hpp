@@ -50,9 +50,4 @@ std::size_t sliced_scratch_bytes(std::int64_t height, std::int64_t depth) noexce
 std::size_t narrow_scratch_bytes(std::int64_t width, std::int64_t height,
                                  std::size_t lanes) noexcept;
 
-/// The rows that each band has when a tile is folded to fill the sliced layout's segments.
-constexpr std::int64_t folded_rows(std::int64_t height, int segments_across) noexcept {
-  return round_up(ceil_div(height * segments_across, sliced::kSegments), 2);
-}
-
 }  // namespace tilelife::detail
