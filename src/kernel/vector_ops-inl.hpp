@@ -36,7 +36,7 @@ struct VectorOps {
     hwy::CopyBytes<kBytes>(bytes, &word);
     return broadcast(word);
 #else
-    // Not by memcpy: GCC 12.2 miscompiles that for some constants of 64 bytes.
+    // Not by memcpy, with which GCC 12.2 folds the mask for the last of eight lanes to zero.
     return hn::BitCast(Tag(), hn::LoadU(hn::ScalableTag<std::uint8_t>(), bytes));
 #endif
   }
