@@ -28,10 +28,6 @@ unsigned within_process_limit(unsigned threads) {
       threads, tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)));
 }
 
-void run_serially(std::size_t count, Executor::Task task) {
-  for (std::size_t index = 0; index < count; ++index) task(index, 0);
-}
-
 }  // namespace
 
 class Executor::Scheduler {
@@ -43,20 +39,15 @@ class Executor::Scheduler {
       threads = quota.value_or(0);
     }
     if (threads != 0) own_.emplace(within_process_limit(threads));
-    if (options.pinned()) processors_ = allowed_processors();
   }
 
   [[nodiscard]] unsigned slots() const { return own_ ? own_->threads() : callers_concurrency(); }
 
   template <class Partitioner>
-  void run(std::size_t count, Task task, Partitioner& partitioner) {
-    if (slots() == 1) return run_serially(count, task);
+  void run(std::size_t count, const Executor& executor, Task task, Partitioner& partitioner) {
     const auto body = [&](const tbb::blocked_range<std::size_t>& range) {
       const auto slot = static_cast<unsigned>(tbb::this_task_arena::current_thread_index());
-      // Per task, because the threads are the process's and must not stay bound after the call.
-      std::optional<Pin> pin;
-      if (!processors_.empty()) pin.emplace(processors_[slot % processors_.size()]);
-      for (std::size_t index = range.begin(); index != range.end(); ++index) task(index, slot);
+      executor.run_here(range.begin(), range.end(), slot, task);
     };
     const auto loop = [&] {
       // Under a caller's group that is cancelled, a bound context would silently skip the tasks.
@@ -73,13 +64,13 @@ class Executor::Scheduler {
   tbb::affinity_partitioner& affinity() { return affinity_; }
 
  private:
-  std::optional<ArenaLease> own_;     // Nothing to run in the caller's arena.
-  std::vector<unsigned> processors_;  // Empty unless pinned.
+  std::optional<ArenaLease> own_;  // Nothing to run in the caller's arena.
   tbb::affinity_partitioner affinity_;
 };
 
 Executor::Executor(const Options& options)
-    : scheduler_(options.threads() == 1 ? nullptr : std::make_unique<Scheduler>(options)) {}
+    : scheduler_(options.threads() == 1 ? nullptr : std::make_unique<Scheduler>(options)),
+      processors_(options.pinned() ? allowed_processors() : std::vector<unsigned>()) {}
 
 Executor::~Executor() = default;
 
@@ -88,14 +79,21 @@ unsigned Executor::threads() const { return scheduler_ ? within_process_limit(sl
 unsigned Executor::slots() const { return scheduler_ ? scheduler_->slots() : 1; }
 
 void Executor::run(std::size_t count, Task task) const {
-  if (!scheduler_ || count <= 1) return run_serially(count, task);
+  if (count <= 1 || slots() == 1) return run_here(0, count, 0, task);
   const tbb::auto_partitioner partitioner;
-  scheduler_->run(count, task, partitioner);
+  scheduler_->run(count, *this, task, partitioner);
 }
 
 void Executor::run_with_affinity(std::size_t count, Task task) {
-  if (!scheduler_ || count <= 1) return run_serially(count, task);
-  scheduler_->run(count, task, scheduler_->affinity());
+  if (count <= 1 || slots() == 1) return run_here(0, count, 0, task);
+  scheduler_->run(count, *this, task, scheduler_->affinity());
+}
+
+void Executor::run_here(std::size_t first, std::size_t end, unsigned slot, Task task) const {
+  // Only for these tasks, because the threads are the process's and must not stay bound.
+  std::optional<Pin> pin;
+  if (!processors_.empty()) pin.emplace(processors_[slot % processors_.size()]);
+  for (std::size_t index = first; index != end; ++index) task(index, slot);
 }
 
 }  // namespace tilelife::detail

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include "core/function_ref.hpp"
 #include "tilelife/options.hpp"
@@ -34,7 +35,10 @@ class Executor {
 
  private:
   class Scheduler;
+  void run_here(std::size_t first, std::size_t end, unsigned slot, Task task) const;
+
   std::unique_ptr<Scheduler> scheduler_;  // Null for one thread.
+  std::vector<unsigned> processors_;      // Empty unless pinned.
 };
 
 }  // namespace tilelife::detail

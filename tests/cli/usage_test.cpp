@@ -147,6 +147,23 @@ TEST(Run, RefusesBadInputAndLeavesTheOutputAlone) {
   EXPECT_EQ(dir.names().size(), 1);
 }
 
+TEST(Run, TakesLittleMoreMemoryThanItsCopiesOfTheBoard) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer's own memory would count";
+#endif
+  Words command{"run", "--random", "0.5", "--size", "65536", "-g", "3", "--threads", "2", "--json"};
+  const auto bits_per_cell = [](const ProcessResult& result) {
+    EXPECT_EQ(result.status, 0) << result.err;
+    return static_cast<double>(result.peak_memory) * 8 / 0x1p32;
+  };
+  const ProcessResult two_copies = run_tilelife(command);
+  command.emplace_back("--in-place");
+  const ProcessResult in_place = run_tilelife(command);
+  EXPECT_LT(bits_per_cell(two_copies), 2.2);
+  EXPECT_LT(bits_per_cell(in_place), 1.2);
+  EXPECT_EQ(json_field(in_place, "digest"), json_field(two_copies, "digest"));
+}
+
 TEST(Run, RefusesAnEndlessStream) {
   for (const std::string line : {"0 0", "#C", "o$", ""}) {
     EXPECT_TRUE(failed_with(run_script(R"(yes "$1" | "$0" run - --max-memory 4M)", line), 2,

@@ -78,9 +78,12 @@ TEST(Executor, EveryTaskRunsUnderACancelledCaller) {
 
 TEST(Executor, PinningLastsForTheTaskOnly) {
   const std::vector<unsigned> allowed = detail::allowed_processors();
-  Executor(Options().set_threads(3).set_pinned(true)).run(20, [&](std::size_t, unsigned slot) {
-    EXPECT_EQ(detail::allowed_processors(), std::vector{allowed[slot % allowed.size()]});
-  });
+  for (const unsigned threads : {1, 3}) {
+    Executor(Options().set_threads(threads).set_pinned(true))
+        .run(20, [&](std::size_t, unsigned slot) {
+          EXPECT_EQ(detail::allowed_processors(), std::vector{allowed[slot % allowed.size()]});
+        });
+  }
   Executor(Options().set_threads(3)).run(20, [&](std::size_t, unsigned) {
     EXPECT_EQ(detail::allowed_processors(), allowed);
   });
