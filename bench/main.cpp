@@ -5,7 +5,6 @@
 namespace tilelife::suite {
 
 void add(const std::string& name, const std::function<void(benchmark::State&)>& body) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
   benchmark::RegisterBenchmark(name.c_str(), body)
       ->UseRealTime()
       ->Unit(benchmark::kMicrosecond)

@@ -34,6 +34,7 @@ class Bitmap final : public CellSet {
 
   [[nodiscard]] Rect extent() const noexcept override { return {0, 0, width_, height_}; }
   void visit(const Rect& window, SpanVisitor visitor) const override;
+  [[nodiscard]] std::uint64_t bytes_held() const noexcept override { return buffer_.size(); }
 
  private:
   std::int64_t width_;

@@ -37,6 +37,9 @@ class CellSet {
   /// A span lies in the window's rows, but may hold dead cells, and cells beside the window.
   virtual void visit(const Rect& window, SpanVisitor visitor) const = 0;
 
+  /// The memory that a pattern's cells take; 0 if they are computed when they are visited.
+  [[nodiscard]] virtual std::uint64_t bytes_held() const noexcept { return 0; }
+
  protected:
   CellSet() = default;
   CellSet(const CellSet&) = default;

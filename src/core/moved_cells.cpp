@@ -12,6 +12,7 @@ class MovedCells final : public CellSet {
       : cells_(std::move(cells)), from_(from), to_(to) {}
 
   [[nodiscard]] Rect extent() const noexcept override { return to_; }
+  [[nodiscard]] std::uint64_t bytes_held() const noexcept override { return cells_->bytes_held(); }
 
   void visit(const Rect& window, SpanVisitor visitor) const override {
     const Rect part = window.intersection(to_);

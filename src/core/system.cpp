@@ -62,6 +62,12 @@ std::vector<unsigned> detail::allowed_processors() {
 
 std::optional<unsigned> detail::processor_quota() { return cgroup_limits().processors; }
 
+std::optional<std::uint64_t> detail::address_space_limit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
+  return limit.rlim_cur;
+}
+
 std::string version() { return TILELIFE_VERSION; }
 
 std::string compiler() { return TILELIFE_COMPILER; }
@@ -89,11 +95,8 @@ std::uint64_t cache_size(unsigned level) {
 std::uint64_t default_max_memory() {
   static const std::uint64_t physical = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) *
                                         static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
-  std::uint64_t allowed = std::min(physical, cgroup_limits().memory_bytes.value_or(physical));
-  rlimit address_space{};
-  if (getrlimit(RLIMIT_AS, &address_space) == 0) {
-    allowed = std::min<std::uint64_t>(allowed, address_space.rlim_cur);
-  }
+  const std::uint64_t allowed = std::min({physical, cgroup_limits().memory_bytes.value_or(physical),
+                                          detail::address_space_limit().value_or(physical)});
   return allowed / 5 * 4;
 }
 

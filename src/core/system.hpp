@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -10,5 +11,8 @@ std::vector<unsigned> allowed_processors();
 
 /// The cgroup's CPU quota, in whole processors.
 std::optional<unsigned> processor_quota();
+
+/// The bytes that `ulimit -v` allows.
+std::optional<std::uint64_t> address_space_limit();
 
 }  // namespace tilelife::detail

@@ -11,7 +11,7 @@ template <class T>
 void WordList::make_room(std::vector<T>& items, std::uint64_t more) {
   if (more <= items.capacity() - items.size()) return;
   // The old storage is still held while the new is filled.
-  const Uint128 held = runs_.capacity() * sizeof(Run) + words_.capacity() * sizeof(std::uint64_t);
+  const Uint128 held = bytes_held();
   const Uint128 needed = Uint128{items.size()} + more;
   cap_.require(held + needed * sizeof(T), "the pattern");
   const Uint128 affordable = (cap_.bytes() - held) / sizeof(T);

@@ -27,6 +27,10 @@ class WordList final : public CellSet {
   [[nodiscard]] Rect extent() const noexcept override { return extent_; }
   void visit(const Rect& window, SpanVisitor visitor) const override;
 
+  [[nodiscard]] std::uint64_t bytes_held() const noexcept override {
+    return runs_.capacity() * sizeof(Run) + words_.capacity() * sizeof(std::uint64_t);
+  }
+
  private:
   /// A run ends where the next one starts in words_.
   struct Run {

@@ -13,10 +13,11 @@
 
 namespace tilelife::detail {
 
-ByteArrayBoard::ByteArrayBoard(Context& context, const Rect& board, bool two_copies)
+ByteArrayBoard::ByteArrayBoard(Context& context, const Rect& board, const CellSet& source,
+                               bool two_copies)
     : context_(context), board_(board) {
   const Uint128 bytes = Uint128(board.right) * board.bottom;
-  context.cap.require(bytes * (two_copies ? 2 : 1),
+  context.cap.require(bytes * (two_copies ? 2 : 1) + source.bytes_held(),
                       fmt::format("a {}x{} board at one byte a cell", board.right, board.bottom));
   front_ = Buffer(static_cast<std::size_t>(bytes));
   if (two_copies) back_ = Buffer(static_cast<std::size_t>(bytes));

@@ -15,8 +15,8 @@ class ByteArrayBoard : public Board, protected CellSet {
   void set_cells(Point first, std::uint64_t mask, std::uint64_t bits) final;
 
  protected:
-  /// All dead. Errors: limit.
-  ByteArrayBoard(Context& context, const Rect& board, bool two_copies);
+  /// All dead, and to be painted from `source`. Errors: limit.
+  ByteArrayBoard(Context& context, const Rect& board, const CellSet& source, bool two_copies);
 
   /// Copies in the live cells in `area`. Threads may do so for different areas.
   void paint(const CellSet& cells, const Rect& area);

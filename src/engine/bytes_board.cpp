@@ -7,7 +7,7 @@ namespace {
 class BytesBoard final : public ByteArrayBoard {
  public:
   BytesBoard(Context& context, const Rect& board, const CellSet& cells)
-      : ByteArrayBoard(context, board, /*two_copies=*/!context.options.in_place()),
+      : ByteArrayBoard(context, board, cells, /*two_copies=*/!context.options.in_place()),
         in_place_(context.options.in_place()),
         stepping_(context, board, in_place_) {
     if (in_place_) {

@@ -9,7 +9,7 @@ namespace {
 class ReferenceBoard final : public ByteArrayBoard {
  public:
   ReferenceBoard(Context& context, const Rect& board, const CellSet& cells)
-      : ByteArrayBoard(context, board, /*two_copies=*/true) {
+      : ByteArrayBoard(context, board, cells, /*two_copies=*/true) {
     paint(cells, board);
   }
 

@@ -38,6 +38,10 @@ class ReferencePlane final : public Board, private CellSet {
            "under {} empty space comes to life, so the rule needs a bounded board",
            to_string(context.rule));
     }
+    if (const Box area = cells.extent().box(); cells.bytes_held() == 0) {
+      // A soup takes no memory, but time for all its area, so a vast one must be refused unseen.
+      context.cap.require(Uint128{area.width} * area.height / 8, "the soup");
+    }
     require_room(count_live(cells, kPlane), 0);
     for (const Point cell : list_live(cells, context.cap)) live_.insert(live_.end(), cell);
   }
@@ -45,7 +49,7 @@ class ReferencePlane final : public Board, private CellSet {
   std::uint64_t advance(std::uint64_t remaining, StopToken /*stop*/) override {
     if (live_.empty()) return remaining;
 
-    require_room(live_.size(), 9 * live_.size());
+    require_room(live_.size(), Uint128{9} * live_.size());
     std::vector<Sighting> sightings;
     sightings.reserve(9 * live_.size());
     unsigned bit = 1U << 8;

@@ -14,6 +14,7 @@ class InvertedCells final : public CellSet {
       : cells_(std::move(cells)), board_(board) {}
 
   [[nodiscard]] Rect extent() const noexcept override { return board_; }
+  [[nodiscard]] std::uint64_t bytes_held() const noexcept override { return cells_->bytes_held(); }
 
   void visit(const Rect& window, SpanVisitor visitor) const override {
     const Rect part = window.intersection(board_);

@@ -106,6 +106,32 @@ class GhostRows {
   Vec bottom_lane_;
 };
 
+template <class Ops, class Circuit>
+HWY_INLINE void step_column(const NarrowLayout& layout, std::size_t column,
+                            const std::uint64_t* cells, std::uint64_t* next,
+                            const Circuit& circuit) {
+  const bool is_first = column == 0;
+  const bool is_last = column + 1 == layout.columns;
+  const std::size_t zeros = layout.columns;
+  const std::size_t before_first = layout.wrap_x ? layout.columns - 1 : zeros;
+  const std::size_t after_last = layout.wrap_x ? 0 : zeros;
+  const std::uint64_t* const before =
+      cells + (is_first ? before_first : column - 1) * layout.column_words;
+  const std::uint64_t* const after =
+      cells + (is_last ? after_last : column + 1) * layout.column_words;
+  const std::size_t at = column * layout.column_words;
+
+  const auto last_bit = static_cast<int>((layout.width - 1) % 64);
+  if (last_bit != 63 && (is_last || (is_first && layout.wrap_x))) {
+    walk_down(WordColumn<Ops, true>{before, cells + at, after, next + at, is_first ? last_bit : 63,
+                                    is_last ? last_bit : 63},
+              layout.band_rows, circuit);
+  } else {
+    walk_down(WordColumn<Ops, false>{before, cells + at, after, next + at}, layout.band_rows,
+              circuit);
+  }
+}
+
 template <class Ops, template <class> class Circuit>
 HWY_NOINLINE std::uint64_t* step_columns(const NarrowLayout layout, std::uint64_t* cells,
                                          std::uint64_t* spare, std::uint64_t generations,
@@ -113,26 +139,12 @@ HWY_NOINLINE std::uint64_t* step_columns(const NarrowLayout layout, std::uint64_
   typename Circuit<Ops>::Storage storage;
   const Circuit<Ops> circuit(rule, storage);
   const GhostRows<Ops> ghosts(layout);
-  const std::size_t stride = layout.column_words;
-  const std::size_t last = (layout.columns - 1) * stride;
-  const std::size_t zeros = last + stride;
-  const std::size_t before_first = layout.wrap_x ? last : zeros;
-  const std::size_t after_last = layout.wrap_x ? 0 : zeros;
-  const auto last_bit = static_cast<int>((layout.width - 1) % 64);
-
   for (; generations != 0; --generations, std::swap(cells, spare)) {
-    for (std::size_t at = 0; at <= last; at += stride) ghosts.fill(cells + at);
-    for (std::size_t at = 0; at <= last; at += stride) {
-      const std::uint64_t* const before = cells + (at == 0 ? before_first : at - stride);
-      const std::uint64_t* const after = cells + (at == last ? after_last : at + stride);
-      if (last_bit != 63 && (at == last || (at == 0 && layout.wrap_x))) {
-        walk_down(WordColumn<Ops, true>{before, cells + at, after, spare + at,
-                                        at == 0 ? last_bit : 63, at == last ? last_bit : 63},
-                  layout.band_rows, circuit);
-      } else {
-        walk_down(WordColumn<Ops, false>{before, cells + at, after, spare + at}, layout.band_rows,
-                  circuit);
-      }
+    for (std::size_t column = 0; column < layout.columns; ++column) {
+      ghosts.fill(cells + column * layout.column_words);
+    }
+    for (std::size_t column = 0; column < layout.columns; ++column) {
+      step_column<Ops>(layout, column, cells, spare, circuit);
     }
   }
   return cells;

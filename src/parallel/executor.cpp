@@ -8,6 +8,7 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -28,17 +29,25 @@ unsigned within_process_limit(unsigned threads) {
       threads, tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)));
 }
 
+/// oneTBB ends the process if it cannot start a thread. Each takes address space for its stack and
+/// for a heap of its own, which must come out of the fifth that the default memory cap leaves free.
+unsigned affordable_threads() {
+  constexpr std::uint64_t kBytesPerThread = std::uint64_t{72} << 20;
+  constexpr std::uint64_t kAny = std::numeric_limits<unsigned>::max();
+  const std::optional<std::uint64_t> limit = address_space_limit();
+  return static_cast<unsigned>(limit ? std::min(kAny, 1 + *limit / 5 / kBytesPerThread) : kAny);
+}
+
 }  // namespace
 
 class Executor::Scheduler {
  public:
   explicit Scheduler(const Options& options) {
-    unsigned threads = options.threads();
+    const unsigned asked = options.threads() != 0 ? options.threads() : callers_concurrency();
+    unsigned threads = std::min(asked, affordable_threads());
     // oneTBB's own default takes no notice of the cgroup.
-    if (const auto quota = processor_quota(); threads == 0 && quota < callers_concurrency()) {
-      threads = quota.value_or(0);
-    }
-    if (threads != 0) own_.emplace(within_process_limit(threads));
+    if (options.threads() == 0) threads = std::min(threads, processor_quota().value_or(threads));
+    if (options.threads() != 0 || threads < asked) own_.emplace(within_process_limit(threads));
   }
 
   [[nodiscard]] unsigned slots() const { return own_ ? own_->threads() : callers_concurrency(); }

@@ -44,6 +44,7 @@ TEST(Bench, HasARowForEachDistinctCombinationWithTheReferencesDigest) {
     EXPECT_DOUBLE_EQ(row.ceiling_share * row.ceiling * row.threads, row.cell_updates_per_second);
     EXPECT_TRUE(row.min_seconds <= row.seconds && row.seconds <= row.max_seconds);
   }
+  EXPECT_TRUE(mentions(report.text(BenchFormat::json), "bandwidth may be that of a cache"));
   EXPECT_EQ(report.row(1).threads_used, 1U);
   EXPECT_EQ(report.row(5).threads_used, 3U);
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "no row 6", [&] { (void)report.row(6); }));

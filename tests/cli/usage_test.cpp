@@ -164,6 +164,16 @@ TEST(Run, TakesLittleMoreMemoryThanItsCopiesOfTheBoard) {
   EXPECT_EQ(json_field(in_place, "digest"), json_field(two_copies, "digest"));
 }
 
+TEST(Run, UsesFewerThreadsThanWouldExhaustTheAddressSpace) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot start under ulimit -v";
+#endif
+  const ProcessResult result = run_script(
+      R"(ulimit -v 1000000 && "$0" run --random 0.5 --size 8192 -g 100 --threads 64 --json)");
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(json_field(result, "threads"), "3");
+}
+
 TEST(Run, RefusesAnEndlessStream) {
   for (const std::string line : {"0 0", "#C", "o$", ""}) {
     EXPECT_TRUE(failed_with(run_script(R"(yes "$1" | "$0" run - --max-memory 4M)", line), 2,

@@ -70,7 +70,7 @@ void check_array(CellType type, Layout layout, const Pattern& start, const Patte
   wanted.fill(expected, true);
   const GuardedArray in(type, layout, size);
   in.fill(start, false);
-  const std::vector<std::uint8_t> untouched = in.bytes();
+  const std::vector<std::uint8_t> untouched(in.bytes().begin(), in.bytes().end());
 
   const Options tiled = Options().set_threads(3).set_tile_size(512, 4).set_pass_depth(2);
   for (const Options& options : {Options(), tiled, Options(tiled).set_engine(Engine::bytes),

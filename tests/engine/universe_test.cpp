@@ -159,6 +159,19 @@ TEST(Universe, AGrowingPatternStopsAtTheMemoryCap) {
   EXPECT_EQ(life.live_cells(), reference_future(seeds, life.generation()).live_cells());
 }
 
+TEST(Universe, AVastSoupOnThePlaneIsRefusedAtOnce) {
+  const Pattern soup = Pattern::soup(kMaxCoordinate, kMaxCoordinate, 0).set_topology({});
+  EXPECT_TRUE(fails_with(ErrorKind::limit, "the soup needs", [&] { Universe{soup}; }));
+}
+
+TEST(Universe, APatternThatMustBeCopiedCountsTowardsTheMemoryCap) {
+  const Pattern two_mebibytes = future(Pattern::soup(4096, 4096, 0.5), 0, {});
+  const Options options = Options().set_in_place(true).set_threads(1).set_max_memory(7 << 19);
+  EXPECT_EQ(Universe(two_mebibytes, options).population(), two_mebibytes.population());
+  const Pattern moved = Pattern(two_mebibytes).centre_on({Boundary::dead, 4096, 4100});
+  EXPECT_TRUE(fails_with(ErrorKind::limit, "made from", [&] { Universe(moved, options); }));
+}
+
 TEST(Universe, NeverSwapsTheEngineThatWasAskedFor) {
   const Pattern plane(glider());
   const Pattern board = Pattern(plane).set_topology({Boundary::dead, 9, 9});

@@ -52,11 +52,13 @@ double measure_ceiling(const Kernels& kernels) {
   return best;
 }
 
+std::uint64_t bandwidth_probe_bytes(unsigned threads) {
+  return 2 * std::max(2 * cache_size(3), std::uint64_t{8 << 20} * std::max(8U, threads));
+}
+
 double measure_bandwidth(unsigned threads, const MemoryCap& cap) {
-  const std::uint64_t beyond_caches =
-      std::max<std::uint64_t>(2 * cache_size(3), std::uint64_t{8 << 20} * std::max(8U, threads));
-  const std::size_t share =
-      std::max<std::size_t>(1, std::min(beyond_caches, cap.bytes() / 2) / threads);
+  const std::uint64_t bytes = std::min(bandwidth_probe_bytes(threads), cap.bytes());
+  const std::size_t share = std::max<std::size_t>(1, bytes / 2 / threads);
   const Buffer from(share * threads);
   const Buffer to(share * threads);
   Executor executor(Options().set_threads(threads));

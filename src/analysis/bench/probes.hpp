@@ -20,6 +20,9 @@ double seconds_for(const Action& action) {
 /// interference lowers an engine's share of it and never raises it.
 double measure_ceiling(const Kernels& kernels);
 
+/// What measure_bandwidth needs to get beyond the caches. It uses less if the cap is lower.
+std::uint64_t bandwidth_probe_bytes(unsigned threads);
+
 /// The bytes a second that these threads read plus write when they copy from memory to memory.
 double measure_bandwidth(unsigned threads, const MemoryCap& cap);
 

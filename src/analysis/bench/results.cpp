@@ -57,6 +57,9 @@ std::vector<std::string> find_doubts(const BenchResults& results) {
     doubts.push_back(fmt::format("oversubscribed: {} threads, but only {} processors are available",
                                  most, results.processors));
   }
+  if (results.bandwidth_is_cached) {
+    doubts.emplace_back("under this memory cap, the bandwidth may be that of a cache");
+  }
   const auto noisy = std::ranges::count_if(results.rows, [](const BenchRow& row) {
     return row.max_seconds - row.min_seconds > kNoisy * row.seconds;
   });
@@ -88,10 +91,12 @@ std::string describe_machine(const BenchResults& results) {
 
 std::string describe_workload(const BenchResults& results) {
   const BenchSettings& settings = results.settings;
-  return fmt::format(
-      "{} scaling, {}, {} edges, {}; median of {}", settings.weak ? "Weak" : "Strong",
-      to_string(settings.rule), to_string(settings.boundary),
-      settings.engine_options.in_place() ? "in place" : "two buffers", settings.repeats);
+  const unsigned depth = settings.engine_options.pass_depth();
+  return fmt::format("{} scaling, {}, {} edges, {}{}; median of {}",
+                     settings.weak ? "Weak" : "Strong", to_string(settings.rule),
+                     to_string(settings.boundary),
+                     settings.engine_options.in_place() ? "in place" : "two buffers",
+                     depth == 0 ? "" : fmt::format(", passes of {}", depth), settings.repeats);
 }
 
 }  // namespace detail

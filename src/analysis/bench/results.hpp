@@ -19,6 +19,7 @@ struct BenchResults {
   std::string processor;
   unsigned processors = 0;
   double other_load = 0;
+  bool bandwidth_is_cached = false;
 
   /// Those that differ only in their threads follow each other, fewest threads first.
   std::vector<MeasuredRow> rows;

@@ -31,12 +31,14 @@ class Study {
 
   BenchResults run() {
     for (const Size size : settings_.sizes) add_rows(size);
-    BenchResults results{.settings = settings_,
-                         .version = version(),
-                         .compiler = compiler(),
-                         .processor = processor_name(),
-                         .processors = available_threads(),
-                         .other_load = measure_other_load()};
+    BenchResults results{
+        .settings = settings_,
+        .version = version(),
+        .compiler = compiler(),
+        .processor = processor_name(),
+        .processors = available_threads(),
+        .other_load = measure_other_load(),
+        .bandwidth_is_cached = cap_.bytes() < bandwidth_probe_bytes(settings_.threads.back())};
     std::uint64_t generations = 0;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       if (settings_.progress) settings_.progress(i, rows_.size());

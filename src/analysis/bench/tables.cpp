@@ -48,6 +48,7 @@ Json conditions_of(const BenchResults& results) {
           {"rule", to_string(settings.rule)},
           {"boundary", to_string(settings.boundary)},
           {"in_place", settings.engine_options.in_place()},
+          {"pass_depth", settings.engine_options.pass_depth()},
           {"repeats", settings.repeats},
           {"pinning", describe_pinning(results)},
           {"processor", results.processor},

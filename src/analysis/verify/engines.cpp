@@ -21,7 +21,7 @@ struct Tuning {
   unsigned pass_depth;
 };
 constexpr std::array<Tuning, 7> kTunings{
-    {{0, 0, 0}, {64, 2, 1}, {37, 3, 2}, {512, 5, 3}, {1024, 8, 0}, {2048, 2, 8}, {4096, 3, 5}}};
+    {{0, 3, 0}, {64, 2, 1}, {37, 3, 2}, {512, 5, 3}, {1024, 8, 0}, {0, 2, 8}, {4096, 3, 5}}};
 
 /// Life has a circuit of its own. Between them the others have each count both on and off.
 constexpr std::array<std::string_view, 4> kOtherRules{"B36/S23", "B3678/S34678", "B1357/S02468",
@@ -55,7 +55,7 @@ struct Sweep {
 };
 
 Options tuned(Options options, const Tuning& tuning, Shape size) {
-  if (options.tile_width() == 0 && options.tile_height() == 0 && tuning.bands != 0) {
+  if (options.tile_width() == 0 && options.tile_height() == 0) {
     options.set_tile_size(tuning.tile_width, ceil_div<std::uint64_t>(size.height, tuning.bands));
   }
   if (options.pass_depth() == 0) options.set_pass_depth(tuning.pass_depth);
@@ -104,14 +104,17 @@ class EngineCheck {
     const std::size_t count = sweep_.configurations.size();
     const bool main_rule = entry.world.rule == cases_[0].world.rule;
     const std::size_t stride = own_board || main_rule ? 1 : std::min(count, kShare);
-    // The caller's own boards get every tuning; those of the suite take them in turns.
-    const std::uint64_t rounds = settings_.repeats * (own_board ? kTunings.size() : 1);
+    // Each board first runs untuned, as a user's would. Then the caller's own boards get every
+    // tuning, and those of the suite take them in turns.
+    const std::uint64_t variants = 1 + (own_board ? kTunings.size() : 1);
+    const std::uint64_t rounds = settings_.repeats * variants;
 
     for (std::size_t i = index % stride; i < count; i += stride) {
       for (std::uint64_t round = 0; round < rounds; ++round, ++runs_) {
-        const std::size_t turn = round + (own_board ? 0 : index + i / stride);
+        const Tuning& tuning = kTunings[(round + index + i / stride) % kTunings.size()];
+        const Options& untuned = sweep_.configurations[i];
         const Options options =
-            tuned(sweep_.configurations[i], kTunings[turn % kTunings.size()], entry.size);
+            round % variants == 0 ? untuned : tuned(untuned, tuning, entry.size);
         const Subject subject{[&](const Trial& t) { return Answer{.cells = run_(t, options)}; }};
         const Examiner examiner(subject, settings_);
         std::optional<Failure> failure = examiner.check(trial, expected);

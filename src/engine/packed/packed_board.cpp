@@ -39,6 +39,8 @@ class PackedBoard final : public Board {
       front_ = std::const_pointer_cast<Bitmap>(bitmap);
       return;
     }
+    context.cap.require(cells->bytes_held() + Bitmap::bytes_needed(board.right, board.bottom),
+                        "the board with the pattern that it is made from");
     // By the threads that will step each part, so that its pages are near them.
     front_ = new_bitmap();
     const Tiling& tiling = runner_.tiling();

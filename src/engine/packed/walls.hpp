@@ -38,11 +38,13 @@ class Walls {
     constexpr std::int64_t kRowBytes = sliced::kRowBytes;
     for (std::size_t i = 0; i < row_count_; ++i) {
       // Further on in the ring, the same row comes again as part of the band before.
-      for (auto [row, bits] = rows_[i]; row < end;
-           row += band_rows_, bits = std::rotr(bits, across_)) {
-        if (row < first) continue;
-        std::uint8_t* const bytes = data + (row - first) * kRowBytes;
-        for (std::int64_t at = 0; at < kRowBytes; ++at) bytes[at] &= ~bits;
+      std::uint8_t bits = rows_[i].bits;
+      for (std::int64_t row = rows_[i].row; row < end; row += band_rows_) {
+        if (row >= first) {
+          std::uint8_t* const bytes = data + (row - first) * kRowBytes;
+          for (std::int64_t at = 0; at < kRowBytes; ++at) bytes[at] &= ~bits;
+        }
+        bits = std::rotr(bits, across_);
       }
     }
     if (const std::uint8_t bits = column_bits_; bits != 0) {
