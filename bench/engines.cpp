@@ -3,22 +3,45 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "suite.hpp"
 
 namespace tilelife::suite {
 namespace {
 
-void add_run(const std::string& name, const Topology& board, std::uint64_t generations,
+std::string name_of(const std::string& kind, const Topology& board) {
+  return fmt::format("{}/{}x{}/{}", kind, board.width(), board.height(),
+                     to_string(board.boundary()));
+}
+
+Pattern soup_on(const Topology& board) {
+  return Pattern::soup(board.width(), board.height(), 0.37).set_topology(board);
+}
+
+double updates(const Topology& board, std::uint64_t generations) {
+  return static_cast<double>(board.width() * board.height() * generations);
+}
+
+void add_run(const std::string& kind, const Topology& board, std::uint64_t generations,
              const Options& options, const Rule& rule = {}) {
-  add(fmt::format("{}/{}x{}/{}", name, board.width(), board.height(), to_string(board.boundary())),
-      [=](benchmark::State& state) {
-        Universe life(
-            Pattern::soup(board.width(), board.height(), 0.37).set_topology(board).set_rule(rule),
-            options);
-        time_cells(state, static_cast<double>(board.width() * board.height() * generations),
-                   [&] { life.step(generations); });
-      });
+  add(name_of(kind, board), [=](benchmark::State& state) {
+    Universe life(soup_on(board).set_rule(rule), options);
+    time_cells(state, updates(board, generations), [&] { life.step(generations); });
+  });
+}
+
+/// The most that two threads can give on this machine: a board each, and nothing shared.
+void add_two_boards(const std::string& kind, const Topology& board, std::uint64_t generations,
+                    const Options& options) {
+  add(name_of(kind, board), [=](benchmark::State& state) {
+    Universe first(soup_on(board), options);
+    Universe second(soup_on(board), options);
+    time_cells(state, 2 * updates(board, generations), [&] {
+      const std::jthread other([&] { second.step(generations); });
+      first.step(generations);
+    });
+  });
 }
 
 void add_packed_runs(const Topology& board, const std::string& isa) {
@@ -29,6 +52,7 @@ void add_packed_runs(const Topology& board, const std::string& isa) {
   const Options one_thread = Options().set_engine(Engine::packed).set_isa(isa).set_threads(1);
   add_run("packed/" + isa, board, generations, one_thread);
   add_run("two_threads/" + isa, board, generations, Options(one_thread).set_threads(2));
+  add_two_boards("two_boards/" + isa, board, generations, one_thread);
   add_run("in_place/" + isa, board, generations, Options(one_thread).set_in_place(true));
   add_run("any_rule/" + isa, board, generations, one_thread, Rule("B3678/S34678"));
 }

@@ -29,7 +29,7 @@ constexpr double kTileCost = 20;           // Setting a tile up.
 constexpr double kForkCost = 300;          // Starting and joining a parallel pass,
 constexpr double kForkCostPerThread = 10;  // and more for each thread in it.
 constexpr double kThreadsPerChannel = 4;   // The threads that it takes to saturate memory.
-constexpr double kStraggling = 0.1;        // The part of a task for which the others wait.
+constexpr double kStraggling = 0.04;       // The part of a task for which the others wait.
 constexpr double kClearWin = 1.2;          // Threads are used only where they surely help.
 
 /// A pass shallower than this is too short to hide the fetching of a tall strip, whose rows are far
