@@ -81,7 +81,7 @@ constexpr std::array<std::string_view, 6> kKnownIsas{"avx512-vbmi2", "avx512", "
 
 std::span<const Kernels* const> usable_kernels() {
   static const std::vector<const Kernels*> usable = [] {
-    const std::int64_t supported = hwy::SupportedTargets() | HWY_SCALAR;
+    const std::int64_t supported = hwy::SupportedTargets() | HWY_ENABLED_BASELINE;
     std::vector<const Kernels*> found;
     for (const Target& target : kCompiledTargets) {
       if ((supported & target.highway_bit) != 0) found.push_back(&target.kernels);

@@ -7,3 +7,9 @@
 #define HWY_BROKEN_EMU128 1         // The fallback is plain words, not emulated vectors.
 #define HWY_DISABLED_TARGETS \
   (~(HWY_AVX3_DL | HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_SCALAR))
+
+// Every 64-bit Arm has NEON. This turns off Highway's detection there, which would compile NEON as
+// an optional target and ask for the cryptography extension with it.
+#ifdef __aarch64__
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#endif
