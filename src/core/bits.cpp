@@ -19,10 +19,6 @@ void write_few(std::uint8_t* to, std::size_t bit, std::size_t count, unsigned va
   to[bit / 8] = static_cast<std::uint8_t>((to[bit / 8] & ~mask) | (value << bit % 8 & mask));
 }
 
-std::size_t bits_to_byte_boundary(std::size_t bit, std::size_t count) noexcept {
-  return std::min(count, (8 - bit % 8) % 8);
-}
-
 /// Fills whole bytes from a string that starts `shift` bits, 1 to 7, into `from`.
 void copy_shifted(std::uint8_t* to, const std::uint8_t* from, std::size_t shift,
                   std::size_t bytes) noexcept {
@@ -40,7 +36,7 @@ void copy_shifted(std::uint8_t* to, const std::uint8_t* from, std::size_t shift,
 
 void copy_bits(std::uint8_t* to, std::size_t to_bit, const std::uint8_t* from, std::size_t from_bit,
                std::size_t count) noexcept {
-  if (const std::size_t head = bits_to_byte_boundary(to_bit, count); head != 0) {
+  if (const std::size_t head = std::min(count, (8 - to_bit % 8) % 8); head != 0) {
     write_few(to, to_bit, head, read_few(from, from_bit, head));
     to_bit += head;
     from_bit += head;
@@ -53,19 +49,6 @@ void copy_bits(std::uint8_t* to, std::size_t to_bit, const std::uint8_t* from, s
   }
   if (const std::size_t tail = count % 8; tail != 0) {
     write_few(to, to_bit + count - tail, tail, read_few(from, from_bit + count - tail, tail));
-  }
-}
-
-void fill_bits(std::uint8_t* to, std::size_t to_bit, std::size_t count, bool value) noexcept {
-  const std::uint8_t byte = value ? 0xFF : 0;
-  if (const std::size_t head = bits_to_byte_boundary(to_bit, count); head != 0) {
-    write_few(to, to_bit, head, byte);
-    to_bit += head;
-    count -= head;
-  }
-  std::memset(to + to_bit / 8, byte, count / 8);
-  if (const std::size_t tail = count % 8; tail != 0) {
-    write_few(to, to_bit + count - tail, tail, byte);
   }
 }
 

@@ -33,7 +33,4 @@ inline const std::uint8_t* bytes_of(const std::uint64_t* words) noexcept {
 void copy_bits(std::uint8_t* to, std::size_t to_bit, const std::uint8_t* from, std::size_t from_bit,
                std::size_t count) noexcept;
 
-/// Sets `count` bits to `value`, with the same care.
-void fill_bits(std::uint8_t* to, std::size_t to_bit, std::size_t count, bool value) noexcept;
-
 }  // namespace tilelife::detail

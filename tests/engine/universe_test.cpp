@@ -166,7 +166,8 @@ TEST(Universe, AVastSoupOnThePlaneIsRefusedAtOnce) {
 
 TEST(Universe, APatternThatMustBeCopiedCountsTowardsTheMemoryCap) {
   const Pattern two_mebibytes = future(Pattern::soup(4096, 4096, 0.5), 0, {});
-  const Options options = Options().set_in_place(true).set_threads(1).set_max_memory(7 << 19);
+  const Options options =
+      Options().set_in_place(true).set_threads(1).set_pass_depth(8).set_max_memory(7 << 19);
   EXPECT_EQ(Universe(two_mebibytes, options).population(), two_mebibytes.population());
   const Pattern moved = Pattern(two_mebibytes).centre_on({Boundary::dead, 4096, 4100});
   EXPECT_TRUE(fails_with(ErrorKind::limit, "made from", [&] { Universe(moved, options); }));
