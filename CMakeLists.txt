@@ -6,10 +6,21 @@ project(tilelife
 
 include(GNUInstallDirs)
 include(cmake/Options.cmake)
+include(cmake/Parts.cmake)
+include(cmake/Install.cmake)
+
+set(TILELIFE_SOVERSION 0)  # Moves when the ABI breaks.
+
+# What a C or Fortran compiler does not link by itself.
+set(TILELIFE_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER TILELIFE_CXX_RUNTIME INCLUDE REGEX "^((std)?c\\+\\+|m)$")
+
+tilelife_part(PROGRAM "the tilelife command" PACKAGES "CLI11 2")
 
 add_subdirectory(src)
 if(TILELIFE_BUILD_PROGRAM)
   add_subdirectory(src/cli)
+  tilelife_install_program(tilelife_program)
 endif()
 if(TILELIFE_BUILD_TESTS)
   enable_testing()
@@ -19,4 +30,3 @@ endif()
 if(TILELIFE_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()
-include(cmake/Install.cmake)

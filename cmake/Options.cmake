@@ -1,6 +1,5 @@
 # What can be switched, and the compiler settings that all of the project's targets share.
 
-option(TILELIFE_BUILD_PROGRAM "Build the tilelife command" ${PROJECT_IS_TOP_LEVEL})
 option(TILELIFE_BUILD_TESTS "Build the tests and examples" OFF)
 option(TILELIFE_BUILD_BENCHMARKS "Build the Google Benchmark suite" OFF)
 option(TILELIFE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)

@@ -24,4 +24,11 @@ target_include_directories(tilelife PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(tilelife PRIVATE ${private_dependencies})
-set_target_properties(tilelife PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+if(NOT BUILD_SHARED_LIBS)
+  foreach(library IN LISTS TILELIFE_CXX_RUNTIME)
+    target_link_libraries(tilelife INTERFACE $<$<NOT:$<LINK_LANGUAGE:CXX>>:${library}>)
+  endforeach()
+endif()
+set_target_properties(tilelife PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${TILELIFE_SOVERSION})
+tilelife_install_library()
