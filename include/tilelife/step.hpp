@@ -9,6 +9,7 @@
 
 #include "tilelife/cell_view.hpp"
 #include "tilelife/export.hpp"
+#include "tilelife/ghosts.hpp"
 #include "tilelife/options.hpp"
 #include "tilelife/rule.hpp"
 #include "tilelife/topology.hpp"
@@ -37,7 +38,7 @@ TILELIFE_API void step(ConstCellView in, CellView out, std::uint64_t generations
                        const Options& options = {});
 
 /// The threaded functions above, for a time loop: it keeps its threads, plan and scratch from one
-/// call to the next.
+/// call to the next. With the engines `auto` and `packed`, a repeated call allocates nothing.
 ///
 /// Thread safety: needs exclusive use. Separate steppers may run at the same time.
 class TILELIFE_API Stepper {
@@ -53,12 +54,22 @@ class TILELIFE_API Stepper {
   ~Stepper();
 
   /// Writes to `out` what `in` becomes. The two have the same size, and may differ in type and
-  /// layout. If they are the same view, this is step_in_place.
+  /// layout. If they are the same view, this is step_in_place. Other views may interleave, but not
+  /// share a byte.
   ///
   /// Errors: bad_input if the sizes differ or the views partly overlap; limit past the memory cap.
   void step(ConstCellView in, CellView out, std::uint64_t generations = 1);
 
-  /// Engine::reference and Engine::bytes, if chosen, work on a copy of the array.
+  /// The same for one block of a larger board. Both views include the ghost cells, and only the
+  /// cells of `region` are written. Region::interior touches no ghost cell, so they may be arriving
+  /// while it runs; Region::rim, with the same arguments, then completes the step.
+  ///
+  /// Errors: also bad_input for more generations than ghosts.depth(), for a block smaller than its
+  /// frame, for the interior or the rim in place, and if the stepper's boundary is not `dead`.
+  void step(ConstCellView in, CellView out, std::uint64_t generations, const Ghosts& ghosts,
+            Region region = Region::all);
+
+  /// Engines other than `auto` and `packed` work on a copy of the array.
   void step_in_place(CellView cells, std::uint64_t generations = 1);
 
  private:

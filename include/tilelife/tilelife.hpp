@@ -7,6 +7,7 @@
 #include "tilelife/diff.hpp"
 #include "tilelife/error.hpp"
 #include "tilelife/geometry.hpp"
+#include "tilelife/ghosts.hpp"
 #include "tilelife/io.hpp"
 #include "tilelife/machine.hpp"
 #include "tilelife/options.hpp"

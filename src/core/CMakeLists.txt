@@ -15,5 +15,6 @@ target_sources(tilelife_objects PRIVATE
   text.cpp
   topology.cpp
   view_access.cpp
+  view_overlap.cpp
   word_list.cpp
 )

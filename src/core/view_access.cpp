@@ -37,6 +37,44 @@ bool axes_nest(ConstCellView view) noexcept {
   return nests(view) || nests(transposed(view));
 }
 
+constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+/// Bit i is set if byte i of `cells` is not zero.
+std::uint64_t gather_bytes(std::uint64_t cells) noexcept {
+  const std::uint64_t tops = ((cells & 0x7F * kEachByte) + 0x7F * kEachByte) | cells;
+  // The product brings bit 0 of byte i to bit 56 + i, and no two of its terms meet.
+  return (tops >> 7 & kEachByte) * 0x0102040810204080 >> 56;
+}
+
+/// Byte i is bit i of `bits`.
+std::uint64_t spread_bits(std::uint8_t bits) noexcept {
+  return ((bits * kEachByte & 0x8040201008040201) + 0x7F * kEachByte) >> 7 & kEachByte;
+}
+
+template <class T>
+std::uint64_t read_word(const std::uint8_t* cells, std::ptrdiff_t stride,
+                        std::ptrdiff_t count) noexcept {
+  std::uint64_t word = 0;
+  std::ptrdiff_t i = 0;
+  for (; sizeof(T) == 1 && stride == 1 && i + 8 <= count; i += 8) {
+    word |= gather_bytes(load_element<std::uint64_t>(cells + i)) << i;
+  }
+  for (; i < count; ++i) word |= std::uint64_t{load_element<T>(cells + i * stride) != T{}} << i;
+  return word;
+}
+
+template <class T>
+void write_word(std::uint8_t* cells, std::ptrdiff_t stride, std::ptrdiff_t count,
+                std::uint64_t word) noexcept {
+  std::ptrdiff_t i = 0;
+  for (; sizeof(T) == 1 && stride == 1 && i + 8 <= count; i += 8, word >>= 8) {
+    store_element(cells + i, spread_bits(static_cast<std::uint8_t>(word)));
+  }
+  for (; i < count; ++i, word >>= 1) {
+    store_element(cells + i * stride, static_cast<T>(static_cast<int>(word & 1)));
+  }
+}
+
 }  // namespace
 
 void check_view(ConstCellView view) {
@@ -72,12 +110,6 @@ bool is_same_view(ConstCellView a, ConstCellView b) noexcept {
          (a.height() == 1 || a.y_stride() == b.y_stride());
 }
 
-bool may_overlap(ConstCellView a, ConstCellView b) noexcept {
-  const AddressRange first = addresses(a);
-  const AddressRange second = addresses(b);
-  return first.begin < second.end && second.begin < first.end;
-}
-
 void clear_view(CellView view) noexcept {
   with_cell_type(view.type(), [&](auto zero) {
     for (std::int64_t y = 0; y < static_cast<std::int64_t>(view.height()); ++y) {
@@ -90,14 +122,11 @@ void clear_view(CellView view) noexcept {
 
 void read_view(ConstCellView view, Point first, std::size_t count, std::uint8_t* bits,
                std::size_t bit) noexcept {
-  with_cell_type(view.type(), [&]<class T>(T zero) {
-    for (std::size_t done = 0; done < count; done += 64) {
+  with_cell_type(view.type(), [&]<class T>(T /*zero*/) {
+    for (std::size_t done = 0; done < count; done += 64, first.x += 64) {
       const std::size_t chunk = std::min<std::size_t>(64, count - done);
-      std::uint64_t word = 0;
-      for (std::size_t i = 0; i < chunk; ++i) {
-        const Point cell{first.x + static_cast<std::int64_t>(done + i), first.y};
-        word |= std::uint64_t{load_element<T>(address_of(view, cell)) != zero} << i;
-      }
+      const std::uint64_t word = read_word<T>(address_of(view, first), view.x_stride(),
+                                              static_cast<std::ptrdiff_t>(chunk));
       copy_bits(bits, bit + done, bytes_of(&word), 0, chunk);
     }
   });
@@ -106,9 +135,12 @@ void read_view(ConstCellView view, Point first, std::size_t count, std::uint8_t*
 void write_view(CellView view, Point first, std::size_t count, const std::uint8_t* bits,
                 std::size_t bit) noexcept {
   with_cell_type(view.type(), [&]<class T>(T /*zero*/) {
-    for (std::size_t i = 0; i < count; ++i) {
-      store_element(address_of(view, {first.x + static_cast<std::int64_t>(i), first.y}),
-                    static_cast<T>(test_bit(bits, bit + i)));
+    for (std::size_t done = 0; done < count; done += 64, first.x += 64) {
+      const std::size_t chunk = std::min<std::size_t>(64, count - done);
+      std::uint64_t word = 0;
+      copy_bits(bytes_of(&word), 0, bits, bit + done, chunk);
+      write_word<T>(address_of(view, first), view.x_stride(), static_cast<std::ptrdiff_t>(chunk),
+                    word);
     }
   });
 }

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <type_traits>
 
@@ -53,13 +54,16 @@ BasicCellView<Void> transposed(const BasicCellView<Void>& view) noexcept {
   return {view.data(), view.type(), view.height(), view.width(), view.y_stride(), view.x_stride()};
 }
 
+/// Whether a valid view's cells lie closer together down a column than along a row.
+inline bool is_column_major(ConstCellView view) noexcept {
+  return view.width() == 1 ||
+         (view.height() > 1 && std::abs(view.y_stride()) < std::abs(view.x_stride()));
+}
+
 /// Errors: bad_input for a null pointer, strides that overflow, or cells that overlap.
 void check_view(ConstCellView view);
 
 bool is_same_view(ConstCellView a, ConstCellView b) noexcept;
-
-/// Whether the address ranges of two valid views with cells meet.
-bool may_overlap(ConstCellView a, ConstCellView b) noexcept;
 
 void clear_view(CellView view) noexcept;
 

@@ -1,4 +1,6 @@
 target_sources(tilelife_objects PRIVATE
+  array_passes.cpp
+  block_pieces.cpp
   byte_array_board.cpp
   byte_tiles.cpp
   bytes_board.cpp

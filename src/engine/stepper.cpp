@@ -1,14 +1,16 @@
 // The threaded stepping of callers' arrays.
 
 #include <algorithm>
-#include <cstdlib>
-#include <optional>
+#include <array>
+#include <memory>
 
 #include "core/pattern_state.hpp"
 #include "core/view_access.hpp"
+#include "core/view_overlap.hpp"
 #include "engine/array_checks.hpp"
+#include "engine/array_passes.hpp"
+#include "engine/block_pieces.hpp"
 #include "engine/byte_tiles.hpp"
-#include "engine/packed/pass_runner.hpp"
 #include "tilelife/step.hpp"
 #include "tilelife/universe.hpp"
 
@@ -24,9 +26,15 @@ int bits_per_cell(ConstCellView view) noexcept {
   return 8 * static_cast<int>(cell_size(view.type()));
 }
 
-bool is_column_major(ConstCellView view) noexcept {
-  return view.width() == 1 ||
-         (view.height() > 1 && std::abs(view.y_stride()) < std::abs(view.x_stride()));
+template <class Void>
+BasicCellView<Void> window_of(const BasicCellView<Void>& view, const Rect& area) noexcept {
+  const Box box = area.box();
+  return {address_of(view, {box.x, box.y}),
+          view.type(),
+          box.width,
+          box.height,
+          view.x_stride(),
+          view.y_stride()};
 }
 
 bool has_adjacent_bytes(ConstCellView view) noexcept {
@@ -40,7 +48,7 @@ void check_pair(ConstCellView in, ConstCellView out) {
     fail(ErrorKind::bad_input, "the input is {}x{}, but the output is {}x{}", in.width(),
          in.height(), out.width(), out.height());
   }
-  if (!in.empty() && !is_same_view(in, out) && may_overlap(in, out)) {
+  if (!in.empty() && !is_same_view(in, out) && views_overlap(in, out)) {
     fail(ErrorKind::bad_input,
          "the input and the output overlap; use separate arrays, or the very same view for both");
   }
@@ -49,31 +57,40 @@ void check_pair(ConstCellView in, ConstCellView out) {
 class ArrayStepper {
  public:
   ArrayStepper(const Rule& rule, Boundary boundary, const Options& options)
-      : boundary_(boundary), context_(rule, boundary, options), runner_(context_) {
+      : boundary_(boundary), context_(rule, boundary, options) {
     require_array_boundary(boundary);
   }
 
   void step(ConstCellView in, CellView out, std::uint64_t generations) {
     check_pair(in, out);
-    const bool in_place = is_same_view(in, out);
-    if (in.empty() || (in_place && generations == 0)) return;
-    // The kernels work along rows, and a B/S rule cannot tell rows from columns.
-    if (is_column_major(in) && is_column_major(out)) {
-      in = transposed(in);
-      out = transposed(out);
-    }
+    if (!in.empty()) advance(in, out, board_of(out), generations, passes_);
+  }
 
-    const Engine engine = context_.options.engine();
-    if ((engine == Engine::automatic || engine == Engine::bytes) && generations == 1 && !in_place &&
-        has_adjacent_bytes(in) && has_adjacent_bytes(out)) {
-      ByteTiles(context_, board_of(in), /*in_place=*/false).step(in, out);
-    } else if (needs_copy()) {
-      step_copy(Pattern(in), generations).read({}, out);
-    } else if (in_place) {
-      ArraySurface surface(out, context_.kernels);
-      step_surface(surface, board_of(out), bits_per_cell(out), generations);
-    } else {
-      step_packed(in, out, generations);
+  void step_block(ConstCellView in, CellView out, std::uint64_t generations, const Ghosts& ghosts,
+                  Region region) {
+    check_pair(in, out);
+    if (boundary_ != Boundary::dead) {
+      fail(ErrorKind::bad_input,
+           "a block's edges are set by its ghost cells, not by the boundary {}; use a stepper "
+           "with dead edges",
+           to_string(boundary_));
+    }
+    const BlockPieces pieces = block_pieces({in.width(), in.height()}, ghosts, generations, region);
+    if (region != Region::all && !in.empty() && is_same_view(in, out)) {
+      fail(ErrorKind::bad_input,
+           "the interior and the rim need each other's old cells, so they cannot be stepped in "
+           "place; use a second array");
+    }
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      const auto& [cells, reach] = pieces[i];
+      if (cells.empty()) continue;
+      if (region == Region::rim && !rim_passes_[i]) {
+        rim_passes_[i] = std::make_unique<ArrayPasses>(context_);
+      }
+      const Rect wanted{cells.left - reach.left, cells.top - reach.top, cells.right - reach.left,
+                        cells.bottom - reach.top};
+      advance(window_of(in, reach), window_of(out, reach), wanted, generations,
+              region == Region::rim ? *rim_passes_[i] : passes_);
     }
   }
 
@@ -81,7 +98,7 @@ class ArrayStepper {
     if (!check_rows(rows) || generations == 0) return;
     const Rect board{0, 0, std::ssize(rows[0]), std::ssize(rows)};
     ArraySurface surface(rows, context_.kernels);
-    if (!needs_copy()) return step_surface(surface, board, 8 * sizeof(int), generations);
+    if (!needs_copy()) return passes_.step(surface, surface, 8 * sizeof(int), generations);
 
     context_.cap.require(Bitmap::bytes_needed(board.right, board.bottom), "a copy of the array");
     const auto copy = std::make_shared<Bitmap>(board.right, board.bottom);
@@ -94,6 +111,32 @@ class ArrayStepper {
   }
 
  private:
+  /// Steps all of `in`, but writes only the `wanted` cells of `out`.
+  void advance(ConstCellView in, CellView out, Rect wanted, std::uint64_t generations,
+               ArrayPasses& passes) {
+    const bool in_place = is_same_view(in, out);
+    if (in_place && generations == 0) return;
+    // The kernels work along rows, and a B/S rule cannot tell rows from columns.
+    if (is_column_major(in) && is_column_major(out)) {
+      in = transposed(in);
+      out = transposed(out);
+      wanted = {wanted.top, wanted.left, wanted.bottom, wanted.right};
+    }
+
+    const Engine engine = context_.options.engine();
+    if ((engine == Engine::automatic || engine == Engine::bytes) && generations == 1 && !in_place &&
+        has_adjacent_bytes(in) && has_adjacent_bytes(out) && wanted == board_of(out)) {
+      ByteTiles(context_, wanted, /*in_place=*/false).step(in, out);
+    } else if (needs_copy()) {
+      step_copy(Pattern(in), generations).read({wanted.left, wanted.top}, window_of(out, wanted));
+    } else {
+      const ArraySurface from(in, context_.kernels);
+      ArraySurface to(out, wanted, context_.kernels);
+      passes.step(in_place ? to : from, to, std::max(bits_per_cell(in), bits_per_cell(out)),
+                  generations);
+    }
+  }
+
   [[nodiscard]] bool needs_copy() const noexcept {
     return context_.options.engine() != Engine::automatic &&
            context_.options.engine() != Engine::packed;
@@ -107,51 +150,10 @@ class ArrayStepper {
     return universe;
   }
 
-  void step_surface(Surface& surface, const Rect& board, int bits, std::uint64_t generations) {
-    runner_.prepare(board, generations, /*in_place=*/true, bits, 0);
-    while (generations != 0) {
-      const std::uint64_t depth = runner_.next_depth(generations);
-      runner_.run(surface, surface, depth);
-      generations -= depth;
-    }
-  }
-
-  /// The first pass packs as it reads and the last unpacks as it writes. Any between them, and only
-  /// those, need a bitmap.
-  void step_packed(ConstCellView in, CellView out, std::uint64_t generations) {
-    const Rect board = board_of(in);
-    const ArraySurface from(in, context_.kernels);
-    ArraySurface to(out, context_.kernels);
-    if (generations <= kMaxDepth) {
-      runner_.prepare(board, generations, /*in_place=*/false,
-                      std::max(bits_per_cell(in), bits_per_cell(out)), 0);
-      if (runner_.next_depth(generations) == generations) {
-        runner_.run(from, to, generations);
-        return;
-      }
-    }
-    if (!bitmap_ || bitmap_->extent() != board) {
-      bitmap_.reset();
-      context_.cap.require(Bitmap::bytes_needed(board.right, board.bottom), "a copy of the array");
-      bitmap_.emplace(board.right, board.bottom);
-    }
-    BitmapSurface between(*bitmap_, context_.kernels);
-    long_runner_.prepare(board, generations, /*in_place=*/true, 1,
-                         Bitmap::bytes_needed(board.right, board.bottom));
-    const Surface* source = &from;
-    while (generations != 0) {
-      const std::uint64_t depth = long_runner_.next_depth(generations);
-      generations -= depth;
-      long_runner_.run(*source, generations == 0 ? static_cast<Surface&>(to) : between, depth);
-      source = &between;
-    }
-  }
-
   Boundary boundary_;
   Context context_;
-  PassRunner runner_;
-  PassRunner long_runner_{context_};  // Its own, so that neither has to plan again on every call.
-  std::optional<Bitmap> bitmap_;
+  ArrayPasses passes_{context_};
+  std::array<std::unique_ptr<ArrayPasses>, 4> rim_passes_;  // Each piece keeps its own plan.
 };
 
 }  // namespace
@@ -170,6 +172,11 @@ Stepper::~Stepper() = default;
 
 void Stepper::step(ConstCellView in, CellView out, std::uint64_t generations) {
   state_->stepper.step(in, out, generations);
+}
+
+void Stepper::step(ConstCellView in, CellView out, std::uint64_t generations, const Ghosts& ghosts,
+                   Region region) {
+  state_->stepper.step_block(in, out, generations, ghosts, region);
 }
 
 void Stepper::step_in_place(CellView cells, std::uint64_t generations) {

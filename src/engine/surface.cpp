@@ -14,12 +14,22 @@ void prefetch_bytes(const std::uint8_t* begin, std::size_t count) noexcept {
   __builtin_prefetch(begin + count - 1, 0, kToLevel2);
 }
 
-/// How many whole words of a row the vector kernels can convert.
-std::size_t convertible_words(CellView row, std::size_t bit) noexcept {
+/// The cells [begin, end) of a row, which the vector kernels can convert.
+struct WholeWords {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
+/// They start on a whole byte of bits, given that the row starts at `bit`.
+WholeWords convertible_words(CellView row, std::size_t bit) noexcept {
   const std::ptrdiff_t size = cell_size(row.type());
   const bool aligned = (reinterpret_cast<std::uintptr_t>(row.data()) & (size - 1)) == 0;
-  return row.x_stride() == size && aligned && bit % 8 == 0 ? row.width() / 64 : 0;
+  const std::size_t begin = -bit % 8;
+  if (row.x_stride() != size || !aligned || row.width() < begin + 64) return {};
+  return {begin, begin + (row.width() - begin) / 64 * 64};
 }
+
+Point in_row(std::size_t x) noexcept { return {static_cast<std::int64_t>(x), 0}; }
 
 }  // namespace
 
@@ -61,6 +71,14 @@ ArraySurface::ArraySurface(ConstCellView view, const Kernels& kernels) noexcept
 ArraySurface::ArraySurface(std::vector<std::vector<int>>& rows, const Kernels& kernels) noexcept
     : view_(rows[0].data(), rows[0].size(), 1), nested_rows_(&rows), kernels_(kernels) {}
 
+ArraySurface::ArraySurface(CellView view, const Rect& writable, const Kernels& kernels) noexcept
+    : view_(view), writable_(writable), kernels_(kernels) {}
+
+Rect ArraySurface::extent() const noexcept {
+  const std::size_t height = nested_rows_ != nullptr ? nested_rows_->size() : view_.height();
+  return {0, 0, static_cast<std::int64_t>(view_.width()), static_cast<std::int64_t>(height)};
+}
+
 CellView ArraySurface::row_of(const Rect& area, std::int64_t y) const noexcept {
   void* const first = nested_rows_ != nullptr
                           ? static_cast<void*>((*nested_rows_)[y].data() + area.left)
@@ -72,21 +90,29 @@ void ArraySurface::read(const Rect& area, BitRows to) const noexcept {
   const Kernels::Pack pack = kernels_.pack[static_cast<std::size_t>(view_.type())];
   for (std::int64_t y = area.top; y < area.bottom; ++y, to.data += to.pitch) {
     const CellView row = row_of(area, y);
-    const std::size_t done = 64 * convertible_words(row, to.bit);
-    pack(row.data(), to.data + to.bit / 8, done / 64);
-    read_view(row, {static_cast<std::int64_t>(done), 0}, row.width() - done, to.data,
-              to.bit + done);
+    const auto [begin, end] = convertible_words(row, to.bit);
+    if (begin != 0) read_view(row, {}, begin, to.data, to.bit);
+    if (begin != end) {
+      pack(address_of(row, in_row(begin)), to.data + (to.bit + begin) / 8, (end - begin) / 64);
+    }
+    read_view(row, in_row(end), row.width() - end, to.data, to.bit + end);
   }
 }
 
 void ArraySurface::write(const Rect& area, BitRows from) noexcept {
+  const Rect part = area.intersection(writable_);
+  if (part.empty()) return;
+  from = from.within(area, part);
   const Kernels::Unpack unpack = kernels_.unpack[static_cast<std::size_t>(view_.type())];
-  for (std::int64_t y = area.top; y < area.bottom; ++y, from.data += from.pitch) {
-    const CellView row = row_of(area, y);
-    const std::size_t done = 64 * convertible_words(row, from.bit);
-    unpack(from.data + from.bit / 8, row.data(), done / 64);
-    write_view(row, {static_cast<std::int64_t>(done), 0}, row.width() - done, from.data,
-               from.bit + done);
+  for (std::int64_t y = part.top; y < part.bottom; ++y, from.data += from.pitch) {
+    const CellView row = row_of(part, y);
+    const auto [begin, end] = convertible_words(row, from.bit);
+    if (begin != 0) write_view(row, {}, begin, from.data, from.bit);
+    if (begin != end) {
+      unpack(from.data + (from.bit + begin) / 8, address_of(row, in_row(begin)),
+             (end - begin) / 64);
+    }
+    write_view(row, in_row(end), row.width() - end, from.data, from.bit + end);
   }
 }
 

@@ -76,6 +76,12 @@ class ArraySurface final : public Surface {
   ArraySurface(ConstCellView view, const Kernels& kernels) noexcept;
   ArraySurface(std::vector<std::vector<int>>& rows, const Kernels& kernels) noexcept;
 
+  /// What is written outside `writable` is dropped.
+  ArraySurface(CellView view, const Rect& writable, const Kernels& kernels) noexcept;
+
+  [[nodiscard]] Rect extent() const noexcept;
+  [[nodiscard]] bool writes_everywhere() const noexcept { return writable_ == extent(); }
+
   void read(const Rect& area, BitRows to) const noexcept override;
   void write(const Rect& area, BitRows from) noexcept override;
   void prefetch(const Rect& area) const noexcept override;
@@ -86,6 +92,7 @@ class ArraySurface final : public Surface {
 
   CellView view_;
   std::vector<std::vector<int>>* nested_rows_ = nullptr;
+  Rect writable_ = extent();
   const Kernels& kernels_;
 };
 

@@ -2,7 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <bitset>
+#include <random>
+
 #include "core/view_access.hpp"
+#include "core/view_overlap.hpp"
 #include "engine/allocation_counter.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
@@ -132,6 +136,55 @@ TEST(Arrays, AStepperServesArraysOfChangingSizeForAnyNumberOfGenerations) {
     stepper.step({in.data(), size.width, size.height}, {out.data(), size.width, size.height},
                  generations);
     EXPECT_EQ(out, matrix_of(reference_future(start, generations))) << generations;
+  }
+}
+
+TEST(Arrays, WindowsOfOneArrayThatShareNoElementAreStepped) {
+  const Pattern start = soup_on({Boundary::dead, 70, 9}, 6);
+  struct Case {
+    std::ptrdiff_t x_stride, y_stride, second;
+  };
+  // The halves of each row, two channels, and alternate columns of a column-major array.
+  for (const auto [across, down, second] : {Case{1, 140, 70}, Case{2, 140, 1}, Case{18, 1, 9}}) {
+    for (const std::uint64_t generations : {1, 3}) {
+      std::vector<std::uint8_t> both(std::size_t{140} * 9, 7);
+      const CellView in(both.data(), 70, 9, across, down);
+      const CellView out(both.data() + second, 70, 9, across, down);
+      start.read({}, in);
+      step(in, out, generations);
+      EXPECT_TRUE(same_cells(start, Pattern(in)));
+      EXPECT_TRUE(same_cells(reference_future(start, generations), Pattern(out)));
+    }
+  }
+}
+
+TEST(Arrays, ViewsOverlapExactlyWhenTheyShareAByte) {
+  std::mt19937 random(1);
+  const auto up_to = [&](std::ptrdiff_t most) {
+    return static_cast<std::ptrdiff_t>(random() % (most + 1));
+  };
+  std::array<std::uint8_t, 1024> memory{};
+  const auto draw_view = [&](std::bitset<1024>& bytes) {
+    const auto type = static_cast<CellType>(up_to(2));
+    const std::ptrdiff_t size = detail::cell_size(type);
+    const std::ptrdiff_t width = 1 + up_to(4);
+    const std::ptrdiff_t height = 1 + up_to(4);
+    const std::ptrdiff_t across = size + up_to(6);
+    const std::ptrdiff_t down = across * (width - 1) + size + up_to(20);
+    const CellView view(&memory[490 + up_to(40)], type, width, height,
+                        up_to(1) != 0 ? across : -across, up_to(1) != 0 ? down : -down);
+    for (std::ptrdiff_t i = 0; i < width * height * size; ++i) {
+      const Point cell{i / size % width, i / size / width};
+      bytes.set(detail::address_of(view, cell) - memory.data() + i % size);
+    }
+    return up_to(1) != 0 ? view : detail::transposed(view);
+  };
+  for (int trial = 0; trial < 50'000; ++trial) {
+    std::bitset<1024> first;
+    std::bitset<1024> second;
+    const CellView a = draw_view(first);
+    const CellView b = draw_view(second);
+    ASSERT_EQ(detail::views_overlap(a, b), (first & second).any()) << trial;
   }
 }
 
