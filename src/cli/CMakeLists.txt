@@ -6,10 +6,12 @@ find_package(fmt 9 REQUIRED)
 # The program sees the library as any user does: through the public headers alone.
 add_executable(tilelife_program
   bench.cpp
+  checkpoints.cpp
   command_line.cpp
   console.cpp
   diff.cpp
   engine_options.cpp
+  events.cpp
   exit_status.cpp
   failure.cpp
   info.cpp

@@ -12,6 +12,7 @@ namespace tilelife::cli {
 struct Input {
   Pattern pattern;
   Format format = Format::automatic;  ///< What was read; `automatic` for a soup.
+  bool only_cells = true;  ///< Whether all but the cells and their size came from options.
 };
 
 /// FILE, and the options that replace it or change what it says.

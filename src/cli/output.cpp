@@ -6,7 +6,6 @@
 #include <sstream>
 
 #include "console.hpp"
-#include "input.hpp"
 
 namespace tilelife::cli {
 namespace {
@@ -53,13 +52,13 @@ Format Output::format_for(const Pattern& pattern, Format input_format) const {
   return suitable ? input_format : Format::rle;
 }
 
-void Output::write(const Pattern& pattern, Format input_format) const {
-  const Format format = format_for(pattern, input_format);
+void Output::write(const Pattern& pattern, const Input& input) const {
+  const Format format = format_for(pattern, input.format);
   FileOptions options = options_;
   options.set_format(format);
   // All that this can lose is what the user has just typed: the generations, rule and boundary.
-  const bool from_board = input_format == Format::automatic || is_matrix(input_format);
-  if (from_board && is_matrix(format) && can_hold(format, pattern)) options.set_warning_handler({});
+  if (input.only_cells && is_matrix(format) && can_hold(format, pattern))
+    options.set_warning_handler({});
 
   if (path_) {
     save(pattern, *path_, options);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "command.hpp"
+#include "input.hpp"
 #include "tilelife/io.hpp"
 
 namespace tilelife::cli {
@@ -14,8 +15,8 @@ class Output {
   /// Checks all that can be known before the board is, so that a long run is not lost to a typo.
   explicit Output(const Arguments& arguments);
 
-  /// `input_format` is the default where no option or extension names one.
-  void write(const Pattern& pattern, Format input_format) const;
+  /// The input's format is the default where no option or extension names one.
+  void write(const Pattern& pattern, const Input& input) const;
 
  private:
   [[nodiscard]] bool would_garble_terminal(Format format) const;

@@ -1,11 +1,12 @@
 // tilelife run: a board goes in, and its future comes out.
 
-#include <chrono>
 #include <iostream>
 
+#include "checkpoints.hpp"
 #include "command.hpp"
 #include "console.hpp"
 #include "engine_options.hpp"
+#include "events.hpp"
 #include "failure.hpp"
 #include "input.hpp"
 #include "json_object.hpp"
@@ -17,33 +18,49 @@ namespace tilelife::cli {
 namespace {
 
 struct Outcome {
+  std::uint64_t generations = 0;  ///< Those stepped now, and not before a checkpoint.
   double seconds = 0;
   std::optional<Verdict> verdict;  ///< With --verify.
+
+  [[nodiscard]] bool went_wrong() const {
+    return verdict && !verdict->ok() && verdict->fault() != Fault::stopped;
+  }
 };
 
+/// The generation at which the run ends.
+std::uint64_t last_generation(const Pattern& start, std::uint64_t generations) {
+  if (generations <= kMaxGeneration - start.generation()) return start.generation() + generations;
+  throw Error(ErrorKind::limit,
+              fmt::format("{} generations past generation {} is beyond the limit of 2^62",
+                          generations, start.generation()));
+}
+
 /// A signal may cut it short; see stop_signal().
-Outcome advance(Universe& universe, std::uint64_t generations, const Options& options,
-                bool verified) {
-  const StopRequest stop;
-  ProgressLine progress("generations", generations);
+Outcome advance(Universe& universe, std::uint64_t last, const std::vector<Event>& events,
+                StopRequest& stop, const Options& options, bool verified) {
   const std::uint64_t first = universe.generation();
-  const auto show = [&](std::uint64_t now) { progress.show(now - first); };
+  ProgressLine line("generations", last - first);
   Outcome outcome;
-  const auto start = std::chrono::steady_clock::now();
-  if (verified) {
-    outcome.verdict = verify_run(universe, options, generations, stop.flag(), show);
-  } else {
-    universe.step(generations, stop.flag(), show);
-  }
-  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  const Stretch stretch = [&](std::uint64_t generations, const std::atomic<bool>* flag,
+                              const Universe::Progress& progress) {
+    if (!verified) {
+      universe.step(generations, flag, progress);
+      return true;
+    }
+    outcome.verdict = verify_run(universe, options, generations, flag, progress);
+    return !outcome.went_wrong();
+  };
+  outcome.seconds = advance_to(last, universe, stretch, events, stop,
+                               [&](std::uint64_t now) { line.show(now - first); });
+  outcome.generations = universe.generation() - first;
   return outcome;
 }
 
-JsonObject summarise(const Universe& universe, std::uint64_t generations, const Outcome& outcome) {
+JsonObject summarise(const Universe& universe, const Outcome& outcome) {
   // A verified run's time is mostly the reference's, and says nothing of the engine.
   const std::optional<double> rate =
       outcome.verdict ? std::nullopt
-                      : cell_updates_per_second(universe, generations, outcome.seconds);
+                      : cell_updates_per_second(universe, outcome.generations, outcome.seconds);
   return JsonObject()
       .add_count("generation", universe.generation())
       .add_count("population", universe.population())
@@ -67,31 +84,52 @@ ExitStatus run(const Arguments& arguments) {
   if (wants_summary && arguments.text("--output") == "-") {
     refuse("--json and -o - both want standard output");
   }
+  const std::optional<Interval> checkpoint_interval = read_checkpoint_interval(arguments);
   const Output output(arguments);
   Input input = read_input(arguments);
 
   // Converting a file needs no engine, so it also works for a board that no engine could hold.
   const bool names_engine = arguments.has("--engine") || arguments.has("--isa");
-  if (generations == 0 && !wants_summary && !names_engine && !arguments.has("--random")) {
-    output.write(input.pattern, input.format);
+  if (generations == 0 && !wants_summary && !names_engine && !arguments.has("--random") &&
+      !checkpoint_interval) {
+    output.write(input.pattern, input);
     return kSuccess;
+  }
+
+  const std::uint64_t first = input.pattern.generation();
+  const std::uint64_t last = last_generation(input.pattern, generations);
+  std::vector<Event> events;
+  std::optional<Checkpointer> checkpointer;
+  if (checkpoint_interval) {
+    checkpointer.emplace(arguments, input.pattern, last);
+    events.push_back({.every = *checkpoint_interval,
+                      .origin = first,
+                      .action = [&](const Universe& now) { checkpointer->save(now); }});
   }
 
   Universe universe(input.pattern, options);
   input.pattern = {};  // Before the first step, which is when memory peaks.
-  const Outcome outcome = advance(universe, generations, options, arguments.has("--verify"));
-  if (const int signal = stop_signal(); signal != 0) {
-    report(fmt::format("stopped at generation {}; nothing was written", universe.generation()));
+  Outcome outcome;
+  {
+    StopRequest stop;
+    outcome = advance(universe, last, events, stop, options, arguments.has("--verify"));
+    // At the end too: a larger -g then carries on, and a failure to write the result loses nothing.
+    if (checkpointer && !outcome.went_wrong()) checkpointer->save(universe);
+  }
+  if (const int signal = stop_signal(); signal != 0 && !outcome.went_wrong()) {
+    report(fmt::format(
+        "stopped at generation {}; {}", universe.generation(),
+        checkpointer ? "the same command carries on from the checkpoint" : "nothing was written"));
     return stopped_by(signal);
   }
-  if (outcome.verdict && !outcome.verdict->ok()) {
+  if (outcome.went_wrong()) {
     const Failure failure(*outcome.verdict, arguments);
     std::cerr << failure.text();
     if (wants_summary) print(failure.json().text() + '\n');
     return kDifferent;
   }
-  if (wants_board) output.write(universe.snapshot(), input.format);
-  if (wants_summary) print(summarise(universe, generations, outcome).text() + '\n');
+  if (wants_board) output.write(universe.snapshot(), input);
+  if (wants_summary) print(summarise(universe, outcome).text() + '\n');
   return kSuccess;
 }
 
@@ -107,11 +145,12 @@ Command run_command() {
        {"--json", "", "Print a summary instead of the board"}}};
   return {.name = "run",
           .summary = "Advance a pattern, or convert it",
-          .groups = {own, input_option_group(), engine_option_group()},
+          .groups = {own, input_option_group(), checkpoint_option_group(), engine_option_group()},
           .examples = {"echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | tilelife run -",
                        "tilelife run acorn.rle -g 5206 -o later.rle",
                        "tilelife run gun.rle --size 4096 --boundary torus -g 1e4 --json",
                        "tilelife run --random 0.35 --seed 7 --size 1920x1080 -g 500 -o soup.pbm",
+                       "tilelife run big.pbm -g 1e9 --checkpoint run.ckpt --checkpoint-every 5m",
                        "tilelife run board.csv -g 0 -o board.rle.gz"},
           .run = run};
 }

@@ -1,23 +1,36 @@
 #include "signals.hpp"
 
 #include <csignal>
+#include <cstdint>
 #include <cstdlib>
+#include <ctime>
 
 #include "exit_status.hpp"
 
 namespace tilelife::cli {
 namespace {
 
-static_assert(std::atomic<bool>::is_always_lock_free && std::atomic<int>::is_always_lock_free,
+static_assert(std::atomic<bool>::is_always_lock_free && std::atomic<int>::is_always_lock_free &&
+                  std::atomic<std::int64_t>::is_always_lock_free,
               "a signal handler may use no other kind");
 
 std::atomic<bool> listening{false};
 std::atomic<bool> stop_requested{false};
 std::atomic<int> received{0};
+std::atomic<std::int64_t> received_at_ms{0};
 
 void on_signal(int signal) {
-  if (!listening || received.exchange(signal) != 0) std::_Exit(stopped_by(signal));
-  stop_requested = true;
+  if (!listening) std::_Exit(stopped_by(signal));
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  const std::int64_t now_ms = std::int64_t{now.tv_sec} * 1000 + now.tv_nsec / 1'000'000;
+  // timeout(1) signals both the process and its group, and that is one request, not two.
+  if (std::int64_t first_ms = 0; received_at_ms.compare_exchange_strong(first_ms, now_ms)) {
+    received = signal;
+    stop_requested = true;
+  } else if (now_ms - first_ms >= 1000) {
+    std::_Exit(stopped_by(signal));
+  }
 }
 
 void set_handler(int signal, void (*handler)(int)) {
@@ -39,6 +52,15 @@ StopRequest::StopRequest() noexcept { listening = true; }
 StopRequest::~StopRequest() { listening = false; }
 
 const std::atomic<bool>* StopRequest::flag() const noexcept { return &stop_requested; }
+
+void StopRequest::pause() noexcept { stop_requested = true; }
+
+bool StopRequest::resume() noexcept {
+  stop_requested = false;  // First, so that a signal is either seen below or raises it again.
+  if (received == 0) return true;
+  stop_requested = true;
+  return false;
+}
 
 int stop_signal() noexcept { return received; }
 

@@ -8,7 +8,8 @@ namespace tilelife::cli {
 /// are written whole or not at all. A closed pipe or a file size limit becomes a failed write.
 void install_signal_handlers();
 
-/// While one exists, the first SIGINT or SIGTERM only raises a flag. A second ends the process.
+/// While one exists, the first SIGINT or SIGTERM only raises a flag. Another, a second or
+/// more later, ends the process.
 class StopRequest {
  public:
   StopRequest() noexcept;
@@ -18,6 +19,12 @@ class StopRequest {
 
   /// For Universe::step.
   [[nodiscard]] const std::atomic<bool>* flag() const noexcept;
+
+  /// Raises the flag for the program's own reasons.
+  void pause() noexcept;
+
+  /// Lowers it again and returns true, unless a signal has come.
+  [[nodiscard]] bool resume() noexcept;
 };
 
 /// The signal that raised the flag, or 0. Ask after the StopRequest has ended, to miss none.

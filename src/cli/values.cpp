@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <optional>
 
 #include "console.hpp"
@@ -124,6 +125,23 @@ double parse_density(std::string_view text) {
     refuse("{} is not a density between 0 and 1, such as 0.35 or 35%", quote(text));
   }
   return density;
+}
+
+Interval parse_interval(std::string_view text) {
+  if (const Wide count = parse_whole(text).value_or(0); count != 0) {
+    return {.generations = static_cast<std::uint64_t>(std::min<Wide>(count, kMaxGeneration))};
+  }
+  using Unit = std::pair<std::string_view, double>;
+  for (const auto& [name, seconds] :
+       {Unit{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}) {
+    if (!text.ends_with(name)) continue;
+    const double time = parse_real(text.substr(0, text.size() - name.size())).value_or(0) * seconds;
+    constexpr double kLongest = 1e9;  // Thirty years, which the clock can still add.
+    if (time > 0) {
+      return {.time = std::chrono::nanoseconds(std::llround(std::min(time, kLongest) * 1e9))};
+    }
+  }
+  refuse("{} is not a number of generations or a time such as 30s, 10m or 2h", quote(text));
 }
 
 std::string describe_bytes(std::uint64_t bytes) {

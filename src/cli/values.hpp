@@ -2,6 +2,7 @@
 
 // The values of options. Errors, throughout: bad_input, showing what a good value looks like.
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -24,6 +25,15 @@ std::uint64_t parse_bytes(std::string_view text);
 
 /// `0.35` or `35%`.
 double parse_density(std::string_view text);
+
+/// A number of generations or, if that is 0, a time.
+struct Interval {
+  std::uint64_t generations = 0;
+  std::chrono::nanoseconds time{};
+};
+
+/// A count of generations, or a time such as `500ms`, `30s`, `1.5m` or `2h`.
+Interval parse_interval(std::string_view text);
 
 /// For people: `48 KiB`.
 std::string describe_bytes(std::uint64_t bytes);

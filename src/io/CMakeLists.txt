@@ -1,5 +1,7 @@
 target_sources(tilelife_objects PRIVATE
   cell_builders.cpp
+  checkpoint.cpp
+  checkpoint_header.cpp
   detect.cpp
   format/json.cpp
   format/life105.cpp

@@ -102,9 +102,12 @@ bool has_gzip_extension(const std::filesystem::path& path) {
   return fold_spelling(path.extension().native()) == ".gz";
 }
 
+std::string format_extension(const std::filesystem::path& path) {
+  return fold_spelling((has_gzip_extension(path) ? path.stem() : path).extension().native());
+}
+
 Format format_of_path(const std::filesystem::path& path) {
-  const std::string extension =
-      fold_spelling((has_gzip_extension(path) ? path.stem() : path).extension().native());
+  const std::string extension = format_extension(path);
   if (extension == ".mc") refuse_macrocell();
   std::string known;
   for (const FormatInfo& info : kFormats) {

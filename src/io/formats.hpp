@@ -53,6 +53,9 @@ const FormatInfo& format_info(Format format);
 
 bool has_gzip_extension(const std::filesystem::path& path);
 
+/// The extension before any `.gz`, in lower case.
+std::string format_extension(const std::filesystem::path& path);
+
 /// By the extension before any `.gz`. Errors: bad_input, listing the extensions.
 Format format_of_path(const std::filesystem::path& path);
 

@@ -8,6 +8,7 @@
 
 #include "io/descriptor.hpp"
 #include "io/detect.hpp"
+#include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
 #include "io/gzip.hpp"
@@ -17,11 +18,6 @@
 namespace tilelife {
 namespace detail {
 namespace {
-
-struct Contents {
-  Format format;
-  Pattern pattern;
-};
 
 /// Comments and dead cells take no memory, so without this an endless source would never end.
 Source limited(Source source, const MemoryCap& cap, std::string_view what) {
@@ -37,13 +33,47 @@ Source limited(Source source, const MemoryCap& cap, std::string_view what) {
   };
 }
 
+/// What the file says must agree with its checkpoint header, which adds what a matrix cannot say.
+void restore_checkpoint(Contents& contents, const CheckpointHeader& header,
+                        const FileSettings& settings) {
+  Pattern& pattern = contents.pattern;
+  const Topology& topology = header.run.topology;
+  const bool matrix = is_matrix(contents.format);
+  // A reader does not parse a rule that the settings replace.
+  const bool agrees = matrix ? cells_of(pattern.topology()) == cells_of(topology)
+                             : pattern.topology() == topology &&
+                                   pattern.generation() == header.generation &&
+                                   (settings.rule || pattern.rule() == header.run.rule);
+  if (!agrees) refuse_damaged_checkpoint("its size, rule or generation is not its header's");
+  pattern.set_rule(header.run.rule).set_topology(topology).set_generation(header.generation);
+  const PatternState& state = PatternAccess::state(pattern);
+  require_digest(
+      header,
+      PatternAccess::make(matrix ? state : toggle_background(state, settings.cap)).digest());
+}
+
+Contents read_format(Format format, Scanner& in, const FileSettings& settings) {
+  Contents contents{.format = format,
+                    .checkpoint = find_checkpoint_header(in.ahead(kCheckpointHeadBytes))};
+  contents.pattern = format_info(format).read(in, settings);
+  if (contents.checkpoint) {
+    // The loss of these leaves the cells as they were, so the digest would not tell.
+    const bool closed = format != Format::rle || in.take('!');
+    in.skip_white_space();
+    if (!closed || in.peek() != Scanner::kEnd || !(is_matrix(format) || in.at_line_start())) {
+      refuse_damaged_checkpoint("it does not end as it was written");
+    }
+  }
+  return contents;
+}
+
 Contents read_text(Scanner& bytes, const FileSettings& settings) {
   Scanner text(decode_text(bytes));
   text.ahead(Scanner::kWindow);  // An error here is about the bytes, so it has no line.
   try {
     const Format format =
         settings.format != Format::automatic ? settings.format : detect_text_format(text);
-    return {format, format_info(format).read(text, settings)};
+    return read_format(format, text, settings);
   } catch (const Error& error) {
     fail(error.kind(), "{}: {}", text.place(), error.what());
   }
@@ -56,7 +86,7 @@ Contents read_bytes(Scanner& bytes, const FileSettings& settings) {
     fail(ErrorKind::bad_input, "the format is {}, not {}", to_string(*binary),
          to_string(settings.format));
   }
-  return {*binary, format_info(*binary).read(bytes, settings)};
+  return read_format(*binary, bytes, settings);
 }
 
 Contents read_source(Source source, const FileSettings& settings, int layers = 0) {
@@ -85,8 +115,10 @@ Topology wanted_topology(const Topology& own, const FileSettings& settings) {
   return {boundary, size.width, size.height};
 }
 
-Pattern interpret(Pattern pattern, const FormatInfo& info, const FileSettings& settings) {
-  if (info.image && settings.inverted) {
+Pattern interpret(const Contents& contents, const FileSettings& settings) {
+  const FormatInfo& info = format_info(contents.format);
+  Pattern pattern = contents.pattern;
+  if (info.image && settings.inverted && !contents.checkpoint) {
     PatternState state = PatternAccess::state(pattern);
     state.cells = invert_cells(state.cells, cells_of(state.topology), settings.cap);
     pattern = PatternAccess::make(std::move(state));
@@ -97,23 +129,20 @@ Pattern interpret(Pattern pattern, const FormatInfo& info, const FileSettings& s
   return PatternAccess::make(toggle_background(PatternAccess::state(pattern), settings.cap));
 }
 
-Pattern load_from(FunctionRef<Source()> open_source, const FileSettings& settings,
-                  Format* format_read) {
-  Contents contents{};
-  try {
+Contents load_from(FunctionRef<Source()> open_source, const FileSettings& settings) {
+  Contents contents;
+  settings.naming_file([&] {
     contents = read_source(open_source(), settings);
-    contents.pattern = interpret(contents.pattern, format_info(contents.format), settings);
-  } catch (const Error& error) {
-    throw Error(error.kind(), settings.about_file(error.what()));
-  }
+    if (contents.checkpoint) restore_checkpoint(contents, *contents.checkpoint, settings);
+    contents.pattern = interpret(contents, settings);
+  });
   if (!is_matrix(contents.format) && has_b0(contents.pattern.rule()) &&
       contents.pattern.topology().boundary() == Boundary::dead) {
     settings.warn(
         "under B0 the results will differ from Golly's, which sees the background "
         "beyond the board's edges where tilelife sees dead cells");
   }
-  if (format_read != nullptr) *format_read = contents.format;
-  return contents.pattern;
+  return contents;
 }
 
 Source file_source(const std::filesystem::path& path, const MemoryCap& cap) {
@@ -146,19 +175,27 @@ Source stream_source(std::istream& in, const MemoryCap& cap) {
   return limited(source, cap, "input");
 }
 
+Pattern pattern_of(const Contents& contents, Format* format_read) {
+  if (format_read != nullptr) *format_read = contents.format;
+  return contents.pattern;
+}
+
 }  // namespace
+
+Contents load_file(const std::filesystem::path& path, const FileSettings& settings) {
+  return load_from([&] { return file_source(path, settings.cap); }, settings);
+}
+
 }  // namespace detail
 
 Pattern load(const std::filesystem::path& path, const FileOptions& options, Format* format_read) {
-  const auto settings = detail::FileSettings::of(options, path);
-  return detail::load_from([&] { return detail::file_source(path, settings.cap); }, settings,
-                           format_read);
+  return detail::pattern_of(load_file(path, detail::FileSettings::of(options, path)), format_read);
 }
 
 Pattern load(std::istream& in, const FileOptions& options, Format* format_read) {
   const auto settings = detail::FileSettings::of(options);
-  return detail::load_from([&] { return detail::stream_source(in, settings.cap); }, settings,
-                           format_read);
+  const auto open_source = [&] { return detail::stream_source(in, settings.cap); };
+  return detail::pattern_of(detail::load_from(open_source, settings), format_read);
 }
 
 }  // namespace tilelife

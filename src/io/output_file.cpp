@@ -104,6 +104,14 @@ void OutputFile::probe(const fs::path& path) {
   }
 }
 
+void OutputFile::probe_replaceable(const fs::path& path) {
+  std::error_code error;
+  if (fs::is_other(path, error) || own_descriptor(follow_links(path))) {
+    fail(ErrorKind::write_failed, "cannot write: a pipe or a device cannot be replaced whole");
+  }
+  probe(path);
+}
+
 void OutputFile::write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());

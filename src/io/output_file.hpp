@@ -21,6 +21,9 @@ class OutputFile {
   /// Fails if the constructor would, but leaves no trace and does not wake the reader of a pipe.
   static void probe(const std::filesystem::path& path);
 
+  /// The same, and also fails for what would be written to directly.
+  static void probe_replaceable(const std::filesystem::path& path);
+
   void write(std::string_view bytes);
   void commit();
 

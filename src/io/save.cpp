@@ -5,6 +5,7 @@
 #include <ostream>
 #include <vector>
 
+#include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
 #include "io/gzip.hpp"
@@ -14,16 +15,6 @@
 namespace tilelife {
 namespace detail {
 namespace {
-
-/// Runs `action`, and puts the file's name in front of its errors.
-template <class Action>
-auto naming_file(const FileSettings& settings, const Action& action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    throw Error(error.kind(), settings.about_file(error.what()));
-  }
-}
 
 const FormatInfo& writable(Format format) {
   const FormatInfo& info = format_info(format);
@@ -70,6 +61,17 @@ void warn_of_losses(const PatternState& state, const Rect& box, const FormatInfo
       fmt::format("the format {} does not keep {}; rle would", info.name, fmt::join(lost, " or ")));
 }
 
+Sink with_second_line(const Sink& sink, std::string_view line) {
+  return [&sink, line](std::string_view bytes) mutable {
+    if (const std::size_t end = line.empty() ? bytes.npos : bytes.find('\n'); end != bytes.npos) {
+      sink(bytes.substr(0, end + 1));
+      sink(std::exchange(line, {}));
+      bytes.remove_prefix(end + 1);
+    }
+    sink(bytes);
+  };
+}
+
 void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSettings& settings,
                    const Sink& sink) {
   PatternState state = PatternAccess::state(pattern);
@@ -80,7 +82,7 @@ void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSet
   if (info.image && settings.inverted) state.cells = invert_cells(state.cells, box, settings.cap);
 
   const auto write = [&](const Sink& bytes) {
-    Printer out(bytes);
+    Printer out(with_second_line(bytes, settings.comment));
     info.write(out, state, box);
     out.flush();
   };
@@ -92,6 +94,17 @@ void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSet
 }
 
 }  // namespace
+
+void save_file(const Pattern& pattern, const std::filesystem::path& path, FileSettings settings) {
+  settings.compressed |= has_gzip_extension(path);
+  settings.naming_file([&] {
+    const FormatInfo& info = format_for(path, settings);
+    OutputFile file(path);
+    write_pattern(pattern, info, settings, [&](std::string_view bytes) { file.write(bytes); });
+    file.commit();
+  });
+}
+
 }  // namespace detail
 
 bool can_hold(Format format, const Pattern& pattern) {
@@ -102,15 +115,7 @@ bool can_hold(Format format, const Pattern& pattern) {
 }
 
 void save(const Pattern& pattern, const std::filesystem::path& path, const FileOptions& options) {
-  auto settings = detail::FileSettings::of(options, path);
-  settings.compressed |= detail::has_gzip_extension(path);
-  detail::naming_file(settings, [&] {
-    const detail::FormatInfo& info = detail::format_for(path, settings);
-    detail::OutputFile file(path);
-    detail::write_pattern(pattern, info, settings,
-                          [&](std::string_view bytes) { file.write(bytes); });
-    file.commit();
-  });
+  detail::save_file(pattern, path, detail::FileSettings::of(options, path));
 }
 
 void save(const Pattern& pattern, std::ostream& out, const FileOptions& options) {
@@ -125,13 +130,13 @@ void save(const Pattern& pattern, std::ostream& out, const FileOptions& options)
     detail::fail_system(ErrorKind::write_failed, "write");
   };
   const Format format = settings.format != Format::automatic ? settings.format : Format::rle;
-  detail::naming_file(
-      settings, [&] { detail::write_pattern(pattern, detail::writable(format), settings, sink); });
+  settings.naming_file(
+      [&] { detail::write_pattern(pattern, detail::writable(format), settings, sink); });
 }
 
 Format check_destination(const std::filesystem::path& path, const FileOptions& options) {
   const auto settings = detail::FileSettings::of(options, path);
-  return detail::naming_file(settings, [&] {
+  return settings.naming_file([&] {
     const Format format = detail::format_for(path, settings).format;
     detail::OutputFile::probe(path);
     return format;

@@ -38,6 +38,7 @@ class Scanner {
     return bytes.empty() ? kEnd : static_cast<unsigned char>(bytes[0]);
   }
 
+  [[nodiscard]] bool at_line_start() const noexcept { return column_ == 1; }
   bool at_line_end() { return peek() == '\n' || peek() == kEnd; }
 
   /// Passes `count` bytes that ahead() showed, without looking for line ends among them.

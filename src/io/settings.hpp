@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/memory.hpp"
+#include "tilelife/error.hpp"
 #include "tilelife/io.hpp"
 
 namespace tilelife::detail {
@@ -26,12 +27,23 @@ struct FileSettings {
   std::optional<Rule> rule;
   std::optional<BoardSize> board_size;
   std::optional<Boundary> boundary;
+  std::string comment;  ///< Writing: a whole line to put below the file's first.
 
   /// The options' values, with `default_name` if they give no name.
   [[nodiscard]] static FileSettings of(const FileOptions& options, std::string default_name = {});
 
   /// The message with the file's name in front.
   [[nodiscard]] std::string about_file(std::string_view message) const;
+
+  /// Runs `action`, and puts the file's name in front of its errors.
+  template <class Action>
+  auto naming_file(const Action& action) const {
+    try {
+      return action();
+    } catch (const Error& error) {
+      throw Error(error.kind(), about_file(error.what()));
+    }
+  }
 
   void warn(std::string_view message) const;
 };

@@ -1,8 +1,10 @@
 // Netpbm images: P1 and P4 (black is alive), P2 and P5 (any grey but black is alive).
 
 #include "io/cell_walks.hpp"
+#include "io/detect.hpp"
 #include "io/format/matrix.hpp"
 #include "io/formats.hpp"
+#include "io/pbm_header.hpp"
 #include "io/words.hpp"
 
 namespace tilelife::detail {
@@ -83,9 +85,14 @@ void read_pixels(Scanner& in, int kind, std::uint64_t max_grey, Bitmap& bitmap) 
   }
 }
 
-}  // namespace
+struct ImageHeader {
+  int kind = 0;  ///< The character after the `P`.
+  std::uint64_t width = 0;
+  std::uint64_t height = 0;
+  std::uint64_t max_grey = 1;
+};
 
-Pattern read_netpbm(Scanner& in, const FileSettings& settings) {
+ImageHeader take_image_header(Scanner& in) {
   in.skip_white_space();
   const int kind = in.take('P') ? in.peek() : 0;
   if (kind != '1' && kind != '2' && kind != '4' && kind != '5') in.refuse_next("P1, P2, P4 or P5");
@@ -96,13 +103,43 @@ Pattern read_netpbm(Scanner& in, const FileSettings& settings) {
   if (max_grey < 1 || max_grey > 65535) {
     fail(ErrorKind::bad_input, "the maximum grey lies between 1 and 65535, unlike {}", max_grey);
   }
-  const std::shared_ptr<Bitmap> bitmap = declared_bitmap(width, height, settings.cap);
-
   // Exactly one byte of white space ends the header: the next may be a pixel that looks like one.
   skip_comment(in);
   if (!is_white_space(in.peek())) in.refuse_next("pixels");
   in.take(static_cast<char>(in.peek()));
+  return {kind, width, height, max_grey};
+}
 
+}  // namespace
+
+std::string format_pbm_header(const PbmHeader& header) {
+  return fmt::format("P4\n{}{} {}\n",
+                     header.checkpoint ? checkpoint_comment(*header.checkpoint) : "", header.width,
+                     header.height);
+}
+
+std::optional<PbmHeader> cut_pbm_header(std::string_view& head) {
+  std::string_view unread = head;
+  Scanner in([&](std::span<char> out) {
+    const std::size_t count = unread.copy(out.data(), out.size());
+    unread.remove_prefix(count);
+    return count;
+  });
+  if (detect_binary_format(in) != Format::pbm) return std::nullopt;
+  const std::optional<CheckpointHeader> checkpoint = find_checkpoint_header(head);
+  const ImageHeader image = take_image_header(in);
+  const Topology board(Boundary::dead, image.width, image.height);
+  if (checkpoint && cells_of(board) != cells_of(checkpoint->run.topology)) {
+    refuse_damaged_checkpoint("its size is not its header's");
+  }
+  const std::size_t buffered = in.ahead().size();
+  head.remove_prefix(head.size() - unread.size() - buffered);
+  return PbmHeader{image.width, image.height, checkpoint};
+}
+
+Pattern read_netpbm(Scanner& in, const FileSettings& settings) {
+  const auto [kind, width, height, max_grey] = take_image_header(in);
+  const std::shared_ptr<Bitmap> bitmap = declared_bitmap(width, height, settings.cap);
   if (kind == '4') {
     read_raw_bits(in, *bitmap);
   } else {
@@ -114,7 +151,7 @@ Pattern read_netpbm(Scanner& in, const FileSettings& settings) {
 }
 
 void write_pbm(Printer& out, const PatternState& pattern, const Rect& box) {
-  out.put(fmt::format("P4\n{} {}\n", box.width(), box.height()));
+  out.put(format_pbm_header({.width = box.box().width, .height = box.box().height}));
   const auto bytes = static_cast<std::size_t>(ceil_div(box.width(), 8));
   for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<std::uint64_t> row) {
     reverse_bits_in_bytes(row);

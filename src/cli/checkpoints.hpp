@@ -1,0 +1,37 @@
+#pragma once
+
+// --checkpoint and --checkpoint-every.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "command.hpp"
+#include "events.hpp"
+#include "tilelife/checkpoint.hpp"
+
+namespace tilelife::cli {
+
+OptionGroup checkpoint_option_group();
+
+/// How often to save; nothing without --checkpoint. Also checks the options against the others.
+std::optional<Interval> read_checkpoint_interval(const Arguments& arguments);
+
+/// Errors: bad_input if a checkpoint at generation `saved` is already past the run's `last`.
+void require_not_past(const Arguments& arguments, std::uint64_t saved, std::uint64_t last);
+
+/// Keeps the checkpoint of a run that was given --checkpoint.
+class Checkpointer {
+ public:
+  /// Replaces `pattern`, the run's start, with the saved state if there is one.
+  Checkpointer(const Arguments& arguments, Pattern& pattern, std::uint64_t last);
+
+  /// Does nothing if the file already holds this generation.
+  void save(const Universe& universe);
+
+ private:
+  Checkpoint file_;
+  std::optional<std::uint64_t> saved_generation_;
+};
+
+}  // namespace tilelife::cli

@@ -1,0 +1,78 @@
+#include "tilelife/checkpoint.hpp"
+
+#include "core/bitmap.hpp"
+#include "core/fail.hpp"
+#include "io/files.hpp"
+#include "io/formats.hpp"
+#include "io/output_file.hpp"
+
+namespace tilelife {
+namespace detail {
+namespace {
+
+/// PBM is written at the speed of the disk, so it is worth having even where RLE is much shorter.
+bool is_dense(const Pattern& board) {
+  constexpr Uint128 kSmallBoard = 1 << 24;
+  constexpr Uint128 kMostCellsPerLiveCell = 1024;
+  const PatternState& state = PatternAccess::state(board);
+  const Uint128 cells = Uint128{state.topology.width()} * state.topology.height();
+  return cells <= kSmallBoard || cells / kMostCellsPerLiveCell <= count_live(*state.cells, kPlane);
+}
+
+/// The extension is followed where its format can hold the state, so that other tools open it.
+Format checkpoint_format(const Pattern& now, const std::filesystem::path& path,
+                         const MemoryCap& cap) {
+  const std::string extension = format_extension(path);
+  if (extension == ".rle") return Format::rle;
+  const Rect board = cells_of(now.topology());
+  const bool fits_pbm =
+      now.topology().is_bounded() && Bitmap::bytes_needed(board.right, board.bottom) <= cap.bytes();
+  return fits_pbm && (extension == ".pbm" || is_dense(now)) ? Format::pbm : Format::rle;
+}
+
+}  // namespace
+}  // namespace detail
+
+struct Checkpoint::State {
+  std::filesystem::path path;
+  detail::FileSettings settings;
+  detail::RunIdentity run;
+};
+
+Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
+                       const FileOptions& options) {
+  const auto given = detail::FileSettings::of(options, path);
+  given.naming_file([&] { detail::OutputFile::probe_replaceable(path); });
+  state_ = std::make_shared<const State>(
+      State{.path = path,
+            .settings = {.name = given.name, .cap = given.cap},
+            .run = {start.rule(), start.topology(), start.generation(), start.digest()}});
+}
+
+bool Checkpoint::exists() const {
+  std::error_code error;
+  // Where it cannot be told, load() gives the reason; starting afresh could overwrite the file.
+  return std::filesystem::exists(state_->path, error) || error;
+}
+
+Pattern Checkpoint::load() const {
+  const detail::Contents contents = detail::load_file(state_->path, state_->settings);
+  state_->settings.naming_file([&] { require_same_run(contents.checkpoint, state_->run); });
+  return contents.pattern;
+}
+
+void Checkpoint::save(const Pattern& now) const {
+  const detail::RunIdentity& run = state_->run;
+  detail::FileSettings settings = state_->settings;
+  if (now.rule() != run.rule || now.topology() != run.topology ||
+      now.generation() < run.start_generation) {
+    throw Error(ErrorKind::bad_input,
+                settings.about_file("the pattern is not a later state of the checkpoint's run"));
+  }
+  settings.format = detail::checkpoint_format(now, state_->path, settings.cap);
+  settings.comment = detail::checkpoint_comment(
+      {.run = run, .generation = now.generation(), .digest = now.digest()});
+  save_file(now, state_->path, settings);
+}
+
+}  // namespace tilelife

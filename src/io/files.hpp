@@ -1,0 +1,23 @@
+#pragma once
+
+// load() and save() as checkpoints need them.
+
+#include <filesystem>
+#include <optional>
+
+#include "io/checkpoint_header.hpp"
+#include "io/settings.hpp"
+
+namespace tilelife::detail {
+
+struct Contents {
+  Format format = Format::automatic;
+  Pattern pattern;
+  std::optional<CheckpointHeader> checkpoint;  ///< Already checked against the cells.
+};
+
+Contents load_file(const std::filesystem::path& path, const FileSettings& settings);
+
+void save_file(const Pattern& pattern, const std::filesystem::path& path, FileSettings settings);
+
+}  // namespace tilelife::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+// All that comes before the rows of a binary PBM file. It is exported for the MPI library, whose
+// ranks read and write the rows themselves: ceil(width / 8) bytes each, the first cell in the high
+// bit, and 1 for alive.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/checkpoint_header.hpp"
+
+namespace tilelife::detail {
+
+struct PbmHeader {
+  std::uint64_t width = 0;
+  std::uint64_t height = 0;
+  std::optional<CheckpointHeader> checkpoint;
+};
+
+TILELIFE_API std::string format_pbm_header(const PbmHeader& header);
+
+/// Takes the header from the front of `head`, the start of a file, and so leaves it at the first
+/// row. Nothing, with `head` as it was, if the file is no binary PBM.
+/// Errors: bad_input, also if `head` ends within the header; those of find_checkpoint_header.
+TILELIFE_API std::optional<PbmHeader> cut_pbm_header(std::string_view& head);
+
+}  // namespace tilelife::detail

@@ -1,0 +1,165 @@
+// Runs that are killed, stopped or short of disk, through the real program.
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <csignal>
+#include <random>
+#include <thread>
+
+#include "cli/program.hpp"
+
+namespace tilelife::test {
+namespace {
+
+// Under this rule a soup never settles, so a generation lost or repeated shows in the digest.
+const Words kBoilingSoup{"--random", "0.4", "--rule", "B34/S34:T70,40"};
+
+Words run_words(const Words& input, const Words& options) {
+  Words words{TILELIFE_PROGRAM, "run", "--json"};
+  words.insert(words.end(), input.begin(), input.end());
+  words.insert(words.end(), options.begin(), options.end());
+  return words;
+}
+
+std::string reference_digest(const Words& input, const std::string& generations) {
+  const ProcessResult result =
+      run_process(run_words(input, {"-g", generations, "--engine", "reference"}));
+  EXPECT_EQ(result.status, 0) << result.err;
+  return json_field(result, "digest");
+}
+
+std::string contents_or_empty(const std::string& path) {
+  return std::filesystem::exists(path) ? read_file(path) : "";
+}
+
+bool wait_for_change(const std::string& path, const std::string& before) {
+  for (int tries = 0; tries < 300'000; ++tries) {
+    if (contents_or_empty(path) != before) return true;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  return false;
+}
+
+TEST(Checkpoints, ARunKilledAtRandomMomentsEndsAsOneLeftAlone) {
+  const TempDir inputs;
+  const Words pentomino{inputs.write("r.rle", "b2o$2o$bo!")};
+  std::mt19937 random(1);
+  for (const Words& input : {kBoilingSoup, pentomino}) {
+    const TempDir dir;
+    const std::string path = dir / "run.ckpt";
+    const Words command =
+        run_words(input, {"-g", "400", "--checkpoint", path, "-o", dir / "end.rle"});
+    Words often = command;
+    often.insert(often.end(), {"--checkpoint-every", "1"});
+    int kills = 0;
+    for (; kills < 10 && !std::filesystem::exists(dir / "end.rle"); ++kills) {
+      const std::string before = contents_or_empty(path);
+      if (before.find(" generation=400 ") != std::string::npos) break;
+      Process process(often);
+      // Most of the time then goes on writing checkpoints, which is where a kill can do harm.
+      ASSERT_TRUE(wait_for_change(path, before)) << process.wait().err;
+      std::this_thread::sleep_for(std::chrono::microseconds(random() % 1500));
+      kill(process.id(), SIGKILL);
+      const ProcessResult result = process.wait();
+      ASSERT_TRUE(result.status == -SIGKILL || result.status == 0) << result.err;
+    }
+    const ProcessResult result = run_process(command);
+    EXPECT_NE(result.err.find("resuming from generation"), std::string::npos) << result.err;
+    EXPECT_EQ(json_field(result, "generation"), "400");
+    EXPECT_EQ(json_field(result, "digest"), reference_digest(input, "400")) << kills << " kills";
+  }
+}
+
+TEST(Checkpoints, ASignalSavesOne) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    const TempDir dir;
+    const std::string path = dir / "run.ckpt";
+    Process process(run_words(kBoilingSoup, {"-g", "2^50", "--checkpoint", path, "--engine",
+                                             "reference", "--checkpoint-every", "20ms"}));
+    ASSERT_TRUE(wait_for_change(path, ""));
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    kill(process.id(), signal);
+    kill(process.id(), signal);  // As timeout(1) does.
+    const ProcessResult stopped = process.wait();
+
+    const ProcessResult saved = run_tilelife({"run", path, "-g", "0", "--json"});
+    const std::string generation = json_field(saved, "generation");
+    EXPECT_TRUE(failed_with(stopped, 128 + signal, "stopped at generation " + generation + ";"));
+    EXPECT_EQ(json_field(saved, "digest"), reference_digest(kBoilingSoup, generation));
+    EXPECT_EQ(json_field(saved, "rule"), R"("B34/S34")");
+    EXPECT_EQ(json_field(saved, "boundary"), R"("torus")");
+    EXPECT_NE(run_tilelife({"run", path}).err.find("does not keep"), std::string::npos);
+  }
+}
+
+TEST(Checkpoints, OtherEnginesThreadsAndLengthsAreTheSameRun) {
+  const TempDir dir;
+  for (Words options : std::vector<Words>{
+           {"-g", "0"},
+           {"-g", "10", "--engine", "packed", "--in-place", "--checkpoint-every", "3"},
+           {"-g", "10"},
+           {"-g", "25", "--engine", "bytes", "--threads", "3"},
+           {"-g", "40", "--verify", "--checkpoint-every", "0.001ms"}}) {
+    options.insert(options.end(), {"--checkpoint", dir / "a"});
+    const ProcessResult result = run_process(run_words(kBoilingSoup, options));
+    EXPECT_EQ(json_field(result, "generation"), options[1]);
+    EXPECT_EQ(json_field(result, "digest"), reference_digest(kBoilingSoup, options[1]));
+  }
+}
+
+TEST(Checkpoints, ARefusedOneIsLeftAsItIs) {
+  const TempDir dir;
+  const std::string path = dir / "a.pbm";
+  const auto run_with = [&](Words options) {
+    options.insert(options.begin(), {"-g", "9", "--checkpoint", path});
+    return run_process(run_words(kBoilingSoup, options));
+  };
+  ASSERT_EQ(run_with({}).status, 0);
+  const std::string good = read_file(path);
+  EXPECT_TRUE(failed_with(run_with({"--seed", "1"}), 2, "different run"));
+  EXPECT_TRUE(failed_with(run_with({"-g", "8"}), 2, "larger -g"));
+  EXPECT_TRUE(failed_with(run_with({"-o", dir / "./a.pbm"}), 2, "same file"));
+  EXPECT_TRUE(failed_with(run_with({"--checkpoint-every", "0s"}), 2, "such as 30s"));
+  EXPECT_TRUE(failed_with(run_tilelife({"run", path, "--checkpoint", path}), 2, "names the input"));
+  EXPECT_TRUE(failed_with(run_tilelife({"run", path, "--checkpoint-every", "5"}), 2, "needs"));
+  EXPECT_EQ(read_file(path), good);
+
+  std::string altered = good;
+  altered[good.size() - 20] ^= 0x40;
+  for (const std::string& bad : {altered, good.substr(0, good.size() - 1), std::string()}) {
+    dir.write("a.pbm", bad);
+    EXPECT_TRUE(failed_with(run_with({}), 2, "a.pbm: "));
+    EXPECT_EQ(read_file(path), bad);
+  }
+}
+
+TEST(Checkpoints, AFullDiskLeavesTheLastOneWhole) {
+  const TempDir dir;
+  const std::string path = dir / "a";
+  const std::string command = R"("$0" run --random 0.5 --size 512 --json --checkpoint "$1" -g )";
+  ASSERT_EQ(run_script(command + "5", path).status, 0);
+  const std::string good = read_file(path);
+  EXPECT_TRUE(failed_with(run_script("ulimit -f 8;" + command + "9", path), 3, "cannot write"));
+  EXPECT_EQ(read_file(path), good);
+  EXPECT_EQ(dir.names().size(), 1);
+
+  // If only the result cannot be written, the work is not lost.
+  EXPECT_TRUE(failed_with(run_script(command + "9 >/dev/full", path), 3, "No space"));
+  EXPECT_NE(run_script(command + "9", path).err.find("from generation 9"), std::string::npos);
+}
+
+TEST(Checkpoints, FollowALinkAndLetTheResultReplaceTheInput) {
+  const TempDir dir;
+  const std::string board = dir.write("board.txt", "000\n111\n000\n");
+  std::filesystem::create_symlink("elsewhere", dir / "link");
+  ASSERT_EQ(run_tilelife({"run", board, "-g", "2", "--checkpoint", dir / "link"}).status, 0);
+  EXPECT_EQ(
+      run_tilelife({"run", board, "-g", "3", "--checkpoint", dir / "link", "-o", board}).status, 0);
+  EXPECT_EQ(read_file(board), "010\n010\n010\n");
+  EXPECT_TRUE(std::filesystem::is_symlink(dir / "link"));
+  EXPECT_NE(read_file(dir / "elsewhere").find(" generation=3 "), std::string::npos);
+}
+
+}  // namespace
+}  // namespace tilelife::test
