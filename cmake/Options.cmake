@@ -33,3 +33,5 @@ if(TILELIFE_SANITIZE)
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${TILELIFE_SANITIZE})
 endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/Batches.cmake")

@@ -42,7 +42,7 @@ std::string size_note(const Topology& a, const Topology& b) {
                      b.width(), b.height());
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_diff(const Arguments& arguments) {
   const std::optional<std::string> path_a = arguments.text("A");
   const std::optional<std::string> path_b = arguments.text("B");
   if (!path_a || !path_b) refuse("diff needs two files; see 'tilelife diff --help'");
@@ -70,7 +70,7 @@ Command diff_command() {
           .groups = {own},
           .examples = {"tilelife diff expected.rle mine.csv",
                        "tilelife run board.txt -g 100 | tilelife diff - mine.txt"},
-          .run = run};
+          .run = run_diff};
 }
 
 }  // namespace tilelife::cli

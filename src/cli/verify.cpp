@@ -129,7 +129,7 @@ Verdict check(const Arguments& arguments, VerifyOptions options) {
   return verify_engines(options, fixed);
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_verify(const Arguments& arguments) {
   refuse_contradictions(arguments);
   const Verdict verdict = check(arguments, read_options(arguments));
   if (const int signal = stop_signal(); signal != 0) {
@@ -188,7 +188,7 @@ Command verify_command() {
           .examples = {"tilelife verify --exec 'python3 life.py {generations}'", "tilelife verify",
                        "tilelife verify --lib ./libkernel.so --boundary torus --multiple-of 64x1",
                        "tilelife verify --exec ./life --board gun.rle --size 64x48 -g 30"},
-          .run = run};
+          .run = run_verify};
 }
 
 }  // namespace tilelife::cli

@@ -8,3 +8,6 @@ tilelife_add_tests(engine
   reference_test.cpp
   universe_test.cpp
 )
+
+# Where GCC can inline the replaced operator delete, it takes the free() for a mismatch.
+set_property(SOURCE allocation_counter.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
