@@ -10,6 +10,7 @@ namespace tilelife::suite {
 namespace {
 
 using detail::Buffer;
+using detail::KernelRule;
 using detail::Kernels;
 using detail::sliced::kRowBytes;
 
@@ -21,7 +22,7 @@ void ceiling(benchmark::State& state, const Kernels& kernels) {
              [&] { kernels.saturate_logic_units(kRounds); });
 }
 
-void step_sliced(benchmark::State& state, const Kernels& kernels, detail::Totalistic rule) {
+void step_sliced(benchmark::State& state, const Kernels& kernels, const KernelRule& rule) {
   const auto rows = static_cast<std::size_t>(detail::block_sizes().block_rows);
   const std::size_t apart = detail::round_up((rows + 2) * kRowBytes, 4096) + 2048;
   const Buffer buffer(2 * apart);
@@ -43,15 +44,14 @@ void slice_and_unslice(benchmark::State& state, const Kernels& kernels) {
   });
 }
 
-void step_bytes(benchmark::State& state, const Kernels& kernels) {
+void step_bytes(benchmark::State& state, const Kernels& kernels, const KernelRule& rule) {
   constexpr std::size_t kWidth = 2048;
   detail::ByteRows rows{.count = detail::ByteRows::kMostRows, .end = kWidth, .width = kWidth};
   const Buffer in(rows.in.size() * kWidth);
   const Buffer out(rows.out.size() * kWidth);
   for (std::size_t i = 0; i < rows.in.size(); ++i) rows.in[i] = in.data() + i * kWidth;
   for (std::size_t i = 0; i < rows.out.size(); ++i) rows.out[i] = out.data() + i * kWidth;
-  time_cells(state, static_cast<double>(out.size()),
-             [&] { kernels.step_bytes(rows, detail::kLife); });
+  time_cells(state, static_cast<double>(out.size()), [&] { kernels.step_bytes(rows, rule); });
 }
 
 void pack_and_unpack(benchmark::State& state, const Kernels& kernels, CellType type) {
@@ -73,9 +73,13 @@ void add_kernel_benchmarks() {
           [=](benchmark::State& state) { body(state, *kernels, arguments...); });
     };
     add_for_isa("ceiling", ceiling);
-    add_for_isa("kernel/life", step_sliced, detail::kLife);
-    add_for_isa("kernel/any_rule", step_sliced, detail::totalistic(Rule("B36/S23")));
-    add_for_isa("kernel/bytes", step_bytes);
+    add_for_isa("kernel/life", step_sliced, KernelRule());
+    add_for_isa("kernel/any_rule", step_sliced, KernelRule(Rule("B36/S23")));
+    add_for_isa("kernel/von_neumann", step_sliced, KernelRule(Rule("B2/S013V")));
+    add_for_isa("kernel/hexagonal", step_sliced, KernelRule(Rule("B2/S34H")));
+    add_for_isa("kernel/isotropic", step_sliced, KernelRule(Rule("B2-a/S12")));
+    add_for_isa("kernel/bytes", step_bytes, KernelRule());
+    add_for_isa("kernel/bytes_isotropic", step_bytes, KernelRule(Rule("B2-a/S12")));
     add_for_isa("convert/slice", slice_and_unslice);
     add_for_isa("convert/uint8", pack_and_unpack, CellType::int8);
     add_for_isa("convert/float", pack_and_unpack, CellType::float32);

@@ -72,11 +72,14 @@ class TILELIFE_API FileOptions {
   /// Writing: compresses with gzip, as a path that ends in `.gz` does anyway.
   FileOptions& set_compressed(bool compressed);
 
-  // Reading: these three replace what the file says. Unlike changes made to the Pattern afterwards,
+  // Reading: these four replace what the file says. Unlike changes made to the Pattern afterwards,
   // they also decide what the file's cells mean under a B0 rule.
 
   /// The file's own rule may then be one that tilelife does not run.
   FileOptions& set_rule(const Rule& rule);
+
+  /// Centres the pattern on this topology, as Pattern::centre_on does. The next two amend it.
+  FileOptions& set_topology(const Topology& topology);
 
   /// Centres the pattern on a board of this size, as Pattern::centre_on does.
   FileOptions& set_board_size(std::uint64_t width, std::uint64_t height);

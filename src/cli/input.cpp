@@ -12,6 +12,7 @@ namespace {
 /// What --rule, --size and --boundary ask for.
 struct World {
   std::optional<Rule> rule;
+  std::optional<Topology> grid;  ///< The suffix of --rule.
   std::optional<Size> size;
   std::optional<Boundary> boundary;
 };
@@ -21,6 +22,7 @@ World parse_rule_and_grid(std::string_view text) {
   World world{.rule = Rule(text.substr(0, colon))};
   if (colon == std::string_view::npos) return world;
   const Topology grid(text.substr(colon));
+  world.grid = grid;
   world.boundary = grid.boundary();
   if (grid.is_bounded()) world.size = {grid.width(), grid.height()};
   return world;
@@ -46,24 +48,27 @@ Pattern make_soup(double density, const Arguments& arguments) {
   if (!world.size) refuse("--random needs --size");
   const auto [width, height] = *world.size;
   const Boundary boundary = world.boundary.value_or(Boundary::dead);
-  return Pattern::soup(width, height, density, arguments.get("--seed", parse_count).value_or(0))
-      .set_rule(world.rule.value_or(Rule()))
-      .set_topology(boundary == Boundary::infinite ? Topology()
-                                                   : Topology(boundary, width, height));
+  Pattern soup =
+      Pattern::soup(width, height, density, arguments.get("--seed", parse_count).value_or(0));
+  soup.set_rule(world.rule.value_or(Rule()));
+  if (world.grid) return soup.set_topology(*world.grid);
+  return soup.set_topology(boundary == Boundary::infinite ? Topology()
+                                                          : Topology(boundary, width, height));
 }
 
 }  // namespace
 
 OptionGroup input_option_group() {
-  return {"Input",
-          {{"FILE", "", "A pattern in any format, or - for standard input"},
-           {"--from", "F", "The file's format. Default: by its content"},
-           {"--random", "D", "Instead of a file, a soup of this density over --size"},
-           {"--seed", "S", "The soup's seed. Default: 0"},
-           {"--rule", "R", "Such as B36/S23 or B3/S23:T64,48. Default: the file's, or B3/S23"},
-           {"--size", "WxH", "Centre the pattern on a board of this size; N means NxN"},
-           {"--boundary", "B", "dead, torus or infinite. Default: the file's, or dead on a board"},
-           {"--invert", "", "Swap alive and dead in the images read and written"}}};
+  return {
+      "Input",
+      {{"FILE", "", "A pattern in any format, or - for standard input"},
+       {"--from", "F", "The file's format. Default: by its content"},
+       {"--random", "D", "Instead of a file, a soup of this density over --size"},
+       {"--seed", "S", "The soup's seed. Default: 0"},
+       {"--rule", "R", "Such as B36/S23 or B3/S23:T64,48. Default: the file's, or B3/S23"},
+       {"--size", "WxH", "Centre the pattern on a board of this size; N means NxN"},
+       {"--boundary", "B", "dead, torus, klein, cross, sphere or infinite. Default: the file's"},
+       {"--invert", "", "Swap alive and dead in the images read and written"}}};
 }
 
 Input read_input(const Arguments& arguments) {
@@ -82,7 +87,11 @@ Input read_file(const std::string& path, const Arguments& arguments) {
   options.set_format(arguments.get("--from", parse_format).value_or(Format::automatic));
   const World world = read_world(arguments);
   if (world.rule) options.set_rule(*world.rule);
-  if (world.size) options.set_board_size(world.size->width, world.size->height);
+  if (world.grid) options.set_topology(*world.grid);
+  if (world.size) {
+    if (world.grid && !world.grid->is_bounded()) refuse("--size contradicts the grid in --rule");
+    options.set_board_size(world.size->width, world.size->height);
+  }
   if (world.boundary) options.set_boundary(*world.boundary);
 
   Input input;

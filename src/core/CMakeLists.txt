@@ -4,12 +4,16 @@ target_sources(tilelife_objects PRIVATE
   cell_set.cpp
   cgroup.cpp
   digest.cpp
+  edges.cpp
   geometry.cpp
+  hensel.cpp
+  map_rule.cpp
   memory.cpp
   moved_cells.cpp
   options.cpp
   pattern.cpp
   rule.cpp
+  rule_table.cpp
   soup.cpp
   system.cpp
   text.cpp

@@ -33,7 +33,7 @@ const detail::CellSet& cells_in(const Pattern& pattern) {
 }
 
 bool fits(const Box& box, const Topology& topology) {
-  return box.width <= topology.width() && box.height <= topology.height();
+  return detail::fits_on({box.width, box.height}, topology);
 }
 
 bool encloses(const Box& outer, const Box& inner) {
@@ -147,7 +147,7 @@ Pattern& Pattern::set_topology(const Topology& topology) {
 
 Pattern& Pattern::centre_on(const Topology& topology) {
   PatternState state = PatternAccess::state(*this);
-  if (!topology.is_bounded() || detail::cells_of(topology) == detail::cells_of(state.topology)) {
+  if (topology == Topology() || detail::cells_of(topology) == detail::cells_of(state.topology)) {
     return set_topology(topology);
   }
   const Box box = box_to_centre(*this, topology);

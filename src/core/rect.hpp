@@ -66,9 +66,22 @@ inline constexpr Rect kPlane{-kMaxCoordinate, -kMaxCoordinate, kMaxCoordinate + 
 
 /// Every cell of the topology.
 inline Rect cells_of(const Topology& topology) noexcept {
-  if (!topology.is_bounded()) return kPlane;
-  return {0, 0, static_cast<std::int64_t>(topology.width()),
-          static_cast<std::int64_t>(topology.height())};
+  Rect cells = kPlane;
+  if (topology.width() != 0) {
+    cells.left = 0;
+    cells.right = static_cast<std::int64_t>(topology.width());
+  }
+  if (topology.height() != 0) {
+    cells.top = 0;
+    cells.bottom = static_cast<std::int64_t>(topology.height());
+  }
+  return cells;
+}
+
+/// Whether something of this size has room on the topology.
+inline bool fits_on(Size size, const Topology& topology) noexcept {
+  return (topology.width() == 0 || size.width <= topology.width()) &&
+         (topology.height() == 0 || size.height <= topology.height());
 }
 
 /// The rectangle at (x, y). Errors: limit if it reaches past kMaxCoordinate.

@@ -43,6 +43,7 @@ std::unique_ptr<Board> make_packed_board(Context& context, const Rect& board,
 std::unique_ptr<Board> make_bytes_board(Context& context, const Rect& board, const CellSet& cells);
 std::unique_ptr<Board> make_reference_board(Context& context, const Rect& board,
                                             const CellSet& cells);
-std::unique_ptr<Board> make_reference_plane(Context& context, const CellSet& cells);
+std::unique_ptr<Board> make_reference_plane(Context& context, const CellSet& cells,
+                                            std::uint64_t generation);
 
 }  // namespace tilelife::detail

@@ -2,8 +2,8 @@
 
 #include <atomic>
 
+#include "core/edges.hpp"
 #include "core/memory.hpp"
-#include "core/totalistic.hpp"
 #include "kernel/kernels.hpp"
 #include "parallel/executor.hpp"
 #include "tilelife/options.hpp"
@@ -14,19 +14,35 @@ namespace tilelife::detail {
 
 /// What an engine runs with: the caller's choices, checked and resolved.
 struct Context {
-  /// Errors: those of kernels_for.
+  /// For arrays, whose size changes from call to call. Errors: those of kernels_for.
   Context(const Rule& chosen_rule, Boundary boundary, const Options& chosen_options)
       : rule(chosen_rule),
-        counts(totalistic(chosen_rule)),
+        kernel_rule(chosen_rule),
         torus(boundary == Boundary::torus),
         options(chosen_options),
         kernels(kernels_for(options.isa())),
         cap(options.max_memory()),
         executor(options) {}
 
+  Context(const Rule& chosen_rule, const Topology& space, const Options& chosen_options)
+      : Context(chosen_rule, is_twisted(space) ? Boundary::dead : space.boundary(),
+                chosen_options) {
+    topology = space;
+  }
+
+  void set_rule(const Rule& next) noexcept {
+    if (next == rule) return;
+    rule = next;
+    kernel_rule = KernelRule(next);
+  }
+
   Rule rule;
-  Totalistic counts;
+  KernelRule kernel_rule;
+  Topology topology;  ///< Not set for arrays.
+
+  /// Whether the kernels wrap round. They take twisted edges for dead ones, which engines mend.
   bool torus;
+
   Options options;
   const Kernels& kernels;
   MemoryCap cap;

@@ -1,10 +1,40 @@
 // The reference on a bounded board. Every other engine is judged by it, so it is written to be
 // checked by eye, and shares no stepping or edge code with them.
 
+#include <optional>
+
 #include "engine/byte_array_board.hpp"
 
 namespace tilelife::detail {
 namespace {
+
+/// The cell seen at a position one step outside the board; nothing if that is dead.
+std::optional<Point> seen_outside(const Topology& topology, std::int64_t x, std::int64_t y) {
+  const auto w = static_cast<std::int64_t>(topology.width());
+  const auto h = static_cast<std::int64_t>(topology.height());
+  const bool left = x < 0;
+  const bool right = x == w;
+  const bool above = y < 0;
+  const bool below = y == h;
+  const Boundary boundary = topology.boundary();
+
+  if (boundary == Boundary::dead) return std::nullopt;
+  if ((boundary == Boundary::cross || boundary == Boundary::sphere) && (left || right) &&
+      (above || below)) {
+    return Point{left ? 0 : w - 1, above ? 0 : h - 1};
+  }
+  if (boundary == Boundary::sphere) {
+    if (above) return Point{0, x};
+    if (below) return Point{w - 1, x};
+    return Point{y, left ? 0 : h - 1};
+  }
+  const auto [across, down] = joins_of(topology);
+  if (above) x = across.mirrored ? w - 1 - across.shift - x : x - across.shift;
+  if (below) x = across.mirrored ? w - 1 - across.shift - x : x + across.shift;
+  if (left) y = down.mirrored ? h - 1 - down.shift - y : y - down.shift;
+  if (right) y = down.mirrored ? h - 1 - down.shift - y : y + down.shift;
+  return Point{floor_mod(x, w), floor_mod(y, h)};
+}
 
 class ReferenceBoard final : public ByteArrayBoard {
  public:
@@ -16,14 +46,15 @@ class ReferenceBoard final : public ByteArrayBoard {
   std::uint64_t advance(std::uint64_t /*remaining*/, StopToken stop) override {
     const std::int64_t width = board().right;
     const std::int64_t height = board().bottom;
-    const bool torus = context().torus;
+    const Topology topology = context().topology;
     const Rule rule = context().rule;
     const auto* const cells = static_cast<const std::uint8_t*>(front().data());
     auto* const next = static_cast<std::uint8_t*>(back().data());
 
     const auto cell = [&](std::int64_t x, std::int64_t y) -> unsigned {
       if (x >= 0 && x < width && y >= 0 && y < height) return cells[y * width + x];
-      return torus ? cells[(y + height) % height * width + (x + width) % width] : 0;
+      const std::optional<Point> seen = seen_outside(topology, x, y);
+      return seen ? cells[seen->y * width + seen->x] : 0;
     };
 
     for (std::int64_t y = 0; y < height; ++y) {

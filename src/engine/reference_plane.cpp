@@ -1,5 +1,6 @@
-// The reference on the infinite plane: a set of live cells. Like the bounded one, it is written to
-// be checked by eye.
+// The reference on the plane, and on grids that are unbounded in one direction: a set of the cells
+// that differ from the background, which without B0 are the live ones. Like the bounded reference,
+// it is written to be checked by eye.
 
 #include <algorithm>
 #include <bit>
@@ -7,7 +8,6 @@
 #include <tuple>
 #include <vector>
 
-#include "core/fail.hpp"
 #include "core/word_list.hpp"
 #include "engine/board.hpp"
 
@@ -29,15 +29,14 @@ struct Sighting {
 };
 
 constexpr std::size_t kBytesPerSetEntry = 64;
+constexpr unsigned kAllAlive = 0b111'111'111;
 
 class ReferencePlane final : public Board, private CellSet {
  public:
-  ReferencePlane(Context& context, const CellSet& cells) : context_(context) {
-    if (context.rule.next_state(0)) {
-      fail(ErrorKind::unsupported,
-           "under {} empty space comes to life, so the rule needs a bounded board",
-           to_string(context.rule));
-    }
+  ReferencePlane(Context& context, const CellSet& cells, std::uint64_t generation)
+      : context_(context),
+        background_(context.rule.next_state(0) &&
+                    (context.rule.next_state(kAllAlive) || generation % 2 == 1)) {
     if (const Box area = cells.extent().box(); cells.bytes_held() == 0) {
       // A soup takes no memory, but time for all its area, so a vast one must be refused unseen.
       context.cap.require(Uint128{area.width} * area.height / 8, "the soup");
@@ -47,7 +46,12 @@ class ReferencePlane final : public Board, private CellSet {
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken /*stop*/) override {
-    if (live_.empty()) return remaining;
+    const unsigned empty_space = background_ ? kAllAlive : 0;
+    const bool next_background = context_.rule.next_state(empty_space);
+    if (live_.empty()) {
+      if (remaining % 2 == 1) background_ = next_background;
+      return remaining;
+    }
 
     require_room(live_.size(), Uint128{9} * live_.size());
     std::vector<Sighting> sightings;
@@ -55,7 +59,13 @@ class ReferencePlane final : public Board, private CellSet {
     unsigned bit = 1U << 8;
     for (int dy = -1; dy <= 1; ++dy) {
       for (int dx = -1; dx <= 1; ++dx, bit >>= 1) {
-        for (const Point live : live_) sightings.push_back({{live.x - dx, live.y - dy}, bit});
+        for (const Point live : live_) {
+          Point cell{live.x - dx, live.y - dy};
+          if (bring_onto_grid(cell.x, context_.topology.width()) &&
+              bring_onto_grid(cell.y, context_.topology.height())) {
+            sightings.push_back({cell, bit});
+          }
+        }
       }
     }
     std::ranges::sort(sightings, ReadingOrder(), &Sighting::cell);
@@ -67,12 +77,13 @@ class ReferencePlane final : public Board, private CellSet {
       for (; sighting != sightings.end() && sighting->cell == cell; ++sighting) {
         neighbourhood |= sighting->bit;
       }
-      if (!context_.rule.next_state(neighbourhood)) continue;
+      if (context_.rule.next_state(neighbourhood ^ empty_space) == next_background) continue;
       checked_rect(cell.x, cell.y, 1, 1);
       require_room(live_.size() + next.size() + 1, sightings.size());
       next.insert(next.end(), cell);
     }
     live_.swap(next);
+    background_ = next_background;
     return 1;
   }
 
@@ -97,6 +108,14 @@ class ReferencePlane final : public Board, private CellSet {
   }
 
  private:
+  /// Wraps a coordinate round a side of the grid, if it has one. Returns false beyond a wall.
+  bool bring_onto_grid(std::int64_t& coordinate, std::uint64_t side) const {
+    const auto length = static_cast<std::int64_t>(side);
+    if (length == 0 || (coordinate >= 0 && coordinate < length)) return true;
+    coordinate = coordinate < 0 ? length - 1 : 0;
+    return context_.topology.boundary() == Boundary::torus;
+  }
+
   void require_room(Uint128 cells, Uint128 sightings) const {
     context_.cap.require(cells * kBytesPerSetEntry + sightings * sizeof(Sighting),
                          "the pattern on the reference engine");
@@ -118,13 +137,15 @@ class ReferencePlane final : public Board, private CellSet {
   }
 
   Context& context_;
+  bool background_;
   LiveCells live_;
 };
 
 }  // namespace
 
-std::unique_ptr<Board> make_reference_plane(Context& context, const CellSet& cells) {
-  return std::make_unique<ReferencePlane>(context, cells);
+std::unique_ptr<Board> make_reference_plane(Context& context, const CellSet& cells,
+                                            std::uint64_t generation) {
+  return std::make_unique<ReferencePlane>(context, cells, generation);
 }
 
 }  // namespace tilelife::detail

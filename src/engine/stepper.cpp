@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
 
 #include "core/pattern_state.hpp"
+#include "core/rule_table.hpp"
 #include "core/view_access.hpp"
 #include "core/view_overlap.hpp"
 #include "engine/array_checks.hpp"
@@ -57,7 +59,7 @@ void check_pair(ConstCellView in, ConstCellView out) {
 class ArrayStepper {
  public:
   ArrayStepper(const Rule& rule, Boundary boundary, const Options& options)
-      : boundary_(boundary), context_(rule, boundary, options) {
+      : rule_(rule), boundary_(boundary), context_(rule, boundary, options) {
     require_array_boundary(boundary);
   }
 
@@ -96,6 +98,7 @@ class ArrayStepper {
 
   void step(std::vector<std::vector<int>>& rows, std::uint64_t generations) {
     if (!check_rows(rows) || generations == 0) return;
+    orient_rule(/*by_columns=*/false);
     const Rect board{0, 0, std::ssize(rows[0]), std::ssize(rows)};
     ArraySurface surface(rows, context_.kernels);
     if (!needs_copy()) return passes_.step(surface, surface, 8 * sizeof(int), generations);
@@ -116,8 +119,10 @@ class ArrayStepper {
                ArrayPasses& passes) {
     const bool in_place = is_same_view(in, out);
     if (in_place && generations == 0) return;
-    // The kernels work along rows, and a B/S rule cannot tell rows from columns.
-    if (is_column_major(in) && is_column_major(out)) {
+    // The kernels work along rows.
+    const bool by_columns = is_column_major(in) && is_column_major(out);
+    orient_rule(by_columns);
+    if (by_columns) {
       in = transposed(in);
       out = transposed(out);
       wanted = {wanted.top, wanted.left, wanted.bottom, wanted.right};
@@ -137,6 +142,12 @@ class ArrayStepper {
     }
   }
 
+  void orient_rule(bool by_columns) {
+    if (context_.kernel_rule.kind != KernelRule::Kind::table) return;  // Counts have no direction.
+    if (by_columns && !transposed_rule_) transposed_rule_ = transposed_rule(rule_);
+    context_.set_rule(by_columns ? *transposed_rule_ : rule_);
+  }
+
   [[nodiscard]] bool needs_copy() const noexcept {
     return context_.options.engine() != Engine::automatic &&
            context_.options.engine() != Engine::packed;
@@ -150,6 +161,8 @@ class ArrayStepper {
     return universe;
   }
 
+  Rule rule_;
+  std::optional<Rule> transposed_rule_;
   Boundary boundary_;
   Context context_;
   ArrayPasses passes_{context_};

@@ -42,7 +42,9 @@ Engine choose_engine(const Topology& topology, const Options& options) {
 
 std::unique_ptr<detail::Board> make_board(Engine engine, detail::Context& context,
                                           const detail::PatternState& pattern) {
-  if (!pattern.topology.is_bounded()) return make_reference_plane(context, *pattern.cells);
+  if (!pattern.topology.is_bounded()) {
+    return make_reference_plane(context, *pattern.cells, pattern.generation);
+  }
   const Rect board = detail::cells_of(pattern.topology);
   if (engine == Engine::reference) return make_reference_board(context, board, *pattern.cells);
   if (engine == Engine::bytes) return make_bytes_board(context, board, *pattern.cells);
@@ -56,7 +58,7 @@ struct Universe::State {
       : topology(pattern.topology),
         generation(pattern.generation),
         engine(choose_engine(topology, options)),
-        context(pattern.rule, topology.boundary(), options),
+        context(pattern.rule, topology, options),
         board(make_board(engine, context, pattern)) {}
 
   /// Measures blocks of the board in parallel and combines the results. T{} is the empty measure.

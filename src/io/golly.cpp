@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/rule_table.hpp"
 #include "core/text.hpp"
 #include "io/inverted_cells.hpp"
 #include "io/words.hpp"
@@ -17,10 +18,7 @@ RuleField parse_rule_field(std::string_view text, const FileSettings& settings) 
 }
 
 PatternState toggle_background(PatternState state, const MemoryCap& cap) {
-  constexpr unsigned kAllAlive = 0x1FF;
-  const bool background_alive =
-      has_b0(state.rule) && (state.rule.next_state(kAllAlive) || state.generation % 2 == 1);
-  if (background_alive && state.topology.is_bounded()) {
+  if (has_live_background(state.rule, state.generation) && state.topology.is_bounded()) {
     state.cells = invert_cells(std::move(state.cells), cells_of(state.topology), cap);
   }
   return state;

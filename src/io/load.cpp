@@ -6,6 +6,7 @@
 #include <istream>
 #include <utility>
 
+#include "core/edges.hpp"
 #include "io/descriptor.hpp"
 #include "io/detect.hpp"
 #include "io/files.hpp"
@@ -103,16 +104,20 @@ Contents read_source(Source source, const FileSettings& settings, int layers = 0
 }
 
 Topology wanted_topology(const Topology& own, const FileSettings& settings) {
-  const bool sized = settings.board_size || own.is_bounded();
-  const Boundary usual = sized && !own.is_bounded() ? Boundary::dead : own.boundary();
-  const Boundary boundary = settings.boundary.value_or(usual);
-  if (boundary == Boundary::infinite && !settings.board_size) return {};
-  if (!sized) {
+  const Topology grid = settings.topology.value_or(own);
+  if (settings.board_size) {
+    const auto [width, height] = *settings.board_size;
+    const Boundary usual = grid != Topology() ? grid.boundary() : Boundary::dead;
+    const Topology board(settings.boundary.value_or(usual), width, height);
+    return reshaped(grid, board.boundary(), {width, height});
+  }
+  const Boundary boundary = settings.boundary.value_or(grid.boundary());
+  if (boundary == Boundary::infinite) return {};
+  if (grid == Topology()) {
     fail(ErrorKind::bad_input, "the boundary {} needs a board size, and the file gives none",
          to_string(boundary));
   }
-  const BoardSize size = settings.board_size.value_or(BoardSize{own.width(), own.height()});
-  return {boundary, size.width, size.height};
+  return reshaped(grid, boundary, {grid.width(), grid.height()});
 }
 
 Pattern interpret(const Contents& contents, const FileSettings& settings) {
@@ -137,6 +142,7 @@ Contents load_from(FunctionRef<Source()> open_source, const FileSettings& settin
     contents.pattern = interpret(contents, settings);
   });
   if (!is_matrix(contents.format) && has_b0(contents.pattern.rule()) &&
+      contents.pattern.topology().is_bounded() &&
       contents.pattern.topology().boundary() == Boundary::dead) {
     settings.warn(
         "under B0 the results will differ from Golly's, which sees the background "

@@ -53,7 +53,9 @@ void warn_of_losses(const PatternState& state, const Rect& box, const FormatInfo
   }
   if (!info.has_rule && state.rule != Rule()) lost.push_back("the rule " + to_string(state.rule));
   const Boundary boundary = state.topology.boundary();
-  if (!info.has_rule && boundary != (info.matrix ? Boundary::dead : Boundary::infinite)) {
+  const bool is_strip = boundary != Boundary::infinite && !state.topology.is_bounded();
+  if (!info.has_rule &&
+      (is_strip || boundary != (info.matrix ? Boundary::dead : Boundary::infinite))) {
     lost.push_back("the boundary " + to_string(boundary));
   }
   if (lost.empty()) return;

@@ -69,6 +69,11 @@ FileOptions& FileOptions::set_rule(const Rule& rule) {
   return *this;
 }
 
+FileOptions& FileOptions::set_topology(const Topology& topology) {
+  edit().topology = topology;
+  return *this;
+}
+
 FileOptions& FileOptions::set_board_size(std::uint64_t width, std::uint64_t height) {
   edit().board_size = {width, height};
   return *this;

@@ -25,6 +25,7 @@ struct FileSettings {
   bool inverted = false;
   bool compressed = false;
   std::optional<Rule> rule;
+  std::optional<Topology> topology;
   std::optional<BoardSize> board_size;
   std::optional<Boundary> boundary;
   std::string comment;  ///< Writing: a whole line to put below the file's first.

@@ -22,14 +22,97 @@ namespace tilelife::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <std::size_t kRows>
+#if HWY_TARGET != HWY_SCALAR
+/// Entry `index` of a table of sixteen bytes, in each lane.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> look_up_bytes(Tag /*tag*/, const std::uint8_t* table, hn::Vec<Tag> index) {
+  using TableTag = hn::CappedTag<std::uint8_t, std::max<std::size_t>(16, hn::MaxLanes(Tag()))>;
+  return hn::TableLookupBytes(hn::LoadDup128(TableTag(), table), index);
+}
+#endif
+
+// A byte rule gives each row's three cells a code, and finds the next state from three rows' codes.
+// Both steps come for single cells and for vectors of them, all 0 or 1.
+
+/// For B/S rules. The code is the sum.
+class ByteCounts {
+ public:
+  explicit ByteCounts(const KernelRule& rule) {
+    for (unsigned total = 0; total <= 9; ++total) {
+      outcomes_[total] = static_cast<std::uint8_t>((rule.counts.birth >> total & 1U) |
+                                                   (rule.counts.survival << 1 >> total & 1U) << 1);
+    }
+  }
+
+  template <class T>
+  static HWY_INLINE T code(T west, T cell, T east) {
+    return west + cell + east;
+  }
+
+  [[nodiscard]] HWY_INLINE unsigned next(unsigned above, unsigned row, unsigned below,
+                                         unsigned cell) const {
+    return outcomes_[above + row + below] >> cell & 1U;
+  }
+
+#if HWY_TARGET != HWY_SCALAR
+  template <class Tag, class Vec>
+  HWY_INLINE Vec next(Tag tag, Vec above, Vec row, Vec below, Vec cells) const {
+    const Vec one = hn::Set(tag, 1);
+    return hn::Min(look_up_bytes(tag, outcomes_.data(), above + row + below) & (cells + one), one);
+  }
+#endif
+
+ private:
+  /// For each total of nine cells, bit 0 is a dead cell's next state and bit 1 a live cell's.
+  alignas(16) std::array<std::uint8_t, 16> outcomes_{};
+};
+
+/// For any rule. The code is the three cells as bits.
+class ByteTable {
+ public:
+  explicit ByteTable(const KernelRule& rule) : table_(rule.table) {}
+
+  template <class T>
+  static HWY_INLINE T code(T west, T cell, T east) {
+    return twice(twice(west) + cell) + east;
+  }
+
+  [[nodiscard]] HWY_INLINE unsigned next(unsigned above, unsigned row, unsigned below,
+                                         unsigned /*cell*/) const {
+    return table_[8 * above + row] >> below & 1U;
+  }
+
+#if HWY_TARGET != HWY_SCALAR
+  /// A shuffle reaches a quarter of the table, and two of the cells above choose the quarter.
+  template <class Tag, class Vec>
+  HWY_INLINE Vec next(Tag tag, Vec above, Vec row, Vec below, Vec /*cells*/) const {
+    alignas(16) static constexpr std::array<std::uint8_t, 16> kBits{1, 2, 4, 8, 16, 32, 64, 128};
+    const Vec one = hn::Set(tag, 1);
+    const Vec index = twice(twice(twice(above & one))) + row;
+    const auto north = hn::TestBit(above, hn::Set(tag, 2));
+    const auto half = [&](const std::uint8_t* bytes) HWY_ATTR {
+      return hn::IfThenElse(north, look_up_bytes(tag, bytes + 16, index),
+                            look_up_bytes(tag, bytes, index));
+    };
+    const Vec outcomes = hn::IfThenElse(hn::TestBit(above, hn::Set(tag, 4)),
+                                        half(table_.data() + 32), half(table_.data()));
+    return hn::Min(outcomes & look_up_bytes(tag, kBits.data(), below), one);
+  }
+#endif
+
+ private:
+  template <class T>
+  static HWY_INLINE T twice(T value) {
+    return value + value;
+  }
+
+  alignas(16) std::array<std::uint8_t, 64> table_;
+};
+
+template <std::size_t kRows, class ByteRule>
 class ByteStepper {
  public:
-  ByteStepper(const ByteRows& rows, Totalistic rule) : rows_(rows) {
-    for (unsigned total = 0; total <= 9; ++total) {
-      outcomes_[total] = static_cast<std::uint8_t>((rule.birth >> total & 1U) |
-                                                   (rule.survival << 1 >> total & 1U) << 1);
-    }
+  ByteStepper(const ByteRows& rows, const KernelRule& rule) : rows_(rows), rule_(rule) {
     // Cells are read as min(byte, limit). A dead row is any readable row with a limit of 0.
     limits_.fill(1);
     for (const std::size_t outer : {std::size_t{0}, kRows + 1}) {
@@ -56,18 +139,18 @@ class ByteStepper {
   HWY_INLINE void step_column(std::size_t x) const {
     const bool at_west = x == 0;
     const bool at_east = x + 1 == rows_.width;
-    std::array<unsigned, kRows + 2> sums;
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-      const auto alive = [&](std::size_t column) {
+    std::array<unsigned, kRows + 2> codes;
+    for (std::size_t i = 0; i < codes.size(); ++i) {
+      const auto alive = [&](std::size_t column) -> unsigned {
         return std::min(rows_.in[i][column], limits_[i]);
       };
-      sums[i] = alive(x);
-      if (!at_west || rows_.wrap) sums[i] += alive(at_west ? rows_.width - 1 : x - 1);
-      if (!at_east || rows_.wrap) sums[i] += alive(at_east ? 0 : x + 1);
+      const unsigned west = !at_west || rows_.wrap ? alive(at_west ? rows_.width - 1 : x - 1) : 0;
+      const unsigned east = !at_east || rows_.wrap ? alive(at_east ? 0 : x + 1) : 0;
+      codes[i] = ByteRule::code(west, alive(x), east);
     }
     for (std::size_t i = 0; i < kRows; ++i) {
-      const unsigned outcome = outcomes_[sums[i] + sums[i + 1] + sums[i + 2]];
-      rows_.out[i][x] = outcome >> int{rows_.in[i + 1][x] != 0} & 1U;
+      rows_.out[i][x] = static_cast<std::uint8_t>(
+          rule_.next(codes[i], codes[i + 1], codes[i + 2], rows_.in[i + 1][x] != 0 ? 1 : 0));
     }
   }
 
@@ -97,22 +180,19 @@ class ByteStepper {
   HWY_INLINE void step_vector(Tag tag, std::size_t x, bool stream) const {
     using Vec = hn::Vec<Tag>;
     const Vec one = hn::Set(tag, 1);
-    using TableTag = hn::CappedTag<std::uint8_t, std::max<std::size_t>(16, hn::MaxLanes(Tag()))>;
-    const auto outcomes = hn::LoadDup128(TableTag(), outcomes_.data());
     std::array<Vec, kRows + 2> cells;
-    std::array<Vec, kRows + 2> sums;
+    std::array<Vec, kRows + 2> codes;
 #pragma GCC unroll 6
     for (std::size_t i = 0; i < kRows + 2; ++i) {
       const Vec limit = i == 0 || i == kRows + 1 ? hn::Set(tag, limits_[i]) : one;
       const std::uint8_t* const at = rows_.in[i] + x;
       cells[i] = hn::Min(hn::LoadU(tag, at), limit);
-      sums[i] = hn::Min(hn::LoadU(tag, at - 1), limit) + cells[i] +
-                hn::Min(hn::LoadU(tag, at + 1), limit);
+      codes[i] = ByteRule::code(hn::Min(hn::LoadU(tag, at - 1), limit), cells[i],
+                                hn::Min(hn::LoadU(tag, at + 1), limit));
     }
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < kRows; ++i) {
-      const Vec outcome = hn::TableLookupBytes(outcomes, sums[i] + sums[i + 1] + sums[i + 2]);
-      const Vec next = hn::Min(outcome & (cells[i + 1] + one), one);
+      const Vec next = rule_.next(tag, codes[i], codes[i + 1], codes[i + 2], cells[i + 1]);
       if constexpr (hn::MaxLanes(Tag()) == HWY_MAX_BYTES) {
         if (stream) {
           hn::Stream(next, tag, rows_.out[i] + x);
@@ -126,14 +206,18 @@ class ByteStepper {
 
   ByteRows rows_;
   std::array<std::uint8_t, kRows + 2> limits_;
-
-  /// For each total of nine cells, bit 0 is a dead cell's next state and bit 1 a live cell's.
-  alignas(16) std::array<std::uint8_t, 16> outcomes_{};
+  ByteRule rule_;
 };
 
-inline void step_bytes(const ByteRows& rows, Totalistic rule) noexcept {
-  if (rows.count == 1) return ByteStepper<1>(rows, rule).run();
-  ByteStepper<ByteRows::kMostRows>(rows, rule).run();
+template <class ByteRule>
+HWY_NOINLINE void step_byte_rows(const ByteRows& rows, const KernelRule& rule) {
+  if (rows.count == 1) return ByteStepper<1, ByteRule>(rows, rule).run();
+  ByteStepper<ByteRows::kMostRows, ByteRule>(rows, rule).run();
+}
+
+inline void step_bytes(const ByteRows& rows, const KernelRule& rule) noexcept {
+  if (rule.kind == KernelRule::Kind::table) return step_byte_rows<ByteTable>(rows, rule);
+  step_byte_rows<ByteCounts>(rows, rule);
 }
 
 inline void finish_streaming() noexcept { hwy::FlushStream(); }

@@ -1,7 +1,8 @@
 // Rules as logic circuits. Each bit of a vector is a cell of its own.
 //
-// First each row's three cells are added into two bits. Then two output rows are made together:
-// both count the sums of those same two rows, so the gates that read only them are paid once.
+// Every circuit makes two output rows together, from four of its Rows, which fill_row() prepares.
+// For the rules that count, that adds each row's three cells into two bits. Both output rows count
+// the sums of the same two rows, so the gates that read only those are paid once.
 
 #if defined(TILELIFE_CIRCUITS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TILELIFE_CIRCUITS_INL
@@ -14,8 +15,9 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
-#include "core/totalistic.hpp"
+#include "kernel/kernel_rule.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tilelife::detail::HWY_NAMESPACE {
@@ -33,6 +35,13 @@ struct SummedRow {
   Vec lo;
   Vec hi;
   Vec cells;
+};
+
+template <class Vec>
+struct PlainRow {
+  Vec west;
+  Vec cells;
+  Vec east;
 };
 
 template <class Vec>
@@ -56,13 +65,49 @@ HWY_INLINE TwoBits<Vec> add_bits(Vec a, Vec b, Vec c) {
   }
 }
 
-/// GCC keeps a struct on the stack if it is copied whole or declared const; hence this form.
+/// a ^ (b & c)
 template <class Ops, class Vec>
-HWY_INLINE void sum_row(SummedRow<Vec>& row, Vec cells, Vec first, Vec second, Vec third) {
-  TwoBits<Vec> sum = add_bits<Ops>(first, second, third);
+HWY_INLINE Vec add_product(Vec a, Vec b, Vec c) {
+  if constexpr (Ops::kHasTernary) {
+    return Ops::template ternary<0x78>(a, b, c);
+  } else {
+    return a ^ (b & c);
+  }
+}
+
+/// The order in which a row's cells enter their adder. It changes only the speed.
+enum class SumOrder { west_east_cells, west_cells_east, east_west_cells };
+
+/// GCC keeps a struct on the stack if it is copied whole or declared const; hence this form.
+template <class Ops, SumOrder kOrder = SumOrder::west_east_cells, class Vec>
+HWY_INLINE void fill_row(SummedRow<Vec>& row, Vec west, Vec cells, Vec east) {
+  TwoBits<Vec> sum = kOrder == SumOrder::west_east_cells   ? add_bits<Ops>(west, east, cells)
+                     : kOrder == SumOrder::west_cells_east ? add_bits<Ops>(west, cells, east)
+                                                           : add_bits<Ops>(east, west, cells);
   row.lo = sum.lo;
   row.hi = sum.hi;
   row.cells = cells;
+}
+
+template <class Ops, SumOrder = SumOrder::west_east_cells, class Vec>
+HWY_INLINE void fill_row(PlainRow<Vec>& row, Vec west, Vec cells, Vec east) {
+  row.west = west;
+  row.cells = cells;
+  row.east = east;
+}
+
+/// Makes a row that lies only above or below the output rows dead where `mask` is 0.
+template <class Vec>
+HWY_INLINE void mask_outer_row(SummedRow<Vec>& row, Vec mask) {
+  row.lo = row.lo & mask;
+  row.hi = row.hi & mask;
+}
+
+template <class Vec>
+HWY_INLINE void mask_outer_row(PlainRow<Vec>& row, Vec mask) {
+  row.west = row.west & mask;
+  row.cells = row.cells & mask;
+  row.east = row.east & mask;
 }
 
 /// B3/S23 in 7.5 three-input or 16 two-input gates a cell, the row sums included. The gates come
@@ -74,7 +119,7 @@ class LifeCircuit {
   using Row = SummedRow<Vec>;
   struct Storage {};
 
-  LifeCircuit(Totalistic /*rule*/, Storage& /*storage*/) {}
+  LifeCircuit(const KernelRule& /*rule*/, Storage& /*storage*/) {}
 
   /// The next generation of rows a and b.
   HWY_INLINE RowPair<Vec> operator()(const Row& above, const Row& a, const Row& b,
@@ -129,11 +174,11 @@ class TotalisticCircuit {
   /// the circuit so that the compiler can hold the pointers in registers.
   using Storage = std::array<Vec, 4>;
 
-  TotalisticCircuit(Totalistic rule, Storage& values) : values_(values) {
+  TotalisticCircuit(const KernelRule& rule, Storage& values) : values_(values) {
     values[0] = Ops::broadcast(0);
     values[3] = Ops::broadcast(~std::uint64_t{0});
-    const unsigned if_dead = coefficients_of(rule.birth);
-    const unsigned if_alive = coefficients_of(rule.survival << 1);  // The cell counts itself.
+    const unsigned if_dead = coefficients_of(rule.counts.birth);
+    const unsigned if_alive = coefficients_of(rule.counts.survival << 1);  // It counts itself.
 #pragma GCC unroll 10
     for (std::size_t i = 0; i < coefficients_.size(); ++i) {
       coefficients_[i] = &values[(if_dead >> i & 1U) + 2 * (if_alive >> i & 1U)];
@@ -152,15 +197,6 @@ class TotalisticCircuit {
     table ^= (table & 0x3333) << 2;
     table ^= (table & 0x0F0F) << 4;
     return table ^ (table & 0x00FF) << 8;
-  }
-
-  /// a ^ (b & c)
-  static HWY_INLINE Vec add_product(Vec a, Vec b, Vec c) {
-    if constexpr (Ops::kHasTernary) {
-      return Ops::template ternary<0x78>(a, b, c);
-    } else {
-      return a ^ (b & c);
-    }
   }
 
   /// The bits of the total, lowest first. The two calls share the gates that read only a and b.
@@ -184,18 +220,112 @@ class TotalisticCircuit {
     values_[2] = cells;
     values_[1] = cells ^ Ops::broadcast(~std::uint64_t{0});
     auto [ones, twos, fours, eights] = total_of(third, a, b);
-    const Vec from_0 = add_product(pair(0, ones), twos, pair(2, ones));
-    const Vec from_4 = add_product(pair(4, ones), twos, pair(6, ones));
-    return add_product(add_product(from_0, fours, from_4), eights, pair(8, ones));
+    const Vec from_0 = add_product<Ops>(pair(0, ones), twos, pair(2, ones));
+    const Vec from_4 = add_product<Ops>(pair(4, ones), twos, pair(6, ones));
+    return add_product<Ops>(add_product<Ops>(from_0, fours, from_4), eights, pair(8, ones));
   }
 
   [[nodiscard]] HWY_INLINE Vec pair(std::size_t first, Vec ones) const {
-    return add_product(*coefficients_[first], ones, *coefficients_[first + 1]);
+    return add_product<Ops>(*coefficients_[first], ones, *coefficients_[first + 1]);
   }
 
   Storage& values_;
   std::array<const Vec*, 10> coefficients_;
 };
+
+/// Any rule at all, as the polynomial in KernelRule: 127 three-input gates a cell, 31 over the
+/// hexagonal neighbourhood and 7 over von Neumann's, or twice as many with two inputs.
+///
+/// As above, the coefficients are loads. There are sixteen functions of a cell and the one to its
+/// north, and each call first writes them all out.
+template <class Ops>
+class TableCircuit {
+ public:
+  using Vec = typename Ops::Vec;
+  using Row = PlainRow<Vec>;
+
+  /// Indexed by the function's truth table.
+  using Storage = std::array<RowPair<Vec>, 16>;
+
+  TableCircuit(const KernelRule& rule, Storage& functions) : rule_(rule), functions_(functions) {}
+
+  /// Out of line, so that all the kernels share one copy.
+  HWY_NOINLINE RowPair<Vec> operator()(const Row& above, const Row& a, const Row& b,
+                                       const Row& below) const {
+    write_functions<&RowPair<Vec>::upper>(a.cells, above.cells);
+    write_functions<&RowPair<Vec>::lower>(b.cells, a.cells);
+    const Variables variables{{{a.west, b.west},
+                               {a.east, b.east},
+                               {b.cells, below.cells},
+                               {above.west, a.west},
+                               {b.east, below.east}}};
+    const std::uint8_t* const first = rule_.coefficients.data();
+    if (rule_.terms == 8) return polynomial<3>(first, variables);
+
+    // The last two variables take a loop, in place of four times as much code.
+    const Vec ones = Ops::broadcast(~std::uint64_t{0});
+    const std::array<RowPair<Vec>, 4> factors{{{ones, ones},
+                                               {above.east, a.east},
+                                               {b.west, below.west},
+                                               {above.east & b.west, a.east & below.west}}};
+    RowPair<Vec> sum{Ops::broadcast(0), Ops::broadcast(0)};
+#pragma GCC unroll 1
+    for (std::size_t i = 0; 32 * i < rule_.terms; ++i) {
+      sum = add_products(sum, factors[i], polynomial<5>(first + 32 * i, variables));
+    }
+    return sum;
+  }
+
+ private:
+  using Variables = std::array<RowPair<Vec>, 5>;
+
+  template <Vec RowPair<Vec>::*kRow>
+  HWY_INLINE void write_functions(Vec centre, Vec north) const {
+    const Vec ones = Ops::broadcast(~std::uint64_t{0});
+    const std::array<Vec, 8> first_half{
+        Ops::broadcast(0), (centre | north) ^ ones,     Ops::and_not(north, centre),
+        north ^ ones,      Ops::and_not(centre, north), centre ^ ones,
+        centre ^ north,    (centre & north) ^ ones};
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 8; ++i) {
+      functions_[i].*kRow = first_half[i];
+      functions_[15 - i].*kRow = first_half[i] ^ ones;
+    }
+  }
+
+  static HWY_INLINE RowPair<Vec> add_products(const RowPair<Vec>& a, const RowPair<Vec>& b,
+                                              const RowPair<Vec>& c) {
+    return {add_product<Ops>(a.upper, b.upper, c.upper),
+            add_product<Ops>(a.lower, b.lower, c.lower)};
+  }
+
+  /// The polynomial in the first kCount variables that has these coefficients.
+  template <std::size_t kCount>
+  HWY_INLINE RowPair<Vec> polynomial(const std::uint8_t* coefficients,
+                                     const Variables& variables) const {
+    if constexpr (kCount == 0) {
+      // A coefficient is 16 times its index, so that an addressing mode can do the rest.
+      const auto* const pair = reinterpret_cast<const std::uint8_t*>(functions_.data()) +
+                               *coefficients * (sizeof(RowPair<Vec>) / 16);
+      return {Ops::load(pair), Ops::load(pair + sizeof(Vec))};
+    } else {
+      constexpr std::size_t kHalf = std::size_t{1} << (kCount - 1);
+      return add_products(polynomial<kCount - 1>(coefficients, variables), variables[kCount - 1],
+                          polynomial<kCount - 1>(coefficients + kHalf, variables));
+    }
+  }
+
+  const KernelRule& rule_;
+  Storage& functions_;
+};
+
+/// Returns `body.operator()<Circuit>()` for the cheapest circuit that can run the rule.
+template <class Ops, class Body>
+HWY_INLINE auto with_circuit(const KernelRule& rule, const Body& body) {
+  if (rule.kind == KernelRule::Kind::life) return body.template operator()<LifeCircuit<Ops>>();
+  if (rule.kind == KernelRule::Kind::table) return body.template operator()<TableCircuit<Ops>>();
+  return body.template operator()<TotalisticCircuit<Ops>>();
+}
 
 }  // namespace tilelife::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -27,13 +27,13 @@ namespace tilelife::detail::HWY_NAMESPACE {
 enum class Column { first, inner, last };
 
 /// One vector of four rows and of the two around them, for walk_down.
-template <Column kColumn>
+template <class Row, Column kColumn>
 struct RowGroup {
   using Ops = VectorOps;
   using Vec = Ops::Vec;
 
   struct Rows {
-    SummedRow<Vec> left;
+    Row left;
   };
 
   const std::array<const std::uint64_t*, BitBand::kGroupRows + 2>& in;
@@ -67,11 +67,9 @@ struct RowGroup {
     } else {
       east = Ops::east_of(cells, Ops::load(row + word + 1));
     }
-    sum_row<Ops>(rows.left, cells, Ops::west_of(cells, before), east, cells);
+    fill_row<Ops>(rows.left, Ops::west_of(cells, before), cells, east);
     if (done + i == 0 || done + i == BitBand::kGroupRows + 1) {
-      const Vec mask = Ops::broadcast(i == 0 ? above_mask : below_mask);
-      rows.left.lo = rows.left.lo & mask;
-      rows.left.hi = rows.left.hi & mask;
+      mask_outer_row(rows.left, Ops::broadcast(i == 0 ? above_mask : below_mask));
     }
   }
 
@@ -92,12 +90,13 @@ struct RowGroup {
   HWY_INLINE void advance() { done += 2; }
 };
 
-template <template <class> class Circuit>
-HWY_NOINLINE void step_groups(const BitBand band, Totalistic rule) {
+template <class Circuit>
+HWY_NOINLINE void step_groups(const BitBand band, const KernelRule& rule) {
   constexpr std::size_t kRows = BitBand::kGroupRows;
   constexpr std::size_t kLanes = VectorOps::kLanes;
-  typename Circuit<VectorOps>::Storage storage;
-  const Circuit<VectorOps> circuit(rule, storage);
+  using Row = typename Circuit::Row;
+  typename Circuit::Storage storage;
+  const Circuit circuit(rule, storage);
 
   // The last vector, and the last group of rows, may overlap the one before.
   const std::size_t last = ceil_div(band.width, 64) - kLanes;
@@ -119,21 +118,21 @@ HWY_NOINLINE void step_groups(const BitBand band, Totalistic rule) {
     const std::uint64_t below = at_bottom && !band.wrap ? 0 : ~std::uint64_t{0};
     std::uint64_t* const out = band.out + y * band.pitch_words;
 
-    walk_down(RowGroup<Column::first>{in, above, below, out, band, 0, 0 < stream_until}, kRows,
+    walk_down(RowGroup<Row, Column::first>{in, above, below, out, band, 0, 0 < stream_until}, kRows,
               circuit);
     for (std::size_t word = kLanes; word < last; word += kLanes) {
-      walk_down(RowGroup<Column::inner>{in, above, below, out, band, word, word < stream_until},
-                kRows, circuit);
+      walk_down(
+          RowGroup<Row, Column::inner>{in, above, below, out, band, word, word < stream_until},
+          kRows, circuit);
     }
-    walk_down(RowGroup<Column::last>{in, above, below, out, band, last, last < stream_until}, kRows,
-              circuit);
+    walk_down(RowGroup<Row, Column::last>{in, above, below, out, band, last, last < stream_until},
+              kRows, circuit);
   }
   if (is_aligned) hwy::FlushStream();
 }
 
-inline void step_direct(const BitBand& band, Totalistic rule) noexcept {
-  if (rule == kLife) return step_groups<LifeCircuit>(band, rule);
-  step_groups<TotalisticCircuit>(band, rule);
+inline void step_direct(const BitBand& band, const KernelRule& rule) noexcept {
+  with_circuit<VectorOps>(rule, [&]<class Circuit>() { step_groups<Circuit>(band, rule); });
 }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

@@ -8,7 +8,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/totalistic.hpp"
+#include "kernel/kernel_rule.hpp"
 #include "kernel/narrow_layout.hpp"
 #include "kernel/sliced_layout.hpp"
 
@@ -61,12 +61,12 @@ struct BitKernels {
   /// Writes the next generation of `count` sliced rows, an even number, to `out`. `in` is the row
   /// above the first; the ghost bytes of its count + 2 rows are overwritten.
   void (*step_sliced)(std::uint8_t* in, std::uint8_t* out, std::size_t count,
-                      const sliced::Seams& seams, Totalistic rule) noexcept;
+                      const sliced::Seams& seams, const KernelRule& rule) noexcept;
 
   /// Advances a narrow board from `cells`, alternating with `spare`. Returns the one that holds it.
   std::uint64_t* (*step_narrow)(const NarrowLayout& layout, std::uint64_t* cells,
                                 std::uint64_t* spare, std::uint64_t generations,
-                                Totalistic rule) noexcept;
+                                const KernelRule& rule) noexcept;
 
   /// The 64-bit words in a vector.
   std::size_t lanes;
@@ -75,9 +75,9 @@ struct BitKernels {
 struct Kernels : BitKernels {
   std::string_view isa;
 
-  void (*step_direct)(const BitBand& band, Totalistic rule) noexcept;
+  void (*step_direct)(const BitBand& band, const KernelRule& rule) noexcept;
 
-  void (*step_bytes)(const ByteRows& rows, Totalistic rule) noexcept;
+  void (*step_bytes)(const ByteRows& rows, const KernelRule& rule) noexcept;
   void (*finish_streaming)() noexcept;
 
   /// Convert between 64 * `words` adjacent, aligned elements and bits. Indexed by CellType.

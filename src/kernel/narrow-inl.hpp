@@ -30,12 +30,12 @@ namespace tilelife::detail::HWY_NAMESPACE {
 ///
 /// If the width is no multiple of 64, the columns at the edges are kRagged: the last cell of the
 /// row is then not in bit 63, and the bits past it must stay zero.
-template <class Ops, bool kRagged>
+template <class Ops, class Row, bool kRagged>
 struct WordColumn {
   using Vec = typename Ops::Vec;
 
   struct Rows {
-    SummedRow<Vec> left;
+    Row left;
   };
 
   const std::uint64_t* before;
@@ -52,12 +52,12 @@ struct WordColumn {
     const Vec previous = Ops::load(before + word);
     const Vec next = Ops::load(after + word);
     if constexpr (kRagged) {
-      sum_row<Ops>(rows.left, cells,
-                   Ops::template shift_left<1>(cells) | Ops::shift_right(previous, last_bit_before),
-                   Ops::template shift_right<1>(cells) | Ops::shift_left(next, last_bit), cells);
+      fill_row<Ops>(
+          rows.left,
+          Ops::template shift_left<1>(cells) | Ops::shift_right(previous, last_bit_before), cells,
+          Ops::template shift_right<1>(cells) | Ops::shift_left(next, last_bit));
     } else {
-      sum_row<Ops>(rows.left, cells, Ops::west_of(cells, previous), Ops::east_of(cells, next),
-                   cells);
+      fill_row<Ops>(rows.left, Ops::west_of(cells, previous), cells, Ops::east_of(cells, next));
     }
   }
 
@@ -110,6 +110,7 @@ template <class Ops, class Circuit>
 HWY_INLINE void step_column(const NarrowLayout& layout, std::size_t column,
                             const std::uint64_t* cells, std::uint64_t* next,
                             const Circuit& circuit) {
+  using Row = typename Circuit::Row;
   const bool is_first = column == 0;
   const bool is_last = column + 1 == layout.columns;
   const std::size_t zeros = layout.columns;
@@ -123,21 +124,21 @@ HWY_INLINE void step_column(const NarrowLayout& layout, std::size_t column,
 
   const auto last_bit = static_cast<int>((layout.width - 1) % 64);
   if (last_bit != 63 && (is_last || (is_first && layout.wrap_x))) {
-    walk_down(WordColumn<Ops, true>{before, cells + at, after, next + at, is_first ? last_bit : 63,
-                                    is_last ? last_bit : 63},
+    walk_down(WordColumn<Ops, Row, true>{before, cells + at, after, next + at,
+                                         is_first ? last_bit : 63, is_last ? last_bit : 63},
               layout.band_rows, circuit);
   } else {
-    walk_down(WordColumn<Ops, false>{before, cells + at, after, next + at}, layout.band_rows,
+    walk_down(WordColumn<Ops, Row, false>{before, cells + at, after, next + at}, layout.band_rows,
               circuit);
   }
 }
 
-template <class Ops, template <class> class Circuit>
+template <class Ops, class Circuit>
 HWY_NOINLINE std::uint64_t* step_columns(const NarrowLayout layout, std::uint64_t* cells,
                                          std::uint64_t* spare, std::uint64_t generations,
-                                         Totalistic rule) {
-  typename Circuit<Ops>::Storage storage;
-  const Circuit<Ops> circuit(rule, storage);
+                                         const KernelRule& rule) {
+  typename Circuit::Storage storage;
+  const Circuit circuit(rule, storage);
   const GhostRows<Ops> ghosts(layout);
   for (; generations != 0; --generations, std::swap(cells, spare)) {
     for (std::size_t column = 0; column < layout.columns; ++column) {
@@ -152,9 +153,10 @@ HWY_NOINLINE std::uint64_t* step_columns(const NarrowLayout layout, std::uint64_
 
 template <class Ops>
 std::uint64_t* step_narrow(const NarrowLayout& layout, std::uint64_t* cells, std::uint64_t* spare,
-                           std::uint64_t generations, Totalistic rule) noexcept {
-  if (rule == kLife) return step_columns<Ops, LifeCircuit>(layout, cells, spare, generations, rule);
-  return step_columns<Ops, TotalisticCircuit>(layout, cells, spare, generations, rule);
+                           std::uint64_t generations, const KernelRule& rule) noexcept {
+  return with_circuit<Ops>(rule, [&]<class Circuit>() {
+    return step_columns<Ops, Circuit>(layout, cells, spare, generations, rule);
+  });
 }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

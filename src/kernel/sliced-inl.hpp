@@ -79,13 +79,13 @@ void rotate_segments(const std::uint8_t* from, std::uint8_t* to, std::size_t cou
 ///
 /// The walk that has kFillsGhosts also sets each row's ghost bytes for the later walks. That takes
 /// only loads and stores, which the logic hides.
-template <class Ops, int kPlane, bool kFillsGhosts = false>
+template <class Ops, class Row, int kPlane, bool kFillsGhosts = false>
 struct PlanePair {
   using Vec = typename Ops::Vec;
 
   struct Rows {
-    SummedRow<Vec> left;
-    SummedRow<Vec> right;
+    Row left;
+    Row right;
   };
 
   std::uint8_t* in;
@@ -97,8 +97,8 @@ struct PlanePair {
     const Vec left = load<kPlane>(row);
     const Vec right = load<kPlane + 1>(row);
     // In this order, two-input gates share the half-sum of the two columns' common cells.
-    sum_row<Ops>(rows.left, left, load<kPlane - 1>(row), left, right);
-    sum_row<Ops>(rows.right, right, load<kPlane + 2>(row), left, right);
+    fill_row<Ops, SumOrder::west_cells_east>(rows.left, load<kPlane - 1>(row), left, right);
+    fill_row<Ops, SumOrder::east_west_cells>(rows.right, left, right, load<kPlane + 2>(row));
     if constexpr (kFillsGhosts) {
       constexpr std::size_t kLast = sliced::column_offset(sliced::kSegmentCells - 1);
       row[sliced::kWestGhost] = seams->west_of_first[row[kLast]];
@@ -124,25 +124,26 @@ struct PlanePair {
   }
 };
 
-template <class Ops, template <class> class Circuit>
+template <class Ops, class Circuit>
 HWY_NOINLINE void step_planes(std::uint8_t* in, std::uint8_t* out, std::size_t count,
-                              const sliced::Seams& seams, Totalistic rule) {
-  typename Circuit<Ops>::Storage storage;
-  const Circuit<Ops> circuit(rule, storage);
-  walk_down(PlanePair<Ops, 2, true>{in, out, &seams}, count, circuit);
+                              const sliced::Seams& seams, const KernelRule& rule) {
+  using Row = typename Circuit::Row;
+  typename Circuit::Storage storage;
+  const Circuit circuit(rule, storage);
+  walk_down(PlanePair<Ops, Row, 2, true>{in, out, &seams}, count, circuit);
   for (std::size_t at = 0; at < sliced::kPlaneBytes; at += Ops::kBytes) {
-    if (at != 0) walk_down(PlanePair<Ops, 2>{in + at, out + at}, count, circuit);
-    walk_down(PlanePair<Ops, 4>{in + at, out + at}, count, circuit);
-    walk_down(PlanePair<Ops, 6>{in + at, out + at}, count, circuit);
-    walk_down(PlanePair<Ops, 0>{in + at, out + at}, count, circuit);
+    if (at != 0) walk_down(PlanePair<Ops, Row, 2>{in + at, out + at}, count, circuit);
+    walk_down(PlanePair<Ops, Row, 4>{in + at, out + at}, count, circuit);
+    walk_down(PlanePair<Ops, Row, 6>{in + at, out + at}, count, circuit);
+    walk_down(PlanePair<Ops, Row, 0>{in + at, out + at}, count, circuit);
   }
 }
 
 template <class Ops>
 void step_sliced(std::uint8_t* in, std::uint8_t* out, std::size_t count, const sliced::Seams& seams,
-                 Totalistic rule) noexcept {
-  if (rule == kLife) return step_planes<Ops, LifeCircuit>(in, out, count, seams, rule);
-  step_planes<Ops, TotalisticCircuit>(in, out, count, seams, rule);
+                 const KernelRule& rule) noexcept {
+  with_circuit<Ops>(
+      rule, [&]<class Circuit>() { step_planes<Ops, Circuit>(in, out, count, seams, rule); });
 }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

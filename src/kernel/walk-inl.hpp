@@ -42,8 +42,8 @@ HWY_INLINE void step_pair(Columns& columns, const Circuit& circuit, const Rows& 
 /// Steps `count` rows, an even number and not 0, keeping the row sums in registers between pairs.
 ///
 /// `columns` is one or two columns of vectors, and its Rows a `left` and perhaps a `right`
-/// SummedRow. read(i, rows) sums input row i, write(c, pair) stores what becomes of rows 1 and 2 in
-/// column c, and advance() moves down two rows.
+/// Circuit::Row. read(i, rows) fills input row i, write(c, pair) stores what becomes of rows 1 and
+/// 2 in column c, and advance() moves down two rows.
 template <class Columns, class Circuit>
 HWY_INLINE void walk_down(Columns columns, std::size_t count, const Circuit& circuit) {
   typename Columns::Rows first;

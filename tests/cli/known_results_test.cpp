@@ -31,23 +31,10 @@ std::vector<Words> read_table(const std::filesystem::path& path) {
 
 /// Valid files that need what tilelife lacks, and the name by which it must refuse them.
 const std::map<std::string, std::string> kUnsupported{
-    {"macrocell.mc", "macrocell"},
-    {"macrocell_torus.mc.gz", "macrocell"},
-    {"rule_b0_flashing.rle", "needs a bounded board"},
-    {"rule_b0_live_background.rle", "needs a bounded board"},
-    {"rule_von_neumann.rle", "von Neumann"},
-    {"rule_hexagonal.rle", "hexagonal"},
-    {"rule_hensel.rle", "Hensel"},
-    {"rule_map_moore.rle", "MAP"},
-    {"rule_map_hexagonal.rle", "MAP"},
-    {"rule_map_von_neumann.rle", "MAP"},
-    {"grid_torus_shift_x.rle", "shifted torus"},
-    {"grid_torus_shift_y.rle", "shifted torus"},
-    {"grid_klein.rle", "Klein"},
-    {"grid_klein_shift.rle", "Klein"},
-    {"grid_cross_surface.rle", "cross-surface"},
-    {"grid_sphere.rle", "sphere"},
-    {"grid_tube.rle", "unbounded in one direction"},
+    {"macrocell.mc", "macrocell"},       {"macrocell_torus.mc.gz", "macrocell"},
+    {"grid_torus_shift_x.rle", "twist"}, {"grid_torus_shift_y.rle", "twist"},
+    {"grid_klein.rle", "twist"},         {"grid_klein_shift.rle", "twist"},
+    {"grid_cross_surface.rle", "twist"}, {"grid_sphere.rle", "twist"},
 };
 
 TEST(KnownResults, SampleFiles) {

@@ -44,9 +44,6 @@ TEST(Rule, RefusesWhatItCannotRunByName) {
   refuses("B3/S23:T8", ErrorKind::bad_input, "grid suffix");
   refuses("345/2/4", ErrorKind::unsupported, "Generations");
   refuses("R5,C0,M1,S34..58,B34..45,NM", ErrorKind::unsupported, "Larger than Life");
-  refuses("B2/S013V", ErrorKind::unsupported, "von Neumann");
-  refuses("B2/S34H", ErrorKind::unsupported, "hexagonal");
-  refuses("B2-a/S12", ErrorKind::unsupported, "Hensel");
 }
 
 TEST(Topology, ReadsAndWritesGollysSuffix) {

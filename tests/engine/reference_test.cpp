@@ -48,8 +48,6 @@ TEST(Reference, TheOutsideOfADeadBoardStaysDeadUnderB0) {
   // Each cell of an empty board is born. Then only the corners have just three neighbours.
   const Pattern start = Pattern().set_topology({Boundary::dead, 3, 3}).set_rule(Rule("B0/S3"));
   EXPECT_EQ(reference_future(start, 2).live_cells(), draw({"O.O", "...", "O.O"}));
-  EXPECT_TRUE(fails_with(ErrorKind::unsupported, "bounded board",
-                         [] { Universe(Pattern().set_rule(Rule("B0/S3"))); }));
 }
 
 TEST(Reference, TheEdgeOfThePlaneIsAnErrorThatLeavesAWholeGeneration) {

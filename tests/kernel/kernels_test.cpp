@@ -17,7 +17,7 @@ namespace tilelife::test {
 namespace {
 
 using detail::Buffer;
-using detail::Totalistic;
+using detail::KernelRule;
 using Cells = std::vector<std::uint8_t>;
 
 /// A torus, row after row, one byte a cell.
@@ -48,7 +48,7 @@ Grid every_neighbourhood(std::size_t width, std::size_t phase, std::size_t parit
   return grid;
 }
 
-Cells by_sliced(const detail::BitKernels& kernels, Grid grid, Totalistic rule) {
+Cells by_sliced(const detail::BitKernels& kernels, Grid grid, const KernelRule& rule) {
   using detail::sliced::kRowBytes;
   const Buffer in((grid.height + 2) * kRowBytes);
   const Buffer out(grid.height * kRowBytes);
@@ -66,7 +66,7 @@ Cells by_sliced(const detail::BitKernels& kernels, Grid grid, Totalistic rule) {
   return grid.cells;
 }
 
-Cells by_narrow(const detail::BitKernels& kernels, Grid grid, Totalistic rule) {
+Cells by_narrow(const detail::BitKernels& kernels, Grid grid, const KernelRule& rule) {
   const detail::NarrowLayout layout{grid.width, grid.height, true, true, kernels.lanes};
   const Buffer buffer(2 * layout.total_words * 8);
   auto* const words = reinterpret_cast<std::uint64_t*>(buffer.data());
@@ -84,7 +84,7 @@ Cells by_narrow(const detail::BitKernels& kernels, Grid grid, Totalistic rule) {
   return grid.cells;
 }
 
-Cells by_direct(const detail::Kernels& kernels, Grid grid, Totalistic rule) {
+Cells by_direct(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
   const auto width = static_cast<std::int64_t>(grid.width);
   const auto height = static_cast<std::int64_t>(grid.height);
   detail::Bitmap in(width, height);
@@ -105,7 +105,7 @@ Cells by_direct(const detail::Kernels& kernels, Grid grid, Totalistic rule) {
   return grid.cells;
 }
 
-Cells by_bytes(const detail::Kernels& kernels, Grid grid, Totalistic rule) {
+Cells by_bytes(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
   Cells next(grid.cells.size());
   std::mt19937 random(1);
   for (std::uint8_t& cell : grid.cells) cell *= static_cast<std::uint8_t>(1 + random() % 255);
@@ -127,8 +127,8 @@ Cells by_bytes(const detail::Kernels& kernels, Grid grid, Totalistic rule) {
 
 template <class Step>
 void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Step& step) {
-  // Life has a circuit of its own. The other two rules are each other's opposite in every count.
-  for (const Rule& rule : {Rule(), Rule("B0137/S2458"), Rule("B24568/S01367")}) {
+  // Life has a circuit of its own. The next two rules are each other's opposite in every count.
+  for (const Rule& rule : {Rule(), Rule("B0137/S2458"), Rule("B24568/S01367"), random_map(1)}) {
     for (std::size_t variant = 0; variant < 6; ++variant) {
       if (rule != Rule() && variant % 5 != 0) continue;
       const Grid grid = every_neighbourhood(width, variant % 3, variant / 3);
@@ -137,7 +137,7 @@ void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Ste
       for (const detail::Kernels* kernels : detail::usable_kernels()) all.push_back(*kernels);
       if (with_model) all.push_back({model_kernels(), "the model of AVX-512"});
       for (const detail::Kernels& kernels : all) {
-        ASSERT_TRUE(step(kernels, grid, detail::totalistic(rule)) == expected)
+        ASSERT_TRUE(step(kernels, grid, KernelRule(rule)) == expected)
             << kernels.isa << ", " << to_string(rule) << ", variant " << variant;
       }
     }
@@ -169,9 +169,21 @@ TEST(Kernels, TheGeneralCircuitHasEachBirthAndSurvivalCountOnItsOwn) {
   for (unsigned count = 0; count < 18; ++count) {
     const Rule rule = rule_from_bits(1U << count);
     const Cells expected = grid.by_reference(rule);
-    EXPECT_EQ(by_narrow(model_kernels(), grid, detail::totalistic(rule)), expected);
+    EXPECT_EQ(by_narrow(model_kernels(), grid, KernelRule(rule)), expected);
     for (const detail::Kernels* kernels : detail::usable_kernels()) {
-      EXPECT_EQ(by_narrow(*kernels, grid, detail::totalistic(rule)), expected) << kernels->isa;
+      EXPECT_EQ(by_narrow(*kernels, grid, KernelRule(rule)), expected) << kernels->isa;
+    }
+  }
+}
+
+TEST(Kernels, TheTableCircuitRunsRandomMapsOfEachNeighbourhood) {
+  const Grid grid = every_neighbourhood(3, 0, 0);
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    const Rule rule = random_map(seed, std::array{6, 22, 86}[seed % 3]);
+    const Cells expected = grid.by_reference(rule);
+    EXPECT_EQ(by_narrow(model_kernels(), grid, KernelRule(rule)), expected) << seed;
+    for (const detail::Kernels* kernels : detail::usable_kernels()) {
+      EXPECT_EQ(by_narrow(*kernels, grid, KernelRule(rule)), expected) << kernels->isa << seed;
     }
   }
 }
@@ -179,7 +191,7 @@ TEST(Kernels, TheGeneralCircuitHasEachBirthAndSurvivalCountOnItsOwn) {
 TEST(Kernels, TheModelFoldsEveryHeightIntoItsEightLanes) {
   for (std::size_t height = 1; height <= 50; ++height) {
     const Grid grid{70, height, matrix_of(Pattern::soup(70, height, 0.4, height))};
-    EXPECT_EQ(by_narrow(model_kernels(), grid, detail::kLife), grid.by_reference({})) << height;
+    EXPECT_EQ(by_narrow(model_kernels(), grid, KernelRule()), grid.by_reference({})) << height;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <random>
 
 #include "core/pattern_state.hpp"
 
@@ -63,6 +64,15 @@ Rule rule_from_bits(unsigned bits) {
     if (i == 9) text += "/S";
     if ((bits >> i & 1U) != 0) text += static_cast<char>('0' + i % 9);
   }
+  return Rule(text);
+}
+
+Rule random_map(std::uint64_t seed, int length) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::mt19937_64 random(seed);
+  std::string text = "MAP";
+  for (int i = 0; i < length; ++i) text += kDigits[random() % kDigits.size()];
   return Rule(text);
 }
 

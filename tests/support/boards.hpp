@@ -24,6 +24,9 @@ Pattern soup_on(const Topology& topology, std::uint64_t seed, const Rule& rule =
 /// The B/S rule whose birth counts are the low nine bits and whose survival counts the next nine.
 Rule rule_from_bits(unsigned bits);
 
+/// A rule with no symmetry, of 6, 22 or 86 characters.
+Rule random_map(std::uint64_t seed, int length = 86);
+
 Pattern future(const Pattern& start, std::uint64_t generations, const Options& options);
 Pattern reference_future(const Pattern& start, std::uint64_t generations);
 

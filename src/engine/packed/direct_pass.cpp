@@ -51,7 +51,7 @@ bool DirectPass::run(const Bitmap& from, Bitmap& to, StopToken stop) const {
                                       .bottom = start_of(task + 1),
                                       .wrap = context_.torus,
                                       .bypass_cache = bypass_cache},
-                                     context_.counts);
+                                     context_.kernel_rule);
       });
 }
 

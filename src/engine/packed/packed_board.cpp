@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/bits.hpp"
+#include "core/fail.hpp"
 #include "engine/board.hpp"
 #include "engine/copy_cells.hpp"
 #include "engine/packed/direct_pass.hpp"
@@ -115,6 +116,9 @@ class PackedBoard final : public Board {
 
 std::unique_ptr<Board> make_packed_board(Context& context, const Rect& board,
                                          const std::shared_ptr<const CellSet>& cells) {
+  if (is_twisted(context.topology)) {
+    fail(ErrorKind::unsupported, "the packed engine cannot twist edges; choose bytes");
+  }
   return std::make_unique<PackedBoard>(context, board, cells);
 }
 

@@ -59,7 +59,7 @@ bool PassRunner::run(const Surface& from, Surface& to, std::uint64_t generations
   const Rect& board = request_.board;
   const Uint128 bits = Uint128(board.right) * board.bottom * request_.bits_per_cell;
   const Pass pass{.kernels = context_.kernels,
-                  .rule = context_.counts,
+                  .rule = context_.kernel_rule,
                   .board = board,
                   .torus = context_.torus,
                   .generations = static_cast<std::int64_t>(generations),

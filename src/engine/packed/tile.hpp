@@ -27,7 +27,7 @@ struct Tile {
 /// What all the tiles of a pass have in common.
 struct Pass {
   const Kernels& kernels;
-  Totalistic rule;
+  const KernelRule& rule;
   Rect board;
   bool torus;
   std::int64_t generations;

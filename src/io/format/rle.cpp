@@ -107,7 +107,8 @@ Point first_cell(const Preamble& preamble) {
   if (preamble.position) return *preamble.position;
   const Topology& grid = preamble.rule.topology;
   const auto [width, height] = preamble.size.value_or(BoardSize{});
-  const bool centred = width > 0 && height > 0 && width <= grid.width() && height <= grid.height();
+  const bool centred =
+      width > 0 && height > 0 && grid != Topology() && fits_on({width, height}, grid);
   return {-static_cast<std::int64_t>((centred ? width : grid.width()) / 2),
           -static_cast<std::int64_t>((centred ? height : grid.height()) / 2)};
 }
