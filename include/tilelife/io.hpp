@@ -33,6 +33,7 @@ enum class Format {
   life105,
   life106,
   mcell,  ///< Read only.
+  mc,     ///< Macrocell, which holds as much as RLE and keeps a huge but regular pattern small.
 };
 
 TILELIFE_API std::string to_string(Format format);

@@ -76,6 +76,11 @@ class TILELIFE_API Pattern {
   /// Fills `out` with the rectangle whose top-left cell is `origin`. Cells off the board are dead.
   void read(Point origin, CellView out) const;
 
+  /// Like read, but zoomed out: each element of `out` becomes the share of live cells, from 0 to 1,
+  /// in a block of 2^log2_scale cells a side. The window may reach past the board and the plane.
+  /// Errors: bad_input unless `out` holds floats and log2_scale is from 0 to 63.
+  void densities(Point origin, int log2_scale, CellView out) const;
+
  private:
   friend struct detail::PatternAccess;
   std::shared_ptr<const detail::PatternState> state_;

@@ -140,7 +140,7 @@ Command run_command() {
       "Options",
       {{"-g,--generations", "N", "How far to go: 1000, 1e6, 2^30. Default: 1; 0 only converts"},
        {"-o,--output", "FILE", "Write the board here, in the format of the extension"},
-       {"--to", "F", "json, text, csv, pbm, pgm, npy, rle, cells, life105 or life106"},
+       {"--to", "F", "json, text, csv, pbm, pgm, npy, rle, cells, life105, life106 or mc"},
        {"--verify", "", "Check the run against the reference engine as it goes, at its speed"},
        {"--json", "", "Print a summary instead of the board"}}};
   return {.name = "run",

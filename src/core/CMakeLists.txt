@@ -3,6 +3,7 @@ target_sources(tilelife_objects PRIVATE
   bits.cpp
   cell_set.cpp
   cgroup.cpp
+  densities.cpp
   digest.cpp
   edges.cpp
   geometry.cpp
@@ -12,6 +13,10 @@ target_sources(tilelife_objects PRIVATE
   moved_cells.cpp
   options.cpp
   pattern.cpp
+  quadtree/building.cpp
+  quadtree/measures.cpp
+  quadtree/node_store.cpp
+  quadtree/quadtree.cpp
   rule.cpp
   rule_table.cpp
   soup.cpp

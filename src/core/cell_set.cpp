@@ -4,11 +4,31 @@
 #include <bit>
 
 #include "core/bits.hpp"
+#include "core/fail.hpp"
+#include "core/quadtree/quadtree.hpp"
 #include "core/view_access.hpp"
 
 namespace tilelife::detail {
 
+const Quadtree* whole_quadtree(const CellSet& cells, const Rect& window) {
+  return window.contains(cells.extent()) ? cells.as_quadtree() : nullptr;
+}
+
+void require_expandable(const CellSet& cells, const MemoryCap& cap) {
+  if (const Quadtree* const tree = cells.as_quadtree()) {
+    if (tree->expanded_leaves() <= cap.bytes() / sizeof(Leaf)) return;
+    fail(ErrorKind::limit,
+         "the pattern's {} live cells are too many to spell out within the memory cap of {}; only "
+         "the macrocell format (mc) and the hashlife engine can hold them",
+         to_string(to_count(tree->population())), describe_bytes(cap.bytes()));
+  }
+  if (const Box area = cells.extent().box(); cells.bytes_held() == 0) {
+    cap.require(Uint128{area.width} * area.height / 8, "the soup");
+  }
+}
+
 Uint128 count_live(const CellSet& cells, const Rect& window) {
+  if (const Quadtree* const tree = whole_quadtree(cells, window)) return tree->population();
   Uint128 total = 0;
   cells.visit(window, [&](const RowSpan& span) {
     std::uint64_t count = 0;
@@ -19,6 +39,7 @@ Uint128 count_live(const CellSet& cells, const Rect& window) {
 }
 
 Rect live_bounds(const CellSet& cells, const Rect& window) {
+  if (const Quadtree* const tree = whole_quadtree(cells, window)) return tree->bounds();
   Rect bounds;
   cells.visit(window, [&](const RowSpan& span) {
     const auto has_life = [](std::uint64_t word) { return word != 0; };
@@ -34,7 +55,7 @@ Rect live_bounds(const CellSet& cells, const Rect& window) {
 
 std::vector<Point> list_live(const CellSet& cells, const MemoryCap& cap) {
   const Uint128 population = count_live(cells, cells.extent());
-  cap.require(population * sizeof(Point), "the list of live cells");
+  cap.require(std::min(population, Uint128{1} << 120) * sizeof(Point), "the list of live cells");
   std::vector<Point> live;
   live.reserve(static_cast<std::size_t>(population));
   cells.visit(cells.extent(), [&](const RowSpan& span) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/bits.hpp"
 #include "core/function_ref.hpp"
 #include "core/memory.hpp"
 #include "core/rect.hpp"
@@ -24,6 +25,30 @@ struct RowSpan {
 
 using SpanVisitor = FunctionRef<void(const RowSpan&)>;
 
+/// Cuts words that start at `x` where the coordinate is a multiple of `side`, which is at most 64.
+/// Calls take(coordinate / side, cells) for the parts with life, perhaps twice for the same one.
+template <class Take>
+void for_each_piece(std::int64_t x, std::span<const std::uint64_t> words, int side,
+                    const Take& take) {
+  const std::uint64_t mask = low_bits(static_cast<std::size_t>(side));
+  auto offset = static_cast<int>(floor_mod(x, side));
+  std::int64_t piece = (x - offset) / side;
+  for (const std::uint64_t word : words) {
+    for (int done = 0; done < 64;) {
+      if (const std::uint64_t cells = word >> done << offset & mask) take(piece, cells);
+      const int count = std::min(side - offset, 64 - done);
+      done += count;
+      offset += count;
+      if (offset == side) {
+        offset = 0;
+        ++piece;
+      }
+    }
+  }
+}
+
+class Quadtree;
+
 /// A set of live cells, however it is stored. Engines, patterns and files all meet here.
 /// Const members may be called from any number of threads.
 class CellSet {
@@ -40,6 +65,8 @@ class CellSet {
   /// The memory that a pattern's cells take; 0 if they are computed when they are visited.
   [[nodiscard]] virtual std::uint64_t bytes_held() const noexcept { return 0; }
 
+  [[nodiscard]] virtual const Quadtree* as_quadtree() const noexcept { return nullptr; }
+
  protected:
   CellSet() = default;
   CellSet(const CellSet&) = default;
@@ -55,6 +82,13 @@ Uint128 count_live(const CellSet& cells, const Rect& window);
 
 /// The tightest rectangle around the live cells; empty if there are none.
 Rect live_bounds(const CellSet& cells, const Rect& window);
+
+/// The cells as a quadtree, if they are one and `window` holds it all.
+const Quadtree* whole_quadtree(const CellSet& cells, const Rect& window);
+
+/// For those who must visit every cell of what may be a soup or a quadtree of any size.
+/// Errors: limit, at once, if the cells would pass the cap at one bit each.
+void require_expandable(const CellSet& cells, const MemoryCap& cap);
 
 /// The live cells in reading order. Errors: limit past the cap.
 std::vector<Point> list_live(const CellSet& cells, const MemoryCap& cap);

@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 
+#include "core/quadtree/quadtree.hpp"
+
 namespace tilelife::detail {
 namespace {
 
@@ -56,8 +58,10 @@ constexpr ByteTable kByteDigests = [] {
   return table;
 }();
 
-std::uint64_t power(const ByteTable& powers, std::int64_t exponent) noexcept {
-  std::uint64_t rest = static_cast<std::uint64_t>(exponent) + (exponent < 0 ? kPrime - 1 : 0);
+std::uint64_t power(const ByteTable& powers, Int128 exponent) noexcept {
+  constexpr Int128 kPeriod = kPrime - 1;
+  if (exponent <= -kPeriod || exponent >= kPeriod) exponent %= kPeriod;
+  auto rest = static_cast<std::uint64_t>(exponent < 0 ? exponent + kPeriod : exponent);
   std::uint64_t result = powers[0][rest & 0xFF];
   for (std::size_t i = 1; (rest >>= 8) != 0; ++i) result = multiply(result, powers[i][rest & 0xFF]);
   return result;
@@ -77,16 +81,36 @@ std::uint64_t digest_of_words(std::span<const std::uint64_t> words) noexcept {
 }  // namespace
 
 std::uint64_t digest_of(const CellSet& cells, const Rect& window) {
+  if (const Quadtree* const tree = whole_quadtree(cells, window)) return tree->digest();
   std::uint64_t digest = 0;
   cells.visit(window, [&](const RowSpan& span) {
-    const std::uint64_t position = multiply(power(kPowersOfX, span.x), power(kPowersOfY, span.y));
-    digest = add_digests(digest, multiply(digest_of_words(span.words), position));
+    digest =
+        add_digests(digest, multiply(digest_of_words(span.words), cell_digest(span.x, span.y)));
   });
   return digest;
 }
 
 std::uint64_t add_digests(std::uint64_t a, std::uint64_t b) noexcept {
   return reduce(Uint128{a} + b);
+}
+
+std::uint64_t cell_digest(Int128 x, Int128 y) noexcept {
+  return multiply(power(kPowersOfX, x), power(kPowersOfY, y));
+}
+
+std::uint64_t move_digest(std::uint64_t digest, std::uint64_t by) noexcept {
+  return multiply(digest, by);
+}
+
+std::uint64_t digest_of_rows(std::span<const std::uint32_t> rows) noexcept {
+  Uint128 digest = 0;
+  for (std::size_t y = 0; y < rows.size(); ++y) {
+    if (rows[y] == 0) continue;
+    Uint128 row = 0;
+    for (std::size_t i = 0; i < 4; ++i) row += kByteDigests[i][rows[y] >> 8 * i & 0xFF];
+    digest += multiply(reduce(row), kPowersOfY[0][y]);
+  }
+  return reduce(digest);
 }
 
 }  // namespace tilelife::detail

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstring>
 #include <new>
+#include <tuple>
 
 #include "core/fail.hpp"
 #include "tilelife/machine.hpp"
@@ -76,6 +77,18 @@ void Buffer::reserve(std::size_t size) {
   if (size <= this->size()) return;
   data_.reset();  // First, so that old and new never count together.
   *this = Buffer(size);
+}
+
+void Buffer::grow(std::size_t size) {
+  Buffer larger(size);
+  const std::size_t length = mapped_size(this->size());
+  if (this->size() >= kSmallestMapping &&
+      mremap(data(), length, length, MREMAP_MAYMOVE | MREMAP_FIXED, larger.data()) != MAP_FAILED) {
+    std::ignore = data_.release();  // Its pages are the larger buffer's now.
+  } else {
+    std::copy_n(data(), this->size(), larger.data());
+  }
+  *this = std::move(larger);
 }
 
 void Buffer::Release::operator()(std::uint8_t* data) const noexcept {

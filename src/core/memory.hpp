@@ -49,6 +49,9 @@ class Buffer {
   /// Grows to at least `size` bytes, losing the contents if it has to.
   void reserve(std::size_t size);
 
+  /// Grows to `size` bytes and keeps the contents. Large ones are moved without being copied.
+  void grow(std::size_t size);
+
  private:
   struct Release {
     std::size_t size;

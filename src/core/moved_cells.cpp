@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/quadtree/quadtree.hpp"
+
 namespace tilelife::detail {
 namespace {
 
@@ -41,7 +43,11 @@ std::shared_ptr<const CellSet> move_cells(std::shared_ptr<const CellSet> cells, 
       from.top + dy < kPlane.top || from.bottom + dy > kPlane.bottom) {
     from = live_bounds(*cells, from);  // Only the dead margin may be what does not fit.
   }
-  return std::make_shared<MovedCells>(std::move(cells), from, checked_move(from, dx, dy));
+  const Rect to = checked_move(from, dx, dy);
+  if (const Quadtree* const tree = cells->as_quadtree()) {
+    return std::make_shared<Quadtree>(tree->moved(dx, dy));
+  }
+  return std::make_shared<MovedCells>(std::move(cells), from, to);
 }
 
 }  // namespace tilelife::detail

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/bitmap.hpp"
+#include "core/densities.hpp"
 #include "core/digest.hpp"
 #include "core/fail.hpp"
 #include "core/moved_cells.hpp"
@@ -181,6 +182,10 @@ std::vector<Point> Pattern::live_cells() const {
 
 void Pattern::read(Point origin, CellView out) const {
   detail::read_cells(cells_in(*this), origin, out);
+}
+
+void Pattern::densities(Point origin, int log2_scale, CellView out) const {
+  detail::read_densities(cells_in(*this), origin, log2_scale, out);
 }
 
 }  // namespace tilelife

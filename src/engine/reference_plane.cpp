@@ -37,10 +37,7 @@ class ReferencePlane final : public Board, private CellSet {
       : context_(context),
         background_(context.rule.next_state(0) &&
                     (context.rule.next_state(kAllAlive) || generation % 2 == 1)) {
-    if (const Box area = cells.extent().box(); cells.bytes_held() == 0) {
-      // A soup takes no memory, but time for all its area, so a vast one must be refused unseen.
-      context.cap.require(Uint128{area.width} * area.height / 8, "the soup");
-    }
+    require_expandable(cells, context.cap);
     require_room(count_live(cells, kPlane), 0);
     for (const Point cell : list_live(cells, context.cap)) live_.insert(live_.end(), cell);
   }

@@ -185,6 +185,7 @@ void Universe::place(const Pattern& pattern, Point offset) {
   const auto cells =
       detail::move_cells(detail::PatternAccess::state(pattern).cells, offset.x, offset.y);
   detail::require_on_board(*cells, state_->topology);
+  require_expandable(*cells, state_->context.cap);
   cells->visit(detail::kPlane, [&](const detail::RowSpan& span) {
     Point first{span.x, span.y};
     for (const std::uint64_t word : span.words) {

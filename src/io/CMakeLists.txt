@@ -6,6 +6,8 @@ target_sources(tilelife_objects PRIVATE
   format/json.cpp
   format/life105.cpp
   format/life106.cpp
+  format/macrocell_read.cpp
+  format/macrocell_write.cpp
   format/matrix.cpp
   format/mcell.cpp
   format/netpbm.cpp

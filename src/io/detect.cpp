@@ -12,10 +12,7 @@ bool has_netpbm_magic(std::string_view text, std::string_view magic) {
 
 /// The format that the first line announces.
 std::optional<Format> marked_format(std::string_view text) {
-  if (cut_word(text, "[m2]")) {
-    fail(ErrorKind::unsupported,
-         "this is a macrocell file, which tilelife does not read; save it as RLE in Golly");
-  }
+  if (cut_word(text, "[m2]")) return Format::mc;
   if (has_netpbm_magic(text, "P1")) return Format::pbm;
   if (has_netpbm_magic(text, "P2")) return Format::pgm;
   if (starts_like_json(text)) return Format::json;

@@ -10,7 +10,7 @@ namespace tilelife {
 namespace detail {
 namespace {
 
-constexpr std::array<FormatInfo, 12> kFormats{{
+constexpr std::array<FormatInfo, 13> kFormats{{
     {.format = Format::automatic, .name = "auto"},
     {.format = Format::json,
      .name = "json",
@@ -76,6 +76,14 @@ constexpr std::array<FormatInfo, 12> kFormats{{
      .write = write_life106,
      .has_position = true},
     {.format = Format::mcell, .name = "mcell", .read = read_mcell},
+    {.format = Format::mc,
+     .name = "mc",
+     .extension = ".mc",
+     .read = read_macrocell,
+     .write = write_macrocell,
+     .has_position = true,
+     .has_rule = true,
+     .has_generation = true},
 }};
 
 constexpr auto kNames = [] {
@@ -84,10 +92,6 @@ constexpr auto kNames = [] {
     names.at(static_cast<std::size_t>(info.format)) = info.name;
   return names;
 }();
-
-[[noreturn]] void refuse_macrocell() {
-  fail(ErrorKind::unsupported, "tilelife does not have the macrocell format (mc); use RLE");
-}
 
 }  // namespace
 
@@ -108,7 +112,6 @@ std::string format_extension(const std::filesystem::path& path) {
 
 Format format_of_path(const std::filesystem::path& path) {
   const std::string extension = format_extension(path);
-  if (extension == ".mc") refuse_macrocell();
   std::string known;
   for (const FormatInfo& info : kFormats) {
     if (info.extension.empty()) continue;
@@ -126,7 +129,6 @@ std::string to_string(Format format) {
 }
 
 Format parse_format(std::string_view name) {
-  if (detail::fold_spelling(name) == "mc") detail::refuse_macrocell();
   return static_cast<Format>(detail::find_name(name, detail::kNames, "format"));
 }
 

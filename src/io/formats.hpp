@@ -21,10 +21,10 @@ using Reader = Pattern(Scanner& in, const FileSettings& settings);
 using Writer = void(Printer& out, const PatternState& pattern, const Rect& box);
 
 Reader read_json, read_rows, read_netpbm, read_npy;
-Reader read_rle, read_plaintext, read_life105, read_life106, read_mcell;
+Reader read_rle, read_plaintext, read_life105, read_life106, read_mcell, read_macrocell;
 
 Writer write_json, write_text, write_csv, write_pbm, write_pgm, write_npy;
-Writer write_rle, write_plaintext, write_life105, write_life106;
+Writer write_rle, write_plaintext, write_life105, write_life106, write_macrocell;
 
 /// Whether `text` starts as a JSON matrix does.
 bool starts_like_json(std::string_view text);

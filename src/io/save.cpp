@@ -38,7 +38,8 @@ Rect box_to_write(const PatternState& state, const FormatInfo& info) {
 void require_sane_size(const Box& box, const FormatInfo& info, const MemoryCap& cap) {
   if (info.has_position || Uint128{box.width} * box.height / 8 <= cap.bytes()) return;
   fail(ErrorKind::limit,
-       "{}x{} cells are too many for the format {}: they pass the memory cap of {}; use rle",
+       "{}x{} cells are too many for the format {}: they pass the memory cap of {}; use rle or "
+       "macrocell (mc)",
        box.width, box.height, info.name, describe_bytes(cap.bytes()));
 }
 
@@ -77,6 +78,9 @@ Sink with_second_line(const Sink& sink, std::string_view line) {
 void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSettings& settings,
                    const Sink& sink) {
   PatternState state = PatternAccess::state(pattern);
+  if (info.format != Format::mc && state.cells->as_quadtree() != nullptr) {
+    require_expandable(*state.cells, settings.cap);
+  }
   if (!info.matrix) state = toggle_background(state, settings.cap);
   const Rect box = box_to_write(state, info);
   require_sane_size(box.box(), info, settings.cap);

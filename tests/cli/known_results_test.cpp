@@ -31,7 +31,6 @@ std::vector<Words> read_table(const std::filesystem::path& path) {
 
 /// Valid files that need what tilelife lacks, and the name by which it must refuse them.
 const std::map<std::string, std::string> kUnsupported{
-    {"macrocell.mc", "macrocell"},       {"macrocell_torus.mc.gz", "macrocell"},
     {"grid_torus_shift_x.rle", "twist"}, {"grid_torus_shift_y.rle", "twist"},
     {"grid_klein.rle", "twist"},         {"grid_klein_shift.rle", "twist"},
     {"grid_cross_surface.rle", "twist"}, {"grid_sphere.rle", "twist"},

@@ -1,1 +1,1 @@
-tilelife_add_tests(io checkpoint_test.cpp load_test.cpp save_test.cpp)
+tilelife_add_tests(io checkpoint_test.cpp load_test.cpp macrocell_test.cpp save_test.cpp)

@@ -77,7 +77,7 @@ TEST(RoundTrip, RleAndLife105KeepTheRuleAndTheGrid) {
 TEST(RoundTrip, PositionsSurviveAcrossThePlane) {
   EXPECT_TRUE(rc::check([] {
     const Pattern pattern = any_scattering();
-    for (const Format format : {Format::rle, Format::life105, Format::life106}) {
+    for (const Format format : {Format::rle, Format::life105, Format::life106, Format::mc}) {
       RC_ASSERT(round_trip(pattern, format).live_cells() == pattern.live_cells());
     }
   }));
