@@ -106,6 +106,12 @@ struct BenchRow {
 
   /// Of Pattern::soup(width, height, 0.37, 0) after `generations`.
   std::uint64_t digest = 0;
+
+  /// From tilelife::mpi::bench, where `threads` are those of each rank, and the shares and the
+  /// efficiency count the threads of all. The wait is a share of the time, averaged over the ranks.
+  unsigned ranks = 1;
+  unsigned halo_depth = 0;
+  double halo_wait_share = 0;
 };
 
 enum class BenchFormat { table, csv, json, svg };

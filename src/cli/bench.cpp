@@ -1,6 +1,6 @@
 // tilelife bench: a scaling study in one command.
 
-#include "tilelife/bench.hpp"
+#include "bench.hpp"
 
 #include <algorithm>
 
@@ -11,24 +11,6 @@
 #include "values.hpp"
 
 namespace tilelife::cli {
-namespace {
-
-/// The option's comma-separated values; none if it was not given.
-template <class Parse>
-auto read_list(const Arguments& arguments, const std::string& name, const Parse& parse) {
-  using List = std::vector<decltype(parse(name))>;
-  const auto parse_all = [&](std::string_view text) {
-    List values;
-    for (std::size_t start = 0; start <= text.size();) {
-      const std::size_t end = std::min(text.find(',', start), text.size());
-      if (end == start) refuse("the list {} has an empty item", quote(text));
-      values.push_back(parse(text.substr(start, end - start)));
-      start = end + 1;
-    }
-    return values;
-  };
-  return arguments.get(name, parse_all).value_or(List());
-}
 
 BenchOptions read_study(const Arguments& arguments) {
   const std::vector<unsigned> threads = read_list(arguments, "--threads", parse_threads);
@@ -58,32 +40,43 @@ BenchOptions read_study(const Arguments& arguments) {
       .set_engine_options(read_tuning_options(arguments));
 }
 
-ExitStatus run_bench(const Arguments& arguments) {
-  BenchOptions options = read_study(arguments);
+void check_study_output(const Arguments& arguments) {
   const std::optional<std::string> csv = arguments.text("--csv");
   const std::optional<std::string> plot = arguments.text("--plot");
-  const bool csv_to_stdout = csv == "-";
-  if (csv_to_stdout && arguments.has("--json"))
-    refuse("--json and --csv - both want standard output");
+  if (csv == "-" && arguments.has("--json")) refuse("--json and --csv - both want standard output");
   if (plot && !plot->ends_with(".svg"))
     refuse("--plot writes SVG, so name a file that ends in .svg");
   for (const std::optional<std::string>& path : {csv, plot}) {
     if (path && path != "-") check_destination(*path, FileOptions().set_format(Format::text));
   }
+}
 
+BenchReport run_study(BenchOptions options,
+                      const std::function<BenchReport(const BenchOptions&)>& study) {
   std::optional<ProgressLine> progress;
-  const BenchReport report = bench(options.set_progress([&](std::size_t done, std::size_t rows) {
+  return study(options.set_progress([&](std::size_t done, std::size_t rows) {
     if (!progress) progress.emplace("rows", rows);
     progress->show(done);
   }));
-  progress.reset();
+}
 
-  if (csv && !csv_to_stdout) report.save(*csv, BenchFormat::csv);
-  if (plot) report.save(*plot, BenchFormat::svg);
-  const BenchFormat shown = csv_to_stdout ? BenchFormat::csv : BenchFormat::table;
-  print(report.text(arguments.has("--json") ? BenchFormat::json : shown));
-  for (const std::string& warning : report.warnings()) warn(warning);
-  return report.ok() ? kSuccess : kDifferent;
+void write_study_output(const Arguments& arguments, const BenchReport& results) {
+  const std::optional<std::string> csv = arguments.text("--csv");
+  if (csv && csv != "-") results.save(*csv, BenchFormat::csv);
+  if (const auto plot = arguments.text("--plot")) results.save(*plot, BenchFormat::svg);
+  const BenchFormat shown = csv == "-" ? BenchFormat::csv : BenchFormat::table;
+  print(results.text(arguments.has("--json") ? BenchFormat::json : shown));
+  for (const std::string& warning : results.warnings()) warn(warning);
+}
+
+namespace {
+
+ExitStatus run_bench(const Arguments& arguments) {
+  const BenchOptions options = read_study(arguments);
+  check_study_output(arguments);
+  const BenchReport results = run_study(options, bench);
+  write_study_output(arguments, results);
+  return results.ok() ? kSuccess : kDifferent;
 }
 
 }  // namespace

@@ -62,7 +62,8 @@ struct Command {
 
 /// Runs the command that the arguments name, or prints the help or the version.
 /// Errors: bad_input for bad usage; those of the command.
-ExitStatus dispatch(const std::vector<Command>& commands, int argc, const char* const* argv);
+ExitStatus dispatch(const std::string& program, const std::vector<Command>& commands, int argc,
+                    const char* const* argv);
 
 // One file each.
 Command run_command();

@@ -45,9 +45,10 @@ void refuse_leftovers(const CLI::App& app, const std::string& invocation) {
 
 }  // namespace
 
-ExitStatus dispatch(const std::vector<Command>& commands, int argc, const char* const* argv) {
-  CLI::App app("Conway's Game of Life and its relatives, exact and fast.", "tilelife");
-  app.set_version_flag("-V,--version", "tilelife " + version());
+ExitStatus dispatch(const std::string& program, const std::vector<Command>& commands, int argc,
+                    const char* const* argv) {
+  CLI::App app("Conway's Game of Life and its relatives, exact and fast.", program);
+  app.set_version_flag("-V,--version", program + ' ' + version());
   app.allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
 
@@ -61,7 +62,7 @@ ExitStatus dispatch(const std::vector<Command>& commands, int argc, const char* 
     }
     first_examples.push_back(command.examples.at(0));
   }
-  app.footer(examples_text(first_examples) + "\n\n'tilelife COMMAND --help' has more.");
+  app.footer(examples_text(first_examples) + "\n\n'" + program + " COMMAND --help' has more.");
 
   try {
     app.parse(argc, argv);
@@ -72,14 +73,14 @@ ExitStatus dispatch(const std::vector<Command>& commands, int argc, const char* 
     print(app.help());
     return kSuccess;
   } catch (const CLI::ParseError& error) {
-    refuse("{}; see 'tilelife --help'", escape(error.what()));
+    refuse("{}; see '{} --help'", escape(error.what()), program);
   }
 
-  refuse_leftovers(app, "tilelife");
+  refuse_leftovers(app, program);
   for (const Command& command : commands) {
     const CLI::App& sub = *app.get_subcommand(command.name);
     if (!sub.parsed()) continue;
-    refuse_leftovers(sub, "tilelife " + command.name);
+    refuse_leftovers(sub, program + ' ' + command.name);
     return command.run(arguments);
   }
   refuse("no command was given\n\n{}", app.help());

@@ -82,7 +82,7 @@ Input read_input(const Arguments& arguments) {
   return read_file(*path, arguments);
 }
 
-Input read_file(const std::string& path, const Arguments& arguments) {
+FileOptions input_file_options(const Arguments& arguments) {
   FileOptions options = common_file_options(arguments);
   options.set_format(arguments.get("--from", parse_format).value_or(Format::automatic));
   const World world = read_world(arguments);
@@ -93,7 +93,11 @@ Input read_file(const std::string& path, const Arguments& arguments) {
     options.set_board_size(world.size->width, world.size->height);
   }
   if (world.boundary) options.set_boundary(*world.boundary);
+  return options;
+}
 
+Input read_file(const std::string& path, const Arguments& arguments) {
+  FileOptions options = input_file_options(arguments);
   Input input;
   input.pattern = path == "-" ? load(std::cin, options.set_name("standard input"), &input.format)
                               : load(path, options, &input.format);

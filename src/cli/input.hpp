@@ -24,6 +24,9 @@ Input read_input(const Arguments& arguments);
 /// A file, or standard input for `-`, under whichever of those options were given.
 Input read_file(const std::string& path, const Arguments& arguments);
 
+/// The options that read_file() loads with.
+FileOptions input_file_options(const Arguments& arguments);
+
 /// What reading and writing share: --max-memory, --invert, and warnings on standard error.
 FileOptions common_file_options(const Arguments& arguments);
 

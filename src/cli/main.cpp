@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
     const std::vector<Command> commands{
         run_command(), verify_command(), diff_command(), info_command(), bench_command(),
     };
-    return dispatch(commands, argc, argv);
+    return dispatch("tilelife", commands, argc, argv);
   } catch (...) {
     return report_exception();
   }

@@ -52,14 +52,18 @@ Format Output::format_for(const Pattern& pattern, Format input_format) const {
   return suitable ? input_format : Format::rle;
 }
 
-void Output::write(const Pattern& pattern, const Input& input) const {
+FileOptions Output::options_for(const Pattern& pattern, const Input& input) const {
   const Format format = format_for(pattern, input.format);
   FileOptions options = options_;
   options.set_format(format);
   // All that this can lose is what the user has just typed: the generations, rule and boundary.
   if (input.only_cells && is_matrix(format) && can_hold(format, pattern))
     options.set_warning_handler({});
+  return options;
+}
 
+void Output::write(const Pattern& pattern, const Input& input) const {
+  const FileOptions options = options_for(pattern, input);
   if (path_) {
     save(pattern, *path_, options);
   } else {

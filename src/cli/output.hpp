@@ -18,6 +18,10 @@ class Output {
   /// The input's format is the default where no option or extension names one.
   void write(const Pattern& pattern, const Input& input) const;
 
+  /// What write() does, for a caller that saves the board itself. No path is standard output.
+  [[nodiscard]] const std::optional<std::string>& path() const noexcept { return path_; }
+  [[nodiscard]] FileOptions options_for(const Pattern& pattern, const Input& input) const;
+
  private:
   [[nodiscard]] bool would_garble_terminal(Format format) const;
   [[nodiscard]] Format format_for(const Pattern& pattern, Format input_format) const;

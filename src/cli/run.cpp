@@ -12,6 +12,7 @@
 #include "json_object.hpp"
 #include "output.hpp"
 #include "signals.hpp"
+#include "summary.hpp"
 #include "values.hpp"
 
 namespace tilelife::cli {
@@ -26,14 +27,6 @@ struct Outcome {
     return verdict && !verdict->ok() && verdict->fault() != Fault::stopped;
   }
 };
-
-/// The generation at which the run ends.
-std::uint64_t last_generation(const Pattern& start, std::uint64_t generations) {
-  if (generations <= kMaxGeneration - start.generation()) return start.generation() + generations;
-  throw Error(ErrorKind::limit,
-              fmt::format("{} generations past generation {} is beyond the limit of 2^62",
-                          generations, start.generation()));
-}
 
 /// A signal may cut it short; see stop_signal().
 Outcome advance(Universe& universe, std::uint64_t last, const std::vector<Event>& events,
@@ -61,18 +54,7 @@ JsonObject summarise(const Universe& universe, const Outcome& outcome) {
   const std::optional<double> rate =
       outcome.verdict ? std::nullopt
                       : cell_updates_per_second(universe, outcome.generations, outcome.seconds);
-  return JsonObject()
-      .add_count("generation", universe.generation())
-      .add_count("population", universe.population())
-      .add_box("bounding_box", universe.bounds())
-      .add_string("digest", fmt::format("{:016x}", universe.digest()))
-      .add_string("rule", to_string(universe.rule()))
-      .add_string("boundary", to_string(universe.topology().boundary()))
-      .add_string("engine", to_string(universe.engine()))
-      .add_string("isa", universe.isa())
-      .add_count("threads", universe.threads())
-      .add_real("seconds", outcome.seconds)
-      .add_real("cell_updates_per_second", rate)
+  return common_summary(universe, outcome.seconds, rate)
       .add_bool("verified", outcome.verdict.has_value());
 }
 
@@ -97,7 +79,7 @@ ExitStatus run(const Arguments& arguments) {
   }
 
   const std::uint64_t first = input.pattern.generation();
-  const std::uint64_t last = last_generation(input.pattern, generations);
+  const std::uint64_t last = last_generation(first, generations);
   std::vector<Event> events;
   std::optional<Checkpointer> checkpointer;
   if (checkpoint_interval) {

@@ -20,4 +20,7 @@ Contents load_file(const std::filesystem::path& path, const FileSettings& settin
 
 void save_file(const Pattern& pattern, const std::filesystem::path& path, FileSettings settings);
 
+/// Warns as save() would of what a matrix format loses of a bounded board. Reads no cells.
+void warn_of_matrix_losses(const Pattern& board, Format format, const FileSettings& settings);
+
 }  // namespace tilelife::detail

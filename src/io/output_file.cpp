@@ -104,12 +104,35 @@ void OutputFile::probe(const fs::path& path) {
   }
 }
 
-void OutputFile::probe_replaceable(const fs::path& path) {
+bool OutputFile::is_stream(const fs::path& path) {
   std::error_code error;
-  if (fs::is_other(path, error) || own_descriptor(follow_links(path))) {
+  return fs::is_other(path, error) || own_descriptor(follow_links(path));
+}
+
+void OutputFile::probe_replaceable(const fs::path& path) {
+  if (is_stream(path)) {
     fail(ErrorKind::write_failed, "cannot write: a pipe or a device cannot be replaced whole");
   }
   probe(path);
+}
+
+void OutputFile::name_temporary(fs::path name) {
+  const std::string unnamed = fmt::format("{}/{}", kOwnDescriptors, file_.number());
+  require(temporary_.empty()
+              ? linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0
+              : std::rename(temporary_.c_str(), name.c_str()) == 0);
+  temporary_ = std::move(name);
+}
+
+fs::path OutputFile::share() {
+  const std::string prefix =
+      fmt::format(".tilelife-for-{:016x}-", fs::hash_value(target_.filename()));
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_of(target_), ignored)) {
+    if (entry.path().filename().string().starts_with(prefix)) fs::remove(entry, ignored);
+  }
+  name_temporary(folder_of(target_) / fmt::format("{}{:08x}.tmp", prefix, std::random_device()()));
+  return temporary_;
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -123,12 +146,8 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::commit() {
   if (target_.empty()) return;
   require(fsync(file_.number()) == 0);
-  if (temporary_.empty()) {
-    temporary_ = unique_name_beside(target_);  // A link cannot replace a file, but a rename can.
-    const std::string unnamed = fmt::format("{}/{}", kOwnDescriptors, file_.number());
-    require(linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) ==
-            0);
-  }
+  // A link cannot replace a file, but a rename can.
+  if (temporary_.empty()) name_temporary(unique_name_beside(target_));
   require(std::rename(temporary_.c_str(), target_.c_str()) == 0);
   temporary_.clear();
   // This makes the rename last. The file is in place either way, so a failure is no error.

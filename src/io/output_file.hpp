@@ -24,11 +24,19 @@ class OutputFile {
   /// The same, and also fails for what would be written to directly.
   static void probe_replaceable(const std::filesystem::path& path);
 
+  /// Whether writes to `path` would go straight to a pipe, a device or an open descriptor.
+  [[nodiscard]] static bool is_stream(const std::filesystem::path& path);
+
+  /// A name by which other processes can write to the new file, if it is no stream. Being killed
+  /// leaves such a file behind, so this also removes those that were meant for the same path.
+  std::filesystem::path share();
+
   void write(std::string_view bytes);
   void commit();
 
  private:
   void open_temporary();
+  void name_temporary(std::filesystem::path name);
 
   std::filesystem::path target_;     // What commit() replaces; empty when writing directly.
   std::filesystem::path temporary_;  // Empty while the new file has no name.

@@ -111,6 +111,11 @@ void save_file(const Pattern& pattern, const std::filesystem::path& path, FileSe
   });
 }
 
+void warn_of_matrix_losses(const Pattern& board, Format format, const FileSettings& settings) {
+  warn_of_losses(PatternAccess::state(board), cells_of(board.topology()), format_info(format),
+                 settings);
+}
+
 }  // namespace detail
 
 bool can_hold(Format format, const Pattern& pattern) {

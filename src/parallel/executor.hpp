@@ -21,6 +21,9 @@ class Executor {
   Executor& operator=(const Executor&) = delete;
   ~Executor();
 
+  /// Binds the threads to these processors, in place of all that the process may use.
+  void pin_to(const std::vector<unsigned>& processors) { processors_ = processors; }
+
   // By default these two depend on the arena that the calling thread is in.
 
   /// The most tasks that run at once.

@@ -33,15 +33,16 @@ Chart speed_chart(const BenchResults& results) {
 
   // The other chart shows the thread counts in between.
   std::vector<MeasuredRow> rows = results.rows;
+  const std::vector<unsigned> counts = settings.thread_totals();
   std::erase_if(rows, [&](const BenchRow& row) {
-    return row.threads != settings.threads.front() && row.threads != settings.threads.back();
+    return total_threads(row) != counts.front() && total_threads(row) != counts.back();
   });
   for (const MeasuredRow& row : rows) {
-    add_point(chart, name_engine(row) + ", " + name_threads(row.threads),
+    add_point(chart, name_engine(row) + ", " + name_threads(total_threads(row)),
               {cells_in(row.base_size), row.cell_updates_per_second / 1e9}, false);
   }
   for (const MeasuredRow& row : rows) {
-    const unsigned cores = std::min(row.threads, results.processors);
+    const unsigned cores = std::min(total_threads(row), results.processors);
     add_point(chart, fmt::format("ceiling, {}, {}", row.isa, name_threads(cores)),
               {cells_in(row.base_size), row.ceiling * cores / 1e9}, true);
   }
@@ -51,13 +52,13 @@ Chart speed_chart(const BenchResults& results) {
 }
 
 Chart speedup_chart(const BenchResults& results) {
-  const std::vector<unsigned>& counts = results.settings.threads;
+  const std::vector<unsigned> counts = results.settings.thread_totals();
   Chart chart{.title = "Speed-up over " + name_threads(counts.front()),
-              .x_label = "threads",
+              .x_label = results.settings.ranks.empty() ? "threads" : "threads of all ranks",
               .logarithmic_y = counts.back() > 2 * counts.front()};
   for (const MeasuredRow& row : results.rows) {
     add_point(chart, describe(row.base_size) + ", " + name_engine(row),
-              {static_cast<double>(row.threads), row.speedup}, false);
+              {static_cast<double>(total_threads(row)), row.speedup}, false);
   }
   for (const double threads : counts) {
     chart.x_ticks.push_back({threads, fmt::format("{}", threads)});

@@ -11,7 +11,8 @@ namespace detail {
 namespace {
 
 std::string describe_row(const BenchRow& row) {
-  return fmt::format("{} ({}, threads: {})", to_string(row.engine), row.isa, row.threads);
+  return fmt::format("{} ({}, threads: {}{})", to_string(row.engine), row.isa, row.threads,
+                     row.ranks == 1 ? "" : fmt::format(", ranks: {}", row.ranks));
 }
 
 }  // namespace
@@ -26,7 +27,7 @@ void compute_scaling(std::vector<MeasuredRow>& rows) noexcept {
   for (MeasuredRow& row : rows) {
     if (base == nullptr || !on_same_curve(*base, row)) base = &row;
     row.speedup = row.cell_updates_per_second / base->cell_updates_per_second;
-    row.efficiency = row.speedup * base->threads / row.threads;
+    row.efficiency = row.speedup * total_threads(*base) / total_threads(row);
   }
 }
 
@@ -53,7 +54,7 @@ std::vector<std::string> find_doubts(const BenchResults& results) {
     doubts.push_back(fmt::format("the machine is busy: other work was using {:.0f}% of it",
                                  100 * results.other_load));
   }
-  if (const unsigned most = results.settings.threads.back(); most > results.processors) {
+  if (const unsigned most = results.settings.thread_totals().back(); most > results.processors) {
     doubts.push_back(fmt::format("oversubscribed: {} threads, but only {} processors are available",
                                  most, results.processors));
   }

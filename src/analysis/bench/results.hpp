@@ -25,7 +25,9 @@ struct BenchResults {
   std::vector<MeasuredRow> rows;
 };
 
-/// Whether two rows differ only in their threads, and so lie on one scaling curve.
+inline unsigned total_threads(const BenchRow& row) noexcept { return row.ranks * row.threads; }
+
+/// Whether two rows differ only in their threads and ranks, and so lie on one scaling curve.
 bool on_same_curve(const MeasuredRow& a, const MeasuredRow& b) noexcept;
 
 /// Fills in each row's speed-up and efficiency.

@@ -1,6 +1,7 @@
 #include "analysis/bench/settings.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "tilelife/machine.hpp"
@@ -9,7 +10,7 @@ namespace tilelife {
 
 using detail::BenchSettings;
 
-BenchSettings BenchSettings::resolve(const BenchOptions& options) {
+BenchSettings BenchSettings::resolve(const BenchOptions& options, unsigned rank_threads) {
   BenchSettings settings = options.settings_ ? *options.settings_ : BenchSettings();
   if (settings.sizes.empty()) {
     settings.sizes = {{256, 256}, {1024, 1024}, {4096, 4096}, {16384, 16384}};
@@ -20,7 +21,8 @@ BenchSettings BenchSettings::resolve(const BenchOptions& options) {
   if (settings.tile_sizes.empty()) settings.tile_sizes = {Size{}};
   if (settings.repeats == 0) settings.repeats = 5;
 
-  const unsigned available = available_threads();
+  const unsigned available = rank_threads != 0 ? rank_threads : available_threads();
+  if (settings.threads.empty() && rank_threads != 0) settings.threads = {rank_threads};
   if (settings.threads.empty()) {
     for (unsigned threads = 1; threads < available; threads *= 2)
       settings.threads.push_back(threads);
@@ -31,6 +33,15 @@ BenchSettings BenchSettings::resolve(const BenchOptions& options) {
   settings.threads.erase(std::unique(settings.threads.begin(), settings.threads.end()),
                          settings.threads.end());
   return settings;
+}
+
+std::vector<unsigned> BenchSettings::thread_totals() const {
+  if (ranks.empty()) return threads;
+  std::set<unsigned> totals;
+  for (const unsigned count : ranks) {
+    for (const unsigned each : threads) totals.insert(count * each);
+  }
+  return {totals.begin(), totals.end()};
 }
 
 BenchOptions::BenchOptions() noexcept = default;

@@ -18,27 +18,33 @@ std::string hex(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
 std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
 
 /// The columns of the CSV and the keys of the JSON's rows.
-Json fields_of(const BenchRow& row) {
-  return {{"engine", to_string(row.engine)},
-          {"isa", row.isa},
-          {"width", row.size.width},
-          {"height", row.size.height},
-          {"tile_width", row.tile_size.width},
-          {"tile_height", row.tile_size.height},
-          {"threads", row.threads},
-          {"threads_used", row.threads_used},
-          {"generations", row.generations},
-          {"seconds", row.seconds},
-          {"min_seconds", row.min_seconds},
-          {"max_seconds", row.max_seconds},
-          {"cell_updates_per_second", row.cell_updates_per_second},
-          {"speedup", row.speedup},
-          {"efficiency", row.efficiency},
-          {"ceiling", row.ceiling},
-          {"ceiling_share", row.ceiling_share},
-          {"bandwidth", row.bandwidth},
-          {"bandwidth_share", row.bandwidth_share},
-          {"digest", hex(row.digest)}};
+Json fields_of(const BenchRow& row, const BenchSettings& settings) {
+  Json fields = {{"engine", to_string(row.engine)},
+                 {"isa", row.isa},
+                 {"width", row.size.width},
+                 {"height", row.size.height},
+                 {"tile_width", row.tile_size.width},
+                 {"tile_height", row.tile_size.height},
+                 {"threads", row.threads},
+                 {"threads_used", row.threads_used},
+                 {"generations", row.generations},
+                 {"seconds", row.seconds},
+                 {"min_seconds", row.min_seconds},
+                 {"max_seconds", row.max_seconds},
+                 {"cell_updates_per_second", row.cell_updates_per_second},
+                 {"speedup", row.speedup},
+                 {"efficiency", row.efficiency},
+                 {"ceiling", row.ceiling},
+                 {"ceiling_share", row.ceiling_share},
+                 {"bandwidth", row.bandwidth},
+                 {"bandwidth_share", row.bandwidth_share},
+                 {"digest", hex(row.digest)}};
+  if (!settings.ranks.empty()) {
+    fields["ranks"] = row.ranks;
+    fields["halo_depth"] = row.halo_depth;
+    fields["halo_wait_share"] = row.halo_wait_share;
+  }
+  return fields;
 }
 
 /// What all the rows have in common.
@@ -82,6 +88,20 @@ std::string align(const std::vector<Cells>& lines, std::size_t left_columns) {
   return text;
 }
 
+/// `lines` are the titles and then the rows, and end with the digest.
+void add_rank_columns(std::vector<Cells>& lines, const std::vector<MeasuredRow>& rows,
+                      std::ptrdiff_t threads_column) {
+  const auto add = [&](Cells& cells, const std::string& ranks, const Cells& halo) {
+    cells.insert(cells.begin() + threads_column, ranks);
+    cells.insert(cells.end() - 1, halo.begin(), halo.end());
+  };
+  add(lines[0], "ranks", {"halo", "waiting"});
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    add(lines[i + 1], fmt::to_string(rows[i].ranks),
+        {fmt::to_string(rows[i].halo_depth), percent(rows[i].halo_wait_share)});
+  }
+}
+
 }  // namespace
 
 std::string format_table(const BenchResults& results) {
@@ -101,6 +121,7 @@ std::string format_table(const BenchResults& results) {
                      fmt::format("{:.2f}", row.speedup), percent(row.efficiency),
                      percent(row.ceiling_share), percent(row.bandwidth_share), hex(row.digest)});
   }
+  if (!results.settings.ranks.empty()) add_rank_columns(lines, results.rows, kTileColumn + 1);
   if (results.settings.tile_sizes == std::vector{Size{}}) {
     for (Cells& cells : lines) cells.erase(cells.begin() + kTileColumn);
   }
@@ -112,7 +133,7 @@ std::string format_table(const BenchResults& results) {
   };
   for (const BenchRow& row : results.rows) {
     add_once(ceilings, fmt::format("{:.0f} with {}", row.ceiling / 1e9, row.isa));
-    add_once(bandwidths, fmt::format("{:.0f} on {}", row.bandwidth / 1e9, row.threads));
+    add_once(bandwidths, fmt::format("{:.0f} on {}", row.bandwidth / 1e9, total_threads(row)));
   }
   return fmt::format(
       "{}\n{}\n\n{}\nGcups: 10^9 cell updates a second. Ceiling of one core in Gcups: {}.\n"
@@ -125,7 +146,7 @@ std::string format_csv(const BenchResults& results) {
   const Json conditions = conditions_of(results);
   std::string text;
   for (const BenchRow& row : results.rows) {
-    Json fields = fields_of(row);
+    Json fields = fields_of(row, results.settings);
     fields.update(conditions);
     Cells names;
     Cells values;
@@ -143,7 +164,7 @@ std::string format_json(const BenchResults& results, const BenchReport& report) 
   Json json = conditions_of(results);
   json["ok"] = report.ok();
   json["warnings"] = report.warnings();
-  for (const BenchRow& row : results.rows) json["rows"].push_back(fields_of(row));
+  for (const BenchRow& row : results.rows) json["rows"].push_back(fields_of(row, results.settings));
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
