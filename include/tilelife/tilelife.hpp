@@ -13,6 +13,7 @@
 #include "tilelife/machine.hpp"
 #include "tilelife/options.hpp"
 #include "tilelife/pattern.hpp"
+#include "tilelife/periods.hpp"
 #include "tilelife/rule.hpp"
 #include "tilelife/step.hpp"
 #include "tilelife/topology.hpp"

@@ -1,2 +1,3 @@
 add_subdirectory(bench)
+add_subdirectory(periods)
 add_subdirectory(verify)

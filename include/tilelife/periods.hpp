@@ -1,0 +1,64 @@
+#pragma once
+
+// When patterns repeat, one at a time or by the thousand. docs/studying.md has the method.
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "tilelife/export.hpp"
+#include "tilelife/geometry.hpp"
+#include "tilelife/options.hpp"
+#include "tilelife/pattern.hpp"
+#include "tilelife/universe.hpp"
+
+namespace tilelife {
+
+/// Generation `from + period` is the first that repeats an earlier one: it is generation `from`,
+/// moved by `displacement`. A still life and an empty board have period 1.
+struct Cycle {
+  std::uint64_t from = 0;
+  std::uint64_t period = 0;
+
+  /// 0 along an axis in which the board is bounded, because there the board itself must repeat.
+  Point displacement;
+
+  friend constexpr bool operator==(const Cycle& a, const Cycle& b) noexcept {
+    return a.from == b.from && a.period == b.period && a.displacement == b.displacement;
+  }
+  friend constexpr bool operator!=(const Cycle& a, const Cycle& b) noexcept { return !(a == b); }
+};
+
+/// Advances to the first generation that repeats an earlier one, counting from the present.
+/// If there is none within `most_generations`, advances by that many and returns nothing. It also
+/// returns nothing if `*stop` becomes true. The answer is exact: hashes only propose it.
+///
+/// Parts of the run are repeated with the options `made_with`, which should be the universe's own.
+/// However long the run, it holds at most ten copies of the cells and two mebibytes of hashes.
+///
+/// Errors: those of Universe::step; limit if those copies would pass the memory cap.
+[[nodiscard]] TILELIFE_API std::optional<Cycle> step_until_periodic(
+    Universe& universe, const Options& made_with, std::uint64_t most_generations,
+    const std::atomic<bool>* stop = nullptr, const Universe::Progress& progress = {});
+
+/// Makes the soup of a seed, usually with Pattern::soup. Called from several threads at once.
+using SoupMaker = std::function<Pattern(std::uint64_t seed)>;
+
+/// Told how a soup ended: its cycle, or nothing at the generation limit, and its population then.
+/// Calls come in seed order and one at a time, but from any thread.
+using SoupHandler =
+    std::function<void(std::uint64_t seed, const std::optional<Cycle>& cycle, Count population)>;
+
+/// Runs step_until_periodic on the soups from `first_seed` to `last_seed`, both included. Each
+/// thread takes one soup at a time, and an equal share of the memory cap. The results are the same
+/// for every engine and thread count. After a stop or an error, those handled have no gaps.
+///
+/// Errors: bad_input if the last seed is below the first; those of Universe, step_until_periodic
+/// and the callbacks, for the first seed that has one.
+TILELIFE_API void survey_soups(const SoupMaker& make, std::uint64_t first_seed,
+                               std::uint64_t last_seed, std::uint64_t most_generations,
+                               const SoupHandler& handle, const Options& options = {},
+                               const std::atomic<bool>* stop = nullptr);
+
+}  // namespace tilelife

@@ -1,0 +1,112 @@
+#include "analysis/periods/repeats.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "analysis/verify/live_words.hpp"
+#include "core/bitmap.hpp"
+#include "core/digest.hpp"
+#include "core/moved_cells.hpp"
+#include "core/pattern_state.hpp"
+#include "core/rule_table.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+const Bitmap* bitmap_in(const Pattern& pattern) {
+  return dynamic_cast<const Bitmap*>(PatternAccess::state(pattern).cells.get());
+}
+
+/// Word `column` of row `y` under a key for that place. Dead words give 0, so they may be skipped.
+/// At one multiplication a word, this is several times as fast as the digest.
+std::uint64_t hash_word(std::uint64_t word, std::uint64_t column, std::uint64_t y) noexcept {
+  const std::uint64_t place = (column + 1) * 0x9E3779B97F4A7C15 + y * 0xD1B54A32D192ED03;
+  const Uint128 product = Uint128{word} * (place ^ place >> 29);
+  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
+}
+
+/// The same however the cells are stored, because `auto` may change that in mid-run.
+std::uint64_t hash_board(const Pattern& board) {
+  std::uint64_t hash = 0;
+  if (const Bitmap* const bitmap = bitmap_in(board)) {
+    const auto columns = static_cast<std::size_t>(ceil_div(bitmap->width(), 64));
+    for (std::int64_t y = 0; y < bitmap->height(); ++y) {
+      const auto* const row = reinterpret_cast<const std::uint64_t*>(bitmap->row(y));
+      for (std::size_t column = 0; column < columns; ++column) {
+        hash += hash_word(row[column], column, y);
+      }
+    }
+    return hash;
+  }
+  const LiveWords live(board);
+  for (const auto& [place, bits] : live.words()) hash += hash_word(bits, place.x / 64, place.y);
+  return hash;
+}
+
+/// What positions are measured from: the live cells' corner along the axes that have no edges.
+template <class Cells>
+Point anchor_of(const Cells& cells) {
+  const Topology topology = cells.topology();
+  if (topology.is_bounded()) return {};
+  const Box bounds = cells.bounds().value_or(Box{});
+  return {topology.width() == 0 ? bounds.x : 0, topology.height() == 0 ? bounds.y : 0};
+}
+
+/// A bounded board holds its background among its cells.
+template <class Cells>
+bool on_live_background(const Cells& cells) {
+  return !cells.topology().is_bounded() && has_live_background(cells.rule(), cells.generation());
+}
+
+/// Never expands a quadtree.
+template <class Cells>
+std::uint64_t anchored_digest(const Cells& cells, Point anchor) {
+  return move_digest(cells.digest(), cell_digest(-Int128{anchor.x}, -Int128{anchor.y}));
+}
+
+bool equal_bitmaps(const Bitmap& a, const Bitmap& b) {
+  const auto bytes = static_cast<std::size_t>(ceil_div(a.width(), 8));
+  for (std::int64_t y = 0; y < a.height(); ++y) {
+    if (std::memcmp(a.row(y), b.row(y), bytes) != 0) return false;
+  }
+  return true;
+}
+
+bool equal_cells(const Pattern& a, const Pattern& b) {
+  const Bitmap* const bitmap_a = bitmap_in(a);
+  const Bitmap* const bitmap_b = bitmap_in(b);
+  if (bitmap_a != nullptr && bitmap_b != nullptr && bitmap_a->extent() == bitmap_b->extent()) {
+    return equal_bitmaps(*bitmap_a, *bitmap_b);
+  }
+  const auto equal_words = [](const LiveWords::Word& left, const LiveWords::Word& right) {
+    return left.place == right.place && left.bits == right.bits;
+  };
+  return std::ranges::equal(LiveWords(a).words(), LiveWords(b).words(), equal_words);
+}
+
+}  // namespace
+
+std::uint64_t fingerprint(const Universe& universe) {
+  if (universe.topology().is_bounded()) return hash_board(universe.snapshot());
+  return anchored_digest(universe, anchor_of(universe)) + (on_live_background(universe) ? 1 : 0);
+}
+
+std::optional<Point> displacement_between(const Pattern& earlier, const Pattern& later) {
+  if (earlier.topology().is_bounded()) {
+    return equal_cells(earlier, later) ? std::optional(Point{}) : std::nullopt;
+  }
+  const Point from = anchor_of(earlier);
+  const Point to = anchor_of(later);
+  if (on_live_background(earlier) != on_live_background(later) ||
+      anchored_digest(earlier, from) != anchored_digest(later, to)) {
+    return std::nullopt;
+  }
+  const Int128 dx = Int128{to.x} - from.x;
+  const Int128 dy = Int128{to.y} - from.y;
+  PatternState moved = PatternAccess::state(earlier);
+  moved.cells = move_cells(std::move(moved.cells), dx, dy);
+  if (!equal_cells(PatternAccess::make(std::move(moved)), later)) return std::nullopt;
+  return Point{static_cast<std::int64_t>(dx), static_cast<std::int64_t>(dy)};
+}
+
+}  // namespace tilelife::detail
