@@ -15,6 +15,7 @@ add_library(tilelife_cli OBJECT
   input.cpp
   json_object.cpp
   output.cpp
+  progress.cpp
   signals.cpp
   values.cpp
 )
@@ -23,12 +24,17 @@ target_link_libraries(tilelife_cli PUBLIC tilelife::tilelife fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 
 add_executable(tilelife_program
+  csv_file.cpp
   diff.cpp
   events.cpp
   failure.cpp
   info.cpp
   main.cpp
+  periodic.cpp
   run.cpp
+  soup_tally.cpp
+  soups.cpp
+  time_series.cpp
   verify.cpp
 )
 target_link_libraries(tilelife_program PRIVATE tilelife_cli)

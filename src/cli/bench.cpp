@@ -7,6 +7,8 @@
 #include "command.hpp"
 #include "console.hpp"
 #include "engine_options.hpp"
+#include "output.hpp"
+#include "progress.hpp"
 #include "tilelife/io.hpp"
 #include "values.hpp"
 
@@ -47,7 +49,7 @@ void check_study_output(const Arguments& arguments) {
   if (plot && !plot->ends_with(".svg"))
     refuse("--plot writes SVG, so name a file that ends in .svg");
   for (const std::optional<std::string>& path : {csv, plot}) {
-    if (path && path != "-") check_destination(*path, FileOptions().set_format(Format::text));
+    if (path && path != "-") require_writable(*path);
   }
 }
 

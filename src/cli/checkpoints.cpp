@@ -2,19 +2,10 @@
 
 #include "console.hpp"
 #include "input.hpp"
+#include "output.hpp"
 
 namespace tilelife::cli {
 namespace {
-
-/// Also where the file does not exist yet.
-bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  const auto resolved = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path, error), error);
-  };
-  return fs::equivalent(a, b, error) || (resolved(a) == resolved(b) && !error);
-}
 
 std::string checkpoint_path(const Arguments& arguments) {
   return arguments.text("--checkpoint").value_or("");
@@ -58,7 +49,7 @@ Checkpointer::Checkpointer(const Arguments& arguments, Pattern& pattern, std::ui
   pattern = file_.load();
   require_not_past(arguments, pattern.generation(), last);
   saved_generation_ = pattern.generation();
-  report(fmt::format("resuming from generation {} in {}", pattern.generation(),
+  remark(fmt::format("tilelife: resuming from generation {} in {}\n", pattern.generation(),
                      escape(checkpoint_path(arguments))));
 }
 

@@ -67,6 +67,7 @@ ExitStatus dispatch(const std::string& program, const std::vector<Command>& comm
 
 // One file each.
 Command run_command();
+Command soups_command();
 Command verify_command();
 Command diff_command();
 Command info_command();

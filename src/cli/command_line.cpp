@@ -60,6 +60,7 @@ ExitStatus dispatch(const std::string& program, const std::vector<Command>& comm
     for (const OptionGroup& group : command.groups) {
       for (const Option& option : group.options) declare(sub, option, group.title, arguments);
     }
+    sub.add_flag_callback("-q,--quiet", set_quiet, "Show no progress and no remarks");
     first_examples.push_back(command.examples.at(0));
   }
   app.footer(examples_text(first_examples) + "\n\n'" + program + " COMMAND --help' has more.");

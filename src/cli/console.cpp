@@ -1,31 +1,77 @@
 #include "console.hpp"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <iostream>
+#include <mutex>
 #include <system_error>
+#include <tuple>
 
 namespace tilelife::cli {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using namespace std::chrono_literals;
+bool quiet = false;
 
-constexpr std::string_view kEraseLine = "\r\x1B[K";
+std::mutex console_mutex;
+std::size_t status_length = 0;
+
+/// Takes the console from the status line. Spaces erase it on any terminal, with no escape codes.
+std::unique_lock<std::mutex> clear_console() {
+  std::unique_lock lock(console_mutex);
+  if (status_length != 0) std::cerr << '\r' + std::string(status_length, ' ') + '\r';
+  status_length = 0;
+  return lock;
+}
 
 }  // namespace
 
 void print(std::string_view text) {
+  static const bool shares_terminal = isatty(STDOUT_FILENO) != 0;
+  const auto lock = shares_terminal ? clear_console() : std::unique_lock<std::mutex>();
   if (std::cout << text << std::flush) return;
   throw Error(ErrorKind::write_failed,
               "standard output: cannot write: " + std::generic_category().message(errno));
 }
 
-void report(std::string_view message) noexcept { std::cerr << "tilelife: " << message << '\n'; }
+void report(std::string_view message) noexcept {
+  const auto lock = clear_console();
+  std::cerr << "tilelife: " << message << '\n';
+}
 
 void warn(const std::string& message) { report("warning: " + message); }
+
+void set_quiet() noexcept { quiet = true; }
+
+void remark(std::string_view text) {
+  if (quiet) return;
+  const auto lock = clear_console();
+  std::cerr << text;
+}
+
+bool can_show_status() noexcept { return !quiet && isatty(STDERR_FILENO) != 0; }
+
+void show_status(std::string text) {
+  if (text.empty()) return void(clear_console());
+  const std::lock_guard lock(console_mutex);
+  // A line that wrapped could not be erased.
+  const std::size_t room = terminal_size(STDERR_FILENO).width - 1;
+  text.resize(std::min(std::max(text.size(), status_length), room), ' ');
+  status_length = text.size();
+  // Not through std::cerr, which would flush std::cout while another thread writes to it.
+  std::ignore = write(STDERR_FILENO, text.insert(0, 1, '\r').data(), status_length + 1);
+}
+
+Size terminal_size(int descriptor) noexcept {
+  winsize size{};
+  if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0) {
+    return {80, 24};
+  }
+  return {size.ws_col, size.ws_row};
+}
 
 std::string escape(std::string_view text) {
   const std::string literal = fmt::format("{:?}", text);
@@ -36,24 +82,6 @@ std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   return fmt::format("'{}{}'", escape(text.substr(0, kLongest)),
                      text.size() > kLongest ? "..." : "");
-}
-
-ProgressLine::ProgressLine(std::string unit, std::uint64_t total)
-    : unit_(std::move(unit)),
-      total_(total),
-      next_update_(isatty(STDERR_FILENO) != 0 ? Clock::now() + 1s : Clock::time_point::max()) {}
-
-ProgressLine::~ProgressLine() {
-  if (visible_) std::cerr << kEraseLine;
-}
-
-void ProgressLine::show(std::uint64_t done) {
-  const Clock::time_point now = Clock::now();
-  if (now < next_update_) return;
-  next_update_ = now + 200ms;
-  visible_ = true;
-  std::cerr << fmt::format("{}{} of {} {} ({:.0f}%)", kEraseLine, done, total_, unit_,
-                           100 * static_cast<double>(done) / static_cast<double>(total_));
 }
 
 }  // namespace tilelife::cli

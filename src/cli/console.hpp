@@ -4,13 +4,12 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "tilelife/error.hpp"
+#include "tilelife/geometry.hpp"
 
 namespace tilelife::cli {
 
@@ -21,6 +20,22 @@ void print(std::string_view text);
 void report(std::string_view message) noexcept;
 
 void warn(const std::string& message);
+
+/// For --quiet, which silences remarks and the status line.
+void set_quiet() noexcept;
+
+/// Writes to standard error, as it is, what is neither a result nor a problem.
+void remark(std::string_view text);
+
+/// Whether standard error is a terminal, and not silenced.
+bool can_show_status() noexcept;
+
+/// Replaces the line that stands below all other output, or erases it for an empty text. May be
+/// called from any thread.
+void show_status(std::string text);
+
+/// In characters; 80x24 if the terminal does not say.
+Size terminal_size(int descriptor) noexcept;
 
 /// `text` with its control characters spelled out, so that it cannot drive the terminal.
 std::string escape(std::string_view text);
@@ -33,23 +48,5 @@ template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
   throw Error(ErrorKind::bad_input, fmt::format(message, std::forward<Args>(args)...));
 }
-
-/// A line that appears on a terminal once work has taken a second, and is erased at the end.
-class ProgressLine {
- public:
-  /// Counts `unit`s up to `total`.
-  ProgressLine(std::string unit, std::uint64_t total);
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
-
-  void show(std::uint64_t done);
-
- private:
-  std::string unit_;
-  std::uint64_t total_;
-  std::chrono::steady_clock::time_point next_update_;
-  bool visible_ = false;
-};
 
 }  // namespace tilelife::cli

@@ -1,21 +1,14 @@
 #include "events.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <limits>
 
 namespace tilelife::cli {
 namespace {
 
-using Moment = std::chrono::steady_clock::time_point;
+using Moment = Agenda::Moment;
+using Due = Agenda::Due;
 
 Moment present() { return std::chrono::steady_clock::now(); }
-
-/// An event is due once either is reached.
-struct Due {
-  std::uint64_t generation = std::numeric_limits<std::uint64_t>::max();
-  Moment moment = Moment::max();
-};
 
 Due next_due(const Event& event, std::uint64_t generation) {
   const std::uint64_t period = event.every.generations;
@@ -23,26 +16,36 @@ Due next_due(const Event& event, std::uint64_t generation) {
   return {.generation = generation + (period - (generation - event.origin) % period)};
 }
 
-Due earliest(const std::vector<Due>& dues) {
+}  // namespace
+
+Agenda::Agenda(const std::vector<Event>& events, std::uint64_t generation) : events_(events) {
+  dues_.reserve(events.size());
+  for (const Event& event : events) dues_.push_back(next_due(event, generation));
+}
+
+Due Agenda::earliest() const {
   Due first;
-  for (const Due& due : dues) {
+  for (const Due& due : dues_) {
     first = {std::min(first.generation, due.generation), std::min(first.moment, due.moment)};
   }
   return first;
 }
 
-}  // namespace
+void Agenda::act(const Universe& universe) {
+  for (std::size_t i = 0; i < events_.size(); ++i) {
+    if (universe.generation() < dues_[i].generation && present() < dues_[i].moment) continue;
+    events_[i].action(universe);
+    dues_[i] = next_due(events_[i], universe.generation());
+  }
+}
 
 double advance_to(std::uint64_t last, const Universe& universe, const Stretch& stretch,
                   const std::vector<Event>& events, StopRequest& stop,
                   const Universe::Progress& progress) {
-  std::vector<Due> dues;
-  dues.reserve(events.size());
-  for (const Event& event : events) dues.push_back(next_due(event, universe.generation()));
-
+  Agenda agenda(events, universe.generation());
   std::chrono::duration<double> stepping{};
   for (;;) {
-    const Due first = earliest(dues);
+    const Due first = agenda.earliest();
     // Between passes and not by a timer, which would throw away a pass longer than the interval.
     const auto watch = [&](std::uint64_t generation) {
       if (progress) progress(generation);
@@ -53,12 +56,7 @@ double advance_to(std::uint64_t last, const Universe& universe, const Stretch& s
         stretch(std::min(last, first.generation) - universe.generation(), stop.flag(), watch);
     stepping += present() - start;
     if (!goes_on || universe.generation() == last || !stop.resume()) return stepping.count();
-
-    for (std::size_t i = 0; i < events.size(); ++i) {
-      if (universe.generation() < dues[i].generation && present() < dues[i].moment) continue;
-      events[i].action(universe);
-      dues[i] = next_due(events[i], universe.generation());
-    }
+    agenda.act(universe);
   }
 }
 

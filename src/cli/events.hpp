@@ -3,8 +3,10 @@
 // A run is a series of stretches, each of which advances to the next event: a checkpoint, say.
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "signals.hpp"
@@ -19,6 +21,29 @@ struct Event {
   Interval every;
   std::uint64_t origin = 0;
   std::function<void(const Universe&)> action;
+};
+
+/// When each of some events is next due.
+class Agenda {
+ public:
+  using Moment = std::chrono::steady_clock::time_point;
+
+  /// Due once either is reached.
+  struct Due {
+    std::uint64_t generation = std::numeric_limits<std::uint64_t>::max();
+    Moment moment = Moment::max();
+  };
+
+  Agenda(const std::vector<Event>& events, std::uint64_t generation);
+
+  [[nodiscard]] Due earliest() const;
+
+  /// Runs the actions that are due, in their order.
+  void act(const Universe& universe);
+
+ private:
+  const std::vector<Event>& events_;
+  std::vector<Due> dues_;
 };
 
 /// Advances the universe as Universe::step does, and returns false if the run should end there.

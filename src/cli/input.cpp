@@ -42,21 +42,20 @@ World read_world(const Arguments& arguments) {
   return world;
 }
 
-Pattern make_soup(double density, const Arguments& arguments) {
+}  // namespace
+
+Pattern make_soup(double density, std::uint64_t seed, const Arguments& arguments) {
   if (arguments.has("--from")) refuse("--from names a file's format, but --random reads no file");
   const World world = read_world(arguments);
   if (!world.size) refuse("--random needs --size");
   const auto [width, height] = *world.size;
   const Boundary boundary = world.boundary.value_or(Boundary::dead);
-  Pattern soup =
-      Pattern::soup(width, height, density, arguments.get("--seed", parse_count).value_or(0));
+  Pattern soup = Pattern::soup(width, height, density, seed);
   soup.set_rule(world.rule.value_or(Rule()));
   if (world.grid) return soup.set_topology(*world.grid);
   return soup.set_topology(boundary == Boundary::infinite ? Topology()
                                                           : Topology(boundary, width, height));
 }
-
-}  // namespace
 
 OptionGroup input_option_group() {
   return {
@@ -75,7 +74,8 @@ Input read_input(const Arguments& arguments) {
   const std::optional<std::string> path = arguments.text("FILE");
   if (const std::optional<double> density = arguments.get("--random", parse_density)) {
     if (path) refuse("give either a file or --random, not both");
-    return {.pattern = make_soup(*density, arguments)};
+    const std::uint64_t seed = arguments.get("--seed", parse_count).value_or(0);
+    return {.pattern = make_soup(*density, seed, arguments)};
   }
   if (arguments.has("--seed")) refuse("--seed needs --random");
   if (!path) refuse("no input; give a file, - for standard input, or --random with --size");

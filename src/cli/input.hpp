@@ -21,6 +21,9 @@ OptionGroup input_option_group();
 /// The file or soup that the options of input_option_group() describe.
 Input read_input(const Arguments& arguments);
 
+/// A soup under --size, --rule and --boundary.
+Pattern make_soup(double density, std::uint64_t seed, const Arguments& arguments);
+
 /// A file, or standard input for `-`, under whichever of those options were given.
 Input read_file(const std::string& path, const Arguments& arguments);
 

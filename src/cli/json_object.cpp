@@ -31,6 +31,11 @@ JsonObject& JsonObject::add_integer(std::string_view key, std::int64_t value) {
   return add(key, dump(value));
 }
 
+JsonObject& JsonObject::add_integers(std::string_view key,
+                                     const std::vector<std::int64_t>& values) {
+  return add(key, dump(values));
+}
+
 JsonObject& JsonObject::add_string(std::string_view key, std::string_view value) {
   return add(key, dump(value));
 }

@@ -18,6 +18,7 @@ class JsonObject {
   JsonObject& add_bool(std::string_view key, bool value);
   JsonObject& add_count(std::string_view key, Count value);
   JsonObject& add_integer(std::string_view key, std::int64_t value);
+  JsonObject& add_integers(std::string_view key, const std::vector<std::int64_t>& values);
   JsonObject& add_string(std::string_view key, std::string_view value);
   JsonObject& add_strings(std::string_view key, const std::vector<std::string>& values);
   JsonObject& add_object(std::string_view key, const JsonObject& value);

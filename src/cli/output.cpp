@@ -20,8 +20,22 @@ bool is_bare_stream(const std::filesystem::path& path) {
 
 }  // namespace
 
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const auto resolved = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path, error), error);
+  };
+  return fs::equivalent(a, b, error) || (resolved(a) == resolved(b) && !error);
+}
+
+void require_writable(const std::string& path) {
+  check_destination(path, FileOptions().set_format(Format::text));
+}
+
 Output::Output(const Arguments& arguments)
     : path_(arguments.text("--output")),
+      named_(path_.has_value()),
       format_(arguments.get("--to", parse_format).value_or(Format::automatic)),
       options_(common_file_options(arguments)) {
   if (path_ == "-") path_.reset();
@@ -50,6 +64,22 @@ Format Output::format_for(const Pattern& pattern, Format input_format) const {
   const bool suitable = input_format != Format::automatic && can_hold(input_format, pattern) &&
                         !would_garble_terminal(input_format);
   return suitable ? input_format : Format::rle;
+}
+
+bool Output::would_flood_terminal(const Pattern& pattern, const Input& input) const {
+  if (named_ || isatty(STDOUT_FILENO) == 0) return false;
+  // Either comes to some tens of kilobytes.
+  constexpr double kMostCells = 65536;
+  constexpr std::uint64_t kMostLiveCells = 16384;
+  const Format format = format_for(pattern, input.format);
+  const Topology board = pattern.topology();
+  const auto is_huge = [](std::uint64_t width, std::uint64_t height) {
+    return static_cast<double>(width) * static_cast<double>(height) > kMostCells;
+  };
+  if (is_matrix(format) && board.is_bounded()) return is_huge(board.width(), board.height());
+  if (!is_matrix(format) && format != Format::cells) return pattern.population() > kMostLiveCells;
+  const Box bounds = pattern.bounds().value_or(Box{});
+  return is_huge(bounds.width, bounds.height);
 }
 
 FileOptions Output::options_for(const Pattern& pattern, const Input& input) const {

@@ -9,6 +9,12 @@
 
 namespace tilelife::cli {
 
+/// Also where the file does not exist yet.
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// Changes nothing. Errors: write_failed.
+void require_writable(const std::string& path);
+
 /// Where -o and --to send a board, and in which format.
 class Output {
  public:
@@ -17,6 +23,9 @@ class Output {
 
   /// The input's format is the default where no option or extension names one.
   void write(const Pattern& pattern, const Input& input) const;
+
+  /// Whether write() would pour more on a terminal than anyone can read, without `-o -`.
+  [[nodiscard]] bool would_flood_terminal(const Pattern& pattern, const Input& input) const;
 
   /// What write() does, for a caller that saves the board itself. No path is standard output.
   [[nodiscard]] const std::optional<std::string>& path() const noexcept { return path_; }
@@ -27,6 +36,7 @@ class Output {
   [[nodiscard]] Format format_for(const Pattern& pattern, Format input_format) const;
 
   std::optional<std::string> path_;  // Nothing for standard output.
+  bool named_;                       // Whether -o was given.
   Format format_;
   FileOptions options_;
 };

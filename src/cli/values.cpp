@@ -151,4 +151,29 @@ std::string describe_bytes(std::uint64_t bytes) {
   return fmt::format("{:.4g} {}iB", value, kUnits[unit]);
 }
 
+std::string group_digits(Count count) {
+  std::string digits = to_string(count);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits;
+}
+
+std::string describe_amount(double amount) {
+  double scaled = amount;
+  for (const char* const suffix : {"", "k", "M", "G", "T"}) {
+    if (scaled < 999.5) return fmt::format("{:.3g}{}", scaled, suffix);
+    scaled /= 1000;
+  }
+  return fmt::format("{:.3g}", amount);
+}
+
+std::string describe_seconds(double seconds) {
+  constexpr double kDay = 86'400;
+  if (seconds >= 730 * kDay) return describe_amount(seconds / (365.25 * kDay)) + " years";
+  if (seconds >= 2 * kDay) return describe_amount(seconds / kDay) + " days";
+  const auto whole = static_cast<int>(std::ceil(seconds));
+  if (whole >= 3600) return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+  if (whole >= 60) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{} s", whole);
+}
+
 }  // namespace tilelife::cli

@@ -17,6 +17,11 @@ std::uint64_t parse_count(std::string_view text);
 /// A count from 1 to `most`.
 std::uint64_t parse_positive(std::string_view text, std::uint64_t most);
 
+/// The generations from one frame or record to the next.
+inline std::uint64_t parse_generation_step(std::string_view text) {
+  return parse_positive(text, kMaxGeneration);
+}
+
 /// `WxH`, or `N` for a square.
 Size parse_size(std::string_view text);
 
@@ -35,7 +40,10 @@ struct Interval {
 /// A count of generations, or a time such as `500ms`, `30s`, `1.5m` or `2h`.
 Interval parse_interval(std::string_view text);
 
-/// For people: `48 KiB`.
+/// For people: `48 KiB`; `1,234,567`; `13.7k`; `4 min 05 s`.
 std::string describe_bytes(std::uint64_t bytes);
+std::string group_digits(Count count);
+std::string describe_amount(double amount);
+std::string describe_seconds(double seconds);
 
 }  // namespace tilelife::cli

@@ -11,6 +11,7 @@
 #include "engine_options.hpp"
 #include "failure.hpp"
 #include "input.hpp"
+#include "progress.hpp"
 #include "signals.hpp"
 #include "values.hpp"
 
