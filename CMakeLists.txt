@@ -15,10 +15,11 @@ set(TILELIFE_SOVERSION 0)  # Moves when the ABI breaks.
 set(TILELIFE_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER TILELIFE_CXX_RUNTIME INCLUDE REGEX "^((std)?c\\+\\+|m)$")
 
-tilelife_part(PROGRAM "the tilelife command" PACKAGES "CLI11 2")
+tilelife_part(PROGRAM "the tilelife command" PACKAGES "CLI11 2" PNG "GIF 5")
 
 add_subdirectory(src)
 if(TILELIFE_BUILD_PROGRAM)
+  add_subdirectory(src/render)
   add_subdirectory(src/cli)
   tilelife_install_program(tilelife_program)
 endif()

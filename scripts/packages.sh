@@ -2,7 +2,7 @@
 # The Debian 12 packages that ./dev needs, and how it gets them.
 
 build_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev libfmt-dev zlib1g-dev nlohmann-json3-dev
-  libcli11-dev)
+  libcli11-dev libpng-dev libgif-dev)
 test_packages=(libgtest-dev librapidcheck-dev libbenchmark-dev golly python3)
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
 matrix_packages=(clang g++-aarch64-linux-gnu qemu-user)

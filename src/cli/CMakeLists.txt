@@ -31,13 +31,16 @@ add_executable(tilelife_program
   info.cpp
   main.cpp
   periodic.cpp
+  render.cpp
   run.cpp
+  screen.cpp
   soup_tally.cpp
   soups.cpp
   time_series.cpp
   verify.cpp
+  watch.cpp
 )
-target_link_libraries(tilelife_program PRIVATE tilelife_cli)
+target_link_libraries(tilelife_program PRIVATE tilelife_cli tilelife_render)
 set_target_properties(tilelife_program PROPERTIES OUTPUT_NAME tilelife)
 
 # These only instantiate large header libraries, and run for microseconds.

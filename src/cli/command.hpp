@@ -67,6 +67,8 @@ ExitStatus dispatch(const std::string& program, const std::vector<Command>& comm
 
 // One file each.
 Command run_command();
+Command render_command();
+Command watch_command();
 Command soups_command();
 Command verify_command();
 Command diff_command();

@@ -4,14 +4,17 @@
 #include <string_view>
 
 #include "io/descriptor.hpp"
+#include "tilelife/export.hpp"
 
 namespace tilelife::detail {
 
 /// A file that appears whole at commit(), or not at all. Pipes, devices and descriptors that the
 /// process already has (/dev/stdout) cannot be replaced, so they are written to directly.
 ///
+/// Exported for the program, which writes pictures with it.
+///
 /// Errors, for every member: write_failed.
-class OutputFile {
+class TILELIFE_API OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
   OutputFile(const OutputFile&) = delete;
