@@ -7,6 +7,7 @@ target_sources(tilelife_objects PRIVATE
   copy_cells.cpp
   packed/block_sizes.cpp
   packed/direct_pass.cpp
+  packed/edge_strip.cpp
   packed/narrow_tile.cpp
   packed/packed_board.cpp
   packed/pass_runner.cpp
@@ -14,6 +15,7 @@ target_sources(tilelife_objects PRIVATE
   packed/saved_margins.cpp
   packed/sliced_tile.cpp
   packed/tiling.cpp
+  packed/twisted_rim.cpp
   reference_board.cpp
   reference_plane.cpp
   spare_bit.cpp

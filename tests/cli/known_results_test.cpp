@@ -5,7 +5,6 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <map>
 #include <sstream>
 
 #include "cli/program.hpp"
@@ -29,13 +28,6 @@ std::vector<Words> read_table(const std::filesystem::path& path) {
   return rows;
 }
 
-/// Valid files that need what tilelife lacks, and the name by which it must refuse them.
-const std::map<std::string, std::string> kUnsupported{
-    {"grid_torus_shift_x.rle", "twist"}, {"grid_torus_shift_y.rle", "twist"},
-    {"grid_klein.rle", "twist"},         {"grid_klein_shift.rle", "twist"},
-    {"grid_cross_surface.rle", "twist"}, {"grid_sphere.rle", "twist"},
-};
-
 TEST(KnownResults, SampleFiles) {
   const std::vector<Words> rows = read_table(kData / "cases/expected.tsv");
   ASSERT_FALSE(rows.empty());
@@ -45,8 +37,6 @@ TEST(KnownResults, SampleFiles) {
         run_tilelife({"run", kData / "cases" / row[0], "-g", row[2], "--json"});
     if (row[1] == "refuse") {
       EXPECT_TRUE(failed_with(result, 2, row[0]));
-    } else if (kUnsupported.contains(row[0])) {
-      EXPECT_TRUE(failed_with(result, 2, kUnsupported.at(row[0])));
     } else {
       const std::string box = fmt::format(R"({{"x":{},"y":{},"width":{},"height":{}}})", row[4],
                                           row[5], row[6], row[7]);
@@ -62,7 +52,6 @@ TEST(KnownResults, GollysCollection) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs.
   const bool everything = std::getenv("TILELIFE_SLOW_TESTS") != nullptr;
   int checked = 0;
-  int unsupported = 0;
   int too_large = 0;
   for (const Words& row : read_table(kData / "golly_patterns.tsv")) {
     SCOPED_TRACE(row[0]);  // path, rule, generations, population
@@ -73,18 +62,11 @@ TEST(KnownResults, GollysCollection) {
     }
     const ProcessResult result =
         run_tilelife({"run", kGollyPatterns / row[0], "-g", row[2], "--json"});
-    if (failed_with(result, 2, "which tilelife does not") ||
-        failed_with(result, 2, "needs a bounded board")) {
-      ++unsupported;
-      continue;
-    }
     EXPECT_EQ(json_field(result, "population"), row[3]);
     ++checked;
   }
-  fmt::print(
-      "Golly's patterns: {} checked, {} refused as unsupported, {} left to TILELIFE_SLOW_TESTS\n",
-      checked, unsupported, too_large);
-  EXPECT_GE(checked, 50) << "fewer patterns run than did before";
+  fmt::print("Golly's patterns: {} checked, {} left to TILELIFE_SLOW_TESTS\n", checked, too_large);
+  EXPECT_GE(checked, 61) << "fewer patterns run than did before";
 }
 
 TEST(KnownResults, GunOnALargeTorus) {

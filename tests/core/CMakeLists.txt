@@ -1,1 +1,1 @@
-tilelife_add_tests(core cells_test.cpp values_test.cpp)
+tilelife_add_tests(core cells_test.cpp rules_test.cpp values_test.cpp)

@@ -2,6 +2,7 @@ tilelife_add_tests(engine
   agreement_test.cpp
   allocation_counter.cpp
   arrays_test.cpp
+  bgolly_test.cpp
   ghosts_test.cpp
   guest_test.cpp
   planner_test.cpp

@@ -1,5 +1,6 @@
 // Every fast engine, however it is configured, gives the reference's cells.
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
@@ -140,15 +141,61 @@ TEST(Agreement, AsManyThreadsAsALargeMachineHas) {
   expect_agreement(40, 60'000, 5, configurations);
 }
 
+TEST(Agreement, RulesThatDoNotCountOnEveryKernel) {
+  const auto configurations = every_configuration(Options().set_tile_size(0, 5));
+  for (const Rule& rule : {Rule("B13/S012V"), Rule("B245/S3H"), Rule("B2ci3-q/S1e23-a4iz"),
+                           random_map(2, 6), random_map(3, 22), random_map(4)}) {
+    expect_agreement(70, 21, 5, configurations, rule);
+    expect_agreement(1100, 11, 2, configurations, rule);
+    expect_agreement(600, 12, 5, configurations, rule);
+  }
+}
+
+/// Every way to twist a board of this size, and the sphere as wide.
+std::vector<Topology> twisted_grids(int width, int height) {
+  std::vector<Topology> grids;
+  for (const char* const suffix : {"T{}+1,{}", "T{}-37,{}", "T{},{}+70", "T{},{}-1", "K{}*,{}",
+                                   "K{},{}*", "K{}*+1,{}", "K{},{}*+1", "C{},{}", "S{}"}) {
+    grids.emplace_back(fmt::format(fmt::runtime(suffix), width, height));
+  }
+  return grids;
+}
+
+TEST(Agreement, TwistedBoardsAroundEveryDepthOfTheRim) {
+  const std::vector configurations{Options().set_engine(Engine::packed),
+                                   Options().set_engine(Engine::bytes)};
+  const std::array sides{1, 2, 3, 5, 16, 33, 64, 65, 72, 130};
+  std::uint64_t seed = 0;
+  for (const int width : sides) {
+    for (const int height : sides) {
+      for (const Topology& grid : twisted_grids(width, height)) {
+        ++seed;
+        if (grid.width() * grid.height() > 2000 && seed % 3 != 0) continue;
+        expect_agreement(soup_on(grid, seed, random_map(seed)), 18, configurations);
+      }
+    }
+  }
+}
+
+TEST(Agreement, TwistedBoardsInEveryConfiguration) {
+  const auto configurations = every_configuration(Options().set_tile_size(512, 30));
+  for (const char* const suffix : {"T600+99,70", "K70,600*+1", "C511,90", "S200"}) {
+    expect_agreement(soup_on(Topology(suffix), 1), 17, configurations);
+    expect_agreement(soup_on(Topology(suffix), 2, random_map(5)), 2, configurations);
+  }
+}
+
 template <class T>
 T between(T least, T most) {
   return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<T>(least, most + 1));
 }
 
 void check_random_configuration(std::uint64_t width, std::uint64_t height, unsigned most_steps) {
-  const Rule rule = between(0, 1) == 0 ? Rule() : rule_from_bits(between(0U, (1U << 18) - 1));
-  const Pattern start =
-      soup_on({*rc::gen::elementOf(kBoundaries), width, height}, between(0, 999), rule);
+  const unsigned bits = between(0U, (1U << 18) - 1);
+  const Rule rule = *rc::gen::element(Rule(), rule_from_bits(bits), random_map(bits));
+  const Boundary boundary = *rc::gen::element(Boundary::dead, Boundary::dead, Boundary::torus,
+                                              Boundary::torus, Boundary::klein, Boundary::cross);
+  const Pattern start = soup_on({boundary, width, height}, between(0, 999), rule);
   const unsigned generations = between(1U, most_steps);
   const Pattern expected = reference_future(start, generations);
   for (int i = 0; i < 6; ++i) {

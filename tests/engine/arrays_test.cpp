@@ -126,6 +126,26 @@ TEST(Arrays, EveryInstructionSetConvertsBetweenAnyTwoTypes) {
   }
 }
 
+TEST(Arrays, ARuleWithoutSymmetryKeepsItsDirectionInEveryLayout) {
+  const Pattern start = soup_on(Topology(":T131,10"), 1, random_map(1));
+  for (const std::uint64_t generations : {1, 3}) {
+    const Pattern expected = reference_future(start, generations);
+    // One stepper, so that it has to turn its rule back and forth.
+    Stepper stepper(start.rule(), Boundary::torus);
+    const std::array layouts{Layout::rows, Layout::columns, Layout::reversed};
+    for (const Layout from : layouts) {
+      check_array(CellType::int8, from, start, expected);
+      for (const Layout to : layouts) {
+        const GuardedArray in(CellType::int8, from, {131, 10});
+        const GuardedArray out(CellType::int8, to, {131, 10});
+        in.fill(start, true);
+        stepper.step(in.view(), out.view(), generations);
+        EXPECT_EQ(matrix_of(Pattern(out.view())), matrix_of(expected));
+      }
+    }
+  }
+}
+
 TEST(Arrays, AStepperServesArraysOfChangingSizeForAnyNumberOfGenerations) {
   Stepper stepper({}, Boundary::torus);
   for (const auto& [size, generations] : std::vector<std::pair<Size, int>>{

@@ -104,8 +104,8 @@ void check_blocks(const Pattern& start, std::int64_t depth, std::uint64_t genera
 TEST(Ghosts, BlocksAddUpToTheWholeBoard) {
   const Options tiled = Options().set_threads(3).set_tile_size(512, 8).set_pass_depth(2);
   // Under B0, a wall whose far side came to life would show at once.
-  for (const char* rule : {"B3/S23", "B013/S25"}) {
-    const Pattern start = soup_on({Boundary::dead, 660, 45}, 1, Rule(rule));
+  for (const Rule& rule : {Rule(), Rule("B013/S25"), random_map(1)}) {
+    const Pattern start = soup_on({Boundary::dead, 660, 45}, 1, rule);
     for (const auto& [depth, generations] : {std::pair{1, 1}, {5, 0}, {5, 3}, {5, 5}, {9, 8}}) {
       check_blocks(start, depth, generations,
                    {Options(), tiled, Options().set_engine(Engine::bytes)});

@@ -1,10 +1,9 @@
-// The reference itself, against published facts and against Golly.
+// The reference itself, against published facts.
 
 #include <gtest/gtest.h>
 
 #include "support/boards.hpp"
 #include "support/errors.hpp"
-#include "support/process.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -57,32 +56,6 @@ TEST(Reference, TheEdgeOfThePlaneIsAnErrorThatLeavesAWholeGeneration) {
   for (Point& cell : expected) cell.x += kMaxCoordinate - 4;
   EXPECT_GE(life.generation(), 8U);
   EXPECT_EQ(life.live_cells(), expected);
-}
-
-/// The cells relative to their bounding box, which is all that bgolly's RLE keeps.
-std::vector<Point> shape_of(const Pattern& pattern) {
-  std::vector<Point> cells = pattern.live_cells();
-  const Box box = pattern.bounds().value_or(Box{});
-  for (Point& cell : cells) cell = {cell.x - box.x, cell.y - box.y};
-  return cells;
-}
-
-TEST(Reference, AgreesWithBgollyCellForCell) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
-  const TempDir folder;
-  for (const char* rule : {"B3/S23", "B36/S23", "B3678/S34678", "B2/S", "B1357/S02468"}) {
-    for (const char* grid : {"", ":T23,17", ":P23,17"}) {
-      const Pattern start =
-          Pattern::soup(23, 17, 0.45, 3).set_rule(Rule(rule)).set_topology(Topology(grid));
-      save(start, folder / "in.rle");
-      const ProcessResult golly =
-          run_process({"bgolly", "-m", "30", "-o", folder / "out.rle", folder / "in.rle"});
-      ASSERT_EQ(golly.status, 0) << golly.err;
-      const std::vector<Point> expected = shape_of(load(folder / "out.rle"));
-      EXPECT_FALSE(expected.empty());
-      EXPECT_EQ(shape_of(reference_future(start, 30)), expected) << rule << grid;
-    }
-  }
 }
 
 }  // namespace

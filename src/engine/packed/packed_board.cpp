@@ -2,16 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <optional>
 #include <utility>
 
 #include "core/bits.hpp"
-#include "core/fail.hpp"
 #include "engine/board.hpp"
 #include "engine/copy_cells.hpp"
 #include "engine/packed/direct_pass.hpp"
 #include "engine/packed/pass_runner.hpp"
+#include "engine/packed/twisted_rim.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -30,11 +31,13 @@ class PackedBoard final : public Board {
       : context_(context),
         board_(board),
         in_place_(context.options.in_place()),
-        held_bytes_(Bitmap::bytes_needed(board.right, board.bottom) * (in_place_ ? 1 : 2)),
+        held_bytes_(Bitmap::bytes_needed(board.right, board.bottom) * (in_place_ ? 1 : 2) +
+                    (is_twisted(context.topology) ? TwistedRim::bytes_needed(board) : 0)),
         runner_(context) {
     context.cap.require(held_bytes_, fmt::format("a {}x{} board{}", board.right, board.bottom,
                                                  in_place_ ? "" : " (half as much in place)"));
-    runner_.prepare(board_, kLongRun, in_place_, 1, held_bytes_);
+    if (is_twisted(context.topology)) rim_.emplace(context, board);
+    runner_.prepare(board_, at_once(kLongRun), in_place_, 1, held_bytes_);
     if (auto bitmap = std::dynamic_pointer_cast<const Bitmap>(cells);
         bitmap && bitmap->extent() == board) {
       front_ = std::const_pointer_cast<Bitmap>(bitmap);
@@ -54,23 +57,14 @@ class PackedBoard final : public Board {
   void prepare(std::uint64_t generations) override {
     if (direct_.emplace(context_, board_).suits(generations)) return;
     direct_.reset();
-    runner_.prepare(board_, generations, in_place_, 1, held_bytes_);
+    runner_.prepare(board_, at_once(generations), in_place_, 1, held_bytes_);
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
-    const std::uint64_t generations = direct_ ? 1 : runner_.next_depth(remaining);
-    if (in_place_) {
-      BitmapSurface surface(writable_front(), context_.kernels);
-      runner_.run(surface, surface, generations);
-      return generations;
-    }
-    if (!back_ || is_shared(back_)) back_ = new_bitmap();
-    const BitmapSurface from(*front_, context_.kernels);
-    BitmapSurface to(*back_, context_.kernels);
-    const bool whole =
-        direct_ ? direct_->run(*front_, *back_, stop) : runner_.run(from, to, generations, stop);
-    if (!whole) return 0;
-    std::swap(front_, back_);
+    const std::uint64_t generations = direct_ ? 1 : runner_.next_depth(at_once(remaining));
+    if (rim_) rim_->advance(*front_, generations);
+    if (!run_pass(generations, stop)) return 0;
+    if (rim_) rim_->write(*front_);
     return generations;
   }
 
@@ -92,6 +86,26 @@ class PackedBoard final : public Board {
   }
 
  private:
+  /// As many of these generations as the edges allow in one pass.
+  [[nodiscard]] std::uint64_t at_once(std::uint64_t generations) const noexcept {
+    return rim_ ? std::min(generations, TwistedRim::kDepth) : generations;
+  }
+
+  /// Returns false, with the front as it was, if a stop request cut the pass short.
+  bool run_pass(std::uint64_t generations, StopToken stop) {
+    if (in_place_) {
+      BitmapSurface surface(writable_front(), context_.kernels);
+      return runner_.run(surface, surface, generations);
+    }
+    if (!back_ || is_shared(back_)) back_ = new_bitmap();
+    const BitmapSurface from(*front_, context_.kernels);
+    BitmapSurface to(*back_, context_.kernels);
+    const bool whole =
+        direct_ ? direct_->run(*front_, *back_, stop) : runner_.run(from, to, generations, stop);
+    if (whole) std::swap(front_, back_);
+    return whole;
+  }
+
   [[nodiscard]] std::shared_ptr<Bitmap> new_bitmap() const {
     return std::make_shared<Bitmap>(board_.right, board_.bottom);
   }
@@ -108,6 +122,7 @@ class PackedBoard final : public Board {
   Uint128 held_bytes_;
   PassRunner runner_;
   std::optional<DirectPass> direct_;  // Takes the runner's place for the shortest runs.
+  std::optional<TwistedRim> rim_;
   std::shared_ptr<Bitmap> front_;
   std::shared_ptr<Bitmap> back_;
 };
@@ -116,9 +131,6 @@ class PackedBoard final : public Board {
 
 std::unique_ptr<Board> make_packed_board(Context& context, const Rect& board,
                                          const std::shared_ptr<const CellSet>& cells) {
-  if (is_twisted(context.topology)) {
-    fail(ErrorKind::unsupported, "the packed engine cannot twist edges; choose bytes");
-  }
   return std::make_unique<PackedBoard>(context, board, cells);
 }
 

@@ -1,0 +1,163 @@
+// How rules and grids are spelled.
+
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <random>
+
+#include "core/hensel.hpp"
+#include "core/rule_table.hpp"
+#include "support/boards.hpp"
+#include "support/errors.hpp"
+
+namespace tilelife::test {
+namespace {
+
+namespace around = detail::around;
+
+using Spellings = std::vector<std::pair<std::string, std::string>>;
+
+TEST(Rule, TheDefaultIsConwaysLife) {
+  for (unsigned cells = 0; cells < 512; ++cells) {
+    const int neighbours = std::popcount(cells & 0b111'101'111U);
+    const bool alive = (cells & 0b000'010'000U) != 0;
+    EXPECT_EQ(Rule().next_state(cells), neighbours == 3 || (alive && neighbours == 2)) << cells;
+  }
+}
+
+TEST(Rule, ReadsTheUsualSpellings) {
+  const Spellings spellings{{"B36/S23", "B36/S23"},
+                            {"b36s23", "B36/S23"},
+                            {"S23/B36", "B36/S23"},
+                            {"s23b36", "B36/S23"},
+                            {"23/36", "B36/S23"},
+                            {" B3 / S23\t", "B3/S23"},
+                            {"B63/S32", "B36/S23"},
+                            {"B36_S23", "B36/S23"},
+                            {"Life", "B3/S23"},
+                            {"B2/S", "B2/S"},
+                            {"/2", "B2/S"},
+                            {"B234", "B234/S"},
+                            {"B/S", "B/S"},
+                            {"B0/S8", "B0/S8"},
+                            {"S23", "B/S23"},
+                            {"b2s013v", "B2/S013V"},
+                            {"34/2h", "B2/S34H"},
+                            {"B2 / S34 H", "B2/S34H"},
+                            {"B2-A/S12", "B2-a/S12"},
+                            {"b2cekin_s12", "B2-a/S12"},
+                            {"12/2-a", "B2-a/S12"},
+                            {"B2k2a/S", "B2ak/S"},
+                            {"B3/S2aceikn3", "B3/S23"}};
+  for (const auto& [text, canonical] : spellings) {
+    EXPECT_EQ(to_string(Rule(text)), canonical) << text;
+  }
+}
+
+TEST(Rule, AMapListsTheNextStatesWithTheCellsInReadingOrder) {
+  // In each, the states alternate in runs as long as the weight of one cell, which moves in.
+  const auto moving_in = [](unsigned neighbour) {
+    return detail::make_rule([=](unsigned cells) { return (cells & neighbour) != 0; });
+  };
+  EXPECT_EQ(Rule("MAP" + std::string(86, 'V')), moving_in(around::kSouthEast));
+  EXPECT_EQ(Rule("MAP" + std::string(22, 'V') + "=="), moving_in(around::kSouthEast));
+  EXPECT_EQ(Rule("MAPAAAAAAAAAAD//////////w"), moving_in(around::kNorthWest));
+  EXPECT_EQ(Rule("mapVVVVVV"), moving_in(around::kSouth));
+  EXPECT_EQ(Rule("MAPAAD//w=="), moving_in(around::kNorth));
+  EXPECT_EQ(Rule("MAP AP8A/w"), moving_in(around::kWest));
+}
+
+TEST(Rule, EveryRuleIsReadBackFromItsSpelling) {
+  std::mt19937_64 random(1);
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    std::array<std::uint64_t, 18> letters{};
+    for (std::uint64_t& listed : letters) listed = random();
+    const Rule isotropic = detail::make_rule([&](unsigned cells) {
+      const int list = std::popcount(cells & around::kMoore) + ((cells >> 4 & 1U) != 0 ? 9 : 0);
+      return (letters[list] >> detail::hensel::letter_index(cells) & 1U) != 0;
+    });
+    EXPECT_TRUE(to_string(isotropic).starts_with('B'));
+    for (const Rule& rule : {isotropic, random_map(seed, 6), random_map(seed, 22), random_map(seed),
+                             rule_from_bits(random() % (1U << 18))}) {
+      EXPECT_EQ(Rule(to_string(rule)), rule) << to_string(rule);
+    }
+  }
+}
+
+TEST(Rule, RefusesWhatItCannotRunByName) {
+  const auto refuses = [](const char* text, ErrorKind kind, const char* cause) {
+    EXPECT_TRUE(fails_with(kind, cause, [&] { (void)Rule(text); })) << text;
+  };
+  refuses("", ErrorKind::bad_input, "empty");
+  refuses("23", ErrorKind::bad_input, "unknown rule");
+  refuses("B3/B3", ErrorKind::bad_input, "unknown rule");
+  refuses("B39/S23", ErrorKind::bad_input, "9 neighbours");
+  refuses("B5/S2V", ErrorKind::bad_input, "von Neumann neighbourhood has 4");
+  refuses("B2/S7H", ErrorKind::bad_input, "hexagonal neighbourhood has 6");
+  refuses("B2z/S", ErrorKind::bad_input, "letter z after the count 2");
+  refuses("B3/S8c", ErrorKind::bad_input, "takes none");
+  refuses("B2-/S", ErrorKind::bad_input, "no letters");
+  refuses("MAPAAAAA", ErrorKind::bad_input, "5 characters");
+  refuses("MAPAA?AAA", ErrorKind::bad_input, "base64");
+  refuses("WireWorld", ErrorKind::bad_input, "'WireWorld'");
+  refuses("B3/S23\x1b[2J", ErrorKind::bad_input, "\\x1b");
+  refuses("B3/S23:T8", ErrorKind::bad_input, "grid suffix");
+  refuses("345/2/4", ErrorKind::unsupported, "Generations");
+  refuses("B2/S/C3", ErrorKind::unsupported, "Generations");
+  refuses("g4b2s345", ErrorKind::unsupported, "Generations");
+  refuses("MAPAAD//w/3", ErrorKind::unsupported, "Generations");
+  refuses("B2o/S2m34H", ErrorKind::unsupported, "non-totalistic hexagonal");
+  refuses("R5,C0,M1,S34..58,B34..45,NM", ErrorKind::unsupported, "Larger than Life");
+}
+
+TEST(Topology, ReadsAndWritesGollysSuffix) {
+  EXPECT_EQ(Topology(":T30,20"), Topology(Boundary::torus, 30, 20));
+  EXPECT_EQ(Topology("p7"), Topology(Boundary::dead, 7, 7));
+  EXPECT_EQ(Topology(":K30,20*"), Topology(Boundary::klein, 30, 20));
+  EXPECT_EQ(Topology(":T0,0"), Topology());
+  EXPECT_EQ(parse_boundary("Torus"), Boundary::torus);
+  const Spellings spellings{{"", ""},
+                            {":p30, 20", ":P30,20"},
+                            {":T0,9", ":T0,9"},
+                            {":P9,0", ":P9,0"},
+                            {":T30+5,20", ":T30+5,20"},
+                            {":T30,20-45", ":T30,20-5"},
+                            {":T30+30,20", ":T30,20"},
+                            {":K30,20", ":K30,20*"},
+                            {":k30*+7,20", ":K30*+1,20"},
+                            {":K31*+1,20", ":K31*,20"},
+                            {":K30,20*+40", ":K30,20*"},
+                            {":c8", ":C8,8"},
+                            {":s8", ":S8"}};
+  for (const auto& [text, canonical] : spellings) {
+    EXPECT_EQ(to_string(Topology(text)), canonical) << text;
+    EXPECT_EQ(Topology(text), Topology(canonical)) << text;
+  }
+}
+
+TEST(Topology, RefusesImpossibleBoards) {
+  const Spellings refusals{{":T", "invalid grid"},      {":T-4,4", "invalid grid"},
+                           {":T4,4,4", "invalid grid"}, {":X4", "invalid grid"},
+                           {":P4+1,4", "shift"},        {":C4+1,4", "shift"},
+                           {":S4+1", "shift"},          {":T4+1,4+1", "both sizes"},
+                           {":T4+1,0", "unbounded"},    {":K4*,4+1", "without the star"},
+                           {":T4*,4", "star"},          {":K4*,4*", "two stars"},
+                           {":K0*,4", "needs a width"}, {":S0", "needs a width"},
+                           {":S4,4", "two sizes"}};
+  for (const auto& refusal : refusals) {
+    EXPECT_TRUE(fails_with(ErrorKind::bad_input, refusal.second, [&] {
+      (void)Topology(refusal.first);
+    })) << refusal.first;
+  }
+  for (const char* text : {":T4611686018427387905,1", ":T99999999999999999999,1"}) {
+    EXPECT_TRUE(fails_with(ErrorKind::limit, "2^62", [&] { (void)Topology(text); })) << text;
+  }
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "no cells", [] { Topology(Boundary::dead, 0, 5); }));
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "square", [] { Topology(Boundary::sphere, 4, 5); }));
+  EXPECT_TRUE(
+      fails_with(ErrorKind::bad_input, "infinite", [] { Topology(Boundary::infinite, 5, 5); }));
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "dead, torus", [] { parse_boundary("wrap"); }));
+}
+
+}  // namespace
+}  // namespace tilelife::test
