@@ -51,7 +51,7 @@ class TILELIFE_API BenchOptions {
 
   BenchOptions& set_rule(const Rule& rule);
 
-  /// `dead` or `torus`, which is the default.
+  /// Any but `infinite`. The default is `torus`.
   BenchOptions& set_boundary(Boundary boundary);
 
   /// The generations in one timing. Default: for each size, enough for about a tenth of a second.

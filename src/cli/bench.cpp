@@ -95,7 +95,7 @@ Command bench_command() {
       "Workload",
       {{"--weak", "", "Weak scaling: the size is one thread's share of the board"},
        {"--rule", "R", "Default: B3/S23"},
-       {"--boundary", "B", "dead or torus (default)"},
+       {"--boundary", "B", "dead, torus (default), klein, cross or sphere"},
        {"-g,--generations", "N", "In each timing. Default: about a tenth of a second's worth"},
        {"--repeats", "N", "The timings for each row. Default: 5"}}};
   std::ranges::copy(tuning_options(), std::back_inserter(workload.options));

@@ -64,7 +64,7 @@ OptionGroup input_option_group() {
        {"--from", "F", "The file's format. Default: by its content"},
        {"--random", "D", "Instead of a file, a soup of this density over --size"},
        {"--seed", "S", "The soup's seed. Default: 0"},
-       {"--rule", "R", "Such as B36/S23 or B3/S23:T64,48. Default: the file's, or B3/S23"},
+       {"--rule", "R", "Such as B36/S23, B2-a/S12 or B3/S23:T64,48. Default: the file's"},
        {"--size", "WxH", "Centre the pattern on a board of this size; N means NxN"},
        {"--boundary", "B", "dead, torus, klein, cross, sphere or infinite. Default: the file's"},
        {"--invert", "", "Swap alive and dead in the images read and written"}}};

@@ -160,7 +160,7 @@ Command verify_command() {
         "A shared library with a C function (in, out, width, height, generations)"},
        {"--symbol", "NAME", "That function's name. Default: life_step"},
        {"--rule", "R", "The rule that the kernel should compute. Default: B3/S23"},
-       {"--boundary", "B", "The edges that it should have: dead (default) or torus"},
+       {"--boundary", "B", "Its edges: dead (default), torus, klein, cross or sphere"},
        {"--timeout", "SECONDS", "The most that it may take over one board. Default: 10"}}};
   const OptionGroup boards{
       "Boards",

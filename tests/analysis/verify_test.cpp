@@ -339,6 +339,33 @@ TEST(VerifyEngines, FindsAFaultInOneConfigurationOnATiledWideTorus) {
   EXPECT_EQ(verdict.engine_options().value_or(Options()).threads(), 3U);
 }
 
+TEST(Verify, TakesAKernelThroughTwistedBoundariesAndNamesPlainOnes) {
+  for (const Boundary boundary : {Boundary::klein, Boundary::cross, Boundary::sphere}) {
+    const Kernel twisting = [&](ConstCellView in, CellView out, std::uint64_t generations) {
+      Universe life(Pattern(in).set_topology({boundary, in.width(), in.height()}));
+      life.step(generations);
+      life.read({}, out);
+    };
+    EXPECT_TRUE(verify(twisting, small().set_boundary(boundary)));
+    const Verdict verdict = verify(correct, small().set_boundary(boundary));
+    EXPECT_TRUE(found(Fault::wrong_cell, to_string(boundary), verdict));
+    EXPECT_EQ(verdict.mistake(), Mistake::dead_edges);
+  }
+}
+
+TEST(VerifyEngines, FindsAFaultThatNeedsAShiftAndARuleWithoutSymmetry) {
+  const auto broken = [](const verifier::Trial& trial, const Options& options) {
+    verifier::Grid cells = verifier::advance(trial, options, nullptr);
+    const std::string world = to_string(trial.world.rule) + to_string(trial.pattern().topology());
+    if (world.starts_with("MAP") && world.ends_with("*+1")) cells.at(0, 0) ^= 1U;
+    return cells;
+  };
+  const Verdict verdict = verifier::check_engines(
+      verifier::Settings::of(small()),
+      Options().set_isa("scalar").set_engine(Engine::packed).set_threads(1), broken);
+  EXPECT_TRUE(found(Fault::wrong_cell, "klein, shifted by 1 in y", verdict));
+}
+
 TEST(VerifyRun, AdvancesTheUniverseOnEveryTopology) {
   for (const Pattern& start : {soup_on(Topology("T70,20"), 1), Pattern(glider())}) {
     Universe universe(start);

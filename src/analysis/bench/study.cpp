@@ -122,8 +122,8 @@ Options Study::options_for(const BenchRow& row) const {
 
 // The row's cell updates a second on one thread, roughly, from a small board.
 double Study::estimate_rate(const MeasuredRow& row) const {
-  const Size size{std::min<std::uint64_t>(row.size.width, 4096),
-                  std::min<std::uint64_t>(row.size.height, 512)};
+  const std::uint64_t widest = settings_.boundary == Boundary::sphere ? 512 : 4096;
+  const Size size{std::min(row.size.width, widest), std::min<std::uint64_t>(row.size.height, 512)};
   Universe universe(soup_of(size), options_for(row).set_threads(1));
   for (std::uint64_t generations = 1;; generations *= 4) {
     const double seconds = seconds_for([&] { universe.step(generations); });

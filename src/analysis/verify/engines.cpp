@@ -7,7 +7,9 @@
 #include <set>
 
 #include "analysis/verify/investigate.hpp"
+#include "core/edges.hpp"
 #include "core/integers.hpp"
+#include "tilelife/error.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife {
@@ -23,11 +25,24 @@ struct Tuning {
 constexpr std::array<Tuning, 7> kTunings{
     {{0, 3, 0}, {64, 2, 1}, {37, 3, 2}, {512, 5, 3}, {1024, 8, 0}, {0, 2, 8}, {4096, 3, 5}}};
 
-/// Life has a circuit of its own. Between them the others have each count both on and off.
-constexpr std::array<std::string_view, 4> kOtherRules{"B36/S23", "B3678/S34678", "B1357/S02468",
-                                                      "B02468/S1357"};
+/// Life has a circuit of its own. Between them the next four have each count both on and off, and
+/// the rest take each length of the general circuit. The last has no symmetry, and B0.
+constexpr std::array<std::string_view, 9> kSweptRules{
+    "B3/S23",
+    "B36/S23",
+    "B3678/S34678",
+    "B1357/S02468",
+    "B02468/S1357",
+    "B13/S012V",
+    "B245/S3H",
+    "B2-a3j/S12ek4-qt",
+    "MAPy3Qk8ZfLw0Hb6uNc1TsEr9Gx+VjA4oPdm7KiW2lBYe5S/nJhtCqU0zRaF8gXvD3MpI6OwbkTZ1fyLs9cHuE4NA"};
 
-/// Under the other rules each board goes to one configuration in this many, in rotation.
+/// Unless their boundary is named, those after the first two run only under the last rule.
+constexpr std::array<std::string_view, 9> kSweptEdges{
+    "P8", "T8", "T8+3,8", "T8,8-5", "K8,8*", "K8*+1,8", "K8,8*+1", "C8", "S8"};
+
+/// Under the other rules and edges each board goes to one configuration in this many, in rotation.
 /// The number is coprime to that of the tunings, so that each configuration meets them all.
 constexpr std::size_t kShare = 9;
 
@@ -70,9 +85,13 @@ class EngineCheck {
       cases_ = make_cases(settings, {}, Breadth::wide);
       return;
     }
-    add_suites(settings.rule.value_or(Rule()));
-    if (settings.rule) return;
-    for (const std::string_view rule : kOtherRules) add_suites(Rule(rule));
+    if (settings.rule) {
+      add_suites(*settings.rule, /*twisted=*/true);
+      return;
+    }
+    for (const std::string_view rule : kSweptRules) {
+      add_suites(Rule(rule), settings.boundary || rule == kSweptRules.back());
+    }
   }
 
   Findings run() {
@@ -88,11 +107,25 @@ class EngineCheck {
   }
 
  private:
-  void add_suites(const Rule& rule) {
-    for (const Boundary boundary : {Boundary::dead, Boundary::torus}) {
-      if (settings_.boundary.value_or(boundary) != boundary) continue;
-      std::ranges::move(make_cases(settings_, {rule, boundary}, Breadth::wide),
+  void add_suites(const Rule& rule, bool twisted) {
+    for (const std::string_view suffix : kSweptEdges) {
+      const Topology edges(suffix);
+      if (settings_.boundary ? settings_.boundary != edges.boundary() : !suits_sizes(edges))
+        continue;
+      if (is_twisted(edges) && !twisted) continue;
+      std::ranges::move(make_cases(settings_, {rule, edges}, Breadth::wide),
                         std::back_inserter(cases_));
+    }
+  }
+
+  /// The caller's limits may allow no square board, and so no sphere.
+  [[nodiscard]] bool suits_sizes(const Topology& edges) const {
+    if (edges.boundary() != Boundary::sphere) return true;
+    try {
+      (void)settings_.sizes_in({.edges = edges}).fit({1, 1});
+      return true;
+    } catch (const Error&) {
+      return false;
     }
   }
 
@@ -102,8 +135,10 @@ class EngineCheck {
     const Grid expected = settings_.expected(trial);
     const bool own_board = !settings_.boards.empty();
     const std::size_t count = sweep_.configurations.size();
-    const bool main_rule = entry.world.rule == cases_[0].world.rule;
-    const std::size_t stride = own_board || main_rule ? 1 : std::min(count, kShare);
+    const World& first = cases_[0].world;
+    const bool is_main = entry.world.rule == first.rule &&
+                         (entry.world.edges == first.edges || !is_twisted(entry.world.edges));
+    const std::size_t stride = own_board || is_main ? 1 : std::min(count, kShare);
     // Each board first runs untuned, as a user's would. Then the caller's own boards get every
     // tuning, and those of the suite take them in turns.
     const std::uint64_t variants = 1 + (own_board ? kTunings.size() : 1);
@@ -135,8 +170,9 @@ class EngineCheck {
     std::set<std::string> engines;
     std::set<std::string_view> buffers;
     for (const Case& entry : cases_) {
-      rules.insert(to_string(entry.world.rule));
-      boundaries.insert(to_string(entry.world.boundary));
+      const std::string rule = to_string(entry.world.rule);
+      rules.insert(rule == kSweptRules.back() ? "a MAP rule" : rule);
+      boundaries.insert(to_string(entry.world.edges.boundary()));
     }
     for (const Options& options : sweep_.configurations) {
       engines.insert(to_string(options.engine()));

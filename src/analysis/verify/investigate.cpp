@@ -26,15 +26,16 @@ Findings present(const Failure& failure, const Trial& shown, const Settings& set
   Findings findings{
       .fault = failure.answer.fault, .board = shown.pattern(), .generations = shown.generations};
   if (failure.cell) {
-    findings.report_cell(
-        {.input = shown.board,
-         .before = settings.expected({call.world, call.board, call.generations - 1}),
-         .expected = failure.expected,
-         .actual = failure.answer.cells,
-         .cell = *failure.cell,
-         .boundary = call.world.boundary,
-         .last_generation = shown.generations},
-        board);
+    const Grid before = settings.expected({call.world, call.board, call.generations - 1});
+    findings.report_cell({.input = shown.board,
+                          .before = before,
+                          .expected = failure.expected,
+                          .actual = failure.answer.cells,
+                          .cell = *failure.cell,
+                          .neighbourhood = call.world.neighbourhood(before, *failure.cell),
+                          .wraps = is_plain_torus(call.world.edges),
+                          .last_generation = shown.generations},
+                         board);
     return findings;
   }
   findings.report = fmt::format(

@@ -34,18 +34,11 @@ Grid inverted(Grid grid) {
   return grid;
 }
 
-unsigned neighbourhood(const Grid& grid, std::int64_t x, std::int64_t y, Boundary boundary) {
-  unsigned bits = 0;
-  for (int i = 0; i < 9; ++i)
-    bits = bits << 1 | grid.seen_at(x + i % 3 - 1, y + i / 3 - 1, boundary);
-  return bits;
-}
-
 Grid in_place(const Trial& trial, Grid grid) {
   for (std::uint64_t done = 0; done < trial.generations; ++done) {
     for (std::int64_t i = 0; i < grid.size.area(); ++i) {
       const auto [x, y] = grid.position_of(i);
-      grid.at(x, y) = trial.world.rule.next_state(neighbourhood(grid, x, y, trial.world.boundary));
+      grid.at(x, y) = trial.world.rule.next_state(trial.world.neighbourhood(grid, {x, y}));
     }
   }
   return grid;
@@ -55,7 +48,7 @@ Grid counting_itself(const Trial& trial) {
   Grid grid = trial.board;
   for (std::uint64_t done = 0; done < trial.generations; ++done) {
     grid = make_grid(grid.size, [&](std::int64_t x, std::int64_t y) {
-      unsigned bits = neighbourhood(grid, x, y, trial.world.boundary);
+      unsigned bits = trial.world.neighbourhood(grid, {x, y});
       if ((bits & kCentre) == 0) return trial.world.rule.next_state(bits);
       bits |= bits + 1;  // One more neighbour, in the first free place. No rule survives on nine.
       return std::popcount(bits) <= 9 && trial.world.rule.next_state(bits);
@@ -87,13 +80,13 @@ constexpr std::string_view kInPlace =
     "cells are updated in place without a copy, so some see new neighbours";
 
 constexpr std::array<Model, 16> kModels{{
-    {{Mistake::torus_edges, "the edges wrap round as on a torus, but should be dead"},
+    {{Mistake::torus_edges, "the edges wrap round as on a plain torus, but should not"},
      [](const Trial& t) {
-       return correct({{t.world.rule, Boundary::torus}, t.board, t.generations});
+       return correct({{t.world.rule, edges_like(Boundary::torus)}, t.board, t.generations});
      }},
-    {{Mistake::dead_edges, "the edges are dead, but should wrap round as on a torus"},
+    {{Mistake::dead_edges, "the edges are dead, but should wrap round"},
      [](const Trial& t) {
-       return correct({{t.world.rule, Boundary::dead}, t.board, t.generations});
+       return correct({{t.world.rule, edges_like(Boundary::dead)}, t.board, t.generations});
      }},
     {{Mistake::in_place, kInPlace}, [](const Trial& t) { return in_place(t, t.board); }},
     {{Mistake::in_place, kInPlace},
@@ -143,8 +136,9 @@ Diagnosis diagnose(const Examiner& examiner, const Failure& found, const Failure
   keep_those_giving(found.answer.cells, found.trial);
 
   const Shape seen = found.trial.board.size;
-  const Shape size = settings.sizes.fit(
-      {std::max<std::int64_t>(seen.width, 12), std::max<std::int64_t>(seen.height, 9)});
+  const Shape size =
+      settings.sizes_in(found.trial.world)
+          .fit({std::max<std::int64_t>(seen.width, 12), std::max<std::int64_t>(seen.height, 9)});
   require_room(size);
   for (std::uint64_t seed = 1; seed <= 3 && !suspects.empty(); ++seed) {
     const Trial probe{found.trial.world, soup(size, 0.4, seed), found.trial.generations};

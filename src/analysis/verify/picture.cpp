@@ -81,9 +81,9 @@ std::vector<Panel> panels_of(const Scene& scene) {
 
 std::string draw(const Scene& scene) {
   const std::vector<Panel> panels = panels_of(scene);
-  const bool torus = scene.boundary == Boundary::torus;
-  const Window columns(scene.input.size.width, scene.cell.x, panels.size() == 3 ? 10 : 7, torus);
-  const Window rows(scene.input.size.height, scene.cell.y, kMostRows, torus);
+  const Window columns(scene.input.size.width, scene.cell.x, panels.size() == 3 ? 10 : 7,
+                       scene.wraps);
+  const Window rows(scene.input.size.height, scene.cell.y, kMostRows, scene.wraps);
   const auto row_number = [&](std::int64_t row) {
     return std::to_string(scene.origin.y + rows[row]);
   };

@@ -13,9 +13,10 @@ struct Scene {
   Grid before;  ///< The reference, one generation before the end.
   Grid expected;
   Grid actual;
-  Point origin;  ///< The board's coordinates of the grids' top-left cell.
-  Point cell;    ///< In the grids.
-  Boundary boundary = Boundary::dead;
+  Point origin;                ///< The board's coordinates of the grids' top-left cell.
+  Point cell;                  ///< In the grids.
+  unsigned neighbourhood = 0;  ///< Of that cell, one generation before the end.
+  bool wraps = false;          ///< The board is a plain torus.
   std::uint64_t first_generation = 0;
   std::uint64_t last_generation = 0;
 };

@@ -31,9 +31,12 @@ Rect surroundings(Point cell, const Topology& topology) {
   constexpr std::int64_t kReach = 12;
   const Rect board = cells_of(topology);
   Rect near = Rect{cell.x, cell.y, cell.x + 1, cell.y + 1}.grown(kReach, kReach);
-  if (topology.boundary() == Boundary::torus) {
-    if (near.left < 0 || near.right > board.right) near = {0, near.top, board.right, near.bottom};
-    if (near.top < 0 || near.bottom > board.bottom) near = {near.left, 0, near.right, board.bottom};
+  if (!is_plain_torus(topology)) return near.intersection(board);
+  if (topology.width() != 0 && (near.left < 0 || near.right > board.right)) {
+    near = {0, near.top, board.right, near.bottom};
+  }
+  if (topology.height() != 0 && (near.top < 0 || near.bottom > board.bottom)) {
+    near = {near.left, 0, near.right, board.bottom};
   }
   return near.intersection(board);
 }
@@ -62,16 +65,21 @@ Findings locate(const Pattern& start, Pattern actual, const Replay& replay,
   const auto part = [&](const Pattern& whole) {
     return Grid(whole, {near.width(), near.height()}, origin);
   };
+  const Pattern before = reference(generations - 1);
+  const unsigned neighbourhood = neighbourhood_of(cell, start.topology(), [&](Point at) {
+    return kPlane.contains(at) && Grid(before, {1, 1}, at).at(0, 0) != 0;
+  });
   Findings findings{.fault = repeats ? Fault::wrong_cell : Fault::nondeterministic,
                     .board = start,
                     .generations = generations};
   findings.report_cell({.input = part(start),
-                        .before = part(reference(generations - 1)),
+                        .before = part(before),
                         .expected = part(expected),
                         .actual = part(actual),
                         .origin = origin,
                         .cell = {cell.x - origin.x, cell.y - origin.y},
-                        .boundary = start.topology().boundary(),
+                        .neighbourhood = neighbourhood,
+                        .wraps = is_plain_torus(start.topology()),
                         .first_generation = start.generation(),
                         .last_generation = start.generation() + generations},
                        "the run");

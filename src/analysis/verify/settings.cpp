@@ -78,7 +78,8 @@ VerifyOptions& VerifyOptions::set_rule(const Rule& rule) {
 
 VerifyOptions& VerifyOptions::set_boundary(Boundary boundary) {
   if (boundary == Boundary::infinite) {
-    fail(ErrorKind::bad_input, "kernels are verified on bounded boards; choose dead or torus");
+    fail(ErrorKind::bad_input,
+         "kernels are verified on bounded boards; choose dead, torus, klein, cross or sphere");
   }
   edit().boundary = boundary;
   return *this;

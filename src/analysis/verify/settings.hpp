@@ -24,8 +24,16 @@ struct Settings {
   [[nodiscard]] static const Settings& of(const VerifyOptions& options) noexcept;
 
   /// `fallback`, with whatever the caller named in its place.
-  [[nodiscard]] World world(const World& fallback = {}) const noexcept {
-    return {rule.value_or(fallback.rule), boundary.value_or(fallback.boundary)};
+  [[nodiscard]] World world(const World& fallback = {}) const {
+    const bool replaced = boundary && boundary != fallback.edges.boundary();
+    return {rule.value_or(fallback.rule), replaced ? edges_like(*boundary) : fallback.edges};
+  }
+
+  /// The sizes that both the kernel and the world accept.
+  [[nodiscard]] SizeLimits sizes_in(const World& world) const {
+    SizeLimits limits = sizes;
+    limits.square |= world.edges.boundary() == Boundary::sphere;
+    return limits;
   }
 
   [[nodiscard]] Grid expected(const Trial& trial) const {

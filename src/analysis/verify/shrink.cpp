@@ -41,16 +41,16 @@ class Shrinker {
   Shrinker(const Examiner& examiner, Failure failure)
       : examiner_(examiner),
         best_(std::move(failure)),
+        sizes_(examiner.settings().sizes_in(best_.trial.world)),
         runs_left_(examiner.subject().costly ? 150 : 3000) {}
 
   Failure shrink() && {
-    const SizeLimits& sizes = examiner_.settings().sizes;
     do {
       improved_ = false;
       skip_generations();
       crop({0, 1});
       crop({1, 0});
-      if (sizes.square || !sizes.listed.empty()) crop({1, 1});
+      if (sizes_.square || !sizes_.listed.empty()) crop({1, 1});
       clear_distant_cells();
       clear_cells();
       if (improved_) best_ = examiner_.earliest(std::move(best_));
@@ -97,9 +97,8 @@ class Shrinker {
         std::max(axes.width * board().size.width, axes.height * board().size.height);
     for (std::int64_t cut = power_of_two_within(longest); cut > 0 && !exhausted();) {
       const Shape size = board().size;
-      if (!crop_to(examiner_.settings().sizes.fit(
-              {std::max<std::int64_t>(1, size.width - axes.width * cut),
-               std::max<std::int64_t>(1, size.height - axes.height * cut)}))) {
+      if (!crop_to(sizes_.fit({std::max<std::int64_t>(1, size.width - axes.width * cut),
+                               std::max<std::int64_t>(1, size.height - axes.height * cut)}))) {
         cut /= 2;
       }
     }
@@ -152,6 +151,7 @@ class Shrinker {
 
   const Examiner& examiner_;
   Failure best_;
+  SizeLimits sizes_;
   int runs_left_;
   double updates_left_ = 1e9;  // Some seconds of the reference engine.
   bool improved_ = false;

@@ -54,6 +54,7 @@ class Suite {
   Suite(const Settings& settings, const World& world, Breadth breadth)
       : settings_(settings),
         world_(world),
+        sizes_(settings.sizes_in(world)),
         most_updates_(breadth == Breadth::brief ? 200'000 : 4'000'000),
         random_(settings.seed) {
     // An ordinary board opens: on a tiny one, most faults look alike.
@@ -66,7 +67,7 @@ class Suite {
     add_densities();
     add_runs();
     if (breadth == Breadth::thorough) add_many_more();
-    if (breadth == Breadth::wide) add_strip_widths();
+    if (breadth == Breadth::wide && !sizes_.square) add_strip_widths();
     std::ranges::stable_sort(cases_.begin() + 1, cases_.end(), {}, [](const Case& entry) {
       return Uint128(entry.size.area()) * entry.generations;
     });
@@ -77,7 +78,7 @@ class Suite {
  private:
   void add(std::string name, Shape wanted, std::uint64_t generations,
            std::function<Grid(Shape)> draw) {
-    const Shape size = settings_.sizes.fit(wanted);
+    const Shape size = sizes_.fit(wanted);
     require_room(size);
     // Size limits can turn small boards into large ones, and many boards into the same.
     const auto affordable = static_cast<std::uint64_t>(most_updates_ / size.area());
@@ -109,7 +110,7 @@ class Suite {
     for (const Shape size : {Shape{5, 7}, {13, 11}, {31, 37}, {101, 3}, {3, 101}, {16, 16}}) {
       add_soup(size);
     }
-    for (const Shape size : settings_.sizes.listed) {
+    for (const Shape size : sizes_.listed) {
       for (const std::uint64_t generations : {1, 2, 3}) add_soup(size, generations);
     }
   }
@@ -128,7 +129,7 @@ class Suite {
   /// Each is a 3x3 block, and small boards take them in turns.
   void add_neighbourhoods() {
     constexpr std::int64_t kCount = 512;
-    const Shape fitted = settings_.sizes.fit({96, 48});
+    const Shape fitted = sizes_.fit({96, 48});
     require_room(fitted);
     const std::int64_t across = fitted.width / 3;
     const std::int64_t per_board = across * (fitted.height / 3);
@@ -219,6 +220,7 @@ class Suite {
 
   const Settings& settings_;
   World world_;
+  SizeLimits sizes_;
   std::int64_t most_updates_;  // In one run.
   std::mt19937_64 random_;     // The standard fixes its output, unlike that of the distributions.
   std::map<std::tuple<std::string, Shape, std::uint64_t>, std::int64_t> copies_;
@@ -235,7 +237,7 @@ Case own_case(const Settings& settings, std::size_t index) {
          size.height);
   }
   return {settings.boards.size() == 1 ? "your board" : fmt::format("your board {}", index + 1),
-          settings.world({board.rule(), topology.boundary()}), size,
+          settings.world({board.rule(), topology}), size,
           std::max<std::uint64_t>(settings.generations, 1),
           [board](Shape whole) { return Grid(board, whole); }};
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/edges.hpp"
 #include "core/memory.hpp"
 #include "core/rect.hpp"
 
@@ -22,11 +23,6 @@ Grid::Grid(const Pattern& pattern, Shape extents, Point origin) : Grid(extents) 
   pattern.read(origin, view());
 }
 
-std::uint8_t Grid::seen_at(std::int64_t x, std::int64_t y, Boundary boundary) const {
-  if (Rect{0, 0, size.width, size.height}.contains(Point{x, y})) return at(x, y);
-  return boundary == Boundary::torus ? at(floor_mod(x, size.width), floor_mod(y, size.height)) : 0;
-}
-
 CellView Grid::view() {
   return {cells.data(), static_cast<std::size_t>(size.width),
           static_cast<std::size_t>(size.height)};
@@ -41,11 +37,32 @@ Grid soup(Shape size, double density, std::uint64_t seed) {
   return {Pattern::soup(size.width, size.height, density, seed), size};
 }
 
+unsigned neighbourhood_of(Point cell, const Topology& topology, FunctionRef<bool(Point)> is_alive) {
+  unsigned bits = 0;
+  for (int i = 0; i < 9; ++i) {
+    const auto seen = cell_seen_at(topology, {cell.x + i % 3 - 1, cell.y + i / 3 - 1});
+    bits = bits << 1 | (seen && is_alive(*seen) ? 1U : 0U);
+  }
+  return bits;
+}
+
+bool is_plain_torus(const Topology& topology) noexcept {
+  return topology.boundary() == Boundary::torus && !is_twisted(topology);
+}
+
+Topology World::board(Shape size) const {
+  return reshaped(
+      edges, edges.boundary(),
+      {static_cast<std::uint64_t>(size.width), static_cast<std::uint64_t>(size.height)});
+}
+
+unsigned World::neighbourhood(const Grid& grid, Point cell) const {
+  return neighbourhood_of(cell, board(grid.size),
+                          [&](Point at) { return grid.at(at.x, at.y) != 0; });
+}
+
 Pattern Trial::pattern() const {
-  const ConstCellView cells = board.view();
-  return Pattern(cells)
-      .set_rule(world.rule)
-      .set_topology({world.boundary, cells.width(), cells.height()});
+  return Pattern(board.view()).set_rule(world.rule).set_topology(world.board(board.size));
 }
 
 Grid advance(const Trial& trial, const Options& options, const std::atomic<bool>* stop) {

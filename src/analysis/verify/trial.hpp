@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/function_ref.hpp"
 #include "tilelife/verify.hpp"
 
 namespace tilelife::detail::verifier {
@@ -49,9 +50,6 @@ struct Grid {
     return cells[static_cast<std::size_t>(y * size.width + x)];
   }
 
-  /// The cell at any position, as the boundary defines it.
-  [[nodiscard]] std::uint8_t seen_at(std::int64_t x, std::int64_t y, Boundary boundary) const;
-
   [[nodiscard]] Point position_of(std::int64_t index) const noexcept {
     return {index % size.width, index / size.width};
   }
@@ -79,9 +77,20 @@ Grid make_grid(Shape size, const State& state) {
 
 Grid soup(Shape size, double density, std::uint64_t seed);
 
+/// The nine cells that `cell` sees, as Rule::next_state takes them.
+unsigned neighbourhood_of(Point cell, const Topology& topology, FunctionRef<bool(Point)> is_alive);
+
+bool is_plain_torus(const Topology& topology) noexcept;
+
+/// A board with this boundary, for where its size does not matter.
+inline Topology edges_like(Boundary boundary) { return {boundary, 1, 1}; }
+
 struct World {
   Rule rule;
-  Boundary boundary = Boundary::dead;
+  Topology edges = edges_like(Boundary::dead);  ///< A board of any size that is joined alike.
+
+  [[nodiscard]] Topology board(Shape size) const;
+  [[nodiscard]] unsigned neighbourhood(const Grid& grid, Point cell) const;
 };
 
 struct Trial {

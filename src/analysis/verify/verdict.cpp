@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bit>
 #include <ostream>
 
+#include "core/edges.hpp"
+#include "core/rule_table.hpp"
 #include "core/text.hpp"
 
 namespace tilelife {
@@ -23,6 +26,13 @@ constexpr std::array<std::string_view, 10> kMistakeNames{
     "transposed", "inverted",    "extra_generation", "missing_generation", "edges_unchanged"};
 
 std::string_view state_name(bool alive) { return alive ? "alive" : "dead"; }
+
+unsigned neighbours_of(const Rule& rule) {
+  for (const unsigned neighbours : {detail::around::kVonNeumann, detail::around::kHexagonal}) {
+    if (detail::sees_only(rule, neighbours)) return neighbours;
+  }
+  return detail::around::kMoore;
+}
 
 }  // namespace
 
@@ -44,10 +54,8 @@ void Findings::report_cell(const Scene& scene, std::string_view what) {
   expected = should_live;
   if (written) actual = !should_live;
 
-  std::uint64_t neighbours = 0;
-  for (int i = 0; i < 9; ++i) {
-    if (i != 4) neighbours += scene.before.seen_at(x + i % 3 - 1, y + i / 3 - 1, scene.boundary);
-  }
+  const auto neighbours =
+      static_cast<std::uint64_t>(std::popcount(scene.neighbourhood & neighbours_of(board.rule())));
   report += fault == Fault::nondeterministic
                 ? "Nondeterministic: the kernel gave different answers on two runs of one board.\n"
                   "In one of them,"
@@ -58,7 +66,7 @@ void Findings::report_cell(const Scene& scene, std::string_view what) {
       position.x, position.y, scene.last_generation, what, state_name(should_live),
       written ? fmt::format("is {}", state_name(!should_live)) : "was never written",
       state_name(scene.before.at(x, y) != 0), counted(neighbours, "live neighbour"),
-      describe({board.rule(), board.topology().boundary()}), draw(scene));
+      describe({board.rule(), board.topology()}), draw(scene));
 }
 
 Verdict Findings::verdict() && { return Verdict(std::make_shared<Findings>(std::move(*this))); }
@@ -66,8 +74,14 @@ Verdict Findings::verdict() && { return Verdict(std::make_shared<Findings>(std::
 std::string_view heading(Fault fault) { return kFaultHeadings.at(static_cast<std::size_t>(fault)); }
 
 std::string describe(const World& world) {
-  return fmt::format("{}, {}{}", to_string(world.rule), to_string(world.boundary),
-                     world.boundary == Boundary::dead ? " edges" : "");
+  const Boundary boundary = world.edges.boundary();
+  const auto [across, down] = joins_of(world.edges);
+  std::string text = fmt::format("{}, {}", to_string(world.rule), to_string(boundary));
+  if (boundary == Boundary::dead) text += " edges";
+  if (boundary == Boundary::klein && across.mirrored) text += " with the top and bottom mirrored";
+  if (across.shift != 0) text += fmt::format(", shifted by {} in x", across.shift);
+  if (down.shift != 0) text += fmt::format(", shifted by {} in y", down.shift);
+  return text;
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
