@@ -3,8 +3,9 @@
 
 build_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev libfmt-dev zlib1g-dev nlohmann-json3-dev
   libcli11-dev libpng-dev libgif-dev)
-test_packages=(libgtest-dev librapidcheck-dev libbenchmark-dev golly python3)
+test_packages=(libgtest-dev librapidcheck-dev libbenchmark-dev golly netpbm time python3 python3-numpy)
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
+fuzz_packages=(clang libclang-rt-14-dev)
 matrix_packages=(clang g++-aarch64-linux-gnu qemu-user)
 arm64_packages=(libtbb-dev libtbb12 libtbbmalloc2 libtbbbind-2-5 libhwy-dev libhwy1 libfmt-dev libfmt9
   zlib1g-dev zlib1g libgtest-dev libgmock-dev librapidcheck-dev)

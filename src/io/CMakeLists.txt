@@ -26,4 +26,5 @@ target_sources(tilelife_objects PRIVATE
   scanner.cpp
   settings.cpp
   text_decoder.cpp
+  titles.cpp
 )

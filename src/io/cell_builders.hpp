@@ -29,6 +29,7 @@ class CellCursor {
     y_ += rows;
   }
 
+  [[nodiscard]] Int128 y() const noexcept { return y_; }
   [[nodiscard]] std::shared_ptr<const CellSet> cells() const noexcept { return cells_; }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "core/bitmap.hpp"
 #include "core/fail.hpp"
+#include "core/quadtree/quadtree.hpp"
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/output_file.hpp"
@@ -23,11 +24,17 @@ bool is_dense(const Pattern& board) {
 Format checkpoint_format(const Pattern& now, const std::filesystem::path& path,
                          const MemoryCap& cap) {
   const std::string extension = format_extension(path);
+  const Quadtree* const tree = PatternAccess::state(now).cells->as_quadtree();
+  // A quadtree may hold far more cells than any other format can spell out.
+  if (extension == ".mc" ||
+      (tree != nullptr && tree->expanded_leaves() > cap.bytes() / sizeof(Leaf)))
+    return Format::mc;
   if (extension == ".rle") return Format::rle;
   const Rect board = cells_of(now.topology());
   const bool fits_pbm =
       now.topology().is_bounded() && Bitmap::bytes_needed(board.right, board.bottom) <= cap.bytes();
-  return fits_pbm && (extension == ".pbm" || is_dense(now)) ? Format::pbm : Format::rle;
+  if (fits_pbm && (extension == ".pbm" || is_dense(now))) return Format::pbm;
+  return tree != nullptr ? Format::mc : Format::rle;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "io/checkpoint_header.hpp"
 
+#define ZLIB_CONST  // As in gzip.cpp, which may be compiled in one batch with this.
 #include <zlib.h>
 
 #include "io/words.hpp"
@@ -92,6 +93,13 @@ void require_same_run(const std::optional<CheckpointHeader>& header, const RunId
   if (saved.rule != run.rule || saved.topology != run.topology) {
     refuse_other_run(
         fmt::format("its rule and grid are {}, not {}", rule_and_grid(saved), rule_and_grid(run)));
+  }
+  const bool same_start =
+      saved.start_generation == run.start_generation && saved.start_digest == run.start_digest;
+  if (!same_start && header->digest == run.start_digest && header->digest != saved.start_digest) {
+    refuse_other_run(
+        "it ended with the cells that this one starts from, so a finished run may have replaced "
+        "its own input");
   }
   if (saved.start_generation != run.start_generation) {
     refuse_other_run(fmt::format("it started at generation {}, not {}", saved.start_generation,

@@ -1,20 +1,35 @@
 #include "io/detect.hpp"
 
+#include <array>
+#include <utility>
+
+#include "io/format/matrix.hpp"
 #include "io/formats.hpp"
+#include "io/titles.hpp"
 #include "io/words.hpp"
 
 namespace tilelife::detail {
 namespace {
 
-bool has_netpbm_magic(std::string_view text, std::string_view magic) {
-  return text.size() > 2 && text.starts_with(magic) && (is_white_space(text[2]) || text[2] == '#');
+/// `P2 oscillator` is a title.
+bool has_netpbm_magic(std::string_view text, char kind) {
+  if (text.size() < 3 || !starts_with_word(text, "p") || text[1] != kind) return false;
+  const std::string_view rest = trim_front(text.substr(2));
+  return (is_white_space(text[2]) || text[2] == '#') && (rest.empty() || !is_letter(rest[0]));
+}
+
+std::optional<Format> binary_format(std::string_view head) {
+  if (head.starts_with("\x93NUMPY")) return Format::npy;
+  if (has_netpbm_magic(head, '4')) return Format::pbm;
+  if (has_netpbm_magic(head, '5')) return Format::pgm;
+  return std::nullopt;
 }
 
 /// The format that the first line announces.
 std::optional<Format> marked_format(std::string_view text) {
   if (cut_word(text, "[m2]")) return Format::mc;
-  if (has_netpbm_magic(text, "P1")) return Format::pbm;
-  if (has_netpbm_magic(text, "P2")) return Format::pgm;
+  if (has_netpbm_magic(text, '1')) return Format::pbm;
+  if (has_netpbm_magic(text, '2')) return Format::pgm;
   if (starts_like_json(text)) return Format::json;
   if (cut_word(text, "#mcell")) return Format::mcell;
   if (cut_word(text, "#life")) {
@@ -25,53 +40,140 @@ std::optional<Format> marked_format(std::string_view text) {
 }
 
 bool starts_like_row(std::string_view line) {
-  cut_word(line, "\"");
+  line.remove_prefix(std::min(line.find_first_not_of("\",;| \t"), line.size()));
   if (cut_word(line, "true") || cut_word(line, "false")) return true;
   cut_word(line, "-");
   return !line.empty() && is_digit(line[0]);
 }
 
-/// The format that the first line of data fits.
-std::optional<Format> unmarked_format(std::string_view text) {
-  bool has_block = false;
-  std::string_view line = cut_line(text);
-  for (; line.starts_with('#'); line = cut_line(text)) has_block |= line.starts_with("#P");
-  if (line.empty()) return Format::rle;  // The only format whose comments are ever this long.
+/// Such as `NaN,1,0`, of which the reader of rows says best what is wrong.
+bool has_cell_after_first_field(std::string_view line) {
+  const std::size_t gap = line.find_first_of(",;\t");
+  if (gap == std::string_view::npos) return false;
+  line.remove_prefix(gap + 1);
+  return parse_cell_value(trim(line.substr(0, line.find_first_of(",;\t")))).has_value();
+}
+
+/// The format that a first line of data fits.
+std::optional<Format> unmarked_format(std::string_view line) {
+  if (line.empty()) return std::nullopt;
   if (line.starts_with('!')) return Format::cells;
-  if (consists_only_of(line, ".O*") ||
-      (line.find('.') != std::string_view::npos && consists_only_of(line, ".o"))) {
-    return has_block ? Format::life105 : Format::cells;
-  }
+  if (consists_only_of(line, ".Oo*")) return Format::cells;
   if (starts_with_word(line, "sep=")) return Format::csv;
   if (is_bare_rle(line)) return Format::rle;
-  if (starts_like_row(line)) {
+  if (starts_like_row(line) || has_cell_after_first_field(line)) {
     return line.find_first_of(",;") != std::string_view::npos ? Format::csv : Format::text;
   }
   if (line.starts_with('[')) return Format::json;  // Its reader says best what is wrong.
   return std::nullopt;
 }
 
-}  // namespace
-
-std::optional<Format> detect_binary_format(Scanner& bytes) {
-  const std::string_view head = bytes.ahead(6);
-  if (head.starts_with("\x93NUMPY")) return Format::npy;
-  if (has_netpbm_magic(head, "P4")) return Format::pbm;
-  if (has_netpbm_magic(head, "P5")) return Format::pgm;
-  return std::nullopt;
+/// The next line with more on it than the separators of a spreadsheet's empty row.
+std::string_view cut_filled_line(std::string_view& rest) {
+  std::string_view line = cut_line(rest);
+  while (!line.empty() && consists_only_of(line, "\",;| \t")) line = cut_line(rest);
+  return line;
 }
 
-Format detect_text_format(Scanner& in) {
-  const std::string_view head = in.ahead(Scanner::kWindow);
-  if (trim_front(head).empty()) fail(ErrorKind::bad_input, "the input is empty");
-  if (const std::optional<Format> format = marked_format(head)) return *format;
-  if (has_rle_header(head)) return Format::rle;
-  if (const std::optional<Format> format = unmarked_format(head)) return *format;
+/// Below words, a lone `100` or `***` is more likely the end of a note than a pattern.
+bool is_surely_data(Format format, std::string_view line, std::string_view below) {
+  if (format == Format::rle) return line.find('$') != std::string_view::npos;
+  if (format == Format::cells) return unmarked_format(below) == format;
+  return line.size() > 1 && starts_like_row(below);
+}
+
+/// Where the pattern is in a text.
+struct Layout {
+  std::optional<Format> format;
+  std::string_view start;  ///< The text from where its reader takes over.
+  std::string_view title;  ///< The last one, unless a mark vouches for what follows it.
+};
+
+Layout find_layout(std::string_view text) {
+  constexpr int kMostTitles = 8;
+  Layout layout{.start = text};
+  bool has_block = false;
+  bool has_setting = false;  // In a comment, which must then not be passed along with a title.
+  for (int titles = 0; titles <= kMostTitles;) {
+    text = trim_front(text);
+    if (const std::optional<Format> format = marked_format(text)) return {format, text};
+    const std::string_view line = cut_filled_line(text);
+    if (line.starts_with('#') || line.starts_with("//")) {
+      has_block |= starts_with_word(line, "#p ") || line == "#P";
+      has_setting |= has_block || starts_with_word(line, "#r ") || starts_with_word(line, "#cxrle");
+      continue;
+    }
+    // RLE is the only format whose comments are ever longer than the text in view.
+    if (line.empty()) return titles == 0 ? Layout{Format::rle, layout.start} : Layout{};
+    std::string_view rest = text;
+    const std::string_view below = cut_filled_line(rest);
+    if (!has_setting && !line.starts_with('!') && !below.empty() && is_title(line, below)) {
+      layout = {.start = text, .title = line};
+      ++titles;
+      continue;
+    }
+    layout.format = unmarked_format(line);
+    if (!layout.format || (titles != 0 && !is_surely_data(*layout.format, line, below))) break;
+    if (has_block && layout.format == Format::cells) layout.format = Format::life105;
+    return layout;
+  }
+  return {};
+}
+
+[[noreturn]] void refuse_junk(Scanner& in) {
   for (in.skip_white_space(); in.peek() == '#'; in.skip_white_space()) in.skip_line();
   std::string_view rest = in.ahead(Scanner::kWindow);
   fail(ErrorKind::bad_input,
        "{} is not a pattern in any known format, such as RLE, a JSON matrix or rows of 0 and 1",
        quote(cut_line(rest)));
+}
+
+}  // namespace
+
+std::optional<Format> detect_binary_format(Scanner& bytes) {
+  return binary_format(bytes.ahead(16));
+}
+
+void refuse_foreign_format(Scanner& bytes) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kMagics{{
+      {"PK\3\4", "a zip archive, as .npz and .xlsx files are; unpack it, or save as .npy or CSV"},
+      {"\xD0\xCF\x11\xE0", "an Office document; save it as CSV"},
+      {"\xFD"
+       "7zXZ",
+       "compressed with xz; unpack it first"},
+      {"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"},
+      {"BZh9", "compressed with bzip2; unpack it first"},
+      {"\x89PNG", "a PNG image; convert it to PBM or PGM"},
+      {"GIF8", "a GIF image; convert it to PBM or PGM"},
+      {"\xFF\xD8\xFF", "a JPEG image; convert it to PBM or PGM"},
+  }};
+  const std::string_view head = bytes.ahead(16);
+  for (const auto& [magic, what] : kMagics) {
+    if (head.starts_with(magic)) fail(ErrorKind::unsupported, "the input is {}", what);
+  }
+  if (has_netpbm_magic(head, '3') || has_netpbm_magic(head, '6')) {
+    fail(ErrorKind::unsupported, "the input is a colour image (PPM); convert it to PBM or PGM");
+  }
+}
+
+Format find_text_format(Scanner& in, const FileSettings& settings) {
+  const std::string_view head = trim_front(in.ahead(Scanner::kWindow));
+  const bool named = settings.format != Format::automatic;
+  if (head.empty() && !named) fail(ErrorKind::bad_input, "the input is empty");
+  if (binary_format(head)) {  // Decoding has changed its bytes.
+    fail(ErrorKind::bad_input,
+         "the input is binary, but has white space or a mark before its start");
+  }
+  // RLE's reader passes titles itself, because comments that matter may lie between them.
+  const Layout layout =
+      !marked_format(head) && has_rle_header(head) ? Layout{Format::rle, head} : find_layout(head);
+  if (layout.format) {
+    if (!layout.title.empty()) settings.warn("skipped the title " + quote(layout.title));
+    in.skip_text(static_cast<std::size_t>(layout.start.data() - in.ahead().data()));
+  }
+  if (named) return settings.format;
+  if (!layout.format) refuse_junk(in);
+  return *layout.format;
 }
 
 }  // namespace tilelife::detail

@@ -3,15 +3,18 @@
 #include <optional>
 
 #include "io/scanner.hpp"
-#include "tilelife/io.hpp"
+#include "io/settings.hpp"
 
 namespace tilelife::detail {
 
 /// The format of bytes that must not be decoded as text. Consumes nothing.
 std::optional<Format> detect_binary_format(Scanner& bytes);
 
-/// The format of decoded text. Consumes nothing, unless to show where junk starts.
-/// Errors: bad_input for an empty file or junk; unsupported for macrocell.
-Format detect_text_format(Scanner& in);
+/// Errors: unsupported, with the way out, for archives and images that tilelife does not read.
+void refuse_foreign_format(Scanner& bytes);
+
+/// The format of decoded text, unless the settings name one. Passes any titles above the pattern.
+/// Errors: bad_input for an empty file or junk.
+Format find_text_format(Scanner& in, const FileSettings& settings);
 
 }  // namespace tilelife::detail

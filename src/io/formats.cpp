@@ -95,6 +95,8 @@ constexpr auto kNames = [] {
 
 }  // namespace
 
+std::span<const FormatInfo> all_formats() noexcept { return std::span(kFormats).subspan(1); }
+
 const FormatInfo& format_info(Format format) {
   for (const FormatInfo& info : kFormats) {
     if (info.format == format && info.read != nullptr) return info;

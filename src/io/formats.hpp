@@ -6,6 +6,7 @@
 // every format (decoding, overrides, B0, the place in a message, warnings) is its caller's job.
 
 #include <filesystem>
+#include <span>
 #include <string_view>
 
 #include "core/pattern_state.hpp"
@@ -47,6 +48,8 @@ struct FormatInfo {
   bool has_rule = false;  ///< And with it the topology.
   bool has_generation = false;
 };
+
+std::span<const FormatInfo> all_formats() noexcept;
 
 /// Errors: bad_input for Format::automatic.
 const FormatInfo& format_info(Format format);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/moved_cells.hpp"
 #include "core/rule_table.hpp"
 #include "core/text.hpp"
 #include "io/inverted_cells.hpp"
@@ -15,6 +16,13 @@ RuleField parse_rule_field(std::string_view text, const FileSettings& settings) 
   if (!field.history && !settings.rule) field.rule = Rule(trim(name));
   field.topology = Topology(trim(text.substr(name.size())));
   return field;
+}
+
+Pattern centred_cells_pattern(std::shared_ptr<const CellSet> cells, const RuleField& field) {
+  const Point origin = file_origin(field.topology);
+  cells = move_cells(std::move(cells), origin.x, origin.y);
+  require_on_board(*cells, field.topology);
+  return PatternAccess::make({.cells = cells, .rule = field.rule, .topology = field.topology});
 }
 
 PatternState toggle_background(PatternState state, const MemoryCap& cap) {

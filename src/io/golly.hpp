@@ -25,6 +25,9 @@ inline Point file_origin(const Topology& topology) noexcept {
           static_cast<std::int64_t>(topology.height() / 2)};
 }
 
+/// The pattern whose cells a file lists from that origin. Errors: bad_input if one is off the grid.
+Pattern centred_cells_pattern(std::shared_ptr<const CellSet> cells, const RuleField& field);
+
 inline bool has_b0(const Rule& rule) noexcept { return rule.next_state(0); }
 
 /// Files list the cells that differ from the background, which B0 can bring to life, whereas a

@@ -34,6 +34,12 @@ Source limited(Source source, const MemoryCap& cap, std::string_view what) {
   };
 }
 
+bool fills_frame(const Pattern& pattern) {
+  const std::optional<Frame>& frame = PatternAccess::state(pattern).frame;
+  const Box live = pattern.bounds().value_or(Box{});
+  return frame && frame->box.width == live.width && frame->box.height == live.height;
+}
+
 /// What the file says must agree with its checkpoint header, which adds what a matrix cannot say.
 void restore_checkpoint(Contents& contents, const CheckpointHeader& header,
                         const FileSettings& settings) {
@@ -46,6 +52,9 @@ void restore_checkpoint(Contents& contents, const CheckpointHeader& header,
                                    pattern.generation() == header.generation &&
                                    (settings.rule || pattern.rule() == header.run.rule);
   if (!agrees) refuse_damaged_checkpoint("its size, rule or generation is not its header's");
+  if (contents.format == Format::rle && !fills_frame(pattern)) {
+    refuse_damaged_checkpoint("its cells do not span the size in its header");
+  }
   pattern.set_rule(header.run.rule).set_topology(topology).set_generation(header.generation);
   const PatternState& state = PatternAccess::state(pattern);
   require_digest(
@@ -72,15 +81,14 @@ Contents read_text(Scanner& bytes, const FileSettings& settings) {
   Scanner text(decode_text(bytes));
   text.ahead(Scanner::kWindow);  // An error here is about the bytes, so it has no line.
   try {
-    const Format format =
-        settings.format != Format::automatic ? settings.format : detect_text_format(text);
-    return read_format(format, text, settings);
+    return read_format(find_text_format(text, settings), text, settings);
   } catch (const Error& error) {
     fail(error.kind(), "{}: {}", text.place(), error.what());
   }
 }
 
 Contents read_bytes(Scanner& bytes, const FileSettings& settings) {
+  refuse_foreign_format(bytes);
   const std::optional<Format> binary = detect_binary_format(bytes);
   if (!binary) return read_text(bytes, settings);
   if (settings.format != Format::automatic && settings.format != *binary) {

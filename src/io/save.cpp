@@ -49,6 +49,10 @@ void warn_of_losses(const PatternState& state, const Rect& box, const FormatInfo
   if (!info.has_position && !box.empty() && (box.left != 0 || box.top != 0)) {
     lost.push_back(fmt::format("the position ({}, {})", box.left, box.top));
   }
+  if (info.has_position && !info.has_rule && !box.empty() &&
+      file_origin(state.topology) != Point{}) {
+    lost.emplace_back("the origin, which moves to the board's middle,");
+  }
   if (!info.has_generation && state.generation != 0) {
     lost.push_back(fmt::format("the generation {}", state.generation));
   }
@@ -81,7 +85,12 @@ void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSet
   if (info.format != Format::mc && state.cells->as_quadtree() != nullptr) {
     require_expandable(*state.cells, settings.cap);
   }
-  if (!info.matrix) state = toggle_background(state, settings.cap);
+  if (!info.matrix) {
+    // A file that states the rule but not the generation will be read as generation 0.
+    if (info.has_rule && !info.has_generation) state.generation = 0;
+    state = toggle_background(state, settings.cap);
+    state.generation = pattern.generation();
+  }
   const Rect box = box_to_write(state, info);
   require_sane_size(box.box(), info, settings.cap);
   warn_of_losses(state, box, info, settings);

@@ -30,6 +30,10 @@ void Scanner::refill(std::size_t wanted) {
   }
 }
 
+void Scanner::skip_text(std::size_t count) {
+  for (const char c : ahead().substr(0, count)) take(c);
+}
+
 bool Scanner::take(char wanted) {
   if (peek() != static_cast<unsigned char>(wanted)) return false;
   skip(1);

@@ -38,6 +38,7 @@ class Scanner {
     return bytes.empty() ? kEnd : static_cast<unsigned char>(bytes[0]);
   }
 
+  [[nodiscard]] std::uint64_t column() const noexcept { return column_; }
   [[nodiscard]] bool at_line_start() const noexcept { return column_ == 1; }
   bool at_line_end() { return peek() == '\n' || peek() == kEnd; }
 
@@ -47,6 +48,9 @@ class Scanner {
     column_ += count;
     token_length_ = 0;
   }
+
+  /// The same, but counts the line ends.
+  void skip_text(std::size_t count);
 
   /// Passes the next byte if it is `wanted`.
   bool take(char wanted);

@@ -4,11 +4,11 @@
 
 namespace tilelife::detail {
 
-/// The rest of `bytes` as every text reader wants it: one byte a character, lines that end in LF,
-/// and no byte order mark, code tags, Markdown fences or no-break spaces. UTF-16 characters beyond
-/// ASCII, which can be valid only in comments, become `?`. `bytes` must outlive the source.
+/// The rest of `bytes` as every text reader wants it: one byte for each ASCII character, lines that
+/// end in LF, and no byte order marks, code tags, Markdown fences or typographic spaces, minus
+/// signs and quotes. `bytes` must outlive the source.
 ///
-/// Errors: bad_input for UTF-16 that ends in mid-character.
+/// Errors: bad_input for UTF-16 or UTF-32 that ends in mid-character.
 Source decode_text(Scanner& bytes);
 
 }  // namespace tilelife::detail

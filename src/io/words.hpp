@@ -17,6 +17,8 @@ namespace tilelife::detail {
 
 constexpr bool is_digit(int c) noexcept { return c >= '0' && c <= '9'; }
 
+constexpr bool is_letter(int c) noexcept { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+
 /// White space other than a line feed.
 constexpr bool is_blank(int c) noexcept {
   return c == ' ' || (c >= '\t' && c <= '\r' && c != '\n');
@@ -55,6 +57,10 @@ constexpr bool cut_word(std::string_view& rest, std::string_view word) noexcept 
   return true;
 }
 
+constexpr bool cut_comma(std::string_view& rest) noexcept {
+  return cut_word(rest, ",") || cut_word(rest, ";");
+}
+
 /// The next line that is not blank, trimmed; empty if there is none.
 constexpr std::string_view cut_line(std::string_view& rest) noexcept {
   rest = trim_front(rest);
@@ -87,10 +93,10 @@ inline std::optional<std::int64_t> cut_coordinate(std::string_view& rest) {
   return negative ? -static_cast<std::int64_t>(*size) : static_cast<std::int64_t>(*size);
 }
 
-/// Two coordinates, with white space or a comma between them.
+/// Two coordinates, with white space, a comma or a semicolon between them.
 inline std::optional<Point> cut_point(std::string_view& rest) {
   const std::optional<std::int64_t> x = cut_coordinate(rest);
-  cut_word(rest, ",");
+  cut_comma(rest);
   const std::optional<std::int64_t> y = cut_coordinate(rest);
   return x && y ? std::optional(Point{*x, *y}) : std::nullopt;
 }

@@ -157,6 +157,10 @@ TEST(Checkpoints, FollowALinkAndLetTheResultReplaceTheInput) {
   EXPECT_EQ(
       run_tilelife({"run", board, "-g", "3", "--checkpoint", dir / "link", "-o", board}).status, 0);
   EXPECT_EQ(read_file(board), "010\n010\n010\n");
+  EXPECT_TRUE(failed_with(
+      run_tilelife({"run", board, "-g", "3", "--checkpoint", dir / "link", "-o", board}), 2,
+      "replaced its own input"));
+  EXPECT_EQ(read_file(board), "010\n010\n010\n");
   EXPECT_TRUE(std::filesystem::is_symlink(dir / "link"));
   EXPECT_NE(read_file(dir / "elsewhere").find(" generation=3 "), std::string::npos);
 }

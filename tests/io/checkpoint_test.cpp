@@ -1,5 +1,6 @@
 #include "tilelife/checkpoint.hpp"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
@@ -36,6 +37,10 @@ TEST(Checkpoint, KeepsTheWholeStateInTheFormatThatSuitsIt) {
       {small_torus(Rule("B03/S238")), "a.rle", Format::rle},
       {small_torus(Rule("B01/S1")), "b.rle", Format::rle},
       {Pattern(glider({-9, 4})), "plane.pbm", Format::rle},
+      {small_torus(Rule("B01/S1")), "a.mc", Format::mc},
+      {load_string("[M2]\n*$\n4 1 0 0 1\n"), "tree", Format::mc},
+      {load_string("[M2]\n*$\n4 1 0 0 1\n"), "tree.rle", Format::rle},
+      {Pattern(), "nothing.mc", Format::mc},
       {Pattern(), "nothing", Format::rle},
       {Pattern(kGlider).set_topology(Topology(":P1000000")), "sparse", Format::rle},
   };
@@ -55,10 +60,21 @@ TEST(Checkpoint, KeepsTheWholeStateInTheFormatThatSuitsIt) {
   EXPECT_EQ(dir.names().size(), cases.size());
 }
 
+TEST(Checkpoint, NeverSpellsOutAnAstronomicalPattern) {
+  std::string text = "[M2]\n**$**$\n";
+  for (int level = 4; level <= 50; ++level)
+    text += fmt::format("{0} {1} {1} {1} {1}\n", level, level - 3);
+  const Pattern blocks = load_string(text);
+  const TempDir dir;
+  const Checkpoint checkpoint(dir / "a.rle", blocks);
+  checkpoint.save(blocks);
+  EXPECT_EQ(to_string(checkpoint.load().population()), "79228162514264337593543950336");  // 4^48
+}
+
 TEST(Checkpoint, YieldsToOptionsAsAnyInputDoes) {
   const TempDir dir;
   const Pattern now = small_torus(Rule("B36/S23")).set_generation(5);
-  for (const std::string name : {"a.pbm", "a.rle"}) {
+  for (const std::string name : {"a.pbm", "a.rle", "a.mc"}) {
     Checkpoint(dir / name, now).save(now);
     const Pattern changed =
         load(dir / name, FileOptions().set_rule(Rule("B2/S")).set_boundary(Boundary::dead));
@@ -70,7 +86,7 @@ TEST(Checkpoint, YieldsToOptionsAsAnyInputDoes) {
 TEST(Checkpoint, RefusesEveryCutAndNeverYieldsAnAlteredState) {
   const TempDir dir;
   const Pattern now = small_torus().set_generation(12);
-  for (const std::string name : {"a.pbm", "a.rle"}) {
+  for (const std::string name : {"a.pbm", "a.rle", "a.mc"}) {
     const Checkpoint checkpoint(dir / name, small_torus());
     checkpoint.save(now);
     const std::string whole = read_file(dir / name);
@@ -81,12 +97,16 @@ TEST(Checkpoint, RefusesEveryCutAndNeverYieldsAnAlteredState) {
       altered[i] ^= 1;
       dir.write(name, altered);
       try {
-        // Some bytes, such as the size in an RLE header, mean nothing.
+        // Some bytes, such as those after `[M2]`, mean nothing.
         EXPECT_TRUE(same_state(now, checkpoint.load())) << altered;
-        EXPECT_TRUE(name == "a.rle" || whole[i] == '\n') << "byte " << i;
+        EXPECT_TRUE(name != "a.pbm" || whole[i] == '\n') << "byte " << i;
       } catch (const Error& error) {
         EXPECT_TRUE(std::string_view(error.what()).starts_with(dir / name));
       }
+    }
+    if (name == "a.rle") {
+      dir.write(name, std::string(whole).insert(whole.find("\nx = ") + 5, "1"));
+      EXPECT_THROW((void)checkpoint.load(), Error);
     }
     dir.write(name, whole + "o");
     EXPECT_THROW((void)checkpoint.load(), Error);

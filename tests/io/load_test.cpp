@@ -27,6 +27,14 @@ const std::vector<Sample> kTextGliders{
     {Format::csv, "0;1;0;\n;;;\nFalse, \"0\", TRUE\n1,1,1,,\n"},
     {Format::csv, "sep=;\n0,0;1,0;0,0\n0;0;1,00\n1,0;1,0;1,0\n"},
     {Format::json, "// A glider\n[[0,1,0],[0,0,1],[1,1,1]]"},
+    {Format::json, "[[0. 1. 0.]\n [0. 0. 1.]\n [1. 1. 1.]]\n"},
+    {Format::json, "my_grid = np.array([[0, 1, 0],\n [0, 0, 1], [1, 1, 1]], dtype=uint8)\n"},
+    {Format::text, "#Glider\n0 | 1 | 0 |\n0|0|1\n1|1|1"},
+    {Format::text, "3 3\n0 1 0\n0 0 1\n1 1 1\n"},
+    {Format::csv, ",,\n\"V1\",\"V2\",\"V3\"\n0,1,0\n0,0,1\n1,1,1\n"},
+    {Format::csv, "\"\";\"\"\n\"0\";\"1\";\"0\";\"\"\n0;0;1\n1;1;1"},
+    {Format::cells, "  .o.\n  ..o\n  ooo\n"},
+    {Format::mc, "[M2] (golly 3.3)\n#R b3/s23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n"},
     {Format::pbm, "P1\n# glider\n3 3\n0100\n01 111\n"},
     {Format::pgm, "P2 3 3 9\n0 9 0\n0 0 1\n2 3 4\n"},
     {Format::rle, "Glider [c/4]\n#N name\nX = 3, Y = 3, Rule = Life\nBO$2\nb o$\n#C\n3O!\nobo!"},
@@ -50,6 +58,12 @@ std::string utf16(std::string_view text, bool big_endian) {
   return wide;
 }
 
+std::string utf32(std::string_view text) {
+  std::string wide = "\xFF\xFE\0\0"s;
+  for (const char c : text) wide += {c, '\0', '\0', '\0'};
+  return wide;
+}
+
 std::string gzip(std::string_view bytes) { return run_process({"gzip", "-c"}, bytes).out; }
 
 std::string npy(std::string_view type, std::string_view rest_of_header, std::string_view data) {
@@ -68,6 +82,8 @@ TEST(Load, ReadsEveryTextFormatHoweverItWasSaved) {
          {text, "\xEF\xBB\xBF" + text, with_line_ends(text, "\r\n"), with_line_ends(text, "\r"),
           utf16(text, true), utf16(with_line_ends(text, "\r\n"), false), "\n \n" + text + "\n\n",
           "[CODE]" + text + "[/code]", "```text\n" + text + "\n```\n", gzip(text),
+          utf16(text, false).substr(2), utf16(text, true).substr(2), utf32(text), text + '\x1A',
+          "Glider\n" + text, "P2 and P4 ships, 1970\n\n# A comment\nPlaneur \xC3\xA9lu;;\n" + text,
           gzip(text.substr(0, 5)) + gzip(text.substr(5))}) {
       SCOPED_TRACE(bytes);
       Format detected = Format::automatic;
@@ -76,6 +92,28 @@ TEST(Load, ReadsEveryTextFormatHoweverItWasSaved) {
       EXPECT_EQ(load_string(bytes, FileOptions().set_format(format)).live_cells(), kGlider);
     }
   }
+}
+
+TEST(Load, SaysWhatItSkippedOrMisses) {
+  const auto warnings = [](std::string_view text) {
+    std::string all;
+    (void)load_string(
+        text, FileOptions().set_warning_handler([&](const std::string& line) { all += line; }));
+    return all;
+  };
+  EXPECT_EQ(warnings("Generation 10\n011\n110\n"), "skipped the title 'Generation 10'");
+  EXPECT_EQ(warnings("Glider\n[[0,1]]"), "");
+  EXPECT_NE(warnings("x = 3, y = 3\nbo$2bo").find("cut short"), std::string::npos);
+  EXPECT_EQ(warnings("x = 3, y = 3\nbo$2bo$3o"), "");
+}
+
+TEST(Load, IsNotMisledByWhatLooksLikeAnotherFormat) {
+  EXPECT_EQ(load_string("oo\noo\n").bounds(), (Box{0, 0, 2, 2}));
+  EXPECT_EQ(load_string("# mine\n#life 1.06\n0 1\n1 1\n").live_cells(), (Cells{{0, 1}, {1, 1}}));
+  EXPECT_EQ(load_string("#Life 1.06\n\u22123;\u200B4\n").live_cells(), (Cells{{-3, 4}}));
+  EXPECT_EQ(load_string("#Life 1.06\n#R 23/36\n0 0\n").rule(), Rule("B36/S23"));
+  EXPECT_EQ(load_string("P4 oscillator\nx = 1; y = 1\no!").live_cells(), (Cells{{0, 0}}));
+  EXPECT_EQ(load_string("10x2\n0000000001\n0000000000").live_cells(), (Cells{{9, 0}}));
 }
 
 TEST(Load, ReadsBinaryFormats) {
@@ -153,7 +191,30 @@ TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
       {"[[0,1],\n [1]]", "line 2, column 3: ragged"},
       {"[[0,1],\n [1,2]]", "line 2, column 5: a cell is 0 or 1, not '2'"},
       {"[[0,1],[1,0]", "ends early"},
-      {"[[0 1]]", "expected ',' or ']'"},
+      {"[[0,1 1]]", "expected ',' or ']'"},
+      {"[[0 1],[1 0]]", "line 1, column 7"},
+      {"[[0 1 ... 1]]", "not '...'"},
+      {"array([[0]], [[1]])", "line 1, column 14"},
+      {"Total\n100\n", "'Total' is not a pattern"},
+      {"The end\n***\n", "'The end' is not a pattern"},
+      {"100$", "line 1, column 4"},
+      {"nan,1\n0,1\n1,0\n", "line 1, column 1: a cell is 0 or 1, not 'nan'"},
+      {"nan,nan\n0,1\n1,0\n", "'nan,nan' is not a pattern"},
+      {"about 0,1,0\n0,0,1\n1,1,1\n", "not 'about'"},
+      {"about 010\n001\n111\n", "is not a pattern"},
+      {"x110\n0110\n0000\n", "'x110' is not a pattern"},
+      {"Rule B36/S23\nbo$2bo$3o!", "is not a pattern"},
+      {"#CXRLE Pos=5,5\nGlider\nbo$2bo$3o!", "line 2, column 1"},
+      {"Glider\n010\n001\nThe end\n", "line 4, column 1"},
+      {",0,1,2\n0,1,1,1\n", "no header or index"},
+      {"3 3\n010\n001\n", "3 by 3, but 2 rows of 3"},
+      {" O\n  O\nOOO\n", "line 2, column 3: the rows are not indented alike"},
+      {"#Life 1.05\n *\n***\n", "line 3, column 1: the rows are not indented alike"},
+      {"P4\r\n8 2\r\n\x01\x20", "CRLF"},
+      {"P4 8 1\n\x01#", "nothing after"},
+      {"P5 2 1 3\n\1\4", "pixel (1, 0)"},
+      {"P5 2 1 300\n\1\1\1", "ends early"},
+      {npy("|u1", "'fortran_order': True, 'shape': (2, 2)}", "\1\2\1\1"), "item [1, 0]"},
       {"[[01]]", "not '01'"},
       {"[[1]] [[1]]", "nothing after"},
       {std::string(100'000, '['), "line 1, column 3"},
@@ -186,6 +247,10 @@ TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
   for (const auto& [bytes, cause] : refusals) {
     EXPECT_TRUE(is_refused(ErrorKind::bad_input, bytes, cause));
   }
+  EXPECT_TRUE(is_refused(ErrorKind::bad_input, " P4 8 2\n\r\n\n", "binary",
+                         FileOptions().set_format(Format::pbm)));
+  EXPECT_TRUE(is_refused(ErrorKind::unsupported, "PK\3\4", "zip archive"));
+  EXPECT_TRUE(is_refused(ErrorKind::unsupported, "P6 1 1 255\nrgb", "colour image"));
   EXPECT_TRUE(is_refused(ErrorKind::unsupported, "#MCell\n#GAME Generations", "'Generations'"));
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "/no/such.rle: cannot read: No such file",
                          [] { (void)load("/no/such.rle"); }));

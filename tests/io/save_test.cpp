@@ -54,22 +54,22 @@ TEST(RoundTrip, MatricesKeepTheBoard) {
   }));
 }
 
-TEST(RoundTrip, RleAndLife105KeepTheRuleAndTheGrid) {
+TEST(RoundTrip, PatternFormatsKeepTheRuleAndTheGrid) {
   EXPECT_TRUE(rc::check([] {
     Pattern board = any_board();
     const Topology size = board.topology();
-    board
-        .set_topology(
-            {*rc::gen::element(Boundary::dead, Boundary::torus), size.width(), size.height()})
-        .set_rule(Rule(*rc::gen::element("B3/S23"s, "B2/S"s, "B01/S1"s, "B03/S238"s)));
-    for (const Format format : {Format::life105, Format::rle}) {
-      if (format == Format::rle)
-        board.set_generation(*rc::gen::inRange<std::uint64_t>(0, kMaxGeneration));
+    const Boundary boundary =
+        *rc::gen::element(Boundary::dead, Boundary::torus, Boundary::klein, Boundary::cross);
+    board.set_topology({boundary, size.width(), size.height()})
+        .set_rule(Rule(*rc::gen::element("B3/S23"s, "B2/S"s, "B01/S1"s, "B03/S238"s, "B2/S34H"s,
+                                         "B1/S4V"s, "B2-a/S12i"s, "MAPA/S+fg"s)))
+        .set_generation(*rc::gen::inRange<std::uint64_t>(0, kMaxGeneration));
+    for (const Format format : {Format::life105, Format::rle, Format::mc}) {
       const Pattern back = round_trip(board, format);
       RC_ASSERT(back.live_cells() == board.live_cells());
       RC_ASSERT(back.topology() == board.topology());
       RC_ASSERT(back.rule() == board.rule());
-      RC_ASSERT(back.generation() == board.generation());
+      RC_ASSERT(back.generation() == (format == Format::life105 ? 0 : board.generation()));
     }
   }));
 }
@@ -127,43 +127,10 @@ TEST(Save, WarnsOfWhatAFormatLoses) {
   const Pattern rich = load_string("#CXRLE Gen=7\nx = 1, y = 1, rule = B36/S23:T4,6\no!");
   EXPECT_EQ(warnings(rich, Format::rle), "");
   EXPECT_EQ(warnings(load_string("[[0,1]]"), Format::csv), "");
+  EXPECT_NE(warnings(rich, Format::life106).find("the origin"), std::string::npos);
   EXPECT_EQ(warnings(rich, Format::cells),
             "the format cells does not keep the position (2, 3) or the generation 7 or the rule "
             "B36/S23 or the boundary torus; rle would");
-}
-
-TEST(Save, BgollyReadsWhatWeWrite) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
-  const TempDir dir;
-  const Pattern soup = Pattern::soup(201, 37, 0.4, 5);
-  const auto body_of = [](const std::string& rle) {
-    std::string body = rle.substr(rle.find('\n', rle.find("rule")));
-    std::erase(body, '\n');
-    return body;
-  };
-  const std::vector<std::pair<std::string, std::string>> files{{"a.rle", ""},
-                                                               {"a.rle.gz", ":T201,37"},
-                                                               {"a.lif", ""},
-                                                               {"a.lif", ":P201,37"},
-                                                               {"a.cells", ""}};
-  for (const auto& [name, grid] : files) {
-    save(Pattern(soup).set_topology(Topology(grid)), dir / name);
-    // bgolly writes only after a step, and this rule changes nothing.
-    const ProcessResult result = run_process(
-        {"bgolly", "-r", "B/S012345678" + grid, "-m", "1", "-o", dir / "out.rle", dir / name});
-    ASSERT_EQ(result.status, 0) << result.err;
-    EXPECT_EQ(body_of(read_file(dir / "out.rle")), body_of(save_string(soup, Format::rle)))
-        << name << grid;
-  }
-}
-
-TEST(Save, NetpbmReadsWhatWeWrite) {
-  if (!has_program("pamtopnm")) GTEST_SKIP() << "netpbm is not installed";
-  const Pattern soup = Pattern::soup(77, 5, 0.5);
-  for (const Format format : {Format::pbm, Format::pgm}) {
-    const std::string plain = run_process({"pamtopnm", "-plain"}, save_string(soup, format)).out;
-    EXPECT_EQ(load_string(plain).live_cells(), soup.live_cells());
-  }
 }
 
 TEST(SaveFile, ChoosesTheFormatByExtension) {

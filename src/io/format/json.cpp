@@ -11,23 +11,41 @@ namespace tilelife::detail {
 namespace {
 
 /// Reads `[item, item]`, and stops at the closing bracket. A last comma is allowed, as in Python.
+/// NumPy prints no commas at all, so the first gap in the text settles whether it `has_commas`.
 template <class ReadItem>
-void read_array(Scanner& in, std::string_view opening, const ReadItem& read_item) {
+void read_array(Scanner& in, std::string_view opening, std::optional<bool>& has_commas,
+                const ReadItem& read_item) {
   if (!in.take('[')) in.refuse_next(opening);
   for (in.skip_white_space(); in.peek() != ']'; in.skip_white_space()) {
     read_item();
-    if (in.take(',')) continue;
+    if (has_commas == true && in.take(',')) continue;
     in.skip_white_space();
-    if (!in.take(',') && in.peek() != ']') in.refuse_next("',' or ']'");
+    if (in.peek() == ']') break;
+    if (!has_commas) has_commas = in.peek() == ',';
+    if (*has_commas && !in.take(',')) in.refuse_next("',' or ']'");
   }
+}
+
+/// Removes `Input:`, an assignment such as `board =`, and NumPy's `array(`, each if it is there.
+/// Returns whether a parenthesis is then open.
+bool cut_json_prefix(std::string_view& text) {
+  const auto cut_name_and = [&](std::string_view sign) {
+    std::string_view rest = trim_front(text);
+    while (!rest.empty() && (is_letter(rest[0]) || rest[0] == '_' || rest[0] == '.'))
+      rest.remove_prefix(1);
+    if (!cut_word(rest, sign)) return false;
+    text = rest;
+    return true;
+  };
+  cut_word(text, "input:");
+  cut_name_and("=");
+  return cut_name_and("(");
 }
 
 }  // namespace
 
 bool starts_like_json(std::string_view text) {
-  while (cut_word(text, "//")) text.remove_prefix(std::min(text.find('\n'), text.size()));
-  cut_word(text, "input:");
-  if (cut_word(text, "board")) cut_word(text, "=");
+  cut_json_prefix(text);
   return cut_word(text, "[") && (cut_word(text, "[") || cut_word(text, "]"));
 }
 
@@ -35,17 +53,26 @@ Pattern read_json(Scanner& in, const FileSettings& settings) {
   for (in.skip_white_space(); in.take('#') || in.take_word("//"); in.skip_white_space()) {
     in.skip_line();
   }
-  for (const std::string_view word : {"input:", "board", "="}) {
-    in.take_word(word);
-    in.skip_white_space();
-  }
+  std::string_view rest = in.ahead(Scanner::kWindow);
+  const bool in_call = cut_json_prefix(rest);
+  in.skip_text(in.ahead().size() - trim_front(rest).size());
+
+  std::optional<bool> has_commas;
   MatrixBuilder matrix(settings.cap);
-  read_array(in, "'[' to open the matrix", [&] {
-    read_array(in, "'[' to open a row", [&] { matrix.add(take_cell_value(in, ",[] \t")); });
+  read_array(in, "'[' to open the matrix", has_commas, [&] {
+    read_array(in, "'[' to open a row", has_commas,
+               [&] { matrix.add(take_cell_value(in, ",[] \t")); });
     matrix.end_row();
     in.take(']');
   });
   in.take(']');
+  in.skip_white_space();
+  if (in_call && in.take(',')) {
+    in.skip_white_space();
+    if (!in.take_word("dtype") && !in.take_word("shape")) in.refuse_next("dtype or shape");
+    while (in.take_until(")").find('(') != std::string_view::npos) in.take(')');
+  }
+  if (in_call && !in.take(')')) in.refuse_next("')'");
   require_end(in);
   return matrix.finish();
 }

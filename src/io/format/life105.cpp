@@ -1,8 +1,8 @@
 // Life 1.05: blocks of `.` and `*`, each placed by a `#P X Y` line.
 
-#include "core/moved_cells.hpp"
 #include "io/cell_builders.hpp"
 #include "io/cell_walks.hpp"
+#include "io/format/margin.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
 #include "io/words.hpp"
@@ -30,8 +30,11 @@ void read_row(Scanner& in, Point first, CellHeap& heap) {
 
 std::string rule_line(const PatternState& pattern) {
   if (pattern.rule == Rule() && pattern.topology == Topology()) return "#N\n";
-  // Programs of the time know only survival/birth.
+  // Programs of the time know only survival/birth, and none of the later kinds of rule.
   const std::string rule = to_string(pattern.rule);
+  if (!consists_only_of(rule, "B/S012345678")) {
+    return fmt::format("#R {}{}\n", rule, to_string(pattern.topology));
+  }
   const std::size_t slash = rule.find("/S");
   return fmt::format("#R {}/{}{}\n", rule.substr(slash + 2), rule.substr(1, slash - 1),
                      to_string(pattern.topology));
@@ -43,6 +46,7 @@ Pattern read_life105(Scanner& in, const FileSettings& settings) {
   CellHeap heap(settings.cap);
   RuleField field;
   Point row_start;
+  Margin margin;
   in.skip_white_space();
   if (in.peek() == Scanner::kEnd) in.refuse_next("#Life 1.05");
   for (; in.peek() != Scanner::kEnd; in.skip_white_space()) {
@@ -51,15 +55,13 @@ Pattern read_life105(Scanner& in, const FileSettings& settings) {
     } else if (in.take_word("#r")) {
       field = parse_rule_field(in.take_rest_of_line(), settings);
     } else if (in.peek() != '#') {
+      margin.require_aligned(in);
       read_row(in, row_start, heap);
       ++row_start.y;
     }
     in.skip_line();
   }
-  const Point origin = file_origin(field.topology);
-  const std::shared_ptr<const CellSet> cells = move_cells(heap.finish(), origin.x, origin.y);
-  require_on_board(*cells, field.topology);
-  return PatternAccess::make({.cells = cells, .rule = field.rule, .topology = field.topology});
+  return centred_cells_pattern(heap.finish(), field);
 }
 
 void write_life105(Printer& out, const PatternState& pattern, const Rect& box) {

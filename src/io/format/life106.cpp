@@ -10,10 +10,13 @@ namespace tilelife::detail {
 
 Pattern read_life106(Scanner& in, const FileSettings& settings) {
   CellHeap heap(settings.cap);
+  RuleField field;
   in.skip_white_space();
   if (in.peek() == Scanner::kEnd) in.refuse_next("#Life 1.06");
   for (; in.peek() != Scanner::kEnd; in.skip_white_space()) {
-    if (in.peek() != '#') {
+    if (in.take_word("#r ")) {  // Borrowed from Life 1.05; Golly honours it too.
+      field = parse_rule_field(in.take_rest_of_line(), settings);
+    } else if (in.peek() != '#') {
       const std::string_view line = in.take_rest_of_line();
       const std::optional<Point> cell = parse_point(line);
       if (!cell) fail(ErrorKind::bad_input, "expected a cell's X Y, but found {}", quote(line));
@@ -21,7 +24,7 @@ Pattern read_life106(Scanner& in, const FileSettings& settings) {
     }
     in.skip_line();
   }
-  return PatternAccess::make({.cells = heap.finish()});
+  return centred_cells_pattern(heap.finish(), field);
 }
 
 void write_life106(Printer& out, const PatternState& pattern, const Rect& /*box*/) {

@@ -9,6 +9,23 @@
 
 namespace tilelife::detail {
 
+std::optional<bool> parse_cell_value(std::string_view text) {
+  if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) {
+    text = text.substr(1, text.size() - 2);
+  }
+  if (text == "1" || (text.size() == 4 && starts_with_word(text, "true"))) return true;
+  if (text == "0" || (text.size() == 5 && starts_with_word(text, "false"))) return false;
+
+  // `01` is not a value: it is more likely two cells.
+  if (text.size() > 1 && text[0] == '0' && is_digit(text[1])) return std::nullopt;
+  std::string number(text);
+  std::replace(number.begin(), number.end(), ',', '.');
+  double value = -1;
+  const char* const end = number.data() + number.size();
+  if (std::from_chars(number.data(), end, value).ptr != end) return std::nullopt;
+  return value == 0 || value == 1 ? std::optional(value == 1) : std::nullopt;
+}
+
 bool take_cell_value(Scanner& in, std::string_view stops) {
   // Nearly always a lone digit.
   if (const std::string_view next = in.ahead(2);
@@ -18,24 +35,9 @@ bool take_cell_value(Scanner& in, std::string_view stops) {
   }
   const std::string_view token = in.take_until(stops);
   if (token.empty()) in.refuse_next("a cell, 0 or 1");
-  std::string_view text = token;
-  if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) {
-    text = text.substr(1, text.size() - 2);
-  }
-  if (text == "1" || (text.size() == 4 && starts_with_word(text, "true"))) return true;
-  if (text == "0" || (text.size() == 5 && starts_with_word(text, "false"))) return false;
-
-  // `01` is not a value: it is more likely two cells.
-  const bool padded = text.size() > 1 && text[0] == '0' && is_digit(text[1]);
-  std::string number(text);
-  std::replace(number.begin(), number.end(), ',', '.');
-  double value = -1;
-  const char* const end = number.data() + number.size();
-  if (padded || std::from_chars(number.data(), end, value).ptr != end ||
-      (value != 0 && value != 1)) {
-    fail(ErrorKind::bad_input, "a cell is 0 or 1, not {}", quote(token));
-  }
-  return value == 1;
+  const std::optional<bool> value = parse_cell_value(token);
+  if (!value) fail(ErrorKind::bad_input, "a cell is 0 or 1, not {}", quote(token));
+  return *value;
 }
 
 std::shared_ptr<Bitmap> declared_bitmap(std::uint64_t width, std::uint64_t height,

@@ -2,8 +2,12 @@
 
 // What the matrix formats share.
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -13,13 +17,43 @@
 
 namespace tilelife::detail {
 
-/// Reads a value that ends at one of `stops`: `0`, `1.0`, `0e+00`, `"1"` or `TRUE`, say.
-/// A comma that is not a stop is a decimal mark. Errors: bad_input for anything else.
+/// `0`, `1.0`, `0,0`, `0e+00`, `"1"` or `TRUE`, say.
+std::optional<bool> parse_cell_value(std::string_view text);
+
+/// Reads such a value, which ends at one of `stops`. Errors: bad_input for anything else.
 bool take_cell_value(Scanner& in, std::string_view stops);
 
 /// A dead board of the size that a header declares. Errors: those of Topology; limit past the cap.
 std::shared_ptr<Bitmap> declared_bitmap(std::uint64_t width, std::uint64_t height,
                                         const MemoryCap& cap);
+
+/// Fills row `y` from items of `kSize` bytes each. `decode` turns an item's bytes into 0 or 1, or
+/// into 2 if it is no cell. Returns how many were good; if not all, `in` is at the first that is
+/// not.
+template <std::size_t kSize, class Decode>
+std::int64_t read_binary_row(Scanner& in, Bitmap& bitmap, std::int64_t y, const Decode& decode) {
+  for (std::int64_t x = 0; x < bitmap.width(); x += 64) {
+    const auto wanted = static_cast<std::size_t>(std::min<std::int64_t>(bitmap.width() - x, 64));
+    const std::string_view bytes = in.ahead(wanted * kSize);
+    const std::size_t count = std::min(wanted, bytes.size() / kSize);
+    std::array<std::uint8_t, 64> cells{};
+    std::uint8_t all = 0;
+    for (std::size_t i = 0; i < count; ++i) all |= cells[i] = decode(bytes.data() + i * kSize);
+    if (all > 1 || count < wanted) {
+      const std::int64_t good = std::find(cells.begin(), cells.begin() + count, 2) - cells.begin();
+      in.skip(static_cast<std::size_t>(good) * kSize);
+      return x + good;
+    }
+    std::uint8_t* const out = bitmap.row(y) + x / 8;
+    for (std::size_t i = 0; i < 8; ++i) {
+      std::uint64_t eight = 0;
+      std::memcpy(&eight, &cells[8 * i], 8);
+      out[i] = static_cast<std::uint8_t>(eight * 0x0102040810204080 >> 56);  // Byte k to bit k.
+    }
+    in.skip(count * kSize);
+  }
+  return bitmap.width();
+}
 
 inline void set_alive(Bitmap& bitmap, std::int64_t x, std::int64_t y, bool alive) noexcept {
   bitmap.row(y)[x / 8] |= static_cast<std::uint8_t>(unsigned{alive} << (x % 8));

@@ -36,14 +36,24 @@ bool take_plain_bit(Scanner& in) {
   return false;
 }
 
-std::uint64_t take_raw_grey(Scanner& in, std::uint64_t max_grey) {
-  std::uint64_t grey = 0;
-  for (int bytes = max_grey > 255 ? 2 : 1; bytes > 0; --bytes) {
-    if (in.peek() == Scanner::kEnd) in.refuse_next("more pixels");
-    grey = grey << 8 | static_cast<unsigned>(in.peek());
-    in.skip(1);
+[[noreturn]] void refuse_grey(Point pixel, std::uint64_t max_grey) {
+  fail(ErrorKind::bad_input, "pixel ({}, {}) is brighter than the image's maximum of {}", pixel.x,
+       pixel.y, max_grey);
+}
+
+template <std::size_t kSize>
+void read_raw_greys(Scanner& in, std::uint64_t max_grey, Bitmap& bitmap) {
+  const auto decode = [most = static_cast<std::uint16_t>(max_grey)](const char* bytes) {
+    std::uint16_t grey = static_cast<unsigned char>(bytes[kSize - 1]);
+    if (kSize == 2) grey |= static_cast<std::uint16_t>(static_cast<unsigned char>(bytes[0]) << 8);
+    return static_cast<std::uint8_t>(int{grey != 0} + int{grey > most});
+  };
+  for (std::int64_t y = 0; y < bitmap.height(); ++y) {
+    const std::int64_t good = read_binary_row<kSize>(in, bitmap, y, decode);
+    if (good == bitmap.width()) continue;
+    if (in.ahead(kSize).size() >= kSize) refuse_grey({good, y}, max_grey);
+    fail(ErrorKind::bad_input, "the data ends early; expected {} rows, not {}", bitmap.height(), y);
   }
-  return grey;
 }
 
 void read_raw_bits(Scanner& in, Bitmap& bitmap) {
@@ -59,21 +69,16 @@ void read_raw_bits(Scanner& in, Bitmap& bitmap) {
   }
 }
 
-void read_pixels(Scanner& in, int kind, std::uint64_t max_grey, Bitmap& bitmap) {
-  const auto take_pixel = [&]() -> std::uint64_t {
-    if (kind == '1') return take_plain_bit(in) ? 1 : 0;
-    return kind == '2' ? take_number(in, "a grey level") : take_raw_grey(in, max_grey);
-  };
+void read_plain_pixels(Scanner& in, bool grey, std::uint64_t max_grey, Bitmap& bitmap) {
   for (std::int64_t y = 0; y < bitmap.height(); ++y) {
     for (std::int64_t x = 0; x < bitmap.width(); ++x) {
-      const std::uint64_t pixel = take_pixel();
-      if (pixel > max_grey) {
-        fail(ErrorKind::bad_input, "pixel ({}, {}) is {}, more than the image's maximum of {}", x,
-             y, pixel, max_grey);
-      }
+      const std::uint64_t pixel =
+          grey ? take_number(in, "a grey level") : std::uint64_t{take_plain_bit(in)};
+      if (pixel > max_grey) refuse_grey({x, y}, max_grey);
       set_alive(bitmap, x, y, pixel != 0);
     }
   }
+  skip_to_value(in);
 }
 
 struct ImageHeader {
@@ -81,11 +86,12 @@ struct ImageHeader {
   std::uint64_t width = 0;
   std::uint64_t height = 0;
   std::uint64_t max_grey = 1;
+  bool ends_in_crlf = false;  ///< The LF is then a pixel, unless the file was written as text.
 };
 
 ImageHeader take_image_header(Scanner& in) {
   in.skip_white_space();
-  const int kind = in.take('P') ? in.peek() : 0;
+  const int kind = in.take_word("p") ? in.peek() : 0;
   if (kind != '1' && kind != '2' && kind != '4' && kind != '5') in.refuse_next("P1, P2, P4 or P5");
   in.skip(1);
   const std::uint64_t width = take_number(in, "the image's width");
@@ -97,8 +103,9 @@ ImageHeader take_image_header(Scanner& in) {
   // Exactly one byte of white space ends the header: the next may be a pixel that looks like one.
   skip_comment(in);
   if (!is_white_space(in.peek())) in.refuse_next("pixels");
+  const bool ends_in_crlf = in.ahead(2).starts_with("\r\n");
   in.take(static_cast<char>(in.peek()));
-  return {kind, width, height, max_grey};
+  return {kind, width, height, max_grey, ends_in_crlf};
 }
 
 }  // namespace
@@ -129,14 +136,21 @@ std::optional<PbmHeader> cut_pbm_header(std::string_view& head) {
 }
 
 Pattern read_netpbm(Scanner& in, const FileSettings& settings) {
-  const auto [kind, width, height, max_grey] = take_image_header(in);
+  const auto [kind, width, height, max_grey, ends_in_crlf] = take_image_header(in);
   const std::shared_ptr<Bitmap> bitmap = declared_bitmap(width, height, settings.cap);
   if (kind == '4') {
     read_raw_bits(in, *bitmap);
+  } else if (kind != '5') {
+    read_plain_pixels(in, kind == '2', max_grey, *bitmap);
+  } else if (max_grey > 255) {
+    read_raw_greys<2>(in, max_grey, *bitmap);
   } else {
-    read_pixels(in, kind, max_grey, *bitmap);
+    read_raw_greys<1>(in, max_grey, *bitmap);
   }
-  skip_to_value(in);
+  if (ends_in_crlf && in.peek() != Scanner::kEnd) {
+    fail(ErrorKind::bad_input,
+         "the header ends in CRLF, which shifts the pixels; write the image in binary mode");
+  }
   require_end(in);
   return matrix_pattern(bitmap, width, height);
 }

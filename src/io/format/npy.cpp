@@ -1,5 +1,7 @@
 // NumPy's .npy: a magic string, a Python dict that describes the array, then its raw items.
 
+#include <bit>
+#include <cstring>
 #include <string>
 
 #include "io/cell_walks.hpp"
@@ -18,16 +20,18 @@ struct ItemType {
   bool big_endian = false;
   std::uint64_t one = 1;
   std::uint64_t minus_zero = 0;
+
+  /// The bits as they come out of the file when read as little-endian.
+  [[nodiscard]] std::uint64_t as_stored(std::uint64_t bits) const {
+    return big_endian ? __builtin_bswap64(bits) >> (64 - 8 * size) : bits;
+  }
 };
 
-std::uint64_t take_unsigned(Scanner& in, std::size_t size, bool big_endian = false) {
-  const std::string_view bytes = in.ahead(size);
-  if (bytes.size() < size) fail(ErrorKind::bad_input, "the array's data ends early");
+std::uint64_t take_unsigned(Scanner& in, std::size_t size) {
   std::uint64_t value = 0;
-  for (std::size_t i = 0; i < size; ++i) {
-    value = value << 8 | static_cast<unsigned char>(bytes[big_endian ? i : size - 1 - i]);
+  if (in.read({reinterpret_cast<char*>(&value), size}) != size) {
+    fail(ErrorKind::bad_input, "the array's header ends early");
   }
-  in.skip(size);
   return value;
 }
 
@@ -90,6 +94,43 @@ BoardSize parse_shape(std::string_view value) {
   return {*width, *height};
 }
 
+/// Each row of `lines` is a row of the array, or in Fortran order a column.
+template <class Item>
+void read_items(Scanner& in, const ItemType& type, bool by_column, Bitmap& lines) {
+  const auto decode = [one = static_cast<Item>(type.as_stored(type.one)),
+                       minus_zero =
+                           static_cast<Item>(type.as_stored(type.minus_zero))](const char* bytes) {
+    Item item = 0;
+    std::memcpy(&item, bytes, sizeof item);
+    return static_cast<std::uint8_t>(item == one ? 1 : (item | minus_zero) == minus_zero ? 0 : 2);
+  };
+  for (std::int64_t line = 0; line < lines.height(); ++line) {
+    const std::int64_t good = read_binary_row<sizeof(Item)>(in, lines, line, decode);
+    if (good == lines.width()) continue;
+    if (in.ahead(type.size).size() < type.size)
+      fail(ErrorKind::bad_input, "the array's data ends early");
+    fail(ErrorKind::bad_input, "a cell is 0 or 1, unlike item [{}, {}]", by_column ? good : line,
+         by_column ? line : good);
+  }
+}
+
+std::shared_ptr<Bitmap> transposed(const Bitmap& columns, const MemoryCap& cap) {
+  cap.require(columns.bytes_held() + Bitmap::bytes_needed(columns.height(), columns.width()),
+              "turning the array from Fortran order");
+  auto rows = std::make_shared<Bitmap>(columns.height(), columns.width());
+  // In blocks of 64x64, so that the rows being written stay in the cache.
+  for (std::int64_t left = 0; left < rows->width(); left += 64) {
+    for (std::int64_t top = 0; top < rows->height(); top += 64) {
+      columns.visit({top, left, top + 64, left + 64}, [&](const RowSpan& column) {
+        for (std::uint64_t bits = column.words[0]; bits != 0; bits &= bits - 1) {
+          set_alive(*rows, column.y, top + std::countr_zero(bits), true);
+        }
+      });
+    }
+  }
+  return rows;
+}
+
 }  // namespace
 
 Pattern read_npy(Scanner& in, const FileSettings& settings) {
@@ -97,23 +138,17 @@ Pattern read_npy(Scanner& in, const FileSettings& settings) {
   const ItemType type = parse_type(value_of(header, "'descr'"));
   const bool by_column = value_of(header, "'fortran_order'").starts_with("True");
   const BoardSize size = parse_shape(value_of(header, "'shape'"));
-  const std::shared_ptr<Bitmap> bitmap = declared_bitmap(size.width, size.height, settings.cap);
-
-  const std::int64_t lines = by_column ? bitmap->width() : bitmap->height();
-  const std::int64_t line_length = by_column ? bitmap->height() : bitmap->width();
-  for (std::int64_t line = 0; line < lines; ++line) {
-    for (std::int64_t i = 0; i < line_length; ++i) {
-      const Point cell = by_column ? Point{line, i} : Point{i, line};
-      const std::uint64_t item = take_unsigned(in, type.size, type.big_endian);
-      const bool alive = item == type.one;
-      if (item != (alive ? type.one : 0) && item != type.minus_zero) {
-        fail(ErrorKind::bad_input, "a cell is 0 or 1, unlike item [{}, {}]", cell.y, cell.x);
-      }
-      set_alive(*bitmap, cell.x, cell.y, alive);
-    }
-  }
+  // Filled in the file's order, so that a file that ends early has touched little memory.
+  const std::shared_ptr<Bitmap> lines =
+      by_column ? declared_bitmap(size.height, size.width, settings.cap)
+                : declared_bitmap(size.width, size.height, settings.cap);
+  if (type.size == 1) read_items<std::uint8_t>(in, type, by_column, *lines);
+  if (type.size == 2) read_items<std::uint16_t>(in, type, by_column, *lines);
+  if (type.size == 4) read_items<std::uint32_t>(in, type, by_column, *lines);
+  if (type.size == 8) read_items<std::uint64_t>(in, type, by_column, *lines);
   require_end(in);
-  return matrix_pattern(bitmap, size.width, size.height);
+  return matrix_pattern(by_column ? transposed(*lines, settings.cap) : lines, size.width,
+                        size.height);
 }
 
 void write_npy(Printer& out, const PatternState& pattern, const Rect& box) {

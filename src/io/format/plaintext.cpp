@@ -2,6 +2,7 @@
 
 #include "io/cell_builders.hpp"
 #include "io/cell_walks.hpp"
+#include "io/format/margin.hpp"
 #include "io/formats.hpp"
 #include "io/words.hpp"
 
@@ -32,13 +33,11 @@ Pattern read_plaintext(Scanner& in, const FileSettings& settings) {
   if (in.peek() == Scanner::kEnd) in.refuse_next("a row of '.' and 'O' after the comments");
 
   CellCursor cursor(0, 0, {}, settings.cap);
-  for (; in.peek() != Scanner::kEnd; in.skip_line()) {
-    // Indentation could stand for dead cells or for nothing, and a guess would move the row.
-    if (in.peek() == ' ' || in.peek() == '\t') {
-      in.skip_blanks();
-      if (!in.at_line_end()) in.refuse_next("a row with no blanks before it");
-    }
-    if (!at_comment(in)) read_row(in, cursor);
+  Margin margin;
+  for (; in.peek() != Scanner::kEnd; in.skip_line(), in.skip_blanks()) {
+    if (at_comment(in)) continue;
+    if (!in.at_line_end()) margin.require_aligned(in);
+    read_row(in, cursor);
   }
   return PatternAccess::make({.cells = cursor.cells()});
 }

@@ -33,7 +33,7 @@ void parse_header(std::string_view line, Preamble& preamble, const FileSettings&
     if (!cut_word(rest, key) || !cut_word(rest, "=")) return std::nullopt;
     const bool negative = cut_word(rest, "-");  // Wrong, as sizes often are, but harmless.
     const std::optional<std::uint64_t> side = cut_number(rest);
-    cut_word(rest, ",");
+    cut_comma(rest);
     return negative ? 0 : side;
   };
   const std::optional<std::uint64_t> width = cut_side("x");
@@ -73,7 +73,7 @@ void read_comment(Scanner& in, Preamble& preamble, const FileSettings& settings)
   const std::string_view mark = in.ahead(3).substr(0, 3);
   if (mark == "#r " || mark == "#r\t") {
     preamble.rule = parse_rule_field(in.take_rest_of_line().substr(2), settings);
-  } else if (mark.starts_with("#P") || mark.starts_with("#R")) {
+  } else if (starts_with_word(mark, "#p") || mark.starts_with("#R")) {
     const std::optional<Point> position = parse_point(in.take_rest_of_line().substr(2));
     if (!preamble.position) preamble.position = position;
   } else if (in.take_word("#cxrle")) {
@@ -153,8 +153,9 @@ class ItemWriter {
 
 bool is_bare_rle(std::string_view line) {
   const std::string_view body = line.substr(0, line.find('!'));
+  // Capitals alone could be a word, and `100$` has no cells.
   const bool has_rows = body.find('$') != std::string_view::npos;
-  return (has_rows || body.find_first_of("bo") != std::string_view::npos) &&
+  return body.find_first_of(has_rows ? "boBO" : "bo") != std::string_view::npos &&
          consists_only_of(body, has_rows ? "0123456789bo$ \tBO" : "0123456789bo \t");
 }
 
@@ -184,6 +185,9 @@ Pattern read_rle(Scanner& in, const FileSettings& settings) {
     }
   }
   body.finish(in);
+  if (preamble.size && in.peek() != '!' && cursor.y() - corner.y + 1 < preamble.size->height) {
+    settings.warn("there is no '!', and the header promises more rows; was the file cut short?");
+  }
 
   PatternState state{.cells = cursor.cells(),
                      .rule = preamble.rule.rule,

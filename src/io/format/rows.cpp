@@ -1,4 +1,9 @@
-// Rows of 0 and 1, one a line: packed (`0110`), or split by blanks, commas or semicolons.
+// Rows of 0 and 1, one a line: packed (`0110`), or split by blanks, commas, semicolons or bars.
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <utility>
 
 #include "io/cell_builders.hpp"
 #include "io/cell_walks.hpp"
@@ -9,13 +14,14 @@
 namespace tilelife::detail {
 namespace {
 
-constexpr std::string_view kSeparators = ", \t;";
+constexpr std::string_view kSeparators = ", \t;|";
 
 constexpr bool is_bit(char c) noexcept { return (c | 1) == '1'; }
 
 bool take_delimiter(Scanner& in) {
   in.skip_blanks();
-  const bool found = in.take(',') || in.take(';');
+  if (in.peek() == '"') in.take_word(R"("")");  // An empty field, where all are quoted.
+  const bool found = in.take(',') || in.take(';') || in.take('|');
   in.skip_blanks();
   return found;
 }
@@ -66,20 +72,61 @@ void read_separated_row(Scanner& in, std::string_view stops, MatrixBuilder& matr
 /// than a comma splits two values, as in `1,0;0,0`, then commas are decimal marks.
 std::string_view value_stops(std::string_view text) {
   const std::string_view row = text.substr(0, text.find('\n'));
-  const std::size_t gap = row.find_first_of(" \t;");
-  const std::size_t next = row.find_first_not_of(" \t;", gap);
+  const std::size_t gap = row.find_first_of(" \t;|");
+  const std::size_t next = row.find_first_not_of(" \t;|", gap);
   if (next == std::string_view::npos || gap == 0 || row[gap - 1] == ',' || row[next] == ',') {
     return kSeparators;
   }
-  if (row[gap] == '\t') return "\t; ";
-  return row[gap] == ' ' ? " \t;" : ";\t ";
+  if (row[gap] == '\t') return "\t;| ";
+  if (row[gap] == '|') return "|;\t ";
+  return row[gap] == ' ' ? " \t;|" : ";\t| ";
 }
 
-/// A comment, as NumPy writes one, or Excel's `sep=;`. A cell such as `#N/A` is neither.
-bool at_remark(Scanner& in) {
-  const std::string_view text = in.ahead(4);
-  if (!text.starts_with('#')) return starts_with_word(text, "sep=");
-  return text.size() == 1 || is_white_space(text[1]) || (text[1] >= 'a' && text[1] <= 'z');
+/// A comment, or Excel's `sep=;`. A spreadsheet's `#N/A` or `#REF!` is neither, nor is a drawn
+/// `##.`.
+bool at_remark(std::string_view text) {
+  if (!text.starts_with('#')) return starts_with_word(text, "sep=") || text.starts_with("//");
+  const std::string_view line = text.substr(0, text.find('\n'));
+  const std::string_view field = line.substr(0, line.find_first_of(kSeparators));
+  if (field == "#N/A" || field.ends_with('!') || field.ends_with('?')) return false;
+  return field == "#" || std::any_of(line.begin(), line.end(), is_letter);
+}
+
+/// Reads a line such as `20 30` or `20x30`, with which course material often starts.
+std::optional<BoardSize> take_size_line(Scanner& in, std::string_view text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  std::string_view rest = line;
+  const std::optional<std::uint64_t> first = cut_number(rest);
+  cut_word(rest, "x");
+  const bool padded = line.starts_with('0') || trim_front(rest).starts_with('0');
+  const std::optional<std::uint64_t> second = cut_number(rest);
+  if (padded || !first || !second || std::min(*first, *second) < 2 || !trim(rest).empty())
+    return std::nullopt;
+  in.skip(line.size());
+  return BoardSize{*first, *second};
+}
+
+void require_size(const Topology& board, BoardSize stated) {
+  const std::array<std::uint64_t, 2> sides{board.width(), board.height()};
+  if (std::is_permutation(sides.begin(), sides.end(),
+                          std::array{stated.width, stated.height}.begin()))
+    return;
+  fail(ErrorKind::bad_input,
+       "the first line gives the size {} by {}, but {} rows of {} cells follow", stated.width,
+       stated.height, board.height(), board.width());
+}
+
+/// Column numbers cannot be told from cells that are wrong, and usually come with row numbers.
+void refuse_column_numbers(std::string_view text) {
+  std::string row(text.substr(0, text.find('\n')));
+  std::replace_if(
+      row.begin(), row.end(), [](char c) { return c == ';' || c == '\t'; }, ',');
+  if (row.starts_with("0,1,2") || row.starts_with(",0,1,2")) {
+    fail(ErrorKind::bad_input,
+         "a cell is 0 or 1, not '2'; if {} numbers the columns, save the table with no header or "
+         "index",
+         quote(text.substr(0, row.size())));
+  }
 }
 
 }  // namespace
@@ -87,12 +134,19 @@ bool at_remark(Scanner& in) {
 Pattern read_rows(Scanner& in, const FileSettings& settings) {
   constexpr std::size_t kRowStart = 256;
   MatrixBuilder matrix(settings.cap);
+  std::optional<BoardSize> stated;
+  bool at_top = true;
   for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
-    if (at_remark(in)) {
+    const std::string_view start = in.ahead(kRowStart).substr(0, kRowStart);
+    if (at_remark(start)) {
       in.skip_line();
       continue;
     }
-    const std::string_view start = in.ahead(kRowStart).substr(0, kRowStart);
+    if (std::exchange(at_top, false)) {
+      refuse_column_numbers(start);
+      stated = take_size_line(in, start);
+      if (stated) continue;
+    }
     if (start.size() >= 2 && is_digit(start[0]) && is_digit(start[1])) {
       read_packed_row(in, matrix);
     } else {
@@ -100,7 +154,9 @@ Pattern read_rows(Scanner& in, const FileSettings& settings) {
     }
     if (matrix.row_length() != 0) matrix.end_row();
   }
-  return matrix.finish();
+  Pattern board = matrix.finish();
+  if (stated) require_size(board.topology(), *stated);
+  return board;
 }
 
 void write_text(Printer& out, const PatternState& pattern, const Rect& box) {

@@ -1,0 +1,86 @@
+// The files in tests/data/written, which every later release must open whole.
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <set>
+
+#include "io/formats.hpp"
+#include "io/strings.hpp"
+#include "support/temp_dir.hpp"
+#include "tilelife/checkpoint.hpp"
+
+namespace tilelife::test {
+namespace {
+
+const std::filesystem::path kWritten = TILELIFE_TEST_DATA "/written";
+
+/// A glider and a block on a 70x9 board, from which `shift` is added to each coordinate.
+std::vector<Point> written_cells(Point shift = {}) {
+  std::vector<Point> cells{{4, 1},  {5, 2},  {3, 3},  {4, 3}, {5, 3},
+                           {63, 6}, {64, 6}, {63, 7}, {64, 7}};
+  for (Point& cell : cells) cell = {cell.x + shift.x, cell.y + shift.y};
+  return cells;
+}
+
+TEST(WrittenFiles, OpenWithAllThatTheirFormatHolds) {
+  struct Fixture {
+    std::string name;
+    Format format;
+    std::string rule_and_grid;
+    std::uint64_t generation = 0;
+    Point shift;
+  };
+  const std::string matrix = "B3/S23:P70,9";
+  const std::string whole = "B36/S23:T70,9";
+  const std::vector<Fixture> fixtures{
+      {"board.json", Format::json, matrix},
+      {"board.txt", Format::text, matrix},
+      {"board.csv", Format::csv, matrix},
+      {"board.pbm", Format::pbm, matrix},
+      {"board.pgm", Format::pgm, matrix},
+      {"board.npy", Format::npy, matrix},
+      {"board.rle", Format::rle, whole, 5'000'000'000},
+      {"board.rle.gz", Format::rle, whole, 5'000'000'000},
+      {"board.mc", Format::mc, whole, 5'000'000'000},
+      {"board.lif", Format::life105, whole},
+      {"board.life106", Format::life106, "B3/S23", 0, {-35, -4}},
+      {"board.cells", Format::cells, "B3/S23", 0, {-3, -1}},
+      {"checkpoint.pbm", Format::pbm, whole, 5'000'000'004},
+      {"checkpoint.rle", Format::rle, whole, 5'000'000'004},
+      {"checkpoint.mc", Format::mc, whole, 5'000'000'004},
+  };
+  std::set<Format> formats;
+  for (const Fixture& fixture : fixtures) {
+    SCOPED_TRACE(fixture.name);
+    Format found = Format::automatic;
+    const Pattern pattern = load(kWritten / fixture.name, {}, &found);
+    std::vector<Point> cells = written_cells(fixture.shift);
+    if (fixture.name.starts_with("checkpoint")) {  // The glider has moved on.
+      for (Point& cell : std::span(cells).first(5)) cell = {cell.x + 1, cell.y + 1};
+    }
+    EXPECT_EQ(found, fixture.format);
+    EXPECT_EQ(pattern.live_cells(), cells);
+    EXPECT_EQ(to_string(pattern.rule()) + to_string(pattern.topology()), fixture.rule_and_grid);
+    EXPECT_EQ(pattern.generation(), fixture.generation);
+    formats.insert(found);
+  }
+  for (const detail::FormatInfo& info : detail::all_formats()) {
+    EXPECT_EQ(formats.contains(info.format), info.write != nullptr) << info.name;
+  }
+}
+
+TEST(WrittenFiles, CheckpointsStillResumeTheirRun) {
+  const TempDir dir;
+  const Pattern start = Pattern(written_cells())
+                            .set_rule(Rule("B36/S23"))
+                            .set_topology(Topology(":T70,9"))
+                            .set_generation(5'000'000'000);
+  for (const char* const name : {"checkpoint.pbm", "checkpoint.rle", "checkpoint.mc"}) {
+    const Checkpoint checkpoint(dir.write(name, read_file(kWritten / name)), start);
+    EXPECT_EQ(checkpoint.load().generation(), 5'000'000'004) << name;
+  }
+}
+
+}  // namespace
+}  // namespace tilelife::test
