@@ -2,6 +2,7 @@
 
 option(TILELIFE_BUILD_TESTS "Build the tests and examples" OFF)
 option(TILELIFE_BUILD_BENCHMARKS "Build the Google Benchmark suite" OFF)
+option(TILELIFE_BUILD_FUZZER "Build the libFuzzer program, which needs Clang" OFF)
 option(TILELIFE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 set(TILELIFE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

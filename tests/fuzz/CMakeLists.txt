@@ -1,0 +1,16 @@
+if(TILELIFE_BUILD_TESTS)
+  tilelife_add_tests(fuzz replay_test.cpp targets.cpp)
+endif()
+
+if(TILELIFE_BUILD_FUZZER)
+  # The parsers need no engine, and instrumenting the kernels would take most of the build.
+  get_target_property(sources tilelife_objects SOURCES)
+  list(FILTER sources INCLUDE REGEX "/src/(core|io)/")
+  find_package(fmt 9 REQUIRED)
+  find_package(ZLIB REQUIRED)
+  add_executable(tilelife_fuzzer fuzzer.cpp targets.cpp ${sources})
+  target_include_directories(tilelife_fuzzer PRIVATE .. ../../src ../../include)
+  target_compile_definitions(tilelife_fuzzer PRIVATE TILELIFE_VERSION="" TILELIFE_COMPILER="")
+  target_compile_options(tilelife_fuzzer PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(tilelife_fuzzer PRIVATE fmt::fmt ZLIB::ZLIB -fsanitize=fuzzer)
+endif()
