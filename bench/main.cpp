@@ -29,6 +29,7 @@ int main(int argc, char** argv) {
   tilelife::suite::add_engine_benchmarks();
   tilelife::suite::add_array_benchmarks();
   tilelife::suite::add_period_benchmarks();
+  tilelife::suite::add_file_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

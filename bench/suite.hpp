@@ -13,6 +13,7 @@ void add_kernel_benchmarks();
 void add_engine_benchmarks();
 void add_array_benchmarks();
 void add_period_benchmarks();
+void add_file_benchmarks();
 
 /// Registers a benchmark that is timed by the clock on the wall, since it may use threads.
 /// With repetitions, the `max` of each figure is reported beside the median.
