@@ -1,8 +1,9 @@
 find_package(benchmark REQUIRED)
 
-add_executable(tilelife_benchmarks arrays.cpp engines.cpp files.cpp kernels.cpp main.cpp periods.cpp)
+add_executable(tilelife_benchmarks
+  arrays.cpp engines.cpp files.cpp kernels.cpp main.cpp periods.cpp rules.cpp)
 target_link_libraries(tilelife_benchmarks PRIVATE tilelife_objects benchmark::benchmark)
 
-# For running the programs that files.cpp compares with.
+# For running the programs that the benchmarks compare with.
 target_sources(tilelife_benchmarks PRIVATE ../tests/support/process.cpp ../tests/support/temp_dir.cpp)
 target_include_directories(tilelife_benchmarks PRIVATE ../tests)

@@ -135,6 +135,7 @@ std::string_view foreign_family(std::string_view folded) {
   const bool numbered = folded.size() > 1 && is_decimal(folded[1]);
   if (numbered && folded[0] == 'r') return "Larger than Life";
   if ((numbered && folded[0] == 'g') || std::ranges::count(folded, '/') == 2) return "Generations";
+  if (folded.ends_with("history")) return "seven-state History";
   return {};
 }
 

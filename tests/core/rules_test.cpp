@@ -106,6 +106,7 @@ TEST(Rule, RefusesWhatItCannotRunByName) {
   refuses("B2/S/C3", ErrorKind::unsupported, "Generations");
   refuses("g4b2s345", ErrorKind::unsupported, "Generations");
   refuses("MAPAAD//w/3", ErrorKind::unsupported, "Generations");
+  refuses("B36/S23History", ErrorKind::unsupported, "seven-state");
   refuses("B2o/S2m34H", ErrorKind::unsupported, "non-totalistic hexagonal");
   refuses("R5,C0,M1,S34..58,B34..45,NM", ErrorKind::unsupported, "Larger than Life");
 }

@@ -1,0 +1,92 @@
+// Each family of rules and each kind of grid, and isotropic rules beside Golly's bgolly.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+
+#include "suite.hpp"
+#include "support/process.hpp"
+
+namespace tilelife::suite {
+namespace {
+
+Pattern soup_under(const std::string& rule, const std::string& suffix) {
+  const Topology grid(suffix);
+  return Pattern::soup(grid.width(), grid.height(), 0.37).set_rule(Rule(rule)).set_topology(grid);
+}
+
+Options packed_on_one_thread() { return Options().set_engine(Engine::packed).set_threads(1); }
+
+void add_world(const std::string& name, const std::string& rule, const std::string& suffix) {
+  add(name, [=](benchmark::State& state) {
+    constexpr std::uint64_t kGenerations = 384;
+    Universe life(soup_under(rule, suffix), packed_on_one_thread());
+    const std::uint64_t cells = life.topology().width() * life.topology().height();
+    time_cells(state, static_cast<double>(cells * kGenerations), [&] { life.step(kGenerations); });
+  });
+}
+
+double seconds_taken(const std::function<void()>& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The last population that bgolly's QuickLife prints, from a line such as `1,000: 35,021`.
+std::string population_by_bgolly(const std::filesystem::path& file, std::uint64_t generations) {
+  const std::string out =
+      test::run_process({"bgolly", "-m", std::to_string(generations), "-i",
+                         std::to_string(std::max<std::uint64_t>(generations, 1)), file})
+          .out;
+  std::string digits = out.substr(out.rfind(':') + 1);
+  std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
+  return digits;
+}
+
+/// Both step the same soup. The time that bgolly takes to start and to load it is subtracted.
+void race_bgolly(benchmark::State& state, const Pattern& soup, const std::string& isa) {
+  constexpr std::uint64_t kGenerations = 1000;
+  if (!test::has_program("bgolly")) return state.SkipWithError("bgolly is not installed");
+  const test::TempDir folder;
+  const std::filesystem::path file = folder / "soup.rle";
+  save(soup, file);
+  double ours = 0;
+  double theirs = 0;
+  while (state.KeepRunning()) {
+    Universe life(soup, packed_on_one_thread().set_isa(isa));
+    std::string population;
+    ours += seconds_taken([&] { life.step(kGenerations); });
+    theirs += seconds_taken([&] { population = population_by_bgolly(file, kGenerations); });
+    theirs -= seconds_taken([&] { population_by_bgolly(file, 0); });
+    if (population != to_string(life.population())) state.SkipWithError("the populations differ");
+  }
+  state.counters["seconds"] = {ours, benchmark::Counter::kAvgIterations};
+  state.counters["bgolly_seconds"] = {theirs, benchmark::Counter::kAvgIterations};
+  state.counters["times_as_fast"] = theirs / ours;
+}
+
+}  // namespace
+
+void add_rule_benchmarks() {
+  for (const char* rule : {"B3/S23", "B36/S23", "B2/S013V", "B2/S34H", "B2-a/S12"}) {
+    add_world(fmt::format("rules/{}", rule), rule, "T1024");
+  }
+  for (const int side : {1024, 4096, 16384}) {
+    for (const char* form : {"T{0}", "T{0}+5,{0}", "K{0}*,{0}", "C{0}", "S{0}"}) {
+      const std::string suffix = fmt::format(fmt::runtime(form), side);
+      add_world("grids/" + suffix, "B3/S23", suffix);
+    }
+  }
+  const std::vector<std::string> isas = available_isas();
+  for (const std::string& isa : isas) {
+    if (isa != isas.front() && isa != "avx2") continue;
+    for (const char* rule : {"B2-a/S12", "B3/S2-i34q"}) {
+      add(fmt::format("rules_against_bgolly/{}/{}", isa, rule),
+          [=](benchmark::State& state) { race_bgolly(state, soup_under(rule, "T1024"), isa); });
+    }
+  }
+}
+
+}  // namespace tilelife::suite
