@@ -16,12 +16,17 @@ set(TILELIFE_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER TILELIFE_CXX_RUNTIME INCLUDE REGEX "^((std)?c\\+\\+|m)$")
 
 tilelife_part(PROGRAM "the tilelife command" PACKAGES "CLI11 2" PNG "GIF 5")
+set(MPI_CXX_SKIP_MPICXX ON)  # MPI's own C++ bindings are obsolete.
+tilelife_part(MPI "tilelife::mpi and tilelife-mpi" PACKAGES "MPI 3.0 COMPONENTS CXX")
 
 add_subdirectory(src)
 if(TILELIFE_BUILD_PROGRAM)
   add_subdirectory(src/render)
   add_subdirectory(src/cli)
   tilelife_install_program(tilelife_program)
+endif()
+if(TILELIFE_BUILD_MPI)
+  add_subdirectory(src/mpi)
 endif()
 if(TILELIFE_BUILD_TESTS)
   enable_testing()

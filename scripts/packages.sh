@@ -3,7 +3,9 @@
 
 build_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev libfmt-dev zlib1g-dev nlohmann-json3-dev
   libcli11-dev libpng-dev libgif-dev)
-test_packages=(libgtest-dev librapidcheck-dev libbenchmark-dev golly netpbm time python3 python3-numpy)
+mpi_packages=(libopenmpi-dev openmpi-bin)
+test_packages=(libgtest-dev librapidcheck-dev libbenchmark-dev golly netpbm time python3 python3-numpy
+  "${mpi_packages[@]}")
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
 fuzz_packages=(clang libclang-rt-14-dev)
 matrix_packages=(clang g++-aarch64-linux-gnu qemu-user)

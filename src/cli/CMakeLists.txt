@@ -11,10 +11,12 @@ add_library(tilelife_cli OBJECT
   command_line.cpp
   console.cpp
   engine_options.cpp
+  events.cpp
   exit_status.cpp
   input.cpp
   json_object.cpp
   output.cpp
+  periodic.cpp
   progress.cpp
   signals.cpp
   values.cpp
@@ -26,11 +28,9 @@ target_link_libraries(tilelife_cli PUBLIC tilelife::tilelife fmt::fmt
 add_executable(tilelife_program
   csv_file.cpp
   diff.cpp
-  events.cpp
   failure.cpp
   info.cpp
   main.cpp
-  periodic.cpp
   render.cpp
   run.cpp
   screen.cpp

@@ -1,11 +1,12 @@
 #pragma once
 
-// load() and save() as checkpoints need them.
+// load() and save() as checkpoints and MPI ranks need them.
 
 #include <filesystem>
 #include <optional>
 
-#include "io/checkpoint_header.hpp"
+#include "core/cell_set.hpp"
+#include "io/pbm_header.hpp"
 #include "io/settings.hpp"
 
 namespace tilelife::detail {
@@ -17,6 +18,10 @@ struct Contents {
 };
 
 Contents load_file(const std::filesystem::path& path, const FileSettings& settings);
+
+/// What load() makes of a binary PBM file whose rows `cells` stand for. Reads no cells.
+Pattern interpret_pbm(const PbmHeader& header, std::shared_ptr<const CellSet> cells,
+                      const FileSettings& settings);
 
 void save_file(const Pattern& pattern, const std::filesystem::path& path, FileSettings settings);
 

@@ -200,6 +200,19 @@ Contents load_file(const std::filesystem::path& path, const FileSettings& settin
   return load_from([&] { return file_source(path, settings.cap); }, settings);
 }
 
+Pattern interpret_pbm(const PbmHeader& header, std::shared_ptr<const CellSet> cells,
+                      const FileSettings& settings) {
+  Contents contents{.format = Format::pbm,
+                    .pattern = matrix_pattern(std::move(cells), header.width, header.height),
+                    .checkpoint = header.checkpoint};
+  if (const std::optional<CheckpointHeader>& saved = header.checkpoint) {
+    contents.pattern.set_rule(saved->run.rule)
+        .set_topology(saved->run.topology)
+        .set_generation(saved->generation);
+  }
+  return interpret(contents, settings);
+}
+
 }  // namespace detail
 
 Pattern load(const std::filesystem::path& path, const FileOptions& options, Format* format_read) {

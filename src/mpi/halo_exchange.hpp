@@ -1,0 +1,86 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <thread>
+#include <vector>
+
+#include "mpi/communicator.hpp"
+#include "mpi/local_board.hpp"
+#include "mpi/partition.hpp"
+
+namespace tilelife::detail::mpi {
+
+/// Fills a rank's patches with the present cells of whichever ranks hold them: one message to and
+/// from each such rank. Every exchange also carries a vote on whether to stop.
+///
+/// Only the constructor and allocate() can fail.
+class HaloExchange {
+ public:
+  HaloExchange(const Communicator& ranks, const Partition& partition, const Kernels& kernels);
+
+  [[nodiscard]] Uint128 bytes_needed() const noexcept { return incoming_.bytes + outgoing_.bytes; }
+  void allocate();
+
+  /// Takes all that anyone needs from `block`, which may then change. It is null if it is empty.
+  void start(const LocalBoard* block, std::span<const LocalBoard> patches, bool wants_stop);
+
+  /// Most MPI libraries move data only while they are being called, so this calls MPI now and then.
+  /// It does nothing except on the thread that called start().
+  void keep_moving() noexcept;
+
+  /// Waits until the patches are complete, and returns whether any rank wants to stop.
+  bool finish(std::span<const LocalBoard> patches);
+
+  /// Waits until the neighbours have what they were sent.
+  void drain();
+
+  [[nodiscard]] double wait_seconds() const noexcept { return waited_.count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  /// A rectangle of cells as it lies in a buffer, each row in whole bytes.
+  struct Parcel {
+    Rect cells;
+    std::size_t patch = 0;
+    std::size_t offset = 0;
+  };
+  struct Message {
+    int peer = 0;
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+  };
+
+  /// All that goes one way.
+  struct Traffic {
+    /// Those of one peer are added together.
+    void add(int peer, const Rect& cells, std::size_t patch);
+    [[nodiscard]] BitRows rows_of(const Parcel& parcel) const noexcept;
+
+    std::vector<Parcel> parcels;
+    std::vector<Message> messages;
+    Uint128 bytes = 0;
+    Buffer buffer;
+    std::vector<MPI_Request> requests;
+  };
+
+  struct PatchPiece : Piece {
+    std::size_t patch = 0;
+  };
+
+  void wait_for(std::vector<MPI_Request>& requests);
+
+  const Communicator& ranks_;
+  const Kernels& kernels_;
+  std::vector<PatchPiece> own_pieces_;
+  Traffic incoming_;  // Its last request is the vote's.
+  Traffic outgoing_;
+  int stop_vote_ = 0;
+  std::thread::id caller_;
+  Clock::time_point next_poll_;
+  std::chrono::duration<double> waited_{};
+};
+
+}  // namespace tilelife::detail::mpi

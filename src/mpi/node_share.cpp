@@ -1,0 +1,85 @@
+#include "mpi/node_share.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <bitset>
+#include <functional>
+#include <map>
+
+#include "core/integers.hpp"
+#include "core/system.hpp"
+#include "tilelife/machine.hpp"
+
+namespace tilelife::detail::mpi {
+namespace {
+
+std::vector<std::vector<unsigned>> gather_allowed_processors(const Communicator& node) {
+  using Mask = std::bitset<CPU_SETSIZE>;
+  Mask own;
+  for (const unsigned processor : allowed_processors()) own.set(processor % own.size());
+  std::vector<Mask> masks(node.size());
+  MPI_Allgather(&own, sizeof own, MPI_BYTE, masks.data(), sizeof own, MPI_BYTE, node.handle());
+  std::vector<std::vector<unsigned>> allowed(masks.size());
+  for (std::size_t rank = 0; rank < masks.size(); ++rank) {
+    for (unsigned processor = 0; processor < own.size(); ++processor) {
+      if (masks[rank][processor]) allowed[rank].push_back(processor);
+    }
+  }
+  return allowed;
+}
+
+}  // namespace
+
+std::vector<std::vector<unsigned>> deal_processors(
+    const std::vector<std::vector<unsigned>>& allowed) {
+  using Ranks = std::vector<std::size_t>;
+  std::map<unsigned, Ranks> claimants;
+  for (std::size_t rank = 0; rank < allowed.size(); ++rank) {
+    for (const unsigned processor : allowed[rank]) claimants[processor].push_back(rank);
+  }
+  std::map<Ranks, std::vector<unsigned>> pools;
+  for (const auto& [processor, ranks] : claimants) pools[ranks].push_back(processor);
+
+  // In runs, since processors with adjacent numbers tend to share a cache. Those who have had the
+  // least from other pools come first, where the longer runs are.
+  std::vector<std::vector<unsigned>> dealt(allowed.size());
+  for (const auto& [sharers, pool] : pools) {
+    Ranks ranks = sharers;
+    std::ranges::stable_sort(ranks, {}, [&](std::size_t rank) { return dealt[rank].size(); });
+    for (std::int64_t i = 0; i < std::ssize(ranks); ++i) {
+      dealt[ranks[i]].insert(dealt[ranks[i]].end(),
+                             pool.begin() + even_split(std::ssize(pool), std::ssize(ranks), i),
+                             pool.begin() + even_split(std::ssize(pool), std::ssize(ranks), i + 1));
+    }
+  }
+  return dealt;
+}
+
+NodeShare NodeShare::among(const Communicator& ranks) {
+  const Communicator node = ranks.node();
+  const std::vector<std::vector<unsigned>> allowed = gather_allowed_processors(node);
+  NodeShare share{.processors = deal_processors(allowed)[node.rank()],
+                  .memory = default_max_memory() / node.size()};
+  auto count = static_cast<unsigned>(share.processors.size());
+  if (const std::optional<unsigned> quota = processor_quota()) {
+    const std::int64_t part = even_split(*quota, node.size(), node.rank() + 1) -
+                              even_split(*quota, node.size(), node.rank());
+    count = std::min(count, static_cast<unsigned>(part));
+  }
+  share.threads = std::max(1U, count);
+  share.processors_of_job = ranks.reduce(count, std::plus());
+  if (share.processors.empty()) {
+    const std::vector<unsigned>& own = allowed[node.rank()];
+    share.processors = {own[node.rank() % own.size()]};
+  }
+  return share;
+}
+
+Options NodeShare::applied_to(Options options) const {
+  if (options.threads() == 0) options.set_threads(threads);
+  if (options.max_memory() == 0) options.set_max_memory(memory);
+  return options;
+}
+
+}  // namespace tilelife::detail::mpi

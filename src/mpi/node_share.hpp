@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "mpi/communicator.hpp"
+#include "tilelife/options.hpp"
+
+namespace tilelife::detail::mpi {
+
+/// What a rank may use of its node, given the other ranks there.
+struct NodeShare {
+  /// Never empty. They are this rank's alone, unless there are too few to go round.
+  std::vector<unsigned> processors;
+  unsigned threads = 1;
+  std::uint64_t memory = 0;
+
+  /// The processors of all nodes together.
+  unsigned processors_of_job = 0;
+
+  /// Collective.
+  [[nodiscard]] static NodeShare among(const Communicator& ranks);
+
+  /// With this share in place of the defaults, which would take the whole node.
+  [[nodiscard]] Options applied_to(Options options) const;
+};
+
+/// Deals each processor to one of the ranks that are allowed it, as evenly as that permits.
+/// Both lists have an entry for each rank.
+std::vector<std::vector<unsigned>> deal_processors(
+    const std::vector<std::vector<unsigned>>& allowed);
+
+}  // namespace tilelife::detail::mpi

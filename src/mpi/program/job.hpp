@@ -1,0 +1,35 @@
+#pragma once
+
+// What the commands of tilelife-mpi share. They run on every rank, over MPI_COMM_WORLD.
+
+#include <functional>
+#include <vector>
+
+#include "command.hpp"
+#include "tilelife/mpi.hpp"
+
+namespace tilelife::cli {
+
+int own_rank();
+int rank_count();
+
+/// Collective. The greatest of the ranks' values.
+int greatest_of_ranks(int value);
+
+/// Collective. Rank 0 acts, and its failure is that of all.
+void on_first_rank(const std::function<void()>& action);
+
+/// A count from 1 that fits in an int.
+unsigned parse_small_count(std::string_view text);
+
+OptionGroup split_option_group();
+mpi::SplitOptions read_split_options(const Arguments& arguments);
+
+/// For the options of tilelife that mean something narrower here.
+void replace_help(std::vector<OptionGroup>& groups,
+                  const std::map<std::string, std::string>& helps);
+
+Command mpi_run_command();
+Command mpi_bench_command();
+
+}  // namespace tilelife::cli

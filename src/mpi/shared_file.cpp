@@ -1,0 +1,72 @@
+#include "mpi/shared_file.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "io/descriptor.hpp"
+#include "mpi/communicator.hpp"
+
+namespace tilelife::detail::mpi {
+namespace {
+
+int bytes_moved(const MPI_Status& status) noexcept {
+  int count = 0;
+  MPI_Get_count(&status, MPI_BYTE, &count);
+  return count;
+}
+
+}  // namespace
+
+SharedFile::SharedFile(const std::filesystem::path& path, Use use) : use_(use) {
+  // The system says better than MPI why a file will not open, as on a node that does not mount it.
+  if (access(path.c_str(), use == Use::read ? R_OK : W_OK) != 0) check(MPI_ERR_IO);
+  errno = 0;
+  check(MPI_File_open(MPI_COMM_SELF, path.c_str(),
+                      use == Use::read ? MPI_MODE_RDONLY : MPI_MODE_WRONLY, MPI_INFO_NULL, &file_));
+  MPI_File_set_errhandler(file_, MPI_ERRORS_RETURN);
+}
+
+SharedFile::~SharedFile() { MPI_File_close(&file_); }
+
+// MPI has few error classes, and may call a short transfer a success, so errno comes first.
+void SharedFile::check(int result, bool whole) const {
+  if (result == MPI_SUCCESS && whole) return;
+  const ErrorKind kind = use_ == Use::read ? ErrorKind::bad_input : ErrorKind::write_failed;
+  const char* const action = use_ == Use::read ? "read" : "write";
+  if (errno != 0) fail_system(kind, action);
+  std::array<char, MPI_MAX_ERROR_STRING> reason{"the transfer was cut short"};
+  int length = 0;
+  if (result != MPI_SUCCESS) MPI_Error_string(result, reason.data(), &length);
+  fail(kind, "cannot {}: {}", action, reason.data());
+}
+
+void SharedFile::read(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
+  for (std::size_t at = 0; at < bytes.size();) {
+    const auto count = static_cast<int>(std::min(kMostBytesInCall, bytes.size() - at));
+    MPI_Status status{};
+    errno = 0;
+    check(MPI_File_read_at(file_, static_cast<MPI_Offset>(offset + at), &bytes[at], count, MPI_BYTE,
+                           &status));
+    check(MPI_SUCCESS, bytes_moved(status) > 0);
+    at += bytes_moved(status);
+  }
+}
+
+void SharedFile::write(std::uint64_t offset, std::span<const std::uint8_t> bytes) const {
+  for (std::size_t at = 0; at < bytes.size();) {
+    const auto count = static_cast<int>(std::min(kMostBytesInCall, bytes.size() - at));
+    MPI_Status status{};
+    errno = 0;
+    check(MPI_File_write_at(file_, static_cast<MPI_Offset>(offset + at), &bytes[at], count,
+                            MPI_BYTE, &status));
+    check(MPI_SUCCESS, bytes_moved(status) > 0);
+    at += bytes_moved(status);
+  }
+}
+
+void SharedFile::sync() const {
+  errno = 0;
+  check(MPI_File_sync(file_));
+}
+
+}  // namespace tilelife::detail::mpi

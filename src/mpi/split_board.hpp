@@ -1,0 +1,76 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "mpi/halo_exchange.hpp"
+
+namespace tilelife::detail::mpi {
+
+/// Errors: unsupported unless that is what `engine` asks for or allows.
+void require_packed(Engine engine);
+
+/// One rank's side of a board that is split over many: the inside of an mpi::Universe.
+/// All that is not noexcept is collective, unless it says otherwise.
+class SplitBoard {
+ public:
+  /// Dead cells under the rule, topology and generation of `world`.
+  SplitBoard(Communicator ranks, const Pattern& world, const Options& options,
+             const SplitSettings& split);
+  SplitBoard(const SplitBoard&) = delete;
+  SplitBoard& operator=(const SplitBoard&) = delete;
+
+  [[nodiscard]] const Communicator& ranks() const noexcept { return ranks_; }
+  [[nodiscard]] const Partition& partition() const noexcept { return *partition_; }
+  [[nodiscard]] const Context& context() const noexcept { return *context_; }
+  [[nodiscard]] std::uint64_t generation() const noexcept { return generation_; }
+  [[nodiscard]] double wait_seconds() const noexcept { return halos_->wait_seconds(); }
+
+  /// Null on a rank that has no cells.
+  [[nodiscard]] LocalBoard* block() noexcept { return block_ ? &*block_ : nullptr; }
+  [[nodiscard]] const LocalBoard* block() const noexcept { return block_ ? &*block_ : nullptr; }
+
+  /// Kills every cell, and sets the generation.
+  void restart_at(std::uint64_t generation);
+
+  /// Copies into each dead block, on all its rank's threads, what that rank's `cells` has there.
+  void paint(const CellSet& cells);
+
+  std::uint64_t step(std::uint64_t generations, const std::atomic<bool>* stop = nullptr,
+                     const tilelife::Universe::Progress& progress = {});
+
+  [[nodiscard]] Uint128 population() const;
+  [[nodiscard]] Rect bounds() const;
+
+  /// Of the cells as seen from `origin`.
+  [[nodiscard]] std::uint64_t digest(Point origin = {}) const;
+
+ private:
+  // These two are not collective.
+  void allocate(const Pattern& world);
+  void prepare(std::uint64_t generations);
+
+  /// Returns whether any rank wants to stop.
+  bool exchange_and_advance(std::uint64_t generations, bool wants_stop);
+
+  template <class T, class Measure, class Combine>
+  [[nodiscard]] T measure(const Measure& measure_part, Combine combine) const;
+
+  Communicator ranks_;
+  std::uint64_t generation_;
+  Uint128 held_bytes_ = 0;
+
+  // These are optional only so that making them can fail on all ranks together.
+  std::optional<Partition> partition_;
+  std::optional<Context> context_;
+  std::optional<HaloExchange> halos_;
+
+  std::optional<LocalBoard> block_;
+  std::vector<Rect> targets_;
+  std::vector<LocalBoard> patches_;
+  bool steps_block_ = false;  // Not if one patch covers it.
+};
+
+}  // namespace tilelife::detail::mpi

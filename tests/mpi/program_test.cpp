@@ -1,0 +1,147 @@
+// tilelife-mpi under mpirun. A launch takes a good part of a second, so each test has few.
+
+#include "cli/program.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <sstream>
+#include <thread>
+
+namespace tilelife::test {
+namespace {
+
+Words joined(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Words on_ranks(int count, const Words& arguments) {
+  return joined({TILELIFE_MPIEXEC, "-n", std::to_string(count), TILELIFE_MPI_PROGRAM}, arguments);
+}
+
+// It never settles, so a generation lost or repeated shows in the digest.
+const Words kRestlessRun{"run", "--random", "0.4", "--rule", "B34/S34:T131,67", "--json"};
+
+void expect_same_summary(const ProcessResult& actual, const Words& arguments) {
+  const ProcessResult expected = run_tilelife(joined(arguments, {"--engine", "reference"}));
+  ASSERT_EQ(expected.status, 0) << expected.err;
+  ASSERT_EQ(actual.status, 0) << actual.err;
+  for (const char* key :
+       {"generation", "population", "bounding_box", "digest", "rule", "boundary"}) {
+    EXPECT_EQ(json_field(actual, key), json_field(expected, key)) << key;
+  }
+}
+
+TEST(MpiRun, PrintsOneSummaryAndWritesTheSameFileAsRun) {
+  const TempDir dir;
+  const Words run = joined(kRestlessRun, {"-g", "100"});
+  const ProcessResult result = run_process(
+      on_ranks(4, joined(run, {"--rank-columns", "2", "--halo-depth", "7", "-o", dir / "a.pbm"})));
+  expect_same_summary(result, joined(run, {"-o", dir / "b.pbm"}));
+  EXPECT_EQ(std::ranges::count(result.out, '\n'), 1);
+  EXPECT_EQ(result.err, "");
+  EXPECT_EQ(json_field(result, "ranks"), "4");
+  EXPECT_EQ(json_field(result, "halo_depth"), "7");
+  EXPECT_EQ(read_file(dir / "a.pbm"), read_file(dir / "b.pbm"));
+}
+
+TEST(MpiRun, PipesABoardWithFewerRowsThanRanks) {
+  const ProcessResult result =
+      run_process(on_ranks(5, {"run", "-"}), "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]");
+  EXPECT_EQ(result.out, "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n") << result.err;
+}
+
+TEST(MpiRun, FindsAPeriod) {
+  const TempDir dir;
+  const Words run{"run",
+                  dir.write("glider.rle", "bo$2bo$3o!"),
+                  "--size",
+                  "8x6",
+                  "--boundary",
+                  "torus",
+                  "--until-periodic",
+                  "--json"};
+  const ProcessResult result = run_process(on_ranks(2, run));
+  EXPECT_EQ(json_field(result, "period"), "96") << result.err;  // Four times lcm(8, 6).
+  EXPECT_EQ(json_field(result, "periodic_from"), "0");
+  EXPECT_EQ(json_field(result, "generation"), "96");
+}
+
+TEST(MpiRun, SaysOnceWhatWentWrong) {
+  const TempDir dir;
+  const auto fails_once = [](const Words& arguments, int status, const std::string& cause) {
+    const ProcessResult result = run_process(on_ranks(3, arguments));
+    EXPECT_TRUE(failed_with(result, status, cause));
+    EXPECT_EQ(result.err.find(cause), result.err.rfind(cause)) << result.err;
+  };
+  fails_once({"run", dir.write("short.pbm", "P4 8 3 ab")}, 2, "ends after 2 of its 3 rows");
+  fails_once(joined(kRestlessRun, {"-o", dir / "absent/a.pbm"}), 3, "cannot write");
+}
+
+/// The generation in a checkpoint's header; 0 if there is no file yet.
+std::uint64_t generation_in(const std::string& path) {
+  if (!std::filesystem::exists(path)) return 0;
+  const std::string text = read_file(path);
+  return std::stoull(text.substr(text.find(" generation=") + 12));
+}
+
+/// Starts an endless run on three ranks, and signals the last of them after a new checkpoint.
+ProcessResult interrupt_one_rank(const TempDir& dir, const std::string& every, int signal) {
+  const std::string path = dir / "run.ckpt";
+  const std::uint64_t before = generation_in(path);
+  const Words run =
+      joined(kRestlessRun, {"-g", "1e15", "--checkpoint", path, "--checkpoint-every", every});
+  const TempDir notes;
+  const Words victim{":",          "-n",
+                     "1",          "sh",
+                     "-c",         R"(echo $$ >"$0"; exec "$@")",
+                     notes / "id", TILELIFE_MPI_PROGRAM};
+  Process job(joined(on_ranks(2, run), joined(victim, run)));
+  for (int tries = 0; tries < 60'000 && generation_in(path) == before; ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  kill(std::stoi(read_file(notes / "id")), signal);
+  return job.wait();
+}
+
+TEST(MpiRun, CarriesOnAfterARankIsKilledOrStopped) {
+  const TempDir dir;
+  // Nearly all the time goes on writing checkpoints, which is where a kill can do harm.
+  EXPECT_NE(interrupt_one_rank(dir, "1", SIGKILL).status, 0);
+  const ProcessResult stopped = interrupt_one_rank(dir, "5ms", SIGTERM);
+  const std::uint64_t saved = generation_in(dir / "run.ckpt");
+  EXPECT_TRUE(
+      failed_with(stopped, 128 + SIGTERM, "stopped at generation " + std::to_string(saved)));
+  EXPECT_NE(stopped.err.find("resuming"), std::string::npos);
+  EXPECT_EQ(dir.names(), Words{"run.ckpt"});
+
+  const auto until = [&](std::uint64_t more) {
+    return joined(kRestlessRun, {"-g", std::to_string(saved + more)});
+  };
+  const Words checkpoint{"--checkpoint", dir / "run.ckpt"};
+  expect_same_summary(run_process(on_ranks(2, joined(until(10), checkpoint))), until(10));
+  const ProcessResult alone = run_tilelife(joined(until(20), checkpoint));
+  EXPECT_NE(alone.err.find("from generation " + std::to_string(saved + 10)), std::string::npos);
+  expect_same_summary(alone, until(20));
+}
+
+TEST(MpiBench, HasTheColumnsOfBenchAndTheWait) {
+  const Words study{"bench", "--size",       "70x50", "--threads", "1", "-g",
+                    "9",     "--max-memory", "4M",    "--csv",     "-"};
+  const std::string plain = run_tilelife(study).out;
+  const ProcessResult result = run_process(on_ranks(3, study));
+  ASSERT_EQ(result.status, 0) << result.err;  // So the rows agree on the cells.
+  EXPECT_EQ(std::ranges::count(result.out, '\n'), 1 + 3);
+
+  const std::string heading = ',' + result.out.substr(0, result.out.find('\n')) + ',';
+  std::istringstream columns(plain.substr(0, plain.find('\n')) + ",ranks,halo_wait_share");
+  for (std::string column; std::getline(columns, column, ',');) {
+    EXPECT_NE(heading.find(',' + column + ','), std::string::npos) << column;
+  }
+}
+
+}  // namespace
+}  // namespace tilelife::test
