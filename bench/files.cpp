@@ -69,6 +69,7 @@ void add_file_benchmarks() {
   add_reading_and_writing(Format::pbm, kLargeImage);
   add_peer(Format::pbm, kLargeImage, "cat_read", R"(cat "$0" > /dev/null)");
   add_peer(Format::pbm, kLargeImage, "cat_write", R"(cat "$0" > "$1" && sync "$1")");
+  add_peer(Format::pbm, kLargeImage, "cat_unsynced", R"(rm -f "$1" && cat "$0" > "$1")");
 
   // The second has ten times the cells of the first, so equal rates mean linear time.
   for (const Format format :

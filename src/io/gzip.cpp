@@ -68,6 +68,26 @@ Source unpack_gzip(Scanner& bytes) {
   };
 }
 
+bool unpacks_past(Scanner& bytes, std::uint64_t limit) {
+  constexpr std::uint64_t kBestRatio = 1032;  // Deflate's: 258 bytes from two bits.
+  if (Scanner::kWindow * kBestRatio <= limit) return false;
+  std::string_view head = bytes.ahead(Scanner::kWindow);
+  if (head.size() * kBestRatio <= limit) return false;
+  Scanner copy(consuming(head));
+  Inflater inflater;
+  std::vector<char> discarded(Printer::kCapacity);
+  try {
+    for (std::uint64_t total = 0; total <= limit;) {
+      const std::size_t count = inflater.read(copy, discarded);
+      if (count == 0) return false;
+      total += count;
+    }
+    return true;
+  } catch (const Error&) {
+    return false;  // The start ends early, of course. Real damage is met again when reading.
+  }
+}
+
 void pack_gzip(const Sink& sink, FunctionRef<void(const Sink&)> write) {
   constexpr int kDefaultMemoryLevel = 8;
   z_stream stream{};

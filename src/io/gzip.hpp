@@ -12,6 +12,10 @@ bool is_gzip(Scanner& bytes);
 /// Errors: bad_input if they are damaged or end early.
 Source unpack_gzip(Scanner& bytes);
 
+/// Whether the start of `bytes` alone unpacks to more than `limit`. Consumes nothing. Unpacking is
+/// far quicker than parsing, and keeps no cells, so this is the cheap way to turn down a bomb.
+bool unpacks_past(Scanner& bytes, std::uint64_t limit);
+
 /// Calls `write` with a sink that compresses into `sink`.
 void pack_gzip(const Sink& sink, FunctionRef<void(const Sink&)> write);
 

@@ -20,18 +20,26 @@ namespace tilelife {
 namespace detail {
 namespace {
 
+[[noreturn]] void refuse_length(std::string_view what, const MemoryCap& cap) {
+  fail(ErrorKind::limit, "the {} is longer than the memory cap of {}", what,
+       describe_bytes(cap.bytes()));
+}
+
 /// Comments and dead cells take no memory, so without this an endless source would never end.
 Source limited(Source source, const MemoryCap& cap, std::string_view what) {
   return [source = std::move(source), cap, what,
           total = std::uint64_t{0}](std::span<char> out) mutable {
     const std::size_t count = source(out);
     total += count;
-    if (total > cap.bytes()) {
-      fail(ErrorKind::limit, "the {} is longer than the memory cap of {}", what,
-           describe_bytes(cap.bytes()));
-    }
+    if (total > cap.bytes()) refuse_length(what, cap);
     return count;
   };
+}
+
+Source unpacked(Scanner& bytes, const MemoryCap& cap) {
+  constexpr std::string_view kWhat = "unpacked data";
+  if (unpacks_past(bytes, cap.bytes())) refuse_length(kWhat, cap);
+  return limited(unpack_gzip(bytes), cap, kWhat);
 }
 
 bool fills_frame(const Pattern& pattern) {
@@ -103,8 +111,7 @@ Contents read_source(Source source, const FileSettings& settings, int layers = 0
   constexpr int kMostLayers = 4;  // A gzip file can be made to unpack to itself.
   if (layers > kMostLayers) fail(ErrorKind::limit, "the gzip data is nested too deeply");
   Contents contents = is_gzip(bytes)
-                          ? read_source(limited(unpack_gzip(bytes), settings.cap, "unpacked data"),
-                                        settings, layers + 1)
+                          ? read_source(unpacked(bytes, settings.cap), settings, layers + 1)
                           : read_bytes(bytes, settings);
   // A reader may stop early, but gzip's checksum comes last.
   while (layers > 0 && bytes.peek() != Scanner::kEnd) bytes.skip(bytes.ahead().size());

@@ -16,6 +16,14 @@ constexpr std::size_t kLongestToken = 4096;
 
 }  // namespace
 
+Source consuming(std::string_view& bytes) {
+  return [&bytes](std::span<char> out) {
+    const std::size_t count = bytes.copy(out.data(), out.size());
+    bytes.remove_prefix(count);
+    return count;
+  };
+}
+
 Scanner::Scanner(Source source) : source_(std::move(source)), buffer_(kReadSize) {}
 
 void Scanner::refill(std::size_t wanted) {

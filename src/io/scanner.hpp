@@ -13,6 +13,9 @@ namespace tilelife::detail {
 /// Fills the front of a buffer and returns how many bytes that was; 0 only at the end.
 using Source = std::function<std::size_t(std::span<char> buffer)>;
 
+/// Yields `bytes`, and removes from them what it has yielded. They must outlive the source.
+Source consuming(std::string_view& bytes);
+
 /// Reads a source through a window of bounded size, and knows the line and column it has reached.
 ///
 /// Readers throw errors that name only the cause. load() adds place(), so a reader should fail

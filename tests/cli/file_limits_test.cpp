@@ -38,9 +38,11 @@ TEST(FileLimits, ASmallFileIsRefusedInLittleMemory) {
   if (!has_program("time")) GTEST_SKIP() << "time is not installed";
   const TempDir dir;
   // A gzip file may have many members.
-  const std::string blanks = run_process({"gzip"}, std::string(1 << 20, ' ')).out;
+  std::string rows;
+  for (int i = 0; i < 1 << 19; ++i) rows += "o$";
+  const std::string member = run_process({"gzip"}, rows).out;
   std::string bomb = run_process({"gzip"}, "x = 1, y = 1\n").out;
-  for (int i = 0; i < 200; ++i) bomb += blanks;
+  for (int i = 0; i < 200; ++i) bomb += member;
 
   struct Refusal {
     std::string bytes;

@@ -262,6 +262,17 @@ TEST(Load, ChecksGzipToItsEndThoughTheReaderStopsEarly) {
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "damaged", [&] { (void)load_string(bytes); }));
 }
 
+TEST(Load, HoldsGzipToTheCapWhereverItsBulkLies) {
+  const FileOptions capped = FileOptions().set_max_memory(4 << 20);
+  // This hardly shrinks, so it outlasts the look ahead.
+  const std::string noise = gzip("o!" + save_string(Pattern::soup(4096, 3000, 0.5), Format::pbm));
+  const std::string start = gzip("x = 1, y = 1\n") + noise;
+  EXPECT_EQ(load_string(start, capped).live_cells(), (Cells{{0, 0}}));
+  EXPECT_TRUE(fails_with(ErrorKind::limit, "unpacked data", [&] {
+    (void)load_string(start + gzip(std::string(3 << 20, ' ')), capped);
+  }));
+}
+
 TEST(Load, RefusesWhatIsPastALimit) {
   const FileOptions capped = FileOptions().set_max_memory(2 << 20);
   const std::vector<std::pair<std::string, std::string>> refusals{

@@ -55,12 +55,18 @@ void require_end(Scanner& in) {
 
 void put_cells(Printer& out, std::span<const std::uint64_t> row, std::int64_t width, char dead,
                char alive) {
+  constexpr std::uint64_t kEachByte = 0x0101010101010101;
+  const std::uint64_t all_dead = kEachByte * static_cast<unsigned char>(dead);
+  const auto step = static_cast<unsigned char>(alive - dead);
   for (const std::uint64_t word : row) {
-    const auto count = static_cast<std::size_t>(std::min<std::int64_t>(width, 64));
-    char* const bytes = out.claim(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      bytes[i] = static_cast<char>(dead + static_cast<int>(word >> i & 1) * (alive - dead));
+    std::array<std::uint64_t, 8> bytes;
+    for (std::size_t i = 0; i < 8; ++i) {
+      // Byte k keeps bit k of the eight cells, and the sum carries that into its top bit.
+      const std::uint64_t spread = (word >> 8 * i & 0xFF) * kEachByte & 0x8040201008040201;
+      bytes[i] = all_dead + ((spread + 0x7F * kEachByte) >> 7 & kEachByte) * step;
     }
+    const auto count = static_cast<std::size_t>(std::min<std::int64_t>(width, 64));
+    std::memcpy(out.claim(count), bytes.data(), count);
     width -= 64;
   }
 }

@@ -118,11 +118,7 @@ std::string format_pbm_header(const PbmHeader& header) {
 
 std::optional<PbmHeader> cut_pbm_header(std::string_view& head) {
   std::string_view unread = head;
-  Scanner in([&](std::span<char> out) {
-    const std::size_t count = unread.copy(out.data(), out.size());
-    unread.remove_prefix(count);
-    return count;
-  });
+  Scanner in(consuming(unread));
   if (detect_binary_format(in) != Format::pbm) return std::nullopt;
   const std::optional<CheckpointHeader> checkpoint = find_checkpoint_header(head);
   const ImageHeader image = take_image_header(in);

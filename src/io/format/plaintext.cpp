@@ -1,5 +1,7 @@
 // Plaintext (.cells): `!` comments, and rows of `.` and `O` that may be short or empty.
 
+#include <array>
+
 #include "io/cell_builders.hpp"
 #include "io/cell_walks.hpp"
 #include "io/format/margin.hpp"
@@ -16,10 +18,25 @@ bool at_comment(Scanner& in) {
   return text.size() > 1 && !consists_only_of(text.substr(1, 1), "#.\n");
 }
 
+/// 0 for a dead cell, 1 for a live one and 2 for neither. A table, since a soup defeats branches.
+constexpr auto kDrawnStates = [] {
+  std::array<std::uint8_t, 256> states{};
+  states.fill(2);
+  states['.'] = 0;
+  states['O'] = states['o'] = states['*'] = 1;
+  return states;
+}();
+
 void read_row(Scanner& in, CellCursor& cursor) {
-  for (int c = in.peek(); c == '.' || c == 'O' || c == 'o' || c == '*'; c = in.peek()) {
-    cursor.add_run(c != '.', 1);
-    in.skip(1);
+  for (std::size_t count = 1; count != 0; in.skip(count)) {
+    const std::string_view text = in.ahead().substr(0, 64);
+    std::uint64_t bits = 0;
+    for (count = 0; count < text.size(); ++count) {
+      const std::uint8_t state = kDrawnStates[static_cast<unsigned char>(text[count])];
+      if (state > 1) break;
+      bits |= std::uint64_t{state} << count;
+    }
+    cursor.add_bits(bits, count);
   }
   in.skip_blanks();
   if (!in.at_line_end()) in.refuse_next("an unbroken row of '.' and 'O'");
