@@ -21,5 +21,6 @@ target_sources(tilelife_objects PRIVATE
   spare_bit.cpp
   stepper.cpp
   surface.cpp
+  tiny_array.cpp
   universe.cpp
 )

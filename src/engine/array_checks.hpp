@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/fail.hpp"
+#include "tilelife/geometry.hpp"
 #include "tilelife/topology.hpp"
 
 namespace tilelife::detail {
@@ -14,6 +15,12 @@ inline void require_array_boundary(Boundary boundary) {
   fail(ErrorKind::bad_input,
        "an array cannot have the boundary {}; use dead or torus, or a Universe",
        to_string(boundary));
+}
+
+/// A negative count from C or Fortran lands here too, instead of running for ever.
+inline void check_generations(std::uint64_t generations) {
+  if (generations <= kMaxGeneration) return;
+  fail(ErrorKind::limit, "{} generations are beyond the limit of 2^62", generations);
 }
 
 /// Returns whether the board has cells.

@@ -86,6 +86,7 @@ class SpareBitStepper {
 void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generations,
                    const Rule& rule, Boundary boundary) {
   detail::require_array_boundary(boundary);
+  detail::check_generations(generations);
   if (!detail::check_rows(board)) return;
   const auto start = [&](std::int64_t y) {
     return reinterpret_cast<std::uint8_t*>(board[static_cast<std::size_t>(y)].data());
@@ -96,6 +97,7 @@ void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generatio
 
 void step_in_place(CellView cells, std::uint64_t generations, const Rule& rule, Boundary boundary) {
   detail::require_array_boundary(boundary);
+  detail::check_generations(generations);
   detail::check_view(cells);
   if (cells.empty()) return;
   const auto start = [&](std::int64_t y) { return detail::address_of(cells, {0, y}); };

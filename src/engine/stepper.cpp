@@ -13,6 +13,7 @@
 #include "engine/array_passes.hpp"
 #include "engine/block_pieces.hpp"
 #include "engine/byte_tiles.hpp"
+#include "engine/tiny_array.hpp"
 #include "tilelife/step.hpp"
 #include "tilelife/universe.hpp"
 
@@ -65,7 +66,12 @@ class ArrayStepper {
 
   void step(ConstCellView in, CellView out, std::uint64_t generations) {
     check_pair(in, out);
-    if (!in.empty()) advance(in, out, board_of(out), generations, passes_);
+    check_generations(generations);
+    if (is_tiny_array(in, context_.options)) {
+      step_tiny_array(in, out, generations, rule_, context_.torus, context_.options);
+    } else if (!in.empty()) {
+      advance(in, out, board_of(out), generations, passes_);
+    }
   }
 
   void step_block(ConstCellView in, CellView out, std::uint64_t generations, const Ghosts& ghosts,
@@ -97,6 +103,7 @@ class ArrayStepper {
   }
 
   void step(std::vector<std::vector<int>>& rows, std::uint64_t generations) {
+    check_generations(generations);
     if (!check_rows(rows) || generations == 0) return;
     orient_rule(/*by_columns=*/false);
     const Rect board{0, 0, std::ssize(rows[0]), std::ssize(rows)};
@@ -198,7 +205,14 @@ void Stepper::step_in_place(CellView cells, std::uint64_t generations) {
 
 void step(ConstCellView in, CellView out, std::uint64_t generations, const Rule& rule,
           Boundary boundary, const Options& options) {
-  detail::ArrayStepper(rule, boundary, options).step(in, out, generations);
+  if (!detail::is_tiny_array(in, options)) {
+    return detail::ArrayStepper(rule, boundary, options).step(in, out, generations);
+  }
+  // Even setting up a stepper would cost more than the work.
+  detail::require_array_boundary(boundary);
+  detail::check_pair(in, out);
+  detail::check_generations(generations);
+  detail::step_tiny_array(in, out, generations, rule, boundary == Boundary::torus, options);
 }
 
 void step_in_place(CellView cells, std::uint64_t generations, const Rule& rule, Boundary boundary,

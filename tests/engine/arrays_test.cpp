@@ -110,6 +110,31 @@ TEST(Arrays, EveryTypeAndLayoutGivesTheReferencesCellsAndTouchesNothingElse) {
   }
 }
 
+TEST(Arrays, TinyOnesOfEveryShapeGiveTheReferencesCellsAsTheRuleChanges) {
+  const std::array rules{Rule(), Rule("B0136/S025"), Rule("B2-a/S12"), Rule("B2/S34H")};
+  std::mt19937 random(1);
+  for (const std::uint64_t width : {1, 2, 7, 16, 35, 48, 63, 64, 65}) {
+    for (const std::uint64_t height : {1, 3, 16, 17, 36, 37, 48, 64, 65}) {
+      const Boundary boundary = random() % 2 != 0 ? Boundary::torus : Boundary::dead;
+      const Pattern start = soup_on({boundary, width, height}, 1, rules[random() % rules.size()]);
+      const Pattern expected = reference_future(start, random() % 4);
+      for (const std::string& isa : available_isas()) {
+        // The input and the output need have neither type nor layout in common.
+        const GuardedArray in(CellType(random() % 6), Layout(random() % 5), {width, height});
+        const auto layout = Layout(random() % 5);
+        const GuardedArray out(CellType(random() % 6), layout, {width, height});
+        const GuardedArray wanted(out.view().type(), layout, {width, height});
+        in.fill(start, false);
+        wanted.fill(expected, true);
+        const Options options = Options().set_isa(isa);
+        step(in.view(), out.view(), expected.generation(), start.rule(), boundary, options);
+        ASSERT_TRUE(out.bytes() == wanted.bytes())
+            << describe(start, expected.generation(), options);
+      }
+    }
+  }
+}
+
 TEST(Arrays, EveryInstructionSetConvertsBetweenAnyTwoTypes) {
   const Pattern start = soup_on({Boundary::dead, 200, 5}, 2);
   const Pattern expected = reference_future(start, 3);
@@ -272,6 +297,20 @@ TEST(Arrays, TheSingleThreadFormsAllocateNothingAndAStepperOnlyAtFirst) {
   EXPECT_EQ(allocations(), after_first);
 }
 
+TEST(Arrays, ARepeatedCallAllocatesNothingWithThreadsOrForManyGenerations) {
+  std::vector<std::uint8_t> first(std::size_t{600} * 96, 1);
+  std::vector<std::uint8_t> second = first;
+  const CellView a(first.data(), 600, 96);
+  const CellView b(second.data(), 600, 96);
+  for (const std::uint64_t generations : {1, 300}) {
+    Stepper stepper({}, Boundary::torus, Options().set_threads(3).set_tile_size(512, 8));
+    stepper.step(a, b, generations);
+    const std::size_t after_first = allocations();
+    stepper.step(b, a, generations);
+    EXPECT_EQ(allocations(), after_first) << generations;
+  }
+}
+
 TEST(Arrays, BadViewsAreRefusedUntouched) {
   std::vector<int> cells(16, 3);
   int* const data = cells.data();
@@ -292,6 +331,8 @@ TEST(Arrays, BadViewsAreRefusedUntouched) {
                          [&] { step(CellView(data, 4, 2), CellView(data + 8, 2, 4)); }));
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "infinite",
                          [&] { step_in_place(CellView(data, 4, 4), 1, {}, Boundary::infinite); }));
+  EXPECT_TRUE(fails_with(ErrorKind::limit, "2^62",
+                         [&] { step_in_place(CellView(data, 4, 4), kMaxGeneration + 1); }));
   step_in_place(CellView());
   EXPECT_EQ(cells, std::vector<int>(16, 3));
 }
