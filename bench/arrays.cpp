@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "suite.hpp"
+#include "tilelife/tilelife.h"
 
 namespace tilelife::suite {
 namespace {
@@ -31,9 +32,35 @@ void add_stepping(std::uint64_t generations, bool in_place) {
       });
 }
 
+/// What a call from C costs when there is next to nothing to do.
+template <class T>
+void add_small_calls(const std::string& name, tilelife_type type) {
+  for (const std::string form : {"step", "step_in_place", "stepper"}) {
+    add("call/16x16/" + name + "/" + form, [=](benchmark::State& state) {
+      std::vector<T> first(std::size_t{16} * 16);
+      std::vector<T> second = first;
+      Pattern::soup(16, 16, 0.37).read({}, CellView(first.data(), 16, 16));
+      const tilelife_view in = tilelife_rows(first.data(), type, 16, 16);
+      const tilelife_view out =
+          form == "step_in_place" ? in : tilelife_rows(second.data(), type, 16, 16);
+      tilelife_stepper* stepper = nullptr;
+      tilelife_status status = form == "stepper" ? tilelife_stepper_create(&stepper, nullptr) : 0;
+      time_cells(state, 16 * 16, [&] {
+        status |= stepper != nullptr ? tilelife_stepper_step(stepper, in, out, 1)
+                                     : tilelife_step(in, out, 1, nullptr);
+      });
+      tilelife_stepper_free(stepper);
+      if (status != TILELIFE_OK) state.SkipWithError(tilelife_last_error());
+    });
+  }
+}
+
 }  // namespace
 
 void add_array_benchmarks() {
+  add_small_calls<std::uint8_t>("uint8", TILELIFE_INT8);
+  add_small_calls<int>("int", TILELIFE_INT32);
+  add_small_calls<double>("double", TILELIFE_DOUBLE);
   add("array/memcpy", [](benchmark::State& state) {
     const Arrays arrays;
     time_cells(state, kCells,

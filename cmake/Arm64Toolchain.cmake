@@ -4,6 +4,7 @@ get_filename_component(arm64_root "${CMAKE_CURRENT_LIST_DIR}/../build/arm64-root
 
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
 set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 set(CMAKE_FIND_ROOT_PATH "${arm64_root}")
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)

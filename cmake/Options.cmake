@@ -11,6 +11,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT multi_config AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+set(CMAKE_C_STANDARD 99)  # For the tests and examples.
+set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -22,10 +24,12 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 # Designated initialisers leave out the members that keep their defaults.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-  add_compile_options(-Wno-sign-conversion)  # GCC's -Wconversion leaves it out too.
+  list(APPEND warnings -Wno-sign-conversion)  # GCC's -Wconversion leaves it out too.
 endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>"
+                    "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2018;-Wall;-Wextra>")
 if(TILELIFE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

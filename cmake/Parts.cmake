@@ -67,3 +67,13 @@ macro(_tilelife_find_needs)
     endif()
   endforeach()
 endmacro()
+
+macro(tilelife_python_part)
+  set(part_python Python 3.10 COMPONENTS Interpreter Development.Module)
+  if(TILELIFE_BUILD_PYTHON OR (PROJECT_IS_TOP_LEVEL AND NOT DEFINED TILELIFE_BUILD_PYTHON))
+    find_package(${part_python} QUIET)
+    list(APPEND CMAKE_PREFIX_PATH ${Python_SITELIB})  # Where pip puts pybind11.
+  endif()
+  list(JOIN part_python " " part_python)
+  tilelife_part(PYTHON "the Python module" PACKAGES "${part_python}" "pybind11 2.10 CONFIG")
+endmacro()

@@ -10,3 +10,29 @@ if(TILELIFE_BUILD_PROGRAM)
   set_target_properties(life_step PROPERTIES CXX_VISIBILITY_PRESET default)
   add_test(NAME example.life_step COMMAND tilelife_program verify --lib $<TARGET_FILE:life_step>)
 endif()
+
+add_executable(coupled_heat coupled_heat.cpp)
+target_link_libraries(coupled_heat PRIVATE tilelife::tilelife)
+add_test(NAME example.coupled_heat COMMAND bash -ec
+  [[a=$("$0" reference); b=$("$0"); echo "$b" | grep 'time 200: [1-9]'; test "$a" = "$b"]]
+  $<TARGET_FILE:coupled_heat>)
+
+add_executable(run_file run_file.c)
+target_link_libraries(run_file PRIVATE tilelife::tilelife)
+add_test(NAME example.run_file COMMAND run_file "${CMAKE_CURRENT_SOURCE_DIR}/acorn.rle" 5206)
+set_tests_properties(example.run_file PROPERTIES
+  PASS_REGULAR_EXPRESSION "^633 cells at generation 5206\n$")
+
+if(TILELIFE_BUILD_FORTRAN)
+  add_executable(ghost_blocks ghost_blocks.f90)
+  target_link_libraries(ghost_blocks PRIVATE tilelife::fortran)
+  add_test(NAME example.ghost_blocks COMMAND ghost_blocks)
+endif()
+
+if(TILELIFE_BUILD_PYTHON)
+  add_test(NAME example.ash_density
+    COMMAND Python::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/ash_density.py")
+  set_tests_properties(example.ash_density PROPERTIES
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python"
+    PASS_REGULAR_EXPRESSION "50% settles to (2\\.[789]|3\\.0)%")
+endif()

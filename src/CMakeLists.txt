@@ -10,7 +10,7 @@ add_library(tilelife_objects OBJECT)
 target_include_directories(tilelife_objects PUBLIC . ../include)
 target_link_libraries(tilelife_objects PUBLIC ${private_dependencies}
   PRIVATE nlohmann_json::nlohmann_json)
-foreach(layer core kernel parallel engine io analysis)
+foreach(layer core kernel parallel engine io analysis capi)
   add_subdirectory(${layer})
 endforeach()
 set_property(SOURCE core/system.cpp PROPERTY COMPILE_DEFINITIONS
@@ -24,7 +24,11 @@ target_include_directories(tilelife PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(tilelife PRIVATE ${private_dependencies})
-if(NOT BUILD_SHARED_LIBS)
+if(BUILD_SHARED_LIBS)
+  set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
+  target_link_options(tilelife PRIVATE "LINKER:--version-script=${exports}")
+  set_property(TARGET tilelife PROPERTY LINK_DEPENDS "${exports}")
+else()
   foreach(library IN LISTS TILELIFE_CXX_RUNTIME)
     target_link_libraries(tilelife INTERFACE $<$<NOT:$<LINK_LANGUAGE:CXX>>:${library}>)
   endforeach()

@@ -118,23 +118,6 @@ Contents read_source(Source source, const FileSettings& settings, int layers = 0
   return contents;
 }
 
-Topology wanted_topology(const Topology& own, const FileSettings& settings) {
-  const Topology grid = settings.topology.value_or(own);
-  if (settings.board_size) {
-    const auto [width, height] = *settings.board_size;
-    const Boundary usual = grid != Topology() ? grid.boundary() : Boundary::dead;
-    const Topology board(settings.boundary.value_or(usual), width, height);
-    return reshaped(grid, board.boundary(), {width, height});
-  }
-  const Boundary boundary = settings.boundary.value_or(grid.boundary());
-  if (boundary == Boundary::infinite) return {};
-  if (grid == Topology()) {
-    fail(ErrorKind::bad_input, "the boundary {} needs a board size, and the file gives none",
-         to_string(boundary));
-  }
-  return reshaped(grid, boundary, {grid.width(), grid.height()});
-}
-
 Pattern interpret(const Contents& contents, const FileSettings& settings) {
   const FormatInfo& info = format_info(contents.format);
   Pattern pattern = contents.pattern;
@@ -144,7 +127,7 @@ Pattern interpret(const Contents& contents, const FileSettings& settings) {
     pattern = PatternAccess::make(std::move(state));
   }
   if (settings.rule) pattern.set_rule(*settings.rule);
-  pattern.centre_on(wanted_topology(pattern.topology(), settings));
+  pattern.centre_on(settings.amended(pattern.topology()));
   if (info.matrix) return pattern;
   return PatternAccess::make(toggle_background(PatternAccess::state(pattern), settings.cap));
 }

@@ -4,6 +4,9 @@
 
 #include <utility>
 
+#include "core/edges.hpp"
+#include "core/fail.hpp"
+
 namespace tilelife {
 
 using detail::FileSettings;
@@ -23,6 +26,23 @@ std::string FileSettings::about_file(std::string_view message) const {
 
 void FileSettings::warn(std::string_view message) const {
   if (warning_handler) warning_handler(about_file(message));
+}
+
+Topology FileSettings::amended(const Topology& own) const {
+  const Topology grid = topology.value_or(own);
+  if (board_size) {
+    const auto [width, height] = *board_size;
+    const Boundary usual = grid != Topology() ? grid.boundary() : Boundary::dead;
+    const Topology board(boundary.value_or(usual), width, height);
+    return reshaped(grid, board.boundary(), {width, height});
+  }
+  const Boundary edges = boundary.value_or(grid.boundary());
+  if (edges == Boundary::infinite) return {};
+  if (grid == Topology()) {
+    fail(ErrorKind::bad_input, "the boundary {} needs a board size, and the pattern has none",
+         to_string(edges));
+  }
+  return reshaped(grid, edges, {grid.width(), grid.height()});
 }
 
 FileOptions::FileOptions() noexcept = default;

@@ -10,6 +10,7 @@
 
 #include "core/system.hpp"
 #include "support/boards.hpp"
+#include "tilelife/tilelife.h"
 
 namespace tilelife::test {
 namespace {
@@ -96,6 +97,11 @@ TEST_F(Guest, AUniverseStepsOnAfterItsCallbackThrew) {
                std::range_error);
   life.step(10 - life.generation());
   EXPECT_TRUE(same_cells(reference_future(start, 10), life.snapshot()));
+}
+
+TEST_F(Guest, ACallbacksExceptionDoesNotCrossTheCInterface) {
+  const tilelife_kernel kernel = [](auto... /*arguments*/) { throw 1; };
+  EXPECT_EQ(tilelife_verify(nullptr, kernel, nullptr, nullptr), TILELIFE_UNEXPECTED);
 }
 
 TEST_F(Guest, SeparateObjectsWorkAtOnceFromDifferentThreads) {

@@ -1,25 +1,57 @@
 #!/usr/bin/env bash
-# install_test.sh BUILD_FOLDER COMPILER
-# Installs outside the checkout, moves the result, and builds the README's example against it.
+# install_test.sh BUILD_FOLDER
+# Installs and packs a finished build, and uses the results from each language.
+# CC, CXX and, if there is a Fortran module, FC name the compilers.
 set -euo pipefail
-here=$(cd "$(dirname "$0")" && pwd)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+build=$(realpath "$1")
+# shellcheck source=tests/package/common.sh
+source "$(dirname "$0")/common.sh"
 
-cmake --install "$1" --prefix "$work/first" >/dev/null
-mv "$work/first" "$work/prefix"
+check_program() {
+  check_consumer bash -c "printf '010\n001\n111\n000\n' | '$1/bin/tilelife' run - | tr -d '\n'"
+}
 
-stepped=$(echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | "$work/prefix/bin/tilelife" run -)
-diff <(echo "$stepped") <(echo '[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]')
+# pkg_config_consumer COMPILER SOURCE PACKAGE
+pkg_config_consumer() {
+  local flags
+  echo "pkg-config-$2"
+  read -ra flags < <(pkg-config --cflags --libs "$3")
+  quietly "$1" "$here/consumer/$2" "${flags[@]}" -Wl,-rpath,"$libraries" -o "pkg-config-$2"
+  check_consumer "./pkg-config-$2"
+}
 
-# shellcheck disable=SC2016
-sed -n '/^```cpp$/,/^```$/{/^```/d;p}' "$here/../../README.md" >"$work/readme.cpp"
-cmake -S "$here/consumer" -B "$work/build" -G Ninja -DCMAKE_CXX_COMPILER="$2" \
-  -DCMAKE_PREFIX_PATH="$work/prefix" -DSOURCE="$work/readme.cpp" >/dev/null
-cmake --build "$work/build"
+quietly cmake --install "$build" --prefix first
+mv first prefix
+check_program prefix
+libraries=$(dirname "$(find "$work/prefix" -name pkgconfig)")
+export PKG_CONFIG_PATH=$libraries/pkgconfig
 
-# The acorn settles at generation 5206 with 633 cells.
-cd "$work"
-# shellcheck disable=SC2016
-echo 'bo$3bo$2o2b3o!' >acorn.rle
-diff <(build/consumer) <(echo '633 cells at generation 5206')
+if [[ -e $libraries/libtilelife.so ]]; then
+  quietly readelf --dynamic "$libraries/libtilelife.so"
+  grep -qE 'SONAME.*\[libtilelife\.so\.[0-9]+\]' log || fail "the library has no SOVERSION"
+fi
+
+cmake_consumer find_package-c++ CXX -DCMAKE_PREFIX_PATH="$work/prefix"
+cmake_consumer find_package-c C -DCMAKE_PREFIX_PATH="$work/prefix"
+pkg_config_consumer "$CC" main.c tilelife
+if [[ -n ${FC:-} ]]; then
+  cmake_consumer find_package-fortran Fortran -DCMAKE_PREFIX_PATH="$work/prefix"
+  pkg_config_consumer "$FC" main.f90 tilelife-fortran
+else
+  echo "SKIPPED: there is no Fortran module"
+fi
+
+quietly cpack --config "$build/CPackConfig.cmake" -B "$work/packages"
+mkdir tarball
+tar -xf packages/tilelife-*.tar.gz -C tarball --strip-components 1
+check_program tarball
+diff <(cd prefix && find . | sort) <(cd tarball && find . | sort)
+
+if command -v dpkg-shlibdeps >/dev/null; then
+  dpkg-deb --extract packages/tilelife_*.deb deb
+  check_program deb/usr
+  cmake_consumer deb-c C -DCMAKE_PREFIX_PATH="$work/deb/usr"
+  [[ $(dpkg-deb --field packages/tilelife_*.deb Depends) == *libtbb12* ]] || fail "the .deb's Depends"
+else
+  echo "SKIPPED: a .deb needs dpkg-dev"
+fi

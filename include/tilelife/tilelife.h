@@ -1,0 +1,255 @@
+// The C interface, valid as C99 and as C++. docs/c.md is the manual.
+//
+// A function that can fail returns a status, and no exception gets out. Arguments are checked
+// first, so a refused array is untouched. `options` may always be NULL, for the defaults.
+//
+// Thread safety: a handle passed as const may be shared; otherwise a call needs exclusive use of
+// it. Separate handles may be used at the same time.
+
+#ifndef TILELIFE_TILELIFE_H
+#define TILELIFE_TILELIFE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "tilelife/export.hpp"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// NOLINTBEGIN(readability-identifier-naming): C has its own conventions.
+
+/// Later releases may add statuses.
+typedef int tilelife_status;
+enum {
+  TILELIFE_OK = 0,
+  TILELIFE_BAD_INPUT = 1,      ///< An argument or a file is invalid or cannot be read.
+  TILELIFE_UNSUPPORTED = 2,    ///< The chosen engine or this processor cannot do it.
+  TILELIFE_LIMIT = 3,          ///< The work would pass the coordinate, generation or memory limit.
+  TILELIFE_OUT_OF_MEMORY = 4,  ///< The system refused an allocation.
+  TILELIFE_WRITE_FAILED = 5,
+  TILELIFE_STOPPED = 6,   ///< tilelife_universe_stop() cut a step short.
+  TILELIFE_MISMATCH = 7,  ///< tilelife_verify() found a fault.
+  TILELIFE_UNEXPECTED = 8
+};
+
+/// Why this thread's last failed call failed; empty if none has. Valid until its next failure.
+TILELIFE_API const char* tilelife_last_error(void);
+
+/// Such as "0.1.0".
+TILELIFE_API const char* tilelife_version(void);
+
+// Options -----------------------------------------------------------------------------------------
+
+/// Each function reads the keys that concern it, and keeps no pointer to the handle.
+typedef struct tilelife_options tilelife_options;
+
+/// Every function that makes a handle sets it to NULL on a failure, and every `_free` takes NULL.
+TILELIFE_API tilelife_status tilelife_options_create(tilelife_options** options);
+TILELIFE_API void tilelife_options_free(tilelife_options* options);
+
+/// For example ("rule", "B36/S23"), ("boundary", "torus") or ("threads", "1"). The manual lists the
+/// keys. An unknown key or a bad value is refused, and changes nothing.
+TILELIFE_API tilelife_status tilelife_options_set(tilelife_options* options, const char* key,
+                                                  const char* value);
+TILELIFE_API tilelife_status tilelife_options_set_int(tilelife_options* options, const char* key,
+                                                      int64_t value);
+
+/// `handler` is told what a file format cannot hold, and where results will differ from Golly's.
+TILELIFE_API tilelife_status tilelife_options_on_warning(
+    tilelife_options* options, void (*handler)(const char* message, void* context), void* context);
+
+// Arrays ------------------------------------------------------------------------------------------
+
+/// Signedness makes no difference, and `bool` is TILELIFE_INT8.
+typedef int tilelife_type;
+enum {
+  TILELIFE_INT8 = 0,
+  TILELIFE_INT16 = 1,
+  TILELIFE_INT32 = 2,
+  TILELIFE_INT64 = 3,
+  TILELIFE_FLOAT = 4,
+  TILELIFE_DOUBLE = 5
+};
+
+/// The caller's array. Cell (x, y) is at byte `x * x_stride + y * y_stride` from `data`. Any
+/// nonzero element is alive, and results are written as 0 and 1.
+typedef struct tilelife_view {
+  void* data;
+  tilelife_type type;
+  size_t width;
+  size_t height;
+  ptrdiff_t x_stride;
+  ptrdiff_t y_stride;
+} tilelife_view;
+
+/// A view of rows that follow each other without gaps. `data` may be const if it is only an input.
+TILELIFE_API tilelife_view tilelife_rows(const void* data, tilelife_type type, size_t width,
+                                         size_t height);
+
+/// Writes to `out` what `in` becomes. The two have the same size, and may differ in type and
+/// layout. They may be the same view, but not otherwise share a byte.
+TILELIFE_API tilelife_status tilelife_step(tilelife_view in, tilelife_view out,
+                                           uint64_t generations, const tilelife_options* options);
+TILELIFE_API tilelife_status tilelife_step_in_place(tilelife_view cells, uint64_t generations,
+                                                    const tilelife_options* options);
+
+/// For a time loop: it keeps its threads, plan and scratch, so a repeated call allocates nothing.
+typedef struct tilelife_stepper tilelife_stepper;
+
+TILELIFE_API tilelife_status tilelife_stepper_create(tilelife_stepper** stepper,
+                                                     const tilelife_options* options);
+TILELIFE_API void tilelife_stepper_free(tilelife_stepper* stepper);
+
+/// As tilelife_step().
+TILELIFE_API tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, tilelife_view in,
+                                                   tilelife_view out, uint64_t generations);
+
+/// Sides, to be joined with `|`.
+enum { TILELIFE_LEFT = 1, TILELIFE_RIGHT = 2, TILELIFE_TOP = 4, TILELIFE_BOTTOM = 8 };
+
+typedef int tilelife_region;
+enum { TILELIFE_ALL = 0, TILELIFE_INTERIOR = 1, TILELIFE_RIM = 2 };
+
+/// Advances one block of a larger board by at most `ghosts` generations. Both views include that
+/// many ghost cells on each side, which are never written. Beyond the sides in `walls` the cells
+/// are always dead. TILELIFE_INTERIOR reads no ghost cell, and TILELIFE_RIM does the rest; these
+/// two need separate arrays.
+TILELIFE_API tilelife_status tilelife_stepper_step_block(tilelife_stepper* stepper,
+                                                         tilelife_view in, tilelife_view out,
+                                                         uint64_t generations, size_t ghosts,
+                                                         int walls, tilelife_region region);
+
+// Universes and files -----------------------------------------------------------------------------
+
+/// Cells that evolve in the library's own memory.
+typedef struct tilelife_universe tilelife_universe;
+
+typedef struct tilelife_point {
+  int64_t x;
+  int64_t y;
+} tilelife_point;
+
+typedef struct tilelife_box {
+  int64_t x;
+  int64_t y;
+  uint64_t width;
+  uint64_t height;
+} tilelife_box;
+
+/// No live cells, on the infinite plane unless the options have a "size" or a "topology".
+TILELIFE_API tilelife_status tilelife_universe_create(tilelife_universe** universe,
+                                                      const tilelife_options* options);
+
+/// These two make a board with dead edges, unless the options say otherwise.
+TILELIFE_API tilelife_status tilelife_universe_from_array(tilelife_universe** universe,
+                                                          tilelife_view cells,
+                                                          const tilelife_options* options);
+TILELIFE_API tilelife_status tilelife_universe_soup(tilelife_universe** universe, uint64_t width,
+                                                    uint64_t height, double density, uint64_t seed,
+                                                    const tilelife_options* options);
+
+/// Reads a file of any format. The options replace what it says of the rule and the board.
+TILELIFE_API tilelife_status tilelife_universe_load(tilelife_universe** universe, const char* path,
+                                                    const tilelife_options* options);
+
+/// Writes the whole file or nothing, in the format that its extension or the options name.
+TILELIFE_API tilelife_status tilelife_universe_save(const tilelife_universe* universe,
+                                                    const char* path,
+                                                    const tilelife_options* options);
+TILELIFE_API void tilelife_universe_free(tilelife_universe* universe);
+
+/// Whatever the status, the cells hold a whole generation, and the generation count says which.
+TILELIFE_API tilelife_status tilelife_universe_step(tilelife_universe* universe,
+                                                    uint64_t generations);
+
+/// Makes the step in progress, or else the next one, soon return TILELIFE_STOPPED. It may be called
+/// from any thread and from a signal handler.
+TILELIFE_API void tilelife_universe_stop(tilelife_universe* universe);
+
+TILELIFE_API tilelife_status tilelife_universe_generation(const tilelife_universe* universe,
+                                                          uint64_t* generation);
+
+/// The population is high * 2^64 + low. `high` may be NULL, and then one that needs it is refused.
+TILELIFE_API tilelife_status tilelife_universe_population(const tilelife_universe* universe,
+                                                          uint64_t* low, uint64_t* high);
+
+/// The smallest box around the live cells; all zero if there are none.
+TILELIFE_API tilelife_status tilelife_universe_bounds(const tilelife_universe* universe,
+                                                      tilelife_box* bounds);
+
+/// The board's size; 0 where it is unbounded.
+TILELIFE_API tilelife_status tilelife_universe_size(const tilelife_universe* universe,
+                                                    uint64_t* width, uint64_t* height);
+
+/// A hash of the live cells' coordinates, the same in every release.
+TILELIFE_API tilelife_status tilelife_universe_digest(const tilelife_universe* universe,
+                                                      uint64_t* digest);
+
+/// Writes the "rule", "boundary", "topology", "population", "engine", "isa" or "threads" as a
+/// string. It is refused if `capacity` is too small; 128 bytes suffice.
+TILELIFE_API tilelife_status tilelife_universe_describe(const tilelife_universe* universe,
+                                                        const char* key, char* text,
+                                                        size_t capacity);
+
+/// Lists the live cells row by row, and says how many. It is refused if they are past `capacity`.
+TILELIFE_API tilelife_status tilelife_universe_live_cells(const tilelife_universe* universe,
+                                                          tilelife_point* cells, size_t capacity,
+                                                          size_t* count);
+
+TILELIFE_API tilelife_status tilelife_universe_get(const tilelife_universe* universe, int64_t x,
+                                                   int64_t y, int* alive);
+TILELIFE_API tilelife_status tilelife_universe_set(tilelife_universe* universe, int64_t x,
+                                                   int64_t y, int alive);
+
+/// These two copy the rectangle whose top-left cell is (x, y).
+TILELIFE_API tilelife_status tilelife_universe_read(const tilelife_universe* universe, int64_t x,
+                                                    int64_t y, tilelife_view out);
+TILELIFE_API tilelife_status tilelife_universe_write(tilelife_universe* universe, int64_t x,
+                                                     int64_t y, tilelife_view cells);
+
+/// Brings the live cells of `pattern`, moved by (x, y), to life.
+TILELIFE_API tilelife_status tilelife_universe_place(tilelife_universe* universe, int64_t x,
+                                                     int64_t y, const tilelife_universe* pattern);
+
+// The verifier ------------------------------------------------------------------------------------
+
+/// Advances `in` by `generations` and writes every cell of `out`. Cell (x, y) is byte
+/// `y * width + x`.
+typedef void (*tilelife_kernel)(const uint8_t* in, uint8_t* out, size_t width, size_t height,
+                                uint64_t generations, void* context);
+
+/// The smallest failing case that was found. It lasts as long as its verdict.
+typedef struct tilelife_failure {
+  const char* fault;     ///< Such as "wrong_cell".
+  const char* mistake;   ///< A well-known one that explains it, such as "torus_edges", or "none".
+  tilelife_view board;   ///< The input that shows the fault,
+  uint64_t generations;  ///< and after how many generations.
+  tilelife_point cell;   ///< The first wrong cell.
+  int expected;          ///< Its state in the reference; -1 if no cell is to blame.
+  int actual;            ///< Its state in the kernel's output; -1 if there is none.
+} tilelife_failure;
+
+typedef struct tilelife_verdict tilelife_verdict;
+
+/// Compares a kernel with the reference engine. If it is at fault, the status is TILELIFE_MISMATCH
+/// and tilelife_last_error() is the report. With that status and with TILELIFE_OK, `verdict` gets
+/// a handle, unless it is NULL.
+TILELIFE_API tilelife_status tilelife_verify(tilelife_verdict** verdict, tilelife_kernel kernel,
+                                             void* context, const tilelife_options* options);
+TILELIFE_API void tilelife_verdict_free(tilelife_verdict* verdict);
+
+/// For people: lines of plain text. It lasts as long as the verdict.
+TILELIFE_API const char* tilelife_verdict_report(const tilelife_verdict* verdict);
+
+/// NULL if the kernel passed.
+TILELIFE_API const tilelife_failure* tilelife_verdict_failure(const tilelife_verdict* verdict);
+
+// NOLINTEND(readability-identifier-naming)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,86 @@
+#include "capi/arguments.hpp"
+#include "capi/status.hpp"
+#include "core/view_access.hpp"
+#include "tilelife/step.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+struct tilelife_stepper {
+  tilelife::Stepper stepper;
+};
+
+namespace tilelife::detail::capi {
+namespace {
+
+static_assert(static_cast<Region>(TILELIFE_INTERIOR) == Region::interior &&
+              static_cast<Region>(TILELIFE_RIM) == Region::rim);
+
+Ghosts ghosts_with(std::size_t depth, int walls) {
+  if ((walls & ~(TILELIFE_LEFT | TILELIFE_RIGHT | TILELIFE_TOP | TILELIFE_BOTTOM)) != 0) {
+    fail(ErrorKind::bad_input, "the walls {} are no combination of the four sides", walls);
+  }
+  return Ghosts(depth)
+      .set_wall(Side::left, (walls & TILELIFE_LEFT) != 0)
+      .set_wall(Side::right, (walls & TILELIFE_RIGHT) != 0)
+      .set_wall(Side::top, (walls & TILELIFE_TOP) != 0)
+      .set_wall(Side::bottom, (walls & TILELIFE_BOTTOM) != 0);
+}
+
+}  // namespace
+
+}  // namespace tilelife::detail::capi
+
+using namespace tilelife;
+using namespace tilelife::detail;
+using namespace tilelife::detail::capi;
+
+tilelife_view tilelife_rows(const void* data, tilelife_type type, size_t width, size_t height) {
+  const std::ptrdiff_t size = cell_size(static_cast<CellType>(type));
+  // A product that wraps round needs a width that check_view refuses anyway.
+  return {const_cast<void*>(data),
+          type,
+          width,
+          height,
+          size,
+          static_cast<std::ptrdiff_t>(width * size)};
+}
+
+tilelife_status tilelife_step(tilelife_view in, tilelife_view out, uint64_t generations,
+                              const tilelife_options* options) {
+  return guarded([&] {
+    const tilelife_options& chosen = or_defaults(options);
+    step(cell_view(in), cell_view(out), generations, chosen.rule ? *chosen.rule : Rule(),
+         chosen.boundary.value_or(Boundary::dead), chosen.engine);
+  });
+}
+
+tilelife_status tilelife_step_in_place(tilelife_view cells, uint64_t generations,
+                                       const tilelife_options* options) {
+  return tilelife_step(cells, cells, generations, options);
+}
+
+tilelife_status tilelife_stepper_create(tilelife_stepper** stepper,
+                                        const tilelife_options* options) {
+  return create(stepper, "stepper", [&chosen = or_defaults(options)] {
+    return Stepper(chosen.rule.value_or(Rule()), chosen.boundary.value_or(Boundary::dead),
+                   chosen.engine);
+  });
+}
+
+void tilelife_stepper_free(tilelife_stepper* stepper) { delete stepper; }
+
+tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, tilelife_view in,
+                                      tilelife_view out, uint64_t generations) {
+  return guarded([&] {
+    required(stepper, "stepper")->stepper.step(cell_view(in), cell_view(out), generations);
+  });
+}
+
+tilelife_status tilelife_stepper_step_block(tilelife_stepper* stepper, tilelife_view in,
+                                            tilelife_view out, uint64_t generations, size_t ghosts,
+                                            int walls, tilelife_region region) {
+  return guarded([&] {
+    required(stepper, "stepper")
+        ->stepper.step(cell_view(in), cell_view(out), generations, ghosts_with(ghosts, walls),
+                       static_cast<Region>(region));
+  });
+}

@@ -1,0 +1,198 @@
+#include "tilelife/universe.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <string>
+
+#include "capi/arguments.hpp"
+#include "capi/status.hpp"
+#include "core/text.hpp"
+#include "io/settings.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+struct tilelife_universe {
+  tilelife::Universe life;
+  std::atomic<bool> stop = false;
+};
+
+namespace tilelife::detail::capi {
+namespace {
+
+const Universe& life_of(const tilelife_universe* universe) {
+  return required(universe, "universe")->life;
+}
+
+Universe& life_of(tilelife_universe* universe) { return required(universe, "universe")->life; }
+
+/// A universe of the pattern, under the rule and on the board that the options ask for.
+Universe arranged(Pattern pattern, const tilelife_options* options) {
+  const tilelife_options& chosen = or_defaults(options);
+  if (chosen.rule) pattern.set_rule(*chosen.rule);
+  pattern.centre_on(FileSettings::of(chosen.file).amended(pattern.topology()));
+  return Universe(pattern, chosen.engine);
+}
+
+std::string property_of(const Universe& life, std::string_view key) {
+  enum Property { kRule, kBoundary, kTopology, kPopulation, kEngine, kIsa };
+  constexpr std::array<std::string_view, 7> kProperties{
+      "rule", "boundary", "topology", "population", "engine", "isa", "threads"};
+  switch (find_name(key, kProperties, "key")) {
+    case kRule: return to_string(life.rule());
+    case kBoundary: return to_string(life.topology().boundary());
+    case kTopology: return to_string(life.topology());
+    case kPopulation: return to_string(life.population());
+    case kEngine: return to_string(life.engine());
+    case kIsa: return life.isa();
+    default: return std::to_string(life.threads());
+  }
+}
+
+}  // namespace
+
+}  // namespace tilelife::detail::capi
+
+using namespace tilelife;
+using namespace tilelife::detail;
+using namespace tilelife::detail::capi;
+
+tilelife_status tilelife_universe_create(tilelife_universe** universe,
+                                         const tilelife_options* options) {
+  return create(universe, "universe", [&] { return arranged(Pattern(), options); });
+}
+
+tilelife_status tilelife_universe_from_array(tilelife_universe** universe, tilelife_view cells,
+                                             const tilelife_options* options) {
+  return create(universe, "universe", [&] { return arranged(Pattern(cell_view(cells)), options); });
+}
+
+tilelife_status tilelife_universe_soup(tilelife_universe** universe, uint64_t width,
+                                       uint64_t height, double density, uint64_t seed,
+                                       const tilelife_options* options) {
+  return create(universe, "universe",
+                [&] { return arranged(Pattern::soup(width, height, density, seed), options); });
+}
+
+tilelife_status tilelife_universe_load(tilelife_universe** universe, const char* path,
+                                       const tilelife_options* options) {
+  return create(universe, "universe", [path, &chosen = or_defaults(options)] {
+    return Universe(load(required(path, "path"), chosen.file), chosen.engine);
+  });
+}
+
+tilelife_status tilelife_universe_save(const tilelife_universe* universe, const char* path,
+                                       const tilelife_options* options) {
+  return guarded([&] {
+    save(life_of(universe).snapshot(), required(path, "path"), or_defaults(options).file);
+  });
+}
+
+void tilelife_universe_free(tilelife_universe* universe) { delete universe; }
+
+tilelife_status tilelife_universe_step(tilelife_universe* universe, uint64_t generations) {
+  bool whole = true;
+  const tilelife_status status = guarded([&] {
+    Universe& life = life_of(universe);
+    whole = life.step(generations, &universe->stop) == generations;
+  });
+  if (whole) return status;
+  universe->stop = false;
+  return report(TILELIFE_STOPPED, "the step was stopped on request");
+}
+
+void tilelife_universe_stop(tilelife_universe* universe) {
+  if (universe != nullptr) universe->stop = true;
+}
+
+tilelife_status tilelife_universe_generation(const tilelife_universe* universe,
+                                             uint64_t* generation) {
+  return guarded([&] { *required(generation, "generation") = life_of(universe).generation(); });
+}
+
+tilelife_status tilelife_universe_population(const tilelife_universe* universe, uint64_t* low,
+                                             uint64_t* high) {
+  return guarded([&] {
+    const Count count = life_of(universe).population();
+    if (high == nullptr && count.high() != 0) {
+      fail(ErrorKind::limit, "the population of {} does not fit in 64 bits", to_string(count));
+    }
+    *required(low, "low") = count.low();
+    if (high != nullptr) *high = count.high();
+  });
+}
+
+tilelife_status tilelife_universe_bounds(const tilelife_universe* universe, tilelife_box* bounds) {
+  return guarded([&] {
+    const Box box = life_of(universe).bounds().value_or(Box{});
+    *required(bounds, "bounds") = {box.x, box.y, box.width, box.height};
+  });
+}
+
+tilelife_status tilelife_universe_size(const tilelife_universe* universe, uint64_t* width,
+                                       uint64_t* height) {
+  return guarded([&] {
+    *required(width, "width") = life_of(universe).topology().width();
+    *required(height, "height") = life_of(universe).topology().height();
+  });
+}
+
+tilelife_status tilelife_universe_digest(const tilelife_universe* universe, uint64_t* digest) {
+  return guarded([&] { *required(digest, "digest") = life_of(universe).digest(); });
+}
+
+tilelife_status tilelife_universe_describe(const tilelife_universe* universe, const char* key,
+                                           char* text, size_t capacity) {
+  return guarded([&] {
+    const std::string value = property_of(life_of(universe), required(key, "key"));
+    if (value.size() >= capacity) {
+      fail(ErrorKind::bad_input, "the text needs {} bytes, but there is room for {}",
+           value.size() + 1, capacity);
+    }
+    std::copy_n(value.c_str(), value.size() + 1, required(text, "text"));
+  });
+}
+
+tilelife_status tilelife_universe_live_cells(const tilelife_universe* universe,
+                                             tilelife_point* cells, size_t capacity,
+                                             size_t* count) {
+  return guarded([&] {
+    const Count population = life_of(universe).population();
+    if (population > capacity) {
+      fail(ErrorKind::bad_input, "there are {} live cells, but there is room for {}",
+           to_string(population), capacity);
+    }
+    *required(count, "count") = population.low();
+    if (population == 0) return;
+    std::ranges::transform(life_of(universe).live_cells(), required(cells, "cells"),
+                           [](Point cell) {
+                             return tilelife_point{cell.x, cell.y};
+                           });
+  });
+}
+
+tilelife_status tilelife_universe_get(const tilelife_universe* universe, int64_t x, int64_t y,
+                                      int* alive) {
+  return guarded([&] { *required(alive, "alive") = life_of(universe).get({x, y}) ? 1 : 0; });
+}
+
+tilelife_status tilelife_universe_set(tilelife_universe* universe, int64_t x, int64_t y,
+                                      int alive) {
+  return guarded([&] { life_of(universe).set({x, y}, alive != 0); });
+}
+
+tilelife_status tilelife_universe_read(const tilelife_universe* universe, int64_t x, int64_t y,
+                                       tilelife_view out) {
+  return guarded([&] { life_of(universe).read({x, y}, cell_view(out)); });
+}
+
+tilelife_status tilelife_universe_write(tilelife_universe* universe, int64_t x, int64_t y,
+                                        tilelife_view cells) {
+  return guarded([&] { life_of(universe).write({x, y}, cell_view(cells)); });
+}
+
+tilelife_status tilelife_universe_place(tilelife_universe* universe, int64_t x, int64_t y,
+                                        const tilelife_universe* pattern) {
+  return guarded([&] {
+    life_of(universe).place(required(pattern, "pattern")->life.snapshot(), {x, y});
+  });
+}

@@ -1,0 +1,57 @@
+! Between Fortran's integers, strings and optional statuses, and what the C interface takes.
+module tilelife_arguments
+  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64
+  use tilelife_c_interface
+  implicit none
+  private
+  public :: whole, c_string, finish, tilelife_last_error
+
+contains
+
+  ! An integer of any kind, so that callers can write 5 as well as 5_int64.
+  integer(int64) function whole(number, default)
+    class(*), intent(in), optional :: number
+    integer, intent(in), optional :: default
+
+    whole = 0
+    if (present(default)) whole = default
+    if (.not. present(number)) return
+    select type (number)
+    type is (integer(int8)); whole = number
+    type is (integer(int16)); whole = number
+    type is (integer(int32)); whole = number
+    type is (integer(int64)); whole = number
+    class default; error stop 'tilelife: a count or a coordinate must be an integer'
+    end select
+  end function
+
+  function c_string(text)
+    character(*), intent(in) :: text
+    character(len_trim(text) + 1, c_char) :: c_string
+    c_string = trim(text) // c_null_char
+  end function
+
+  ! Why this thread's last failed call failed.
+  function tilelife_last_error() result(message)
+    character(:), allocatable :: message
+    character(kind=c_char), pointer :: letters(:)
+
+    call c_f_pointer(c_last_error(), letters, [c_strlen(c_last_error())])
+    allocate (character(size(letters)) :: message)
+    message = transfer(letters, message)
+  end function
+
+  ! As with Fortran's own stat=, a failure that nobody asked to hear of stops the program.
+  subroutine finish(outcome, status)
+    integer(c_int), intent(in) :: outcome
+    integer, intent(out), optional :: status
+    character(:), allocatable :: message
+
+    if (present(status)) then
+      status = outcome
+    else if (outcome /= 0) then
+      message = 'tilelife: ' // tilelife_last_error()
+      error stop message
+    end if
+  end subroutine
+end module

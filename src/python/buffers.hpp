@@ -1,0 +1,55 @@
+#pragma once
+
+// Arrays come through the buffer protocol, so one build serves every version of NumPy.
+
+#include <pybind11/pybind11.h>
+
+#include <string>
+#include <string_view>
+
+#include "tilelife/cell_view.hpp"
+
+namespace tilelife::python {
+
+namespace py = pybind11;
+
+/// Keeps a 2-D array's memory in place. It is made and destroyed with the GIL held.
+class LentArray {
+ public:
+  enum Access { kRead, kWrite };
+
+  /// Errors: ValueError or TypeError, which call the array `name`.
+  LentArray(const py::buffer& array, const std::string& name, Access access)
+      : buffer_(array.request()) {
+    if (buffer_.ndim != 2) {
+      throw py::value_error(name + " must be 2-D, but is " + std::to_string(buffer_.ndim) + "-D");
+    }
+    if (access == kWrite && buffer_.readonly) throw py::value_error(name + " is read-only");
+    view_ = {buffer_.ptr,
+             cell_type(name),
+             static_cast<std::size_t>(buffer_.shape[1]),
+             static_cast<std::size_t>(buffer_.shape[0]),
+             buffer_.strides[1],
+             buffer_.strides[0]};
+  }
+
+  [[nodiscard]] CellView view() const noexcept { return view_; }
+
+ private:
+  [[nodiscard]] CellType cell_type(const std::string& name) const {
+    std::string_view code = buffer_.format;
+    if (code.find_first_of("@=<^") == 0) code.remove_prefix(1);  // All are little-endian here.
+    if (code == "f") return CellType::float32;
+    if (code == "d") return CellType::float64;
+    if (code.size() != 1 || code.find_first_of("?bBhHiIlLqQ") != 0) {
+      throw py::type_error(name + " must hold bool, integers, float32 or float64, in native order");
+    }
+    if (buffer_.itemsize <= 2) return buffer_.itemsize == 1 ? CellType::int8 : CellType::int16;
+    return buffer_.itemsize == 4 ? CellType::int32 : CellType::int64;
+  }
+
+  py::buffer_info buffer_;
+  CellView view_;
+};
+
+}  // namespace tilelife::python

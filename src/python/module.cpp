@@ -1,0 +1,266 @@
+// tilelife._core. Defaults, conversions and documentation are left to the package around it.
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "buffers.hpp"
+#include "shared_universe.hpp"
+#include "tilelife/tilelife.hpp"
+
+namespace tilelife::python {
+namespace {
+
+using WithoutGil = py::call_guard<py::gil_scoped_release>;
+using Sides = std::array<std::uint64_t, 2>;
+
+py::object exception_for(ErrorKind kind) {
+  const auto builtin = [](PyObject* type) { return py::reinterpret_borrow<py::object>(type); };
+  switch (kind) {
+    case ErrorKind::limit: return py::module_::import("tilelife").attr("LimitError");
+    case ErrorKind::out_of_memory: return builtin(PyExc_MemoryError);
+    case ErrorKind::write_failed: return builtin(PyExc_OSError);
+    default: return builtin(PyExc_ValueError);
+  }
+}
+
+/// A message may quote a path that is not UTF-8.
+py::str decoded(std::string_view message) {
+  return py::bytes(message).attr("decode")("utf-8", "backslashreplace");
+}
+
+void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
+  try {
+    if (thrown) std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    PyErr_SetObject(exception_for(error.kind()).ptr(), decoded(error.what()).ptr());
+  }
+}
+
+/// Whether one call of a Stepper, which nothing can interrupt, is over within a second or a pass.
+bool is_brief(ConstCellView cells, std::uint64_t generations, Engine engine) {
+  const bool packs = engine == Engine::automatic || engine == Engine::packed;
+  const auto padded = [](std::size_t side) { return std::max(static_cast<double>(side), 64.0); };
+  const double updates =
+      padded(cells.width()) * padded(cells.height()) * static_cast<double>(generations);
+  return cells.empty() || generations > kMaxGeneration /* Refused at once. */ ||
+         generations <= (packs ? 128 : 1) || updates <= (packs ? 0x1p32 : 0x1p26);
+}
+
+void step_array(const py::buffer& array, const py::buffer& result, std::uint64_t generations,
+                const Rule& rule, std::string_view boundary_name, const Options& options) {
+  const LentArray in(array, "the array", LentArray::kRead);
+  const LentArray out(result, "out", LentArray::kWrite);
+  const Boundary boundary = parse_boundary(boundary_name);
+  Pattern start;
+  {
+    const py::gil_scoped_release released;
+    // With no generations, this still checks the arguments.
+    const bool brief = is_brief(in.view(), generations, options.engine());
+    step(in.view(), out.view(), brief ? generations : 0, rule, boundary, options);
+    if (brief) return;
+    start = Pattern(in.view());
+    start.set_rule(rule).set_topology({boundary, in.view().width(), in.view().height()});
+  }
+  SharedUniverse universe(start, options);
+  start = {};
+  universe.step(generations);
+  universe.with_lock([&](const Universe& life) { life.read({}, out.view()); });
+}
+
+void bind_settings(py::module_& module) {
+  py::class_<Rule>(module, "Rule").def(py::init<std::string_view>());
+  py::class_<Topology>(module, "Topology")
+      .def(py::init<std::string_view>())
+      .def(py::init([](std::string_view boundary, Sides size) {
+        return Topology(parse_boundary(boundary), size[0], size[1]);
+      }));
+  module.def("boundary_name",
+             [](std::string_view name) { return to_string(parse_boundary(name)); });
+  py::class_<Options>(module, "Options")
+      .def(py::init([](std::string_view engine, unsigned threads, std::uint64_t max_memory) {
+        return Options()
+            .set_engine(parse_engine(engine))
+            .set_threads(threads)
+            .set_max_memory(max_memory);
+      }));
+}
+
+template <class Action>
+auto with_cells(const Pattern& pattern, const Action& action) {
+  const py::gil_scoped_release released;
+  return action(pattern);
+}
+
+template <class Action>
+auto with_cells(SharedUniverse& universe, const Action& action) {
+  return universe.with_lock(action);
+}
+
+/// What patterns and universes have in common.
+template <class Cells>
+py::class_<Cells> bind_cells(py::module_& module, const char* name) {
+  py::class_<Cells> type(module, name);
+  const auto query = [&](const char* method, auto ask) {
+    type.def(method, [ask](Cells& self) { return with_cells(self, ask); });
+  };
+  query("generation", [](const auto& cells) { return cells.generation(); });
+  query("digest", [](const auto& cells) { return cells.digest(); });
+  query("rule", [](const auto& cells) { return to_string(cells.rule()); });
+  query("topology", [](const auto& cells) { return to_string(cells.topology()); });
+  query("boundary", [](const auto& cells) { return to_string(cells.topology().boundary()); });
+  query("population", [](const auto& cells) { return to_string(cells.population()); });
+  query("size", [](const auto& cells) {
+    return std::pair(cells.topology().width(), cells.topology().height());
+  });
+  query("bounds", [](const auto& cells) {
+    const Box box = cells.bounds().value_or(Box{});
+    return std::tuple(box.x, box.y, box.width, box.height);
+  });
+  type.def("live_cells", [](Cells& self) {
+    const auto points = with_cells(self, [](const auto& cells) { return cells.live_cells(); });
+    return py::bytearray(reinterpret_cast<const char*>(points.data()),
+                         points.size() * sizeof(Point));
+  });
+  type.def("read", [](Cells& self, std::int64_t x, std::int64_t y, const py::buffer& array) {
+    const LentArray out(array, "the result", LentArray::kWrite);
+    with_cells(self, [&](const auto& cells) { cells.read({x, y}, out.view()); });
+  });
+  return type;
+}
+
+void bind_pattern(py::module_& module) {
+  bind_cells<Pattern>(module, "Pattern")
+      .def(py::init())
+      .def(py::init([](const py::buffer& array) {
+        const LentArray cells(array, "the array", LentArray::kRead);
+        const py::gil_scoped_release released;
+        return Pattern(cells.view());
+      }))
+      .def_static("soup", &Pattern::soup)
+      .def("with_rule", [](Pattern copy, const Rule& rule) { return copy.set_rule(rule); })
+      .def(
+          "centred_on", [](Pattern copy, const Topology& board) { return copy.centre_on(board); },
+          WithoutGil());
+}
+
+void bind_universe(py::module_& module) {
+  using Self = SharedUniverse;
+  bind_cells<Self>(module, "Universe")
+      .def(py::init<const Pattern&, const Options&>())
+      .def("step", &Self::step)
+      .def("get",
+           [](Self& self, std::int64_t x, std::int64_t y) {
+             return self.with_lock([&](const Universe& life) { return life.get({x, y}); });
+           })
+      .def("set",
+           [](Self& self, std::int64_t x, std::int64_t y, bool alive) {
+             self.with_lock([&](Universe& life) { life.set({x, y}, alive); });
+           })
+      .def("write",
+           [](Self& self, std::int64_t x, std::int64_t y, const py::buffer& array) {
+             const LentArray cells(array, "the array", LentArray::kRead);
+             self.with_lock([&](Universe& life) { life.write({x, y}, cells.view()); });
+           })
+      .def("place",
+           [](Self& self, std::int64_t x, std::int64_t y, const Pattern& pattern) {
+             self.with_lock([&](Universe& life) { life.place(pattern, {x, y}); });
+           })
+      .def("snapshot", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::snapshot)); })
+      .def("engine",
+           [](Self& self) { return to_string(self.with_lock(std::mem_fn(&Universe::engine))); })
+      .def("threads", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::threads)); });
+}
+
+/// Warnings are added to the list, which must outlive the options.
+FileOptions file_options(std::string_view format, bool inverted, py::list& warnings) {
+  return FileOptions()
+      .set_format(parse_format(format))
+      .set_inverted(inverted)
+      .set_warning_handler([&warnings](const std::string& message) {
+        const py::gil_scoped_acquire acquired;
+        warnings.append(decoded(message));
+      });
+}
+
+Pattern load_file(const std::string& path, std::string_view format, bool inverted,
+                  py::list warnings, const Rule* rule, const Topology* topology,
+                  std::optional<Sides> size, std::optional<std::string> boundary,
+                  std::uint64_t max_memory) {
+  FileOptions options = file_options(format, inverted, warnings).set_max_memory(max_memory);
+  if (rule != nullptr) options.set_rule(*rule);
+  if (topology != nullptr) options.set_topology(*topology);
+  if (size) options.set_board_size((*size)[0], (*size)[1]);
+  if (boundary) options.set_boundary(parse_boundary(*boundary));
+  const py::gil_scoped_release released;
+  return load(path, options);
+}
+
+void save_file(const std::string& path, std::string_view format, bool inverted, py::list warnings,
+               const Pattern& pattern) {
+  const FileOptions options = file_options(format, inverted, warnings);
+  const py::gil_scoped_release released;
+  save(pattern, path, options);
+}
+
+/// Not a std::exception, which the verifier would take for the kernel's crash.
+struct Interruption {
+  py::error_already_set error;
+};
+
+/// `kernel` takes the board's bytes, width and height, and returns the next board or what failed.
+Verdict verify_function(const py::function& kernel, const VerifyOptions& options) {
+  const auto call = [&](ConstCellView in, CellView out) {
+    const py::gil_scoped_acquire acquired;
+    py::object result;
+    try {
+      const py::bytearray cells(static_cast<const char*>(in.data()), in.width() * in.height());
+      result = kernel(cells, in.width(), in.height());
+    } catch (const py::error_already_set& error) {
+      throw Interruption{error};
+    }
+    if (py::isinstance<py::str>(result)) throw std::runtime_error(result.cast<std::string>());
+    step(LentArray(result, "the result", LentArray::kRead).view(), out, 0);
+  };
+  try {
+    const py::gil_scoped_release released;
+    return verify(call, options);
+  } catch (const Interruption& interruption) {
+    throw interruption.error;
+  }
+}
+
+py::tuple verify_kernel(const py::function& kernel, const Rule& rule, std::string_view boundary,
+                        std::uint64_t seed, Sides min_size, std::optional<Sides> max_size,
+                        Sides multiple, bool square, std::uint64_t generations) {
+  VerifyOptions options;
+  options.set_rule(rule).set_boundary(parse_boundary(boundary)).set_seed(seed).set_square(square);
+  options.set_min_size(min_size[0], min_size[1]).set_size_multiple(multiple[0], multiple[1]);
+  if (max_size) options.set_max_size((*max_size)[0], (*max_size)[1]);
+  const Verdict verdict = verify_function(kernel, options.set_generations(generations));
+  std::optional<std::pair<std::int64_t, std::int64_t>> cell;
+  if (const std::optional<Point> point = verdict.cell()) cell = {point->x, point->y};
+  return py::make_tuple(decoded(verdict.report()), to_string(verdict.fault()),
+                        to_string(verdict.mistake()), verdict.board(), verdict.generations(), cell,
+                        verdict.expected(), verdict.actual());
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  py::register_local_exception_translator(translate);
+  bind_settings(module);
+  bind_pattern(module);
+  bind_universe(module);
+  module.def("step", step_array);
+  module.def("load", load_file);
+  module.def("save", save_file);
+  module.def("verify", verify_kernel);
+  module.def("version", version);
+  module.def("default_max_memory", default_max_memory);
+}
+
+}  // namespace tilelife::python

@@ -1,0 +1,14 @@
+"""Conway's Game of Life and its relatives, exact and as fast as the processor allows.
+
+Arrays are indexed `[y, x]`, and any nonzero element is alive. Elsewhere x comes first.
+"""
+
+from . import _core
+from ._arguments import LimitError
+from ._arrays import step
+from ._cells import Box, Pattern, Universe
+from ._files import load, save
+from ._verify import Verdict, verify
+
+__all__ = ["Box", "LimitError", "Pattern", "Universe", "Verdict", "load", "save", "step", "verify"]
+__version__: str = _core.version()

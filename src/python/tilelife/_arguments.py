@@ -1,0 +1,76 @@
+"""Checks arguments, and turns them into what the compiled module takes."""
+
+import functools
+import numbers
+import operator
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+
+Size = SupportsIndex | tuple[SupportsIndex, SupportsIndex]
+
+
+class LimitError(OverflowError, MemoryError):
+    """The work would pass the coordinate, generation or memory limit."""
+
+    __module__ = "tilelife"
+
+
+def count(name: str, value: SupportsIndex, bits: int = 64) -> int:
+    number = operator.index(value)
+    if number < 0:
+        raise ValueError(f"{name} must not be negative, but is {number}")
+    if number >> bits:
+        raise LimitError(f"{name} is too large: {number}")
+    return number
+
+
+def point(x: SupportsIndex, y: SupportsIndex) -> tuple[int, int]:
+    x, y = operator.index(x), operator.index(y)
+    if max(abs(x), abs(y)) > 2**62:
+        raise LimitError(f"({x}, {y}) is beyond the limit of 2^62")
+    return x, y
+
+
+def sides(name: str, size: Size) -> tuple[int, int]:
+    width, height = size if isinstance(size, tuple | list) else (size, size)
+    return count(name, width), count(name, height)
+
+
+def text(name: str, value: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a string, not {type(value).__name__}")
+    return value
+
+
+def array_of(cells: ArrayLike) -> NDArray[Any]:
+    """The caller's own memory if it is an array, whatever its type."""
+    array = np.asarray(cells)
+    kind = array.dtype.kind
+    if kind not in "biuf" and not (
+        kind == "O" and all(isinstance(cell, numbers.Real) for cell in array.flat)
+    ):
+        raise TypeError(f"cells must be booleans or real numbers, not {array.dtype}")
+    return array
+
+
+def readable(array: NDArray[Any]) -> NDArray[Any]:
+    """The same array, unless the library cannot read its type."""
+    if array.dtype.isnative and array.dtype.char not in "egO":  # Half, long double, object.
+        return array
+    return array.astype(bool)
+
+
+@functools.lru_cache(maxsize=64)
+def rule_from(rule: str) -> _core.Rule:
+    return _core.Rule(text("rule", rule))
+
+
+@functools.lru_cache(maxsize=64, typed=True)
+def options_from(engine: str, threads: int, max_memory: int) -> _core.Options:
+    return _core.Options(
+        text("engine", engine), count("threads", threads, 32), count("max_memory", max_memory)
+    )

@@ -1,0 +1,244 @@
+// Every function of the C interface. It writes its files in the working folder.
+
+#include <stdio.h>
+#include <string.h>
+
+#include "check.h"
+
+enum { kWidth = 70, kHeight = 12, kCells = kWidth * kHeight };
+
+static int any_context;
+static const uint8_t kGlider[] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
+
+static tilelife_view board_of(const uint8_t* cells) {
+  return tilelife_rows(cells, TILELIFE_INT8, kWidth, kHeight);
+}
+
+static void arrays_are_stepped(void) {
+  uint8_t start[kCells], expected[kCells], cells[kCells];
+  fill_at_random(start, kCells);
+  plain_life(start, expected, kWidth, kHeight, 1, NULL);
+  CHECK_OK(tilelife_step(board_of(start), board_of(cells), 1, NULL));
+  CHECK(memcmp(cells, expected, kCells) == 0);
+
+  double columns[kWidth][kHeight];
+  const tilelife_view by_columns = {columns, TILELIFE_DOUBLE,   kWidth,
+                                    kHeight, sizeof columns[0], sizeof(double)};
+  tilelife_options* torus = options_with("boundary", " Torus", NULL);
+  tilelife_stepper* stepper = NULL;
+  CHECK_OK(tilelife_options_set_int(torus, "threads", 2));
+  CHECK_OK(tilelife_stepper_create(&stepper, torus));
+  CHECK_OK(tilelife_step(board_of(start), by_columns, 2, torus));
+  CHECK_OK(tilelife_step_in_place(by_columns, 3, torus));
+  tilelife_options_free(torus);
+  CHECK_OK(tilelife_stepper_step(stepper, by_columns, by_columns, 4));
+  tilelife_stepper_free(stepper);
+  plain_life(start, expected, kWidth, kHeight, 9, &any_context);
+  for (int i = 0; i < kCells; ++i) CHECK(columns[i % kWidth][i / kWidth] == expected[i]);
+}
+
+static void a_block_has_walls_and_neighbours(void) {
+  // The block's left and top ghost cells are junk behind walls, and the rest is the whole board.
+  enum { kGhosts = 2, kInnerWidth = kWidth - kGhosts, kInnerHeight = kHeight - kGhosts };
+  uint8_t in[kHeight][kWidth], out[kHeight][kWidth], board[kInnerHeight][kInnerWidth];
+  fill_at_random(in[0], kCells);
+  memset(out, 9, sizeof out);
+  for (int y = 0; y < kInnerHeight; ++y) memcpy(board[y], &in[y + kGhosts][kGhosts], kInnerWidth);
+  plain_life(board[0], board[0], kInnerWidth, kInnerHeight, 2, NULL);
+
+  tilelife_stepper* stepper = NULL;
+  CHECK_OK(tilelife_stepper_create(&stepper, NULL));
+  const tilelife_view from = board_of(in[0]), to = board_of(out[0]);
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "3 generations",
+              tilelife_stepper_step_block(stepper, from, to, 3, kGhosts, 0, TILELIFE_ALL));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "walls",
+              tilelife_stepper_step_block(stepper, from, to, 1, kGhosts, 16, TILELIFE_ALL));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "region",
+              tilelife_stepper_step_block(stepper, from, to, 1, kGhosts, 0, 3));
+  for (tilelife_region region = TILELIFE_INTERIOR; region <= TILELIFE_RIM; ++region) {
+    CHECK_OK(tilelife_stepper_step_block(stepper, from, to, 2, kGhosts,
+                                         TILELIFE_LEFT | TILELIFE_TOP, region));
+  }
+  tilelife_stepper_free(stepper);
+  for (int i = 0; i < kCells; ++i) {
+    const int x = i % kWidth, y = i / kWidth;
+    const int own = x >= kGhosts && x < kInnerWidth && y >= kGhosts && y < kInnerHeight;
+    CHECK(out[y][x] == (own ? board[y - kGhosts][x - kGhosts] : 9));
+  }
+}
+
+static void bad_arrays_are_refused_untouched(void) {
+  int32_t cells[16];
+  for (int i = 0; i < 16; ++i) cells[i] = 3;
+  const struct {
+    const char* cause;
+    tilelife_view view;
+  } bad[] = {{"null", {NULL, TILELIFE_INT32, 4, 4, 4, 16}},
+             {"overflow", {cells, TILELIFE_INT32, 4, 4, 4, PTRDIFF_MAX}},
+             {"overflow", tilelife_rows(cells, TILELIFE_INT32, SIZE_MAX / 2, 2)},
+             {"overlap", {cells, TILELIFE_INT32, 4, 4, 0, 16}},
+             {"cell type", tilelife_rows(cells, 6, 4, 4)}};
+  for (size_t i = 0; i < sizeof bad / sizeof bad[0]; ++i) {
+    CHECK_FAILS(TILELIFE_BAD_INPUT, bad[i].cause, tilelife_step_in_place(bad[i].view, 1, NULL));
+  }
+  const tilelife_view upper = tilelife_rows(cells, TILELIFE_INT32, 4, 3);
+  const tilelife_view lower = tilelife_rows(cells + 4, TILELIFE_INT32, 4, 3);
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "overlap", tilelife_step(upper, lower, 1, NULL));
+  CHECK_FAILS(TILELIFE_LIMIT, "2^62", tilelife_step_in_place(upper, (uint64_t)-1, NULL));
+  for (int i = 0; i < 16; ++i) CHECK(cells[i] == 3);
+}
+
+static int is_described(const tilelife_universe* life, const char* key, const char* expected) {
+  char text[128];
+  CHECK_OK(tilelife_universe_describe(life, key, text, sizeof text));
+  return strcmp(text, expected) == 0;
+}
+
+static void a_bad_option_changes_nothing(void) {
+  tilelife_options* options = options_with("rule", "b36s23", "size", "20 x 10", NULL);
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "threads", tilelife_options_set(options, "thread", "1"));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "option rule", tilelife_options_set(options, "rule", "B9"));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "packed", tilelife_options_set(options, "engine", "fast"));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "-1", tilelife_options_set_int(options, "threads", -1));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "size", tilelife_options_set(options, "size", "3x"));
+  tilelife_universe* life = NULL;
+  CHECK_OK(tilelife_universe_create(&life, options));
+  CHECK(is_described(life, "rule", "B36/S23") && is_described(life, "topology", ":P20,10"));
+  tilelife_universe_free(life);
+
+  CHECK_OK(tilelife_options_set(options, "topology", ":T20+3,10"));
+  CHECK_OK(tilelife_options_set(options, "engine", "reference"));
+  CHECK_OK(tilelife_universe_create(&life, options));
+  CHECK(is_described(life, "topology", ":T20+3,10"));
+  tilelife_universe_free(life);
+
+  CHECK_OK(tilelife_options_set(options, "topology", ":T100000"));
+  CHECK_OK(tilelife_options_set(options, "size", "100000"));
+  CHECK_OK(tilelife_options_set(options, "engine", "packed"));
+  CHECK_OK(tilelife_options_set_int(options, "max_memory", 1000000));
+  CHECK_FAILS(TILELIFE_LIMIT, "memory", tilelife_universe_create(&life, options));
+  CHECK(life == NULL);
+  tilelife_options_free(options);
+}
+
+static void null_pointers_are_named(void) {
+  tilelife_universe* life = NULL;
+  const tilelife_view none = {0};
+  uint64_t number = 0;
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "'options'", tilelife_options_create(NULL));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "null", tilelife_options_set(NULL, NULL, NULL));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "'stepper'", tilelife_stepper_step(NULL, none, none, 1));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "'path'", tilelife_universe_load(&life, NULL, NULL));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "'universe'", tilelife_universe_step(NULL, 1));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "'universe'", tilelife_universe_digest(NULL, &number));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "'kernel'", tilelife_verify(NULL, NULL, NULL, NULL));
+  tilelife_options_free(NULL);
+  tilelife_stepper_free(NULL);
+  tilelife_universe_free(NULL);
+  tilelife_verdict_free(NULL);
+}
+
+static void a_glider_crosses_the_plane(void) {
+  tilelife_universe *life = NULL, *glider = NULL;
+  uint64_t low = 9, high = 9;
+  CHECK_OK(tilelife_universe_create(&life, NULL));
+  CHECK_OK(tilelife_universe_write(life, 0, 0, tilelife_rows(kGlider, TILELIFE_INT8, 3, 3)));
+  CHECK_OK(tilelife_universe_digest(life, &low));
+  CHECK(low == 0x2131bb3951cba264);  // Published in the manual.
+
+  tilelife_universe_stop(life);
+  CHECK_FAILS(TILELIFE_STOPPED, "stopped", tilelife_universe_step(life, 1000));
+  CHECK_OK(tilelife_universe_step(life, 40));
+  CHECK_OK(tilelife_universe_generation(life, &low));
+  CHECK(low == 40);
+  tilelife_box box;
+  CHECK_OK(tilelife_universe_bounds(life, &box));
+  CHECK(box.x == 10 && box.y == 10 && box.width == 3 && box.height == 3);
+  uint8_t window[9];
+  CHECK_OK(tilelife_universe_read(life, 10, 10, tilelife_rows(window, TILELIFE_INT8, 3, 3)));
+  CHECK(memcmp(window, kGlider, 9) == 0);
+
+  CHECK_OK(tilelife_universe_from_array(&glider, tilelife_rows(window, TILELIFE_INT8, 3, 3), NULL));
+  CHECK_OK(tilelife_universe_place(life, -50, -60, glider));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "board", tilelife_universe_set(glider, 3, 0, 1));
+  CHECK_OK(tilelife_universe_set(life, 99, 98, 7));
+  int alive = 0;
+  CHECK_OK(tilelife_universe_get(life, 99, 98, &alive));
+  CHECK_OK(tilelife_universe_population(life, &low, &high));
+  CHECK(alive == 1 && low == 11 && high == 0 && is_described(life, "population", "11"));
+
+  tilelife_point cells[11];
+  size_t count = 0;
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "room", tilelife_universe_live_cells(life, cells, 10, &count));
+  CHECK_OK(tilelife_universe_live_cells(life, cells, 11, &count));
+  CHECK(count == 11 && cells[0].x == -49 && cells[0].y == -60 && cells[10].x == 99);
+  char tiny[2];
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "room", tilelife_universe_describe(life, "population", tiny, 2));
+  tilelife_universe_free(glider);
+  tilelife_universe_free(life);
+}
+
+static void count_warning(const char* message, void* count) { *(int*)count += message[0] != 0; }
+
+static void a_soup_goes_through_files(void) {
+  tilelife_options* options = options_with("boundary", "torus", NULL);
+  tilelife_universe *soup = NULL, *back = NULL;
+  CHECK_OK(tilelife_universe_soup(&soup, 64, 64, 0.5, 0, options));
+  CHECK_OK(tilelife_universe_save(soup, "soup.rle.gz", NULL));
+  CHECK_OK(tilelife_universe_load(&back, "soup.rle.gz", NULL));
+  uint64_t digest = 0, width = 0, height = 0;
+  CHECK_OK(tilelife_universe_digest(back, &digest));
+  CHECK_OK(tilelife_universe_size(back, &width, &height));
+  CHECK(digest == 0x3fd61a309fa1c194);  // Published in the manual.
+  CHECK(width == 64 && height == 64 && is_described(back, "boundary", "torus"));
+  tilelife_universe_free(back);
+
+  int warnings = 0;
+  CHECK_OK(tilelife_options_on_warning(options, count_warning, &warnings));
+  CHECK_OK(tilelife_options_set(options, "format", "cells"));
+  CHECK_OK(tilelife_universe_save(soup, "soup.rle.gz", options));
+  CHECK(warnings != 0);  // That format cannot say "torus".
+
+  CHECK(remove("soup.rle.gz") == 0);
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "soup.rle.gz",
+              tilelife_universe_load(&back, "soup.rle.gz", NULL));
+  CHECK_FAILS(TILELIFE_WRITE_FAILED, "nowhere",
+              tilelife_universe_save(soup, "nowhere/a.rle", NULL));
+  tilelife_universe_free(soup);
+  tilelife_options_free(options);
+}
+
+static void the_verifier_tells_right_from_wrong(void) {
+  tilelife_options* options = options_with("max_size", "12", "max_generations", "4", NULL);
+  tilelife_verdict* verdict = NULL;
+  CHECK_OK(tilelife_verify(&verdict, plain_life, NULL, options));
+  CHECK(tilelife_verdict_failure(verdict) == NULL);
+  CHECK(strstr(tilelife_verdict_report(verdict), "OK") != NULL);
+  tilelife_verdict_free(verdict);
+
+  CHECK_FAILS(TILELIFE_MISMATCH, "Wrong cell",
+              tilelife_verify(&verdict, plain_life, &any_context, options));
+  const tilelife_failure* failure = tilelife_verdict_failure(verdict);
+  CHECK(strcmp(failure->fault, "wrong_cell") == 0 && strcmp(failure->mistake, "torus_edges") == 0);
+  uint8_t right[12 * 12];
+  const tilelife_view board = failure->board;
+  plain_life(board.data, right, board.width, board.height, failure->generations, NULL);
+  const size_t cell = (size_t)failure->cell.y * board.width + (size_t)failure->cell.x;
+  CHECK(failure->expected == right[cell] && failure->actual == !right[cell]);
+  tilelife_verdict_free(verdict);
+  tilelife_options_free(options);
+}
+
+int main(void) {
+  CHECK(strcmp(tilelife_last_error(), "") == 0);
+  CHECK(strcmp(tilelife_version(), TILELIFE_VERSION) == 0);
+  arrays_are_stepped();
+  a_block_has_walls_and_neighbours();
+  bad_arrays_are_refused_untouched();
+  a_bad_option_changes_nothing();
+  null_pointers_are_named();
+  a_glider_crosses_the_plane();
+  a_soup_goes_through_files();
+  the_verifier_tells_right_from_wrong();
+  return 0;
+}

@@ -1,0 +1,247 @@
+! The Fortran module, against Life written with Fortran's own shifts.
+module plain_life
+  use, intrinsic :: iso_fortran_env, only: int8
+  implicit none
+contains
+  function future(start, generations, torus) result(cells)
+    integer, intent(in) :: start(:, :), generations
+    logical, intent(in) :: torus
+    integer, dimension(size(start, 1), size(start, 2)) :: cells, nine
+    integer :: generation, axis
+
+    cells = start
+    do generation = 1, generations
+      nine = cells
+      do axis = 1, 2
+        if (torus) then
+          nine = nine + cshift(nine, 1, axis) + cshift(nine, -1, axis)
+        else
+          nine = nine + eoshift(nine, 1, 0, axis) + eoshift(nine, -1, 0, axis)
+        end if
+      end do
+      cells = merge(1, 0, nine == 3 .or. (nine == 4 .and. cells == 1))
+    end do
+  end function
+
+  subroutine dead_edged_kernel(in, out)
+    integer(int8), intent(in) :: in(:, :)
+    integer(int8), intent(out) :: out(:, :)
+    out = int(future(int(in), 1, torus=.false.), int8)
+  end subroutine
+end module
+
+program module_test
+  use, intrinsic :: iso_fortran_env
+  use plain_life
+  use tilelife
+  implicit none
+
+  integer, parameter :: nx = 70, ny = 11
+  integer, parameter :: glider(3, 3) = reshape([0, 1, 0, 0, 0, 1, 1, 1, 1], [3, 3])
+  integer :: start(nx, ny), expected(nx, ny), status, i
+  character(16) :: argument
+
+  start = reshape([(merge(1, 0, mod(mod(i * i, 1009), 3) == 0), i = 1, nx * ny)], [nx, ny])
+  expected = future(start, 3, torus=.false.)
+
+  call get_command_argument(1, argument)
+  if (argument == 'unchecked') call tilelife_step(start, expected(2:, :))
+
+  call every_kind_is_stepped()
+  call sections_are_stepped_and_nothing_else()
+  call components_are_stepped_and_nothing_else()
+  call the_first_index_is_x()
+  call a_stepper_steps_blocks()
+  call bad_arguments_are_refused_untouched()
+  call a_universe_evolves()
+  call the_verifier_tells_right_from_wrong()
+
+contains
+
+  subroutine check(holds, what)
+    logical, intent(in) :: holds
+    character(*), intent(in) :: what
+    if (.not. holds) error stop what
+  end subroutine
+
+  subroutine check_failure(wanted, cause)
+    integer, intent(in) :: wanted
+    character(*), intent(in) :: cause
+    character(:), allocatable :: message
+
+    message = tilelife_last_error()
+    call check(status == wanted .and. index(message, cause) > 0, cause // ', not: ' // message)
+  end subroutine
+
+  subroutine every_kind_is_stepped()
+    integer(int8) :: i8(nx, ny)
+    integer(int16) :: i16(nx, ny)
+    integer(int64) :: i64(nx, ny)
+    real(real32) :: r32(nx, ny)
+    real(real64) :: r64(nx, ny)
+    logical :: flags(nx, ny)
+    logical(1) :: small_flags(nx, ny)
+
+    call tilelife_step(-5 * start, i8, 3)
+    call tilelife_step(start == 1, i16, 3_int64)
+    call tilelife_step(0.25 * real(start), i64, 3_int8)
+    call check(all(i8 == expected .and. i16 == expected .and. i64 == expected), 'integers')
+    call tilelife_step(start, r32)
+    call tilelife_step(r32, r64)
+    call tilelife_step_in_place(r64)
+    call check(all(nint(r64) == expected), 'reals')
+    flags = start == 1
+    call tilelife_step_in_place(flags, generations=2)
+    call tilelife_step(flags, small_flags)
+    call check(all(small_flags .eqv. expected == 1), 'logicals')
+  end subroutine
+
+  subroutine sections_are_stepped_and_nothing_else()
+    integer :: field(-3:2 * nx + 4, 0:2 * ny + 1), wanted(-3:2 * nx + 4, 0:2 * ny + 1)
+    integer, allocatable :: cube(:, :, :)
+
+    field = 7
+    wanted = 7
+    field(1:nx, 1:ny) = start
+    wanted(1:nx, 1:ny) = expected
+    call tilelife_step_in_place(field(1:nx, 1:ny), 3)
+    call check(all(field == wanted), 'a window')
+
+    field = 7
+    wanted = 7
+    wanted(2 * nx:1:-2, 2 * ny:1:-2) = expected
+    call tilelife_step(start, field(2 * nx:1:-2, 2 * ny:1:-2), 3)
+    call check(all(field == wanted), 'reversed, every other')
+
+    allocate (cube(2, nx, ny))
+    cube(1, :, :) = start
+    call tilelife_step(cube(1, :, :), cube(2, :, :), 3)
+    call check(all(cube(1, :, :) == start .and. cube(2, :, :) == expected), 'planes of a cube')
+
+    call tilelife_step(start(5:5, :), field(1:1, 1:ny))
+    call check(all(field(1:1, 1:ny) == future(start(5:5, :), 1, .false.)), 'one column')
+    call tilelife_step(transpose(start(:ny, :)), field(1:ny, 1:ny))
+    call check(all(field(1:ny, 1:ny) == transpose(future(start(:ny, :), 1, .false.))), 'transposed')
+    call tilelife_step_in_place(field(1:0, :))
+  end subroutine
+
+  subroutine components_are_stepped_and_nothing_else()
+    type :: site
+      real(real64) :: heat = 2
+      integer :: alive = 0
+    end type
+    type(site), target :: sites(nx, ny)
+    integer, pointer :: alive(:, :)
+
+    sites%alive = start
+    call tilelife_step_in_place(sites%alive, 2)
+    alive => sites%alive
+    call tilelife_step_in_place(alive)
+    call check(all(sites%alive == expected .and. nint(sites%heat) == 2), 'a component')
+  end subroutine
+
+  subroutine the_first_index_is_x()
+    type(tilelife_options) :: options
+    integer :: cells(nx, ny)
+
+    ! A cell becomes what its west neighbour was: bit 5 of the table's index.
+    call options%set('rule', 'MAP' // repeat('AAAAAP////8AAAAA/////wAAAAD/////', 2) // &
+                     'AAAAAP////8AAAAA/////w')
+    call options%set('boundary', 'torus   ')
+    call options%set('threads', 1)
+    call options%set('pinned', .false.)
+    call tilelife_step(start, cells, 2, options)
+    call check(all(cells == cshift(start, -2, 1)), 'an asymmetric rule')
+    call options%free()
+  end subroutine
+
+  subroutine a_stepper_steps_blocks()
+    type(tilelife_stepper) :: stepper
+    integer :: in(-2:nx + 3, -2:ny + 3), out(-2:nx + 3, -2:ny + 3), cells(nx, ny), x, y
+
+    call stepper%create()
+    call stepper%step(start, cells, 2)
+    call stepper%step_in_place(cells)
+    call check(all(cells == expected), 'a stepper')
+
+    in = 1
+    in(1:nx, 1:ny) = start
+    call stepper%step_block(in, out, 3, ghosts=3, &
+                            walls=tilelife_left + tilelife_right + tilelife_top + tilelife_bottom)
+    call check(all(out(1:nx, 1:ny) == expected), 'walls')
+
+    call stepper%step_block(in, out, 3, ghosts=3, region=tilelife_interior)
+    in = start([(modulo(x - 1, nx) + 1, x = -2, nx + 3)], [(modulo(y - 1, ny) + 1, y = -2, ny + 3)])
+    call stepper%step_block(in, out, 3, ghosts=3, region=tilelife_rim)
+    call check(all(out(1:nx, 1:ny) == future(start, 3, torus=.true.)), 'interior and rim')
+
+    call stepper%step_block(in, out, 4, ghosts=3, status=status)
+    call check_failure(tilelife_bad_input, '4 generations')
+    call stepper%free()
+    call stepper%step_in_place(cells, status=status)
+    call check_failure(tilelife_bad_input, 'stepper')
+  end subroutine
+
+  subroutine bad_arguments_are_refused_untouched()
+    type(tilelife_options) :: options
+    integer, target :: cells(nx, ny)
+    complex :: waves(4, 4)
+
+    cells = 3
+    waves = 0
+    call tilelife_step(cells(1:9, :), cells(2:10, :), status=status)
+    call check_failure(tilelife_bad_input, 'overlap')
+    call tilelife_step_in_place(cells, -1, status=status)
+    call check_failure(tilelife_limit, '2^62')
+    call tilelife_step(waves, cells(1:4, 1:4), status=status)
+    call check_failure(tilelife_bad_input, 'cell type')
+    call check(all(cells == 3), 'a refused array')
+    call options%set('boundary', 'round', status)
+    call check_failure(tilelife_bad_input, 'torus')
+    call options%free()
+  end subroutine
+
+  subroutine a_universe_evolves()
+    type(tilelife_universe) :: life, other
+    type(tilelife_box) :: box
+    integer :: window(3, 3)
+    character(40) :: path
+
+    call life%create()
+    call life%write(0, 0, glider)
+    call check(life%digest() == int(z'2131bb3951cba264', int64), 'the published digest')
+    call life%step(40)
+    path = 'glider.rle'
+    call life%save(path)
+    call other%load(path)
+    call other%load('nowhere.rle', status=status)
+    call check_failure(tilelife_bad_input, 'nowhere.rle')
+    box = other%bounds()
+    call other%read(box%x, box%y, window)
+    call check(box%x == 10 .and. box%height == 3 .and. all(window == glider), 'a glider moves')
+    call check(other%generation() == 40, 'the generation')
+
+    call other%from_array(glider)
+    call life%place(-20, -30, other)
+    call life%set(2_int64**40, 1, .true.)
+    call check(life%get(-19, -30), 'get')
+    call check(life%population() == 11, 'the population')
+    call check(other%describe('topology') == ':P3,3', 'describe')
+    call other%soup(64, 64, 0.5d0)
+    call check(other%digest() == int(z'3fd61a309fa1c194', int64), 'the published soup')
+    call life%free()
+    call other%free()
+  end subroutine
+
+  subroutine the_verifier_tells_right_from_wrong()
+    type(tilelife_options) :: options
+
+    call options%set('max_size', 12)
+    call options%set('max_generations', 4)
+    call tilelife_verify(dead_edged_kernel, options)
+    call options%set('boundary', 'torus')
+    call tilelife_verify(dead_edged_kernel, options, status)
+    call check_failure(tilelife_mismatch, 'Wrong cell')
+    call options%free()
+  end subroutine
+end program

@@ -1,0 +1,20 @@
+# The routes that compile the library again are in source_test.sh, which ./dev test --all runs.
+
+find_package(Python REQUIRED COMPONENTS Interpreter)
+add_test(NAME package.symbols COMMAND Python::Interpreter
+  "${CMAKE_CURRENT_SOURCE_DIR}/symbols.py" check $<TARGET_FILE:tilelife>)
+
+set(compilers "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" FC=)
+if(TILELIFE_BUILD_FORTRAN)
+  list(APPEND compilers "FC=${CMAKE_Fortran_COMPILER}")
+endif()
+
+add_test(NAME package.install
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${PROJECT_BINARY_DIR}")
+set_tests_properties(package.install PROPERTIES ENVIRONMENT "${compilers}" RESOURCE_LOCK install)
+
+if(TILELIFE_BUILD_FORTRAN AND TILELIFE_BUILD_PYTHON)
+  add_test(NAME docs COMMAND Python::Interpreter -B -m pytest "${PROJECT_SOURCE_DIR}/tests/docs")
+  set_tests_properties(docs PROPERTIES
+    ENVIRONMENT "${compilers};TILELIFE_BUILD=${PROJECT_BINARY_DIR}" RESOURCE_LOCK install)
+endif()

@@ -1,0 +1,75 @@
+"""Threads and signals. The runs here would never end, were they not interrupted."""
+
+import contextlib
+import os
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from plain import future, soup
+
+import tilelife
+
+FOR_EVER = 2**61
+
+
+@contextlib.contextmanager
+def signalled(number, error):
+    """The signal comes from a Python thread, which can only run if the GIL is released."""
+    timer = threading.Timer(0.1, os.kill, (os.getpid(), number))
+    with pytest.raises(error):
+        timer.start()
+        yield
+    timer.join()
+
+
+@pytest.fixture(autouse=True)
+def pythons_own_handler():
+    """A job in the background starts with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.parametrize("engine", ["packed", "reference"])
+def test_ctrl_c_leaves_an_array_as_it_was(engine):
+    cells = soup(100, 100)
+    with signalled(signal.SIGINT, KeyboardInterrupt):
+        tilelife.step(cells, FOR_EVER, out=cells, engine=engine)
+    assert_array_equal(cells, soup(100, 100))
+
+
+def test_ctrl_c_leaves_a_universe_at_a_whole_generation():
+    life = tilelife.Universe(soup(200, 200), boundary="torus", engine="reference")
+    with signalled(signal.SIGINT, KeyboardInterrupt):
+        life.step(FOR_EVER)
+    life.step(1)
+    assert_array_equal(life, future(soup(200, 200), life.generation, "torus"))
+
+
+def test_any_handler_runs_during_a_step_and_may_use_the_universe():
+    life = tilelife.Universe(soup(100, 100), engine="packed")
+
+    def give_up(*_):
+        raise TimeoutError(life.generation)
+
+    before = signal.signal(signal.SIGUSR1, give_up)
+    with signalled(signal.SIGUSR1, TimeoutError):
+        life.step(FOR_EVER)
+    signal.signal(signal.SIGUSR1, before)
+
+
+def test_threads_take_turns_at_one_universe_and_step_their_own_arrays():
+    life = tilelife.Universe(soup(60, 600))
+
+    def work(generations):
+        life.step(2)
+        return tilelife.step(soup(60, 600), generations)
+
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(work, range(12)))
+    assert_array_equal(life, future(soup(60, 600), 24))
+    assert_array_equal(results, np.array([future(soup(60, 600), n) for n in range(12)]))
