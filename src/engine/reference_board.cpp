@@ -1,6 +1,7 @@
 // The reference on a bounded board. Every other engine is judged by it, so it is written to be
 // checked by eye, and shares no stepping or edge code with them.
 
+#include <algorithm>
 #include <optional>
 
 #include "engine/byte_array_board.hpp"
@@ -21,12 +22,12 @@ std::optional<Point> seen_outside(const Topology& topology, std::int64_t x, std:
   if (boundary == Boundary::dead) return std::nullopt;
   if ((boundary == Boundary::cross || boundary == Boundary::sphere) && (left || right) &&
       (above || below)) {
-    return Point{left ? 0 : w - 1, above ? 0 : h - 1};
+    return Point{std::clamp<std::int64_t>(x, 0, w - 1), std::clamp<std::int64_t>(y, 0, h - 1)};
   }
   if (boundary == Boundary::sphere) {
     if (above) return Point{0, x};
     if (below) return Point{w - 1, x};
-    return Point{y, left ? 0 : h - 1};
+    return Point{y, left ? 0 : w - 1};
   }
   const auto [across, down] = joins_of(topology);
   if (above) x = across.mirrored ? w - 1 - across.shift - x : x - across.shift;
