@@ -12,10 +12,16 @@ namespace {
 
 /// Whether the path is a pipe or a device, and has no extension to name a format.
 bool is_bare_stream(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  if (path.has_extension()) return false;
   std::error_code error;
   // What /dev/stdout and /dev/fd/3 lead to may well be a regular file.
-  return !path.has_extension() && (std::filesystem::is_other(path, error) ||
-                                   path.parent_path() == "/dev" || path.parent_path() == "/dev/fd");
+  const auto names_descriptor = [](const fs::path& name) {
+    const fs::path folder = name.parent_path();
+    return folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd";
+  };
+  return fs::is_other(path, error) || names_descriptor(path) ||
+         names_descriptor(fs::read_symlink(path, error));
 }
 
 }  // namespace

@@ -200,6 +200,10 @@ TEST(Run, AppendsThroughDevStdout) {
   const std::string log = dir.write("log", "before\n");
   EXPECT_EQ(run_script(R"(echo 111 | "$0" run - -o /dev/stdout >> "$1")", log).status, 0);
   EXPECT_EQ(read_file(log), "before\n010\n");
+  const std::string through_links = R"(ln -s /dev/stdout "$1-link"
+    for name in "$1-link" /proc/self/fd/1; do echo 111 | "$0" run - -o "$name" >> "$1"; done)";
+  EXPECT_EQ(run_script(through_links, log).err, "");
+  EXPECT_EQ(read_file(log), "before\n010\n010\n010\n");
 }
 
 TEST(Run, ReportsAFailedWriteAndKeepsTheOldFile) {

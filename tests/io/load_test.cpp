@@ -227,6 +227,7 @@ TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
       {"0 0.5\n", "not '0.5'"},
       {"0 1e-999\n", "not '1e-999'"},
       {"x = 2, y = 1\n2o$3", "ends early"},
+      {"x = 2, y = 1\n", "ends early"},
       {"x = 2\n2o!", "invalid RLE header"},
       {"x = 2, y = 1\nopA!", "line 2, column 2: 'pA' is a state of a multi-state rule"},
       {"x = 2, y = 1\noC!", "line 2, column 2"},

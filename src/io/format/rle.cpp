@@ -175,6 +175,10 @@ Pattern read_rle(Scanner& in, const FileSettings& settings) {
   const Point origin = file_origin(topology);
   const Point corner{first.x + origin.x, first.y + origin.y};
 
+  in.skip_white_space();
+  if (in.peek() == Scanner::kEnd && preamble.size.value_or(BoardSize{}).height != 0)
+    in.refuse_next("the cells");
+
   CellCursor cursor(corner.x, corner.y, topology, settings.cap);
   RleBody body(alphabet_of(preamble), cursor);
   for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
