@@ -19,7 +19,8 @@ set_property(SOURCE core/system.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_library(tilelife $<TARGET_OBJECTS:tilelife_objects>)
 add_library(tilelife::tilelife ALIAS tilelife)
-target_compile_features(tilelife PUBLIC cxx_std_17)
+# A parent project in C or Fortran knows no C++ compiler, and CMake would refuse the feature.
+target_compile_features(tilelife PUBLIC $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
 target_include_directories(tilelife PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -106,12 +106,16 @@ def as_program(snippet):
 def run_compiled(snippet, folder):
     source, compiler, package = COMPILED[snippet.language]
     program = as_program(snippet)
+    launcher = ""
+    if "tilelife/mpi.hpp" in program:
+        compiler, package = "mpicxx -std=c++17 -DOMPI_SKIP_MPICXX", "tilelife-mpi"
+        launcher = "mpirun -n 2"
     (folder.path / source).write_text(program)
     build = f"{compiler} -Wall -Werror -Wno-unused {source} $(pkg-config --cflags --libs {package})"
     if snippet.language == "c" and "int main(" not in program:
         folder.run(f"{build} -c -include stddef.h -include stdint.h")
     else:
-        folder.run(f"{build} && ./a.out", snippet.output)
+        folder.run(f"{build} && {launcher} ./a.out", snippet.output)
 
 
 def run_cmake(snippet, folder):
@@ -147,6 +151,9 @@ def test_snippet(snippet, environment, tmp_path_factory):
     elif snippet.note is not None:
         assert snippet.note.startswith("skip, "), "a note is `slow` or `skip, REASON`"
         pytest.skip(f"{snippet.page.name}:{snippet.line}: {snippet.note.removeprefix('skip, ')}")
+
+    if snippet.page.stem == "mpi" and not shutil.which("tilelife-mpi", path=environment["PATH"]):
+        pytest.skip("this build has no MPI")
 
     folder = Folder(tmp_path_factory.getbasetemp() / f"page-{snippet.page.stem}", environment)
     match snippet.language:

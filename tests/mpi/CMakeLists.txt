@@ -6,6 +6,7 @@ set(mpi_environment
   OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_plm=isolated
   OMPI_MCA_odls_base_sigkill_timeout=0
   ASAN_OPTIONS=detect_leaks=0)  # Open MPI frees little of what it allocates.
+set(mpi_environment ${mpi_environment} PARENT_SCOPE)  # The manual has launches too.
 
 # One launch runs every test on all ranks, because a launch takes longer than most tests.
 add_executable(mpi_tests board_test.cpp files_test.cpp plans_test.cpp teams.cpp)
