@@ -68,7 +68,8 @@ void add_file_benchmarks() {
   constexpr std::uint64_t kLargeImage = 32768;
   add_reading_and_writing(Format::pbm, kLargeImage);
   add_peer(Format::pbm, kLargeImage, "cat_read", R"(cat "$0" > /dev/null)");
-  add_peer(Format::pbm, kLargeImage, "cat_write", R"(cat "$0" > "$1" && sync "$1")");
+  add_peer(Format::pbm, kLargeImage, "cat_write",
+           R"(cat "$0" > "$1.new" && sync "$1.new" && mv "$1.new" "$1")");
   add_peer(Format::pbm, kLargeImage, "cat_unsynced", R"(rm -f "$1" && cat "$0" > "$1")");
 
   // The second has ten times the cells of the first, so equal rates mean linear time.

@@ -136,6 +136,13 @@ fs::path OutputFile::share() {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  // Setting the disk to work now leaves less to wait for in commit(), which reports any failure.
+  constexpr std::size_t kWriteBehind = 8 << 20;
+  if (!target_.empty() && unsent_ >= kWriteBehind) {
+    sync_file_range(file_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    unsent_ = 0;
+  }
+  unsent_ += bytes.size();
   while (!bytes.empty()) {
     const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
     require(count >= 0 || errno == EINTR);

@@ -44,6 +44,7 @@ class TILELIFE_API OutputFile {
   std::filesystem::path target_;     // What commit() replaces; empty when writing directly.
   std::filesystem::path temporary_;  // Empty while the new file has no name.
   Descriptor file_;
+  std::size_t unsent_ = 0;  // Bytes that the disk has not been asked to take yet.
 };
 
 }  // namespace tilelife::detail

@@ -1,5 +1,6 @@
 if(TILELIFE_BUILD_TESTS)
-  tilelife_add_tests(fuzz replay_test.cpp targets.cpp)
+  # Nothing calls fuzzer.cpp here, but it is kept compiling.
+  tilelife_add_tests(fuzz fuzzer.cpp replay_test.cpp targets.cpp)
 endif()
 
 if(TILELIFE_BUILD_FUZZER)

@@ -47,6 +47,7 @@ TEST(Macrocell, MeasuresAgreeWithThoseOfTheListedCells) {
   std::mt19937_64 random(3);
   for (int round = 0; round < 60; ++round) {
     std::vector<Point> cells;
+    cells.reserve(200);
     std::uniform_int_distribution<std::int64_t> coordinate(-(std::int64_t{4} << round), 200);
     for (int i = 0; i < 200; ++i) cells.push_back({coordinate(random), coordinate(random)});
     const Pattern listed(cells);
