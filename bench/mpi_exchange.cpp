@@ -23,12 +23,13 @@ Sample time_exchange(const Communicator& ranks, std::uint64_t width, unsigned de
   const Topology torus(Boundary::torus, width, std::uint64_t{4} * depth * ranks.size());
   const Partition partition(torus, ranks.size(), {.halo_depth = depth});
   Context context(Rule(), torus, Options().set_threads(1));
-  const LocalBoard block(context, partition.block(ranks.rank()), true);
+  Buffer scratch;
+  const LocalBoard block(context, scratch, partition.block(ranks.rank()), true);
   std::vector<LocalBoard> patches;
   for (const Patch& patch : partition.patches(ranks.rank())) {
-    patches.emplace_back(context, patch.reach, true);
+    patches.emplace_back(context, scratch, patch.reach, true);
   }
-  HaloExchange halos(ranks, partition, context.kernels);
+  HaloExchange halos(ranks, partition, context);
   halos.allocate();
 
   std::vector<double> timings(101);

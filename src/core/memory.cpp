@@ -32,6 +32,10 @@ std::uint8_t* map_aligned(std::size_t size) {
   if (head != 0) munmap(mapping, head);
   munmap(data + length, kHugePage - head);
   madvise(data, length, MADV_HUGEPAGE);  // Only advice: small pages work too.
+  // A last page that is mostly unused would count in full, and beside several others gains little.
+  if (const std::size_t whole = size / kHugePage * kHugePage; whole >= 4 * kHugePage) {
+    madvise(data + whole, length - whole, MADV_NOHUGEPAGE);
+  }
   return data;
 }
 

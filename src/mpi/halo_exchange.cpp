@@ -37,8 +37,8 @@ BitRows HaloExchange::Traffic::rows_of(const Parcel& parcel) const noexcept {
 
 // A sender goes through a receiver's pieces in the receiver's order, so messages need no headers.
 HaloExchange::HaloExchange(const Communicator& ranks, const Partition& partition,
-                           const Kernels& kernels)
-    : ranks_(ranks), kernels_(kernels) {
+                           const Context& context)
+    : ranks_(ranks), context_(context) {
   std::vector<PatchPiece> wanted;
   for (int rank = 0; rank < ranks.size(); ++rank) {
     const std::vector<Patch> patches = partition.patches(rank);
@@ -81,7 +81,8 @@ void HaloExchange::start(const LocalBoard* block, std::span<const LocalBoard> pa
   }
   drain();
   for (const Parcel& parcel : outgoing_.parcels) {
-    copy_rows(kernels_, outgoing_.rows_of(parcel), block->rows_of(parcel.cells), parcel.cells);
+    copy_on_threads(context_, outgoing_.rows_of(parcel), block->rows_of(parcel.cells),
+                    parcel.cells);
   }
   for (std::size_t i = 0; i < outgoing_.messages.size(); ++i) {
     const Message& message = outgoing_.messages[i];
@@ -92,8 +93,8 @@ void HaloExchange::start(const LocalBoard* block, std::span<const LocalBoard> pa
   MPI_Iallreduce(MPI_IN_PLACE, &stop_vote_, 1, MPI_INT, MPI_MAX, ranks_.handle(),
                  &incoming_.requests.back());
   for (const PatchPiece& piece : own_pieces_) {
-    copy_rows(kernels_, patches[piece.patch].rows_of(piece.place), block->rows_of(piece.cells),
-              piece.cells);
+    copy_on_threads(context_, patches[piece.patch].rows_of(piece.place),
+                    block->rows_of(piece.cells), piece.cells);
   }
   caller_ = std::this_thread::get_id();
   next_poll_ = Clock::now();
@@ -109,8 +110,8 @@ void HaloExchange::keep_moving() noexcept {
 bool HaloExchange::finish(std::span<const LocalBoard> patches) {
   wait_for(incoming_.requests);
   for (const Parcel& parcel : incoming_.parcels) {
-    copy_rows(kernels_, patches[parcel.patch].rows_of(parcel.cells), incoming_.rows_of(parcel),
-              parcel.cells);
+    copy_on_threads(context_, patches[parcel.patch].rows_of(parcel.cells),
+                    incoming_.rows_of(parcel), parcel.cells);
   }
   return stop_vote_ != 0;
 }

@@ -18,7 +18,7 @@ namespace tilelife::detail::mpi {
 /// Only the constructor and allocate() can fail.
 class HaloExchange {
  public:
-  HaloExchange(const Communicator& ranks, const Partition& partition, const Kernels& kernels);
+  HaloExchange(const Communicator& ranks, const Partition& partition, const Context& context);
 
   [[nodiscard]] Uint128 bytes_needed() const noexcept { return incoming_.bytes + outgoing_.bytes; }
   void allocate();
@@ -73,7 +73,7 @@ class HaloExchange {
   void wait_for(std::vector<MPI_Request>& requests);
 
   const Communicator& ranks_;
-  const Kernels& kernels_;
+  const Context& context_;
   std::vector<PatchPiece> own_pieces_;
   Traffic incoming_;  // Its last request is the vote's.
   Traffic outgoing_;

@@ -30,10 +30,21 @@ class PulsingSurface final : public Surface {
 
 }  // namespace
 
-LocalBoard::LocalBoard(Context& context, const Rect& area, bool in_place)
+void copy_on_threads(const Context& context, BitRows to, BitRows from, const Rect& size) {
+  constexpr std::int64_t kCellsInTask = std::int64_t{1} << 21;
+  const std::int64_t rows = ceil_div(kCellsInTask, size.width());
+  const auto tasks = static_cast<std::size_t>(ceil_div(size.height(), rows));
+  context.executor.run(tasks, [&](std::size_t task, unsigned /*slot*/) {
+    const std::int64_t top = size.top + static_cast<std::int64_t>(task) * rows;
+    const Rect part{size.left, top, size.right, std::min(top + rows, size.bottom)};
+    copy_rows(context.kernels, to.within(size, part), from.within(size, part), part);
+  });
+}
+
+LocalBoard::LocalBoard(Context& context, Buffer& scratch, const Rect& area, bool in_place)
     : context_(context),
       area_(area),
-      runner_(context),
+      runner_(context, &scratch),
       front_(std::make_unique<Bitmap>(area.width(), area.height())),
       back_(in_place ? nullptr : std::make_unique<Bitmap>(area.width(), area.height())) {}
 

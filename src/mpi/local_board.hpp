@@ -8,12 +8,16 @@
 
 namespace tilelife::detail::mpi {
 
+/// Like copy_rows, but on all threads if it is large: the others would only wait meanwhile.
+void copy_on_threads(const Context& context, BitRows to, BitRows from, const Rect& size);
+
 /// A rectangle of a larger board, which the packed engine steps as though there were nothing else.
 /// Areas are in the coordinates of the larger board.
 class LocalBoard {
  public:
-  /// All dead. `area` is not empty, and bytes_needed() has been checked against the cap.
-  LocalBoard(Context& context, const Rect& area, bool in_place);
+  /// All dead. `area` is not empty, and bytes_needed() has been checked against the cap. A rank's
+  /// boards take turns, and so share their scratch.
+  LocalBoard(Context& context, Buffer& scratch, const Rect& area, bool in_place);
 
   [[nodiscard]] static Uint128 bytes_needed(const Rect& area, bool in_place) noexcept;
 

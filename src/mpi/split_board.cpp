@@ -50,7 +50,7 @@ void SplitBoard::allocate(const Pattern& world) {
   const std::vector<Patch> patches = partition_->patches(ranks_.rank());
   steps_block_ = !area.empty() && (patches.empty() || patches[0].target != area);
   const bool in_place = context_->options.in_place() || !steps_block_;
-  halos_.emplace(ranks_, *partition_, context_->kernels);
+  halos_.emplace(ranks_, *partition_, *context_);
 
   held_bytes_ = LocalBoard::bytes_needed(area, in_place) + halos_->bytes_needed();
   for (const Patch& patch : patches) held_bytes_ += LocalBoard::bytes_needed(patch.reach, true);
@@ -59,10 +59,10 @@ void SplitBoard::allocate(const Pattern& world) {
                                area.height(), world.topology().width(), world.topology().height(),
                                in_place ? "" : " (half as much in place)"));
   halos_->allocate();
-  if (!area.empty()) block_.emplace(*context_, area, in_place);
+  if (!area.empty()) block_.emplace(*context_, scratch_, area, in_place);
   for (const Patch& patch : patches) {
     targets_.push_back(patch.target);
-    patches_.emplace_back(*context_, patch.reach, true);
+    patches_.emplace_back(*context_, scratch_, patch.reach, true);
   }
 }
 
@@ -98,7 +98,7 @@ bool SplitBoard::exchange_and_advance(std::uint64_t generations, bool wants_stop
   for (std::size_t i = 0; i < patches_.size(); ++i) {
     patches_[i].advance(generations, pulse);
     const Rect& target = targets_[i];
-    copy_rows(context_->kernels, block_->rows_of(target), patches_[i].rows_of(target), target);
+    copy_on_threads(*context_, block_->rows_of(target), patches_[i].rows_of(target), target);
   }
   generation_ += generations;
   return stops;

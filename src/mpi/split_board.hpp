@@ -67,6 +67,7 @@ class SplitBoard {
   std::optional<Context> context_;
   std::optional<HaloExchange> halos_;
 
+  Buffer scratch_;
   std::optional<LocalBoard> block_;
   std::vector<Rect> targets_;
   std::vector<LocalBoard> patches_;

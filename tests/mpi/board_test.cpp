@@ -84,6 +84,14 @@ TEST(SplitBoard, WideBlocksMatchTheReferenceOnSeveralThreads) {
   }
 }
 
+TEST(SplitBoard, HalosLongEnoughToBeCopiedByManyThreadsArriveWhole) {
+  const Pattern soup = soup_on({Boundary::torus, 300'007, 150}, 0);
+  mpi::Universe universe(MPI_COMM_WORLD, soup, Options().set_threads(2));
+  universe.step(9);
+  const std::uint64_t digest = universe.digest();
+  on_rank_0([&] { EXPECT_EQ(digest, future(soup, 9, {}).digest()); });
+}
+
 TEST(SplitBoard, AHaloMayBeDeeperThanAPass) {
   expect_reference_future(MPI_COMM_WORLD, soup_on({Boundary::torus, 9, 2100}, 1, Rule("B34/S34")),
                           141, 1, 140, Options().set_pass_depth(32));

@@ -17,7 +17,9 @@ void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_p
       .generations = static_cast<std::int64_t>(std::clamp<std::uint64_t>(generations, 1, kLongRun)),
       .bits_per_cell = bits_per_cell};
   const unsigned slots = context_.executor.slots();
-  if (tiling_ && request == request_ && slots == slots_) return;
+  // A lent buffer is lost if another runner fails to grow it.
+  Buffer& buffer = lent_scratch_ != nullptr ? *lent_scratch_ : own_scratch_;
+  if (tiling_ && request == request_ && slots == slots_ && buffer.size() >= scratch_bytes_) return;
 
   tiling_.reset();  // If this fails, the next call must not take the plan for a finished one.
   const Tiling tiling = plan_tiling(request, context_.options);
@@ -38,7 +40,8 @@ void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_p
   const Uint128 bytes =
       region_margins_offset_ + Uint128{region_margin_bytes_} * tiling.task_count();
   context_.cap.require(other_bytes + bytes, "the board with its scratch");
-  scratch_.reserve(static_cast<std::size_t>(bytes));
+  scratch_bytes_ = static_cast<std::size_t>(bytes);
+  buffer.reserve(scratch_bytes_);
   request_ = request;
   slots_ = slots;
   tiling_ = tiling;
@@ -85,14 +88,14 @@ bool PassRunner::run(const Surface& from, Surface& to, std::uint64_t generations
 void PassRunner::advance(const Pass& pass, const Tile& tile, const CellSource& source,
                          unsigned slot) const {
   const auto advance_tile = tiling_->is_narrow() ? advance_narrow_tile : advance_sliced_tile;
-  advance_tile(pass, tile, source, scratch_.data() + slot * slot_bytes_);
+  advance_tile(pass, tile, source, scratch() + slot * slot_bytes_);
 }
 
 // Every task saves what it will need of the other tasks' cells, and only then does any write.
 void PassRunner::run_in_place(const Pass& pass, const CellSource& board) {
   const auto margins_of = [&](std::size_t task) {
     return SavedMargins(pass, tiling_->region(task),
-                        scratch_.data() + region_margins_offset_ + task * region_margin_bytes_);
+                        scratch() + region_margins_offset_ + task * region_margin_bytes_);
   };
   context_.executor.run_with_affinity(
       tiling_->task_count(),
@@ -110,7 +113,7 @@ void PassRunner::advance_in_place(const Pass& pass, std::size_t task, const Cell
 
   const auto margins_of = [&](std::int64_t index) {
     return SavedMargins(pass, tiling_->tile(task, index),
-                        scratch_.data() + slot * slot_bytes_ + work_bytes_ +
+                        scratch() + slot * slot_bytes_ + work_bytes_ +
                             static_cast<std::size_t>(index % 2) * tile_margin_bytes_);
   };
   margins_of(0).save(region);

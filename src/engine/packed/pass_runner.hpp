@@ -11,7 +11,9 @@ namespace tilelife::detail {
 /// Runs the packed engine's passes from one surface to another, and owns their plan and scratch.
 class PassRunner {
  public:
-  explicit PassRunner(Context& context) noexcept : context_(context) {}
+  /// Runners that never run at the same time may be lent one `scratch`, in place of their own.
+  explicit PassRunner(Context& context, Buffer* scratch = nullptr) noexcept
+      : context_(context), lent_scratch_(scratch) {}
 
   /// Plans a run and allocates for it, unless the last plan serves. `other_bytes` also count
   /// towards the memory cap.
@@ -33,6 +35,9 @@ class PassRunner {
   bool run(const Surface& from, Surface& to, std::uint64_t generations, StopToken stop = {});
 
  private:
+  [[nodiscard]] std::uint8_t* scratch() const noexcept {
+    return (lent_scratch_ != nullptr ? *lent_scratch_ : own_scratch_).data();
+  }
   void advance(const Pass& pass, const Tile& tile, const CellSource& source, unsigned slot) const;
   void run_in_place(const Pass& pass, const CellSource& board);
   void advance_in_place(const Pass& pass, std::size_t task, const CellSource& region,
@@ -44,7 +49,9 @@ class PassRunner {
   std::optional<Tiling> tiling_;
 
   // The scratch has each slot's work area and two tiles' margins, and then each task's margins.
-  Buffer scratch_;
+  Buffer own_scratch_;
+  Buffer* lent_scratch_;
+  std::size_t scratch_bytes_ = 0;
   std::size_t work_bytes_ = 0;
   std::size_t tile_margin_bytes_ = 0;
   std::size_t slot_bytes_ = 0;
