@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "tilelife/bench.hpp"
+#include "tilelife/error.hpp"
 #include "tilelife/io.hpp"
 #include "tilelife/universe.hpp"
 
@@ -157,8 +158,8 @@ class TILELIFE_API Checkpoint {
 };
 
 /// Collective. A scaling study on the first so many ranks, for each count in `ranks`: by default 1,
-/// 2, 4 and so on, up to all. The threads in `options` are those of each rank, by default its share
-/// of the node. Every rank gets the report.
+/// 2, 4 and so on times the rank columns, up to all. The threads in `options` are those of each
+/// rank, by default its share of the node. Every rank gets the report.
 ///
 /// Errors: bad_input for a count past the communicator's size; those of tilelife::bench().
 [[nodiscard]] TILELIFE_API BenchReport bench(MPI_Comm communicator,

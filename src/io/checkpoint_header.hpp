@@ -1,8 +1,8 @@
 #pragma once
 
 // The comment that turns a PBM, RLE or macrocell file into a checkpoint; see docs/checkpoints.md.
-// Nothing here needs the cells, and it is exported, so that the MPI library can use it for boards
-// that no one process holds.
+// Nothing here needs the cells, so that the MPI library can use it for boards that no one process
+// holds.
 
 #include <cstddef>
 #include <cstdint>
@@ -10,7 +10,6 @@
 #include <string>
 #include <string_view>
 
-#include "tilelife/export.hpp"
 #include "tilelife/rule.hpp"
 #include "tilelife/topology.hpp"
 
@@ -34,20 +33,19 @@ struct CheckpointHeader {
 inline constexpr std::size_t kCheckpointHeadBytes = 4096;
 
 /// The whole comment line, with its line end. It goes below the file's first line.
-TILELIFE_API std::string checkpoint_comment(const CheckpointHeader& header);
+std::string checkpoint_comment(const CheckpointHeader& header);
 
 /// The header among the comments below the first line of `head`, if there is one.
 /// Errors: bad_input if it is damaged; unsupported for a later version.
-TILELIFE_API std::optional<CheckpointHeader> find_checkpoint_header(std::string_view head);
+std::optional<CheckpointHeader> find_checkpoint_header(std::string_view head);
 
 /// Errors: bad_input, naming the difference, unless there is a header and it belongs to `run`.
-TILELIFE_API void require_same_run(const std::optional<CheckpointHeader>& header,
-                                   const RunIdentity& run);
+void require_same_run(const std::optional<CheckpointHeader>& header, const RunIdentity& run);
 
 /// Errors: bad_input unless `digest`, that of the cells in the file, is the header's.
-TILELIFE_API void require_digest(const CheckpointHeader& header, std::uint64_t digest);
+void require_digest(const CheckpointHeader& header, std::uint64_t digest);
 
 /// Errors: bad_input, always, saying that the checkpoint is damaged and how that showed.
-[[noreturn]] TILELIFE_API void refuse_damaged_checkpoint(std::string_view symptom);
+[[noreturn]] void refuse_damaged_checkpoint(std::string_view symptom);
 
 }  // namespace tilelife::detail

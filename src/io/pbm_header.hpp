@@ -1,6 +1,6 @@
 #pragma once
 
-// All that comes before the rows of a binary PBM file. It is exported for the MPI library, whose
+// All that comes before the rows of a binary PBM file. It stands apart for the MPI library, whose
 // ranks read and write the rows themselves: ceil(width / 8) bytes each, the first cell in the high
 // bit, and 1 for alive.
 
@@ -29,11 +29,11 @@ struct PbmHeader {
   std::optional<CheckpointHeader> checkpoint;
 };
 
-TILELIFE_API std::string format_pbm_header(const PbmHeader& header);
+std::string format_pbm_header(const PbmHeader& header);
 
 /// Takes the header from the front of `head`, the start of a file, and so leaves it at the first
 /// row. Nothing, with `head` as it was, if the file is no binary PBM.
 /// Errors: bad_input, also if `head` ends within the header; those of find_checkpoint_header.
-TILELIFE_API std::optional<PbmHeader> cut_pbm_header(std::string_view& head);
+std::optional<PbmHeader> cut_pbm_header(std::string_view& head);
 
 }  // namespace tilelife::detail

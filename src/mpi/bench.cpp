@@ -14,11 +14,12 @@
 namespace tilelife::detail::mpi {
 namespace {
 
-std::vector<unsigned> rank_counts(const std::vector<unsigned>& asked, unsigned all) {
+std::vector<unsigned> rank_counts(const std::vector<unsigned>& asked, unsigned all,
+                                  unsigned columns) {
   std::set<unsigned> counts;
   for (const unsigned count : asked) counts.insert(count != 0 ? count : all);
   if (counts.empty()) {
-    for (unsigned count = 1; count < all; count *= 2) counts.insert(count);
+    for (unsigned count = std::max(1U, columns); count < all; count *= 2) counts.insert(count);
     counts.insert(all);
   }
   if (*counts.rbegin() > all) {
@@ -105,7 +106,7 @@ BenchReport run_study(const Communicator& all, const BenchOptions& options,
   std::optional<Study> study;
   all.together([&] {
     BenchSettings settings = BenchSettings::resolve(options, share.threads);
-    settings.ranks = rank_counts(ranks, static_cast<unsigned>(all.size()));
+    settings.ranks = rank_counts(ranks, static_cast<unsigned>(all.size()), split.rank_columns);
     settings.engine_options = share.applied_to(settings.engine_options);
     std::ranges::for_each(settings.engines, require_packed);
     settings.engines = {Engine::packed};

@@ -1,5 +1,7 @@
 #include "mpi/shared_file.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
 
@@ -8,6 +10,8 @@
 
 namespace tilelife::detail::mpi {
 namespace {
+
+MPI_Offset position(std::uint64_t offset) noexcept { return static_cast<MPI_Offset>(offset); }
 
 int bytes_moved(const MPI_Status& status) noexcept {
   int count = 0;
@@ -19,9 +23,15 @@ int bytes_moved(const MPI_Status& status) noexcept {
 
 SharedFile::SharedFile(const std::filesystem::path& path, Use use) : use_(use) {
   // The system says better than MPI why a file will not open, as on a node that does not mount it.
-  if (access(path.c_str(), use == Use::read ? R_OK : W_OK) != 0) check(MPI_ERR_IO);
+  const Descriptor probe(open(path.c_str(), (use == Use::read ? O_RDONLY : O_WRONLY) | O_CLOEXEC));
+  if (!probe.is_open()) check(MPI_ERR_IO);
+  // Open MPI 4.1 overruns a buffer of 256 bytes with the name and a suffix.
+  constexpr std::size_t kLongestName = 200;
+  const std::string name = path.native().size() <= kLongestName
+                               ? path.native()
+                               : fmt::format("/proc/self/fd/{}", probe.number());
   errno = 0;
-  check(MPI_File_open(MPI_COMM_SELF, path.c_str(),
+  check(MPI_File_open(MPI_COMM_SELF, name.c_str(),
                       use == Use::read ? MPI_MODE_RDONLY : MPI_MODE_WRONLY, MPI_INFO_NULL, &file_));
   MPI_File_set_errhandler(file_, MPI_ERRORS_RETURN);
 }
@@ -45,8 +55,7 @@ void SharedFile::read(std::uint64_t offset, std::span<std::uint8_t> bytes) const
     const auto count = static_cast<int>(std::min(kMostBytesInCall, bytes.size() - at));
     MPI_Status status{};
     errno = 0;
-    check(MPI_File_read_at(file_, static_cast<MPI_Offset>(offset + at), &bytes[at], count, MPI_BYTE,
-                           &status));
+    check(MPI_File_read_at(file_, position(offset + at), &bytes[at], count, MPI_BYTE, &status));
     check(MPI_SUCCESS, bytes_moved(status) > 0);
     at += bytes_moved(status);
   }
@@ -57,8 +66,7 @@ void SharedFile::write(std::uint64_t offset, std::span<const std::uint8_t> bytes
     const auto count = static_cast<int>(std::min(kMostBytesInCall, bytes.size() - at));
     MPI_Status status{};
     errno = 0;
-    check(MPI_File_write_at(file_, static_cast<MPI_Offset>(offset + at), &bytes[at], count,
-                            MPI_BYTE, &status));
+    check(MPI_File_write_at(file_, position(offset + at), &bytes[at], count, MPI_BYTE, &status));
     check(MPI_SUCCESS, bytes_moved(status) > 0);
     at += bytes_moved(status);
   }

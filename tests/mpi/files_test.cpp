@@ -59,6 +59,14 @@ TEST(SplitFiles, AreByteForByteThoseOfOneProcess) {
   });
 }
 
+TEST(SplitFiles, MayHaveLongPaths) {
+  const std::string folder = shared_path(std::string(250, 'd'));
+  on_rank_0([&] { std::filesystem::create_directory(folder); });
+  const Pattern board = soup_on({Boundary::dead, 20, 20}, 0);
+  mpi::Universe(MPI_COMM_WORLD, board).save(folder + "/board.pbm");
+  EXPECT_EQ(mpi::Universe::load(MPI_COMM_WORLD, folder + "/board.pbm").digest(), board.digest());
+}
+
 TEST(SplitFiles, LargeOnesTravelInManyParts) {
   for (const Size size : {Size{3001, 1700}, Size{2'200'003, 2}}) {
     const Pattern board = soup_on({Boundary::dead, size.width, size.height}, 4);
