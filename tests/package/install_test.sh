@@ -41,6 +41,14 @@ else
   echo "SKIPPED: there is no Fortran module"
 fi
 
+if [[ -e $PKG_CONFIG_PATH/tilelife-mpi.pc ]]; then
+  # With no launcher, Open MPI makes the program a job of one rank.
+  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self \
+    cmake_consumer find_package-mpi CXX -DCMAKE_PREFIX_PATH="$work/prefix" -DCOMPONENT=mpi
+else
+  echo "SKIPPED: there is no MPI library"
+fi
+
 quietly cpack --config "$build/CPackConfig.cmake" -B "$work/packages"
 mkdir tarball
 tar -xf packages/tilelife-*.tar.gz -C tarball --strip-components 1
