@@ -11,10 +11,12 @@ namespace tilelife {
 
 /// How generations are computed. Every engine gives the same cells. Later releases may add engines.
 enum class Engine {
-  automatic,  ///< The library chooses. Spelled `auto`.
+  automatic,  ///< The library chooses, and may change its mind in mid-run. Spelled `auto`.
   reference,  ///< A scalar loop on one thread, for any topology.
   bytes,      ///< One byte a cell, vectorised and threaded, for bounded boards.
   packed,     ///< One bit a cell, vectorised and threaded, for bounded boards.
+  sparse,     ///< Packed tiles only where there is life, asleep while it is still. Any topology.
+  hashlife,   ///< A quadtree that remembers what it has computed, for the infinite plane.
 };
 
 TILELIFE_API std::string to_string(Engine engine);
@@ -54,7 +56,7 @@ class TILELIFE_API Options {
   /// Tuning: the cells in one parallel task. The engine rounds to what its kernel can do.
   Options& set_tile_size(std::uint64_t width, std::uint64_t height);
 
-  /// Tuning: the most generations that `packed` advances a tile per trip to memory.
+  /// Tuning: the most generations that a tile advances per trip to memory.
   Options& set_pass_depth(unsigned generations);
 
   [[nodiscard]] Engine engine() const noexcept;

@@ -79,6 +79,10 @@ class TILELIFE_API Universe {
   [[nodiscard]] std::string isa() const;
   [[nodiscard]] unsigned threads() const noexcept;
 
+  /// Whether `sparse` or `hashlife` has run any generation. If so, cells times generations is not
+  /// the work that was done.
+  [[nodiscard]] bool has_skipped_cells() const noexcept;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

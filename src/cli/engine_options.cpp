@@ -15,11 +15,6 @@ unsigned parse_pass_depth(std::string_view text) {
   return static_cast<unsigned>(parse_positive(text, std::numeric_limits<unsigned>::max()));
 }
 
-/// Names those that do, so that an engine which skips cells never claims to have updated them.
-bool updates_every_cell(Engine engine) {
-  return engine == Engine::reference || engine == Engine::bytes || engine == Engine::packed;
-}
-
 }  // namespace
 
 std::vector<Option> tuning_options() {
@@ -38,11 +33,12 @@ Options read_tuning_options(const Arguments& arguments) {
 }
 
 OptionGroup engine_option_group() {
-  OptionGroup group{"Engine (changes the speed, never the result)",
-                    {{"--engine", "E", "auto (default), reference, bytes or packed"},
-                     {"--threads", "N", "Default: the processors that this process may use"},
-                     {"--isa", "X", "One of the instruction sets that 'tilelife info' lists"},
-                     {"--tile", "WxH", "The cells in one parallel task"}}};
+  OptionGroup group{
+      "Engine (changes the speed, never the result)",
+      {{"--engine", "E", "auto (default), reference, bytes, packed, sparse or hashlife"},
+       {"--threads", "N", "Default: the processors that this process may use"},
+       {"--isa", "X", "One of the instruction sets that 'tilelife info' lists"},
+       {"--tile", "WxH", "The cells in one parallel task"}}};
   std::ranges::copy(tuning_options(), std::back_inserter(group.options));
   return group;
 }
@@ -76,7 +72,7 @@ void allow_threads(unsigned threads) {
 std::optional<double> cell_updates_per_second(const Universe& universe, std::uint64_t generations,
                                               double seconds) {
   const Topology board = universe.topology();
-  if (generations == 0 || !board.is_bounded() || !updates_every_cell(universe.engine())) {
+  if (generations == 0 || !board.is_bounded() || universe.has_skipped_cells()) {
     return std::nullopt;
   }
   return static_cast<double>(board.width()) * static_cast<double>(board.height()) *

@@ -84,6 +84,7 @@ void Buffer::reserve(std::size_t size) {
 }
 
 void Buffer::grow(std::size_t size) {
+  if (size <= this->size()) return;
   Buffer larger(size);
   const std::size_t length = mapped_size(this->size());
   if (this->size() >= kSmallestMapping &&

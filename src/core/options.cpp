@@ -7,7 +7,8 @@
 namespace tilelife {
 namespace {
 
-constexpr std::array<std::string_view, 4> kEngineNames{"auto", "reference", "bytes", "packed"};
+constexpr std::array<std::string_view, 6> kEngineNames{"auto",   "reference", "bytes",
+                                                       "packed", "sparse",    "hashlife"};
 
 }  // namespace
 

@@ -1,10 +1,15 @@
 target_sources(tilelife_objects PRIVATE
   array_passes.cpp
+  auto_board.cpp
   block_pieces.cpp
+  board.cpp
   byte_array_board.cpp
   byte_tiles.cpp
   bytes_board.cpp
   copy_cells.cpp
+  hashlife/collector.cpp
+  hashlife/hashlife_board.cpp
+  hashlife/leap.cpp
   packed/block_sizes.cpp
   packed/direct_pass.cpp
   packed/edge_strip.cpp
@@ -19,6 +24,10 @@ target_sources(tilelife_objects PRIVATE
   reference_board.cpp
   reference_plane.cpp
   spare_bit.cpp
+  sparse/active_tiles.cpp
+  sparse/rim.cpp
+  sparse/sparse_board.cpp
+  sparse/tile_map.cpp
   stepper.cpp
   surface.cpp
   tiny_array.cpp

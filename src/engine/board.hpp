@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/cell_set.hpp"
+#include "core/pattern_state.hpp"
 #include "engine/context.hpp"
 
 namespace tilelife::detail {
@@ -23,7 +24,8 @@ class Board {
   /// That is 0 only after a stop request. If it throws, it has done none.
   virtual std::uint64_t advance(std::uint64_t remaining, StopToken stop) = 0;
 
-  /// Valid until the next change. On a bounded board, blocks cut at multiples of 64 share no span.
+  /// Valid until the next change. Where every cell is stored, blocks cut at multiples of 64
+  /// share no span.
   [[nodiscard]] virtual const CellSet& cells() const noexcept = 0;
 
   /// The cells, safe from later changes.
@@ -33,10 +35,14 @@ class Board {
   /// of `bits`. Those cells are on the board.
   virtual void set_cells(Point first, std::uint64_t mask, std::uint64_t bits) = 0;
 
+  [[nodiscard]] virtual Engine engine() const noexcept = 0;
   [[nodiscard]] virtual unsigned threads() const noexcept { return 1; }
 };
 
 // A board holds on to its context. Errors: limit, before anything large is allocated.
+
+/// For the engine in the context's options. Errors: also unsupported, if it cannot do the job.
+std::unique_ptr<Board> make_board(Context& context, const PatternState& pattern);
 
 std::unique_ptr<Board> make_packed_board(Context& context, const Rect& board,
                                          const std::shared_ptr<const CellSet>& cells);
@@ -45,5 +51,12 @@ std::unique_ptr<Board> make_reference_board(Context& context, const Rect& board,
                                             const CellSet& cells);
 std::unique_ptr<Board> make_reference_plane(Context& context, const CellSet& cells,
                                             std::uint64_t generation);
+
+// These two grow, and leave `reserved` bytes of the memory cap to others.
+
+std::unique_ptr<Board> make_sparse_board(Context& context, const CellSet& cells,
+                                         std::uint64_t generation, std::uint64_t reserved = 0);
+std::unique_ptr<Board> make_hashlife_board(Context& context, const CellSet& cells,
+                                           std::uint64_t generation, std::uint64_t reserved = 0);
 
 }  // namespace tilelife::detail

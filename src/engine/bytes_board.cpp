@@ -81,6 +81,7 @@ class BytesBoard final : public ByteArrayBoard {
     return 1;
   }
 
+  [[nodiscard]] Engine engine() const noexcept override { return Engine::bytes; }
   [[nodiscard]] unsigned threads() const noexcept override { return stepping_.threads(); }
 
  private:

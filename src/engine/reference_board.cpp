@@ -44,6 +44,8 @@ class ReferenceBoard final : public ByteArrayBoard {
     paint(cells, board);
   }
 
+  [[nodiscard]] Engine engine() const noexcept override { return Engine::reference; }
+
   std::uint64_t advance(std::uint64_t /*remaining*/, StopToken stop) override {
     const std::int64_t width = board().right;
     const std::int64_t height = board().bottom;

@@ -84,6 +84,7 @@ class ReferencePlane final : public Board, private CellSet {
     return 1;
   }
 
+  [[nodiscard]] Engine engine() const noexcept override { return Engine::reference; }
   [[nodiscard]] const CellSet& cells() const noexcept override { return *this; }
 
   [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override {

@@ -18,54 +18,22 @@ namespace tilelife {
 using detail::fail;
 using detail::Rect;
 
-namespace {
-
-Engine choose_engine(const Topology& topology, const Options& options) {
-  Engine engine = options.engine();
-  if (engine == Engine::automatic)
-    engine = topology.is_bounded() ? Engine::packed : Engine::reference;
-  const std::string name = to_string(engine);
-  if (engine != Engine::reference && !topology.is_bounded()) {
-    fail(ErrorKind::unsupported,
-         "the {} engine needs a bounded board; give the board a size, or choose the auto engine",
-         name);
-  }
-  if (options.in_place() && !topology.is_bounded()) {
-    fail(ErrorKind::unsupported, "stepping in place needs a bounded board; give the board a size");
-  }
-  if (options.in_place() && engine == Engine::reference) {
-    fail(ErrorKind::unsupported, "the {} engine cannot step in place; choose packed or bytes",
-         name);
-  }
-  return engine;
-}
-
-std::unique_ptr<detail::Board> make_board(Engine engine, detail::Context& context,
-                                          const detail::PatternState& pattern) {
-  if (!pattern.topology.is_bounded()) {
-    return make_reference_plane(context, *pattern.cells, pattern.generation);
-  }
-  const Rect board = detail::cells_of(pattern.topology);
-  if (engine == Engine::reference) return make_reference_board(context, board, *pattern.cells);
-  if (engine == Engine::bytes) return make_bytes_board(context, board, *pattern.cells);
-  return make_packed_board(context, board, pattern.cells);
-}
-
-}  // namespace
-
 struct Universe::State {
   State(const detail::PatternState& pattern, const Options& options)
       : topology(pattern.topology),
         generation(pattern.generation),
-        engine(choose_engine(topology, options)),
         context(pattern.rule, topology, options),
-        board(make_board(engine, context, pattern)) {}
+        board(make_board(context, pattern)) {}
+
+  [[nodiscard]] bool engine_skips() const noexcept {
+    return board->engine() == Engine::sparse || board->engine() == Engine::hashlife;
+  }
 
   /// Measures blocks of the board in parallel and combines the results. T{} is the empty measure.
   template <class T, class Measure, class Combine>
   [[nodiscard]] T reduce(const Measure& measure, const Combine& combine) const {
     const detail::CellSet& cells = board->cells();
-    if (!topology.is_bounded()) return measure(cells, detail::kPlane);
+    if (!topology.is_bounded() || engine_skips()) return measure(cells, detail::kPlane);
     const auto blocks = detail::Blocks::for_scanning(cells.extent());
     if (blocks.count() == 1) return measure(cells, blocks[0]);
     std::vector<T> totals(context.executor.slots());
@@ -86,7 +54,7 @@ struct Universe::State {
 
   Topology topology;
   std::uint64_t generation;
-  Engine engine;
+  bool has_skipped_cells = false;
   detail::Context context;
   std::unique_ptr<detail::Board> board;
 };
@@ -111,6 +79,7 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
   std::uint64_t done = 0;
   while (done < generations && !token.requested()) {
     const std::uint64_t advanced = state.board->advance(generations - done, token);
+    state.has_skipped_cells |= advanced != 0 && state.engine_skips();
     done += advanced;
     state.generation += advanced;
     if (progress && advanced != 0) progress(state.generation);
@@ -121,15 +90,17 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
 std::uint64_t Universe::generation() const noexcept { return state_->generation; }
 Rule Universe::rule() const noexcept { return state_->context.rule; }
 Topology Universe::topology() const noexcept { return state_->topology; }
-Engine Universe::engine() const noexcept { return state_->engine; }
+Engine Universe::engine() const noexcept { return state_->board->engine(); }
+bool Universe::has_skipped_cells() const noexcept { return state_->has_skipped_cells; }
 unsigned Universe::threads() const noexcept { return state_->board->threads(); }
 
 std::string Universe::isa() const {
-  return std::string(state_->engine == Engine::reference ? "scalar" : state_->context.kernels.isa);
+  return std::string(engine() == Engine::reference ? "scalar" : state_->context.kernels.isa);
 }
 
 Count Universe::population() const {
   const auto count = [&](const detail::CellSet& cells, const Rect& block) {
+    if (cells.as_quadtree() != nullptr) return count_live(cells, block);
     detail::Uint128 total = 0;
     cells.visit(block, [&](const detail::RowSpan& span) {
       total += state_->context.kernels.count_bits(span.words);

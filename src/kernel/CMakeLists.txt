@@ -1,4 +1,5 @@
 target_sources(tilelife_objects PRIVATE
+  block_kernels.cpp
   kernel_rule.cpp
   kernels.cpp
   sliced_layout.cpp

@@ -27,9 +27,12 @@
 
 namespace tilelife::detail::HWY_NAMESPACE {
 
+extern const BlockKernels kBlockKernels;
+
 constexpr Kernels make_kernels(std::string_view isa) {
   return {make_bit_kernels<VectorOps>(),
           isa,
+          &kBlockKernels,
           step_direct,
           step_bytes,
           finish_streaming,

@@ -72,8 +72,12 @@ struct BitKernels {
   std::size_t lanes;
 };
 
+struct BlockKernels;
+
 struct Kernels : BitKernels {
   std::string_view isa;
+
+  const BlockKernels* blocks;
 
   void (*step_direct)(const BitBand& band, const KernelRule& rule) noexcept;
 

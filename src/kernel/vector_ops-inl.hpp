@@ -111,6 +111,19 @@ struct VectorOps {
     return hn::TableLookupLanes(value, hn::SetTableIndices(Tag(), kSources.data()));
   }
 
+  // Every second lane of `first` and then of `second`.
+#if HWY_TARGET == HWY_SCALAR
+  static HWY_INLINE Vec even_lanes(Vec first, Vec /*second*/) { return first; }
+  static HWY_INLINE Vec odd_lanes(Vec /*first*/, Vec second) { return second; }
+#else
+  static HWY_INLINE Vec even_lanes(Vec first, Vec second) {
+    return hn::ConcatEven(Tag(), second, first);
+  }
+  static HWY_INLINE Vec odd_lanes(Vec first, Vec second) {
+    return hn::ConcatOdd(Tag(), second, first);
+  }
+#endif
+
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   static constexpr bool kHasTernary = true;
 

@@ -51,22 +51,33 @@ TEST(KnownResults, GollysCollection) {
     GTEST_SKIP() << "Golly's patterns are not installed";
   // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs.
   const bool everything = std::getenv("TILELIFE_SLOW_TESTS") != nullptr;
-  int checked = 0;
+  const std::vector<Words> rows = read_table(kData / "golly_patterns.tsv");
+  ASSERT_FALSE(rows.empty());
   int too_large = 0;
-  for (const Words& row : read_table(kData / "golly_patterns.tsv")) {
+  for (const Words& row : rows) {
     SCOPED_TRACE(row[0]);  // path, rule, generations, population
-    // The infinite plane has only the reference engine, which takes a minute over the large ones.
-    if (!everything && std::stoll(row[2]) * std::stoll(row[3]) > 200'000) {
-      ++too_large;
-      continue;
-    }
-    const ProcessResult result =
-        run_tilelife({"run", kGollyPatterns / row[0], "-g", row[2], "--json"});
+    const auto run_by = [&](const char* engine) {
+      return run_tilelife(
+          {"run", kGollyPatterns / row[0], "-g", row[2], "--engine", engine, "--json"});
+    };
+    const ProcessResult result = run_by("auto");
     EXPECT_EQ(json_field(result, "population"), row[3]);
-    ++checked;
+
+    const double work = std::stod(row[2]) * std::stod(row[3]);
+    std::vector<const char*> others;
+    if (json_field(result, "boundary") == R"("infinite")") others.push_back("hashlife");
+    if (work < 1e9) others.push_back("sparse");
+    if (work < (everything ? 1e8 : 5e4)) {
+      others.push_back("reference");
+    } else {
+      ++too_large;
+    }
+    for (const char* engine : others) {
+      EXPECT_EQ(json_field(run_by(engine), "digest"), json_field(result, "digest")) << engine;
+    }
   }
-  fmt::print("Golly's patterns: {} checked, {} left to TILELIFE_SLOW_TESTS\n", checked, too_large);
-  EXPECT_GE(checked, 61) << "fewer patterns run than did before";
+  fmt::print("Golly's patterns: {} checked, {} of them too large for the reference{}\n",
+             rows.size(), too_large, everything ? "" : " without TILELIFE_SLOW_TESTS");
 }
 
 TEST(KnownResults, GunOnALargeTorus) {

@@ -65,7 +65,7 @@ class VerifyCommand : public testing::Test {
 
 TEST_F(VerifyCommand, AloneChecksEveryEngine) {
   const ProcessResult result = verify({"--max-size", "96x48", "-g", "2", "--isa", "scalar"});
-  for (const char* words : {"bytes, packed", "1, 2, 3, ", "in place, two copies",
+  for (const char* words : {"bytes, hashlife, packed, sparse", "1, 2, 3, ", "in place, two copies",
                             "dead, klein, sphere, torus", "a MAP rule"}) {
     EXPECT_TRUE(says(result, 0, words));
   }

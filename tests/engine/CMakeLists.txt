@@ -5,8 +5,11 @@ tilelife_add_tests(engine
   bgolly_test.cpp
   ghosts_test.cpp
   guest_test.cpp
+  out_of_memory_test.cpp
   planner_test.cpp
   reference_test.cpp
+  skipping_test.cpp
+  soak_test.cpp
   universe_test.cpp
 )
 

@@ -6,9 +6,10 @@
 namespace {
 
 thread_local std::size_t count = 0;
+thread_local std::size_t failing = 0;
 
 void* allocate(std::size_t size, std::size_t alignment) noexcept {
-  ++count;
+  if (++count == failing) return nullptr;
   void* memory = nullptr;
   return posix_memalign(&memory, alignment, size) == 0 ? memory : nullptr;
 }
@@ -23,6 +24,7 @@ constexpr std::size_t kUsual = alignof(std::max_align_t);
 }  // namespace
 
 std::size_t tilelife::test::allocations() noexcept { return count; }
+void tilelife::test::fail_allocation(std::size_t number) noexcept { failing = number; }
 
 // A whole family, because AddressSanitizer checks that each new meets its own delete.
 void* operator new(std::size_t size) { return allocate_or_throw(size, kUsual); }

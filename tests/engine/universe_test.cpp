@@ -26,7 +26,7 @@ INSTANTIATE_TEST_SUITE_P(
     Universe, EveryEngine,
     testing::Values(Configuration{Engine::reference}, Configuration{Engine::bytes},
                     Configuration{Engine::bytes, true}, Configuration{Engine::packed},
-                    Configuration{Engine::packed, true}),
+                    Configuration{Engine::packed, true}, Configuration{Engine::sparse}),
     [](const testing::TestParamInfo<Configuration>& test) {
       return to_string(test.param.engine) + (test.param.in_place ? "_in_place" : "");
     });
@@ -116,12 +116,14 @@ TEST_P(EveryEngine, AStopFromAnotherThreadLeavesAWholeGeneration) {
 TEST_P(EveryEngine, ProgressSeesWholeGenerationsAndMayThrow) {
   const Pattern soup = soup_on({Boundary::dead, 70, 30}, 2).set_generation(100);
   Universe life(soup, options().set_pass_depth(4));
+  std::uint64_t reported = 0;
   const auto check = [&](std::uint64_t generation) {
+    reported = generation;
     EXPECT_TRUE(same_cells(reference_future(soup, generation - 100), life.snapshot()));
     if (generation >= 112) throw std::logic_error("enough");
   };
-  EXPECT_THROW(life.step(40, nullptr, check), std::logic_error);
-  EXPECT_EQ(life.generation(), 112U);
+  EXPECT_THROW(life.step(1 << 30, nullptr, check), std::logic_error);
+  EXPECT_EQ(life.generation(), reported);
 }
 
 TEST_P(EveryEngine, RefusesABoardPastTheMemoryCapBeforeMakingIt) {
@@ -154,7 +156,7 @@ TEST(Universe, EditsThePlaneAtNegativeCoordinates) {
 
 TEST(Universe, AGrowingPatternStopsAtTheMemoryCap) {
   const Pattern seeds = Pattern(draw({"OO", "OO"})).set_rule(Rule("B1/S012345678"));
-  Universe life(seeds, Options().set_max_memory(100'000));
+  Universe life(seeds, Options().set_engine(Engine::reference).set_max_memory(100'000));
   EXPECT_TRUE(fails_with(ErrorKind::limit, "memory cap", [&] { life.step(10'000); }));
   EXPECT_EQ(life.live_cells(), reference_future(seeds, life.generation()).live_cells());
 }
@@ -184,9 +186,10 @@ TEST(Universe, NeverSwapsTheEngineThatWasAskedFor) {
   EXPECT_TRUE(refuses(plane, Options().set_in_place(true), "in place needs a bounded"));
   EXPECT_TRUE(
       refuses(board, Options().set_engine(Engine::reference).set_in_place(true), "in place"));
+  EXPECT_TRUE(refuses(board, Options().set_engine(Engine::hashlife), "infinite plane"));
   EXPECT_EQ(Universe(board).engine(), Engine::packed);
   EXPECT_EQ(Universe(board).isa(), available_isas().front());
-  EXPECT_EQ(Universe(plane).engine(), Engine::reference);
+  EXPECT_EQ(Universe(plane).engine(), Engine::sparse);
 }
 
 TEST(Universe, SeparateUniversesRunAtTheSameTime) {

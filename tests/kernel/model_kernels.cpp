@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include "kernel/bit_kernels-inl.hpp"
+#include "kernel/block-inl.hpp"
 #include "kernel/vector_ops-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -35,6 +36,8 @@ void apply_ops(const std::array<test::Lanes, 3>& inputs, test::Lanes* results) {
                              Ops::east_of(a, b),
                              Ops::template rotate_lanes<1>(a),
                              Ops::template rotate_lanes<7>(a),
+                             Ops::even_lanes(a, b),
+                             Ops::odd_lanes(a, b),
                              Ops::template ternary<0xF0>(a, b, c),
                              Ops::template ternary<0xCC>(a, b, c),
                              Ops::template ternary<0xAA>(a, b, c),
@@ -58,9 +61,15 @@ const detail::BitKernels& model_kernels() {
   return kModel;
 }
 
+const detail::BlockKernels& model_block_kernels() {
+  static constexpr detail::BlockKernels kModel =
+      detail::HWY_NAMESPACE::make_block_kernels<ModelOps>();
+  return kModel;
+}
+
 std::vector<Lanes> apply_every_op(std::string_view isa, const std::array<Lanes, 3>& inputs) {
   using namespace detail;
-  std::vector<Lanes> results(20);
+  std::vector<Lanes> results(22);
   if (isa == "model") HWY_NAMESPACE::apply_ops<ModelOps>(inputs, results.data());
 #if HWY_TARGETS & HWY_AVX3
   if (isa == "avx512") N_AVX3::apply_ops<N_AVX3::VectorOps>(inputs, results.data());

@@ -11,6 +11,7 @@ namespace tilelife::test {
 
 /// The bit kernels, compiled over ModelOps.
 const detail::BitKernels& model_kernels();
+const detail::BlockKernels& model_block_kernels();
 
 using Lanes = std::array<std::uint64_t, 8>;
 

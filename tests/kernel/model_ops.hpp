@@ -60,6 +60,9 @@ struct ModelOps {
     return each_lane([&](std::size_t i) { return value.lanes[(i + kBy) % kLanes]; });
   }
 
+  static Vec even_lanes(Vec first, Vec second) { return every_second_lane(first, second, 0); }
+  static Vec odd_lanes(Vec first, Vec second) { return every_second_lane(first, second, 1); }
+
   template <int kTable>
   static Vec ternary(Vec a, Vec b, Vec c) {
     return look_up(kTable, a, b, c);
@@ -71,6 +74,13 @@ struct ModelOps {
     Vec result;
     for (std::size_t i = 0; i < kLanes; ++i) result.lanes[i] = lane(i);
     return result;
+  }
+
+  [[gnu::noinline]] static Vec every_second_lane(const Vec& first, const Vec& second,
+                                                 std::size_t start) {
+    return each_lane([&](std::size_t i) {
+      return (i < kLanes / 2 ? first : second).lanes[(2 * i + start) % kLanes];
+    });
   }
 
   // Out of line, or the unrolled kernels would take minutes to compile.

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "core/fail.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife {
@@ -17,6 +18,13 @@ BenchSettings BenchSettings::resolve(const BenchOptions& options, unsigned rank_
     if (settings.weak) settings.sizes = {{1024, 1024}, {4096, 4096}};
   }
   if (settings.engines.empty()) settings.engines = {Engine::packed};
+  for (const Engine engine : settings.engines) {
+    if (engine != Engine::sparse && engine != Engine::hashlife) continue;
+    detail::fail(ErrorKind::unsupported,
+                 "the {} engine skips cells, so it has no rate of cell updates to measure; choose "
+                 "packed, bytes or reference, or time a run",
+                 to_string(engine));
+  }
   if (settings.isas.empty()) settings.isas = {""};
   if (settings.tile_sizes.empty()) settings.tile_sizes = {Size{}};
   if (settings.repeats == 0) settings.repeats = 5;

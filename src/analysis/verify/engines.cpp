@@ -8,6 +8,7 @@
 
 #include "analysis/verify/investigate.hpp"
 #include "core/edges.hpp"
+#include "core/fail.hpp"
 #include "core/integers.hpp"
 #include "tilelife/error.hpp"
 #include "tilelife/machine.hpp"
@@ -48,6 +49,7 @@ constexpr std::size_t kShare = 9;
 
 struct Sweep {
   explicit Sweep(const Options& fixed) {
+    if (fixed.in_place()) engines = {Engine::bytes, Engine::packed};
     if (fixed.engine() != Engine::automatic) engines = {fixed.engine()};
     if (!fixed.isa().empty()) isas = {fixed.isa()};
     if (fixed.threads() != 0) threads = {fixed.threads()};
@@ -56,14 +58,14 @@ struct Sweep {
         for (const unsigned count : threads) {
           Options options = Options(fixed).set_engine(engine).set_isa(isa).set_threads(count);
           configurations.push_back(options);
-          if (fixed.in_place() || engine == Engine::reference) continue;
+          if (fixed.in_place() || (engine != Engine::bytes && engine != Engine::packed)) continue;
           configurations.push_back(options.set_in_place(true));
         }
       }
     }
   }
 
-  std::vector<Engine> engines{Engine::bytes, Engine::packed};
+  std::vector<Engine> engines{Engine::bytes, Engine::packed, Engine::sparse, Engine::hashlife};
   std::vector<std::string> isas = available_isas();
   std::set<unsigned> threads{1, 2, 3, 8, available_threads()};
   std::vector<Options> configurations;
@@ -102,6 +104,12 @@ class EngineCheck {
       }
     } catch (const Stopped&) {
       return Findings::stopped(runs_);
+    }
+    if (runs_ == 0) {
+      fail(ErrorKind::unsupported,
+           "hashlife is checked only on a torus, for at most {} generations; to check a run on the "
+           "plane, use tilelife run --verify or verify_run",
+           kMostUnrolledGenerations);
     }
     return {.report = success_report(), .runs_passed = runs_};
   }
@@ -145,6 +153,9 @@ class EngineCheck {
     const std::uint64_t rounds = settings_.repeats * variants;
 
     for (std::size_t i = index % stride; i < count; i += stride) {
+      const Engine engine = sweep_.configurations[i].engine();
+      if (engine == Engine::hashlife && !can_unroll(trial)) continue;
+      engines_run_.insert(to_string(engine));
       for (std::uint64_t round = 0; round < rounds; ++round, ++runs_) {
         const Tuning& tuning = kTunings[(round + index + i / stride) % kTunings.size()];
         const Options& untuned = sweep_.configurations[i];
@@ -167,7 +178,6 @@ class EngineCheck {
   [[nodiscard]] std::string success_report() const {
     std::set<std::string> rules;
     std::set<std::string> boundaries;
-    std::set<std::string> engines;
     std::set<std::string_view> buffers;
     for (const Case& entry : cases_) {
       const std::string rule = to_string(entry.world.rule);
@@ -175,14 +185,13 @@ class EngineCheck {
       boundaries.insert(to_string(entry.world.edges.boundary()));
     }
     for (const Options& options : sweep_.configurations) {
-      engines.insert(to_string(options.engine()));
       buffers.insert(options.in_place() ? "in place" : "two copies");
     }
     return fmt::format(
         "OK: {} on {} agree with the reference.\n"
         "  engines           {}\n  instruction sets  {}\n  threads           {}\n"
         "  memory            {}\n  boundaries        {}\n  rules             {}\n",
-        counted(runs_, "run"), counted(cases_.size(), "board"), fmt::join(engines, ", "),
+        counted(runs_, "run"), counted(cases_.size(), "board"), fmt::join(engines_run_, ", "),
         fmt::join(sweep_.isas, ", "), fmt::join(sweep_.threads, ", "), fmt::join(buffers, ", "),
         fmt::join(boundaries, ", "), fmt::join(rules, ", "));
   }
@@ -191,6 +200,7 @@ class EngineCheck {
   Sweep sweep_;
   const RunEngine& run_;
   std::vector<Case> cases_;
+  std::set<std::string> engines_run_;
   std::uint64_t runs_ = 0;
 };
 

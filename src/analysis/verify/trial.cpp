@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "core/edges.hpp"
+#include "core/integers.hpp"
 #include "core/memory.hpp"
 #include "core/rect.hpp"
+#include "core/rule_table.hpp"
 
 namespace tilelife::detail::verifier {
 
@@ -65,12 +67,33 @@ Pattern Trial::pattern() const {
   return Pattern(board.view()).set_rule(world.rule).set_topology(world.board(board.size));
 }
 
+bool can_unroll(const Trial& trial) noexcept {
+  return is_plain_torus(trial.world.edges) && trial.generations <= kMostUnrolledGenerations;
+}
+
 Grid advance(const Trial& trial, const Options& options, const std::atomic<bool>* stop) {
-  Universe universe(trial.pattern(), options);
-  universe.step(trial.generations, stop);
-  throw_if_stopped(stop);
-  Grid result(trial.board.size);
-  universe.read({}, result.view());
+  const Shape size = trial.board.size;
+  const auto run = [&](const Pattern& start, Point origin) {
+    Universe universe(start, options);
+    universe.step(trial.generations, stop);
+    throw_if_stopped(stop);
+    Grid result(size);
+    universe.read(origin, result.view());
+    return result;
+  };
+  if (options.engine() != Engine::hashlife || !can_unroll(trial)) return run(trial.pattern(), {});
+
+  const Rule& rule = trial.world.rule;
+  const auto margin = static_cast<std::int64_t>(trial.generations);
+  const Grid unrolled = make_grid(
+      {size.width + 2 * margin, size.height + 2 * margin}, [&](std::int64_t x, std::int64_t y) {
+        const Point cell{floor_mod(x - margin, size.width), floor_mod(y - margin, size.height)};
+        return (trial.board.at(cell.x, cell.y) != 0) != has_live_background(rule, 0);
+      });
+  Grid result = run(Pattern(unrolled.view()).set_topology({}).set_rule(rule), {margin, margin});
+  if (has_live_background(rule, trial.generations)) {
+    for (std::uint8_t& cell : result.cells) cell ^= 1;
+  }
   return result;
 }
 

@@ -108,7 +108,14 @@ inline void throw_if_stopped(const std::atomic<bool>* stop) {
   if (stop != nullptr && *stop) throw Stopped{};
 }
 
-/// Where one of tilelife's engines takes the trial.
+// Hashlife has no boards. But for a while, the middle of a torus that is repeated over part of the
+// plane evolves as the torus does.
+
+inline constexpr std::uint64_t kMostUnrolledGenerations = 256;
+
+bool can_unroll(const Trial& trial) noexcept;
+
+/// Where one of tilelife's engines takes the trial. Hashlife needs one that can be unrolled.
 Grid advance(const Trial& trial, const Options& options, const std::atomic<bool>* stop);
 
 Options reference_options();

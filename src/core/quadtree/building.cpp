@@ -24,8 +24,7 @@ std::vector<Placed> cut_into_leaves(NodeStore& store, const CellSet& cells, Poin
   std::int64_t band_y = 0;
   const auto close_band = [&] {
     if (band.empty()) return;
-    store.cap().require(store.bytes_held() + Uint128{placed.size()} * sizeof(Placed),
-                        "the pattern's quadtree");
+    store.require_room(Uint128{placed.size()} * sizeof(Placed));
     for (const auto& [x, leaf] : band) placed.push_back({x, band_y, store.add(leaf)});
     band = {};
   };

@@ -78,9 +78,29 @@ class InternTable {
     return reinterpret_cast<Item*>(items_.data())[index];
   }
 
-  // These two may be called at the same time, by different workers. They need indexed().
+  // The next four may be called at the same time, by different workers. They need indexed().
 
-  void prefetch(std::uint64_t hash) const noexcept { __builtin_prefetch(entries() + home(hash)); }
+  void prefetch_item(std::uint32_t index) const noexcept {
+    const auto* const item = reinterpret_cast<const std::uint8_t*>(&(*this)[index]);
+    __builtin_prefetch(item);
+    __builtin_prefetch(item + sizeof(Item) - 1);
+  }
+
+  void prefetch_entry(std::uint64_t hash) const noexcept {
+    __builtin_prefetch(entries() + home(hash));
+  }
+
+  /// The item that is likeliest to have this hash. It has no branch, so as not to wait for entries.
+  void prefetch_match(std::uint64_t hash) const noexcept {
+    const std::size_t at = home(hash);
+    const std::uint32_t first = std::atomic_ref(entries()[at]).load(std::memory_order_relaxed);
+    const std::uint32_t next =
+        std::atomic_ref(entries()[after(at)]).load(std::memory_order_relaxed);
+    const auto if_tagged = [&](std::uint32_t entry) {
+      return entry & index_mask_ & -std::uint32_t{(entry & ~index_mask_) == tag_of(hash)};
+    };
+    prefetch_item(std::max(if_tagged(first), if_tagged(next)));
+  }
 
   /// The index of the item with this key, which is added if it is new; 0 if there is no room.
   template <class Key>
@@ -123,47 +143,51 @@ class InternTable {
     taken_ = std::move(live);
     taken_.insert(0);
     room_ = capacity() - taken_.size();
-    indexed_ = false;
+    entry_count_ = 0;
   }
 
   /// To a multiple of 64. Errors: out_of_memory, with the items kept.
   void grow(std::size_t new_capacity) {
     if (new_capacity <= capacity()) return;
-    indexed_ = false;
-    entries_ = {};  // First, so that old and new never count together.
+    entry_count_ = 0;
     items_.grow(new_capacity * sizeof(Item));
     taken_.words.resize(new_capacity / 64);
     restart();
   }
 
-  // At first, and after keep_only() or grow(), items can be read but not looked up until these have
-  // been called in turn, index_part() for every part. Parts may run at the same time.
+  // At first, and after keep_only() or grow(), items can be read but not looked up until they are
+  // indexed. That can be broken off and carried on.
 
-  [[nodiscard]] bool indexed() const noexcept { return indexed_; }
-
-  /// Returns the number of parts.
-  std::size_t begin_indexing() {
-    entries_ = {};
-    entry_count_ = 2 * capacity();
-    entries_ = Buffer(entry_count_ * sizeof(std::uint32_t));
-    index_mask_ = static_cast<std::uint32_t>(std::bit_ceil(capacity()) - 1);
-    return ceil_div(taken_.words.size(), kWordsPerPart);
+  [[nodiscard]] bool indexed() const noexcept {
+    return entry_count_ != 0 && next_part_ * kWordsPerPart >= taken_.words.size();
   }
 
-  void index_part(std::size_t part) noexcept {
+  void begin_indexing() {
+    if (entry_count_ != 0) return;
+    // Clearing pages is several times as quick as getting new ones.
+    std::fill_n(entries_.data(), entries_.size(), 0);
+    entries_.grow(2 * capacity() * sizeof(std::uint32_t));
+    entry_count_ = 2 * capacity();
+    index_mask_ = static_cast<std::uint32_t>(std::bit_ceil(capacity()) - 1);
+    next_part_ = 0;
+  }
+
+  /// Returns false if nothing is left to do. Threads may call this at the same time.
+  bool index_some() noexcept {
+    if (indexed()) return false;
+    const std::size_t part = next_part_++;
     const std::size_t end = std::min(taken_.words.size(), (part + 1) * kWordsPerPart);
     for (std::size_t w = part * kWordsPerPart; w < end; ++w) {
       std::array<std::uint64_t, 64> hashes{};
       taken_.for_each(w, w + 1, [&](std::uint32_t index) {
-        prefetch(hashes[index % 64] = hash_of((*this)[index].key()));
+        prefetch_entry(hashes[index % 64] = hash_of((*this)[index].key()));
       });
       taken_.for_each(w, w + 1, [&](std::uint32_t index) {
         if (index != 0) enter(index, hashes[index % 64]);
       });
     }
+    return true;
   }
-
-  void end_indexing() noexcept { indexed_ = true; }
 
  private:
   static constexpr std::size_t kWordsPerPart = 256;
@@ -220,13 +244,13 @@ class InternTable {
   Buffer entries_;
   std::size_t entry_count_ = 0;
   std::uint32_t index_mask_ = 0;
-  bool indexed_ = false;
   IndexSet taken_;
   std::vector<Cursor> cursors_;
 
   // On a line of their own, because every worker writes them.
   alignas(kCacheLine) std::atomic<std::size_t> next_word_ = 0;
   std::atomic<std::size_t> room_ = 0;
+  std::atomic<std::size_t> next_part_ = 0;
 };
 
 }  // namespace tilelife::detail

@@ -46,10 +46,12 @@ struct Memo {
   static constexpr std::uint8_t kNothing = 0;
   static constexpr std::uint8_t kUnderWay = 1;
 
+  /// More than the four that a result gets from the squares that it is part of.
+  static constexpr std::uint8_t kManyUses = 5;
+
   Ref result = kEmpty;
-  std::uint8_t stride =
-      kNothing;         ///< Any other value names the generations that `result` is ahead.
-  bool reused = false;  ///< Since the last collection.
+  std::uint8_t stride = kNothing;  ///< Any other value names how far ahead `result` is.
+  std::uint8_t uses = 0;           ///< Up to kManyUses.
 
   [[nodiscard]] bool has_result() const noexcept { return stride > kUnderWay; }
 };

@@ -11,19 +11,17 @@ std::uint32_t NodeStore::intern(InternTable<Item>& table, const Key& key) {
   using Table = InternTable<Item>;
   if (key == Key{}) return 0;
   for (;;) {
-    if (!table.indexed()) {
-      const std::size_t parts = table.begin_indexing();
-      for (std::size_t part = 0; part < parts; ++part) table.index_part(part);
-      table.end_indexing();
+    table.begin_indexing();
+    while (table.index_some()) {
     }
     if (const std::uint32_t index = table.intern(key, hash_of(key), 0)) return index;
 
     if (table.capacity() == Table::kMostItems) {
       fail(ErrorKind::limit, "the pattern has more than 2^31 different squares");
     }
-    cap_.require(bytes_held() + 64 * Table::kBytesPerItem, "the pattern's quadtree");
+    require_room(64 * Table::kBytesPerItem);
     // At most half of what is left, so that the other table can grow too.
-    const std::size_t affordable = (cap_.bytes() - bytes_held()) / Table::kBytesPerItem / 2;
+    const std::size_t affordable = (most_bytes() - bytes_held()) / Table::kBytesPerItem / 2;
     const std::size_t more = std::clamp<std::size_t>(affordable / 64 * 64, 64, table.capacity());
     table.grow(std::min(table.capacity() + more, Table::kMostItems));
   }

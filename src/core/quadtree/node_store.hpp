@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "core/memory.hpp"
@@ -11,7 +12,8 @@ namespace tilelife::detail {
 /// The squares of any number of quadtrees.
 class NodeStore {
  public:
-  explicit NodeStore(MemoryCap cap) : cap_(cap) {}
+  /// `reserved` bytes of the cap are not for this store.
+  explicit NodeStore(MemoryCap cap, std::uint64_t reserved = 0) : cap_(cap), reserved_(reserved) {}
 
   [[nodiscard]] const Leaf& leaf(Ref ref) const noexcept { return leaves[ref & ~kLeafBit]; }
   [[nodiscard]] const Quarters& quarters(Ref ref) const noexcept { return nodes[ref].quarters; }
@@ -23,15 +25,19 @@ class NodeStore {
   Ref add(Quarters parts);
 
   [[nodiscard]] const MemoryCap& cap() const noexcept { return cap_; }
-  void set_cap(MemoryCap cap) noexcept { cap_ = cap; }
+  void set_reserved(std::uint64_t bytes) noexcept { reserved_ = bytes; }
 
-  [[nodiscard]] static std::uint64_t bytes_for(std::size_t leaf_count,
-                                               std::size_t node_count) noexcept {
-    return leaf_count * InternTable<Leaf>::kBytesPerItem +
-           node_count * InternTable<Node>::kBytesPerItem;
+  [[nodiscard]] std::uint64_t most_bytes() const noexcept {
+    return cap_.bytes() - std::min(cap_.bytes(), reserved_);
   }
   [[nodiscard]] std::uint64_t bytes_held() const noexcept {
-    return bytes_for(leaves.capacity(), nodes.capacity());
+    return leaves.capacity() * InternTable<Leaf>::kBytesPerItem +
+           nodes.capacity() * InternTable<Node>::kBytesPerItem;
+  }
+
+  /// Errors: limit if this many more bytes would pass the cap.
+  void require_room(Uint128 bytes) const {
+    cap_.require(bytes + reserved_ + bytes_held(), "the pattern's quadtree");
   }
 
   InternTable<Leaf> leaves{64};
@@ -42,6 +48,7 @@ class NodeStore {
   std::uint32_t intern(InternTable<Item>& table, const Key& key);
 
   MemoryCap cap_;
+  std::uint64_t reserved_;
 };
 
 /// The middle of the square that has these quarters, which are nodes.

@@ -70,6 +70,7 @@ class PackedBoard final : public Board {
 
   [[nodiscard]] const CellSet& cells() const noexcept override { return *front_; }
   [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override { return front_; }
+  [[nodiscard]] Engine engine() const noexcept override { return Engine::packed; }
   [[nodiscard]] unsigned threads() const noexcept override {
     return direct_ ? direct_->threads() : runner_.threads();
   }

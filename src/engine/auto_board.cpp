@@ -1,0 +1,300 @@
+// Each topology has a steady engine, whose next generation costs about what the last one did, and a
+// skipper, which is far quicker or far slower according to the pattern:
+//
+//                steady    skipper
+//   bounded      packed    sparse
+//   infinite     sparse    hashlife
+//
+// Now and then the skipper is tried on a copy of the cells, for a time that is small beside the
+// run. If it overtakes the steady engine it takes over, until it has fallen as far behind again.
+
+#include "engine/auto_board.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <new>
+#include <utility>
+
+#include "core/bitmap.hpp"
+#include "core/quadtree/quadtree.hpp"
+#include "tilelife/error.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+/// Shorter calls are neither timed nor long enough for a trial.
+constexpr std::uint64_t kLeastTimedGenerations = 32;
+
+/// Less than this cannot be timed well, and does not matter.
+constexpr double kLeastSeconds = 0.0005;
+
+/// What may be lost on the skipper, as shares of the time spent and of the time still to come.
+constexpr double kShareOfPast = 1.0 / 16;
+constexpr double kShareOfFuture = 1.0 / 100;
+
+/// Speeds that differ by less than this are the same.
+constexpr double kClearGain = 1.25;
+
+/// What the steady engine costs, in seconds for each unit of size_of().
+struct Costs {
+  double generation;
+  double conversion;  ///< To it or from it.
+};
+
+// Rough figures, for a pattern that starts on the skipper.
+constexpr Costs kCostsPerLeaf{.generation = 3e-9, .conversion = 3e-7};
+constexpr Costs kCostsPerCell{.generation = 4e-12, .conversion = 1e-10};
+
+class AutoBoard final : public Board {
+ public:
+  AutoBoard(Context& context, const PatternState& pattern, Stopwatch now)
+      : context_(context),
+        now_(now),
+        is_bounded_(context.topology.is_bounded()),
+        generation_(pattern.generation),
+        skipping_(starts_on_skipper(*pattern.cells)) {
+    const double start = now_();
+    if (skipping_) {
+      const Uint128 reserved = is_bounded_ ? packed_bytes() : 0;
+      const bool could_return = reserved < context.cap.bytes() - context.cap.bytes() / 8;
+      board_ = make_skipper(*pattern.cells, could_return ? reserved : 0);
+      costs_ = is_bounded_ ? kCostsPerCell : kCostsPerLeaf;
+    } else {
+      board_ = make_steady(pattern.cells);
+      steady_.conversion = now_() - start;
+    }
+  }
+
+  void prepare(std::uint64_t generations) override { board_->prepare(generations); }
+
+  std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
+    const std::uint64_t done =
+        skipping_ ? advance_skipper(remaining, stop) : advance_steady(remaining, stop);
+    generation_ += done;
+    return done;
+  }
+
+  [[nodiscard]] const CellSet& cells() const noexcept override { return board_->cells(); }
+  [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override {
+    return board_->snapshot();
+  }
+  void set_cells(Point first, std::uint64_t mask, std::uint64_t bits) override {
+    board_->set_cells(first, mask, bits);
+  }
+  [[nodiscard]] Engine engine() const noexcept override { return board_->engine(); }
+  [[nodiscard]] unsigned threads() const noexcept override { return board_->threads(); }
+
+ private:
+  /// Times are in seconds.
+  struct SteadyRecord {
+    double total = 0;
+    double since_trial = 0;
+    double since_review = 0;
+    double generations_since_review = 0;
+    double per_generation = 0;  ///< At the last review.
+    double conversion = 0;
+    bool has_had_trial = false;
+  };
+
+  struct SkipperRecord {
+    double total = 0;
+    double lost = 0;  ///< Against the steady engine, since it was last ahead.
+    double size = 0;  ///< When last measured.
+    std::uint64_t last_advance = 0;
+    bool can_return = true;
+  };
+
+  [[nodiscard]] Uint128 packed_bytes() const {
+    const Rect board = cells_of(context_.topology);
+    return 2 * Bitmap::bytes_needed(board.right, board.bottom);
+  }
+
+  [[nodiscard]] bool starts_on_skipper(const CellSet& cells) const {
+    const Quadtree* const tree = cells.as_quadtree();
+    if (!is_bounded_) return tree != nullptr;
+    // A pattern that is lost on its board. A word of it may need a tile or two to itself.
+    constexpr unsigned kLeastBoardBytes = 1 << 20;
+    const Uint128 bytes =
+        tree != nullptr ? tree->expanded_leaves() * sizeof(Leaf) : Uint128{cells.bytes_held()};
+    const bool is_soup = bytes == 0 && tree == nullptr && !cells.extent().empty();
+    return !is_soup && !context_.rule.next_state(0) &&
+           packed_bytes() > std::max<Uint128>(64 * bytes, kLeastBoardBytes);
+  }
+
+  [[nodiscard]] std::unique_ptr<Board> make_steady(const std::shared_ptr<const CellSet>& cells) {
+    if (is_bounded_) return make_packed_board(context_, cells_of(context_.topology), cells);
+    return make_sparse_board(context_, *cells, generation_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Board> make_skipper(const CellSet& cells, Uint128 reserved) {
+    const auto make = is_bounded_ ? make_sparse_board : make_hashlife_board;
+    return make(context_, cells, generation_, static_cast<std::uint64_t>(reserved));
+  }
+
+  /// What the steady engine's costs grow with: the board's cells, or the skipper's leaves.
+  [[nodiscard]] double size_of(const Board& skipper) const {
+    const Quadtree* const tree = skipper.cells().as_quadtree();
+    const Box board = cells_of(context_.topology).box();
+    return static_cast<double>(tree != nullptr ? tree->expanded_leaves() + 1
+                                               : Uint128{board.width} * board.height);
+  }
+
+  /// Returns false if memory or another limit got in the way.
+  template <class Action>
+  static bool succeeds(const Action& action) {
+    try {
+      action();
+      return true;
+    } catch (const Error&) {
+      return false;
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+  }
+
+  std::uint64_t advance_steady(std::uint64_t remaining, StopToken stop) {
+    if (remaining < kLeastTimedGenerations) return board_->advance(remaining, stop);
+    if (const double allowance = review(remaining); allowance > 0) {
+      std::uint64_t done = 0;
+      if (succeeds([&] { done = try_skipper(remaining, stop, allowance); }) && done != 0) {
+        return done;
+      }
+    }
+    const double start = now_();
+    const std::uint64_t done = board_->advance(remaining, stop);
+    steady_.since_review += now_() - start;
+    steady_.generations_since_review += static_cast<double>(done);
+    return done;
+  }
+
+  /// Returns how long a trial may take now, or 0 for none.
+  double review(std::uint64_t remaining) {
+    SteadyRecord& record = steady_;
+    if (record.since_review < std::max(kLeastSeconds, record.total / 2) ||
+        record.generations_since_review == 0) {
+      return 0;
+    }
+    const double seconds = std::exchange(record.since_review, 0);
+    record.total += seconds;
+    record.since_trial += seconds;
+    const double rate = seconds / std::exchange(record.generations_since_review, 0);
+    // Sparse gets quicker while a pattern settles, and hashlife is better started afterwards.
+    if (std::exchange(record.per_generation, rate) > kClearGain * rate) return 0;
+
+    double allowance = kShareOfPast * record.since_trial;
+    if (!is_bounded_) {
+      // Hashlife starts slowly, but may save nearly all that is to come.
+      const double future = rate * static_cast<double>(remaining);
+      allowance = std::clamp(kShareOfFuture * future, allowance, 2 * record.since_trial);
+      if (!record.has_had_trial) {
+        allowance = std::max(allowance, std::min(future / 8, 10 * kLeastSeconds));
+      }
+    }
+    return allowance > std::max(2 * record.conversion, kLeastSeconds) ? allowance : 0;
+  }
+
+  /// Returns how far the skipper has got if it takes over, and otherwise 0.
+  std::uint64_t try_skipper(std::uint64_t remaining, StopToken stop, double allowance) {
+    steady_.has_had_trial = true;
+    steady_.since_trial = 0;
+    const double start = now_();
+    // The steady engine's memory stays reserved, so that there is room to return.
+    std::unique_ptr<Board> skipper =
+        make_skipper(cells(), is_bounded_ ? packed_bytes() : cells().bytes_held());
+    skipper->prepare(remaining);
+    double before = now_();
+    steady_.conversion = before - start;
+
+    for (std::uint64_t done = 0; done < remaining && before < start + allowance;) {
+      const std::uint64_t last =
+          skipper->advance(remaining - done, stop.within(start + allowance - before));
+      if (last == 0) break;
+      done += last;
+      const double after = now_();
+      if (kClearGain * (after - before) < steady_.per_generation * static_cast<double>(last)) {
+        const double size = size_of(*skipper);
+        costs_ = {steady_.per_generation / size, steady_.conversion / size};
+        skipper_ = {.size = size, .last_advance = last};
+        board_ = std::move(skipper);
+        skipping_ = true;
+        return done;
+      }
+      before = after;
+    }
+    return 0;
+  }
+
+  /// How long the skipper's next advance may take.
+  [[nodiscard]] double patience(std::uint64_t remaining) const {
+    const auto ahead = static_cast<double>(remaining);
+    const double next = std::min(ahead, 2 * static_cast<double>(skipper_.last_advance));
+    return kLeastSeconds + kShareOfPast * skipper_.total - skipper_.lost +
+           skipper_.size *
+               (2 * costs_.conversion + costs_.generation * (next + kShareOfFuture * ahead));
+  }
+
+  std::uint64_t advance_skipper(std::uint64_t remaining, StopToken stop) {
+    while (skipper_.can_return) {
+      if (patience(remaining) <= 0) {
+        skipper_.size = size_of(*board_);  // The pattern may have grown.
+        if (patience(remaining) < skipper_.lost / 4) {
+          if (return_to_steady(remaining)) return advance_steady(remaining, stop);
+          break;
+        }
+      }
+      const double start = now_();
+      std::uint64_t done = 0;
+      try {
+        done = board_->advance(remaining, stop.within(patience(remaining)));
+      } catch (const Error& error) {
+        if (error.kind() != ErrorKind::limit || !return_to_steady(remaining)) throw;
+        return advance_steady(remaining, stop);
+      }
+      const double seconds = now_() - start;
+      const double saved = costs_.generation * skipper_.size * static_cast<double>(done);
+      skipper_.total += seconds;
+      skipper_.lost = std::max(0.0, skipper_.lost + seconds - saved);
+      if (done != 0) skipper_.last_advance = done;
+      if (done != 0 || stop.requested()) return done;
+    }
+    return board_->advance(remaining, stop);
+  }
+
+  bool return_to_steady(std::uint64_t remaining) {
+    skipper_.can_return = succeeds([&] {
+      const double start = now_();
+      // Neither steady engine holds on to the skipper's cells.
+      std::unique_ptr<Board> steady = make_steady({std::shared_ptr<void>(), &cells()});
+      steady->prepare(remaining);
+      steady_ = {.total = steady_.total + skipper_.total,
+                 .conversion = now_() - start,
+                 .has_had_trial = true};
+      board_ = std::move(steady);
+      skipping_ = false;
+    });
+    return !skipping_;
+  }
+
+  Context& context_;
+  Stopwatch now_;
+  bool is_bounded_;
+  std::uint64_t generation_;
+  bool skipping_;
+  std::unique_ptr<Board> board_;
+  Costs costs_{};
+  SteadyRecord steady_;
+  SkipperRecord skipper_;
+};
+
+}  // namespace
+
+double steady_seconds() noexcept {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+std::unique_ptr<Board> make_auto_board(Context& context, const PatternState& pattern,
+                                       Stopwatch now) {
+  return std::make_unique<AutoBoard>(context, pattern, now);
+}
+
+}  // namespace tilelife::detail

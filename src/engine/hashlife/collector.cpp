@@ -1,0 +1,171 @@
+// Most results are used by their neighbours at once and never again, and a small table is a quick
+// one. So the collector keeps only those that have proved useful, and those that took much work.
+
+#include "engine/hashlife/collector.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+namespace tilelife::detail {
+namespace {
+
+/// Below this, growing is cheaper than deciding what to keep.
+constexpr std::uint64_t kSmallStoreBytes = std::uint64_t{8} << 20;
+
+/// Results at least this far ahead are few, and slow to find again.
+constexpr unsigned kLog2CostlyStride = 12;
+
+enum class Keep { costly_and_useful, useful, needed };
+
+/// The squares that are to stay.
+class Marks {
+ public:
+  explicit Marks(NodeStore& store)
+      : leaves(store.leaves.capacity()), nodes(store.nodes.capacity()), store_(store) {
+    leaves.insert(0);
+    nodes.insert(0);
+  }
+
+  void add_with_result(Ref square) {
+    add(square);
+    if (const Memo& memo = store_.nodes[square].memo; memo.has_result()) add(memo.result);
+  }
+
+  [[nodiscard]] bool contains(Ref ref) const {
+    return (ref & kLeafBit) != 0 ? leaves.contains(ref & ~kLeafBit) : nodes.contains(ref);
+  }
+
+  IndexSet leaves;
+  IndexSet nodes;
+
+ private:
+  void add(Ref ref) {
+    if ((ref & kLeafBit) != 0) {
+      leaves.insert(ref & ~kLeafBit);
+    } else if (nodes.insert(ref)) {
+      for (const Ref part : store_.quarters(ref).refs) add(part);
+    }
+  }
+
+  NodeStore& store_;
+};
+
+std::optional<Marks> mark(NodeStore& store, std::span<const Ref> needed, Keep keep,
+                          StopToken stop) {
+  Marks marks(store);
+  const unsigned least_stride =
+      keep == Keep::costly_and_useful ? Memo::kUnderWay + 1 + 2 * kLog2CostlyStride : 256;
+  const IndexSet& taken = store.nodes.taken();
+  // In the order of their making, so that each finds most of its parts marked already.
+  for (std::size_t word = 0; keep != Keep::needed && word < taken.words.size(); ++word) {
+    if (word % 1024 == 0 && stop.requested()) return std::nullopt;
+    taken.for_each(word, word + 1, [&](Ref square) {
+      const Memo& memo = store.nodes[square].memo;
+      if (memo.uses == Memo::kManyUses || memo.stride >= least_stride)
+        marks.add_with_result(square);
+    });
+  }
+  for (const Ref square : needed) marks.add_with_result(square);
+  return marks;
+}
+
+void sweep(NodeStore& store, Marks& marks) noexcept {
+  marks.nodes.for_each(0, marks.nodes.words.size(), [&](Ref square) {
+    Memo& memo = store.nodes[square].memo;
+    if (!memo.has_result() || !marks.contains(memo.result)) memo = {};
+    memo.uses = Memo::kManyUses - 1;  // Its neighbours are done, so the next use is a real one.
+  });
+  store.leaves.keep_only(std::move(marks.leaves));
+  store.nodes.keep_only(std::move(marks.nodes));
+}
+
+/// Numbers of leaves and of nodes.
+struct Amounts {
+  double leaves;
+  double nodes;
+
+  [[nodiscard]] double bytes() const {
+    return leaves * InternTable<Leaf>::kBytesPerItem + nodes * InternTable<Node>::kBytesPerItem;
+  }
+};
+
+Amounts amounts(std::size_t leaves, std::size_t nodes) {
+  return {static_cast<double>(leaves), static_cast<double>(nodes)};
+}
+
+Amounts capacity_of(const NodeStore& store) {
+  return amounts(store.leaves.capacity(), store.nodes.capacity());
+}
+
+/// The capacity that leaves about `free_bytes` beside what is `live`, divided as what is `used` is,
+/// so that both tables fill at the same time. It is never less than the store has.
+Amounts wanted_capacity(const NodeStore& store, Amounts live, Amounts used, double free_bytes) {
+  const Amounts present = capacity_of(store);
+  const double scale = free_bytes / used.bytes();
+  return {std::max({present.leaves, live.leaves + scale * used.leaves, 1.5 * live.leaves}),
+          std::max({present.nodes, live.nodes + scale * used.nodes, 1.5 * live.nodes})};
+}
+
+/// As much of the way from the store's capacity to `wanted` as its cap allows.
+Amounts affordable_capacity(const NodeStore& store, Amounts wanted) {
+  const Amounts present = capacity_of(store);
+  const double spare = std::max(0.0, static_cast<double>(store.most_bytes()) - present.bytes());
+  const double extra = wanted.bytes() - present.bytes();
+  const double share = extra > spare ? spare / extra : 1;
+  return {std::min<double>(present.leaves + share * (wanted.leaves - present.leaves),
+                           InternTable<Leaf>::kMostItems),
+          std::min<double>(present.nodes + share * (wanted.nodes - present.nodes),
+                           InternTable<Node>::kMostItems)};
+}
+
+void grow(NodeStore& store, Amounts capacity) {
+  store.leaves.grow(static_cast<std::size_t>(capacity.leaves) / 64 * 64);
+  store.nodes.grow(static_cast<std::size_t>(capacity.nodes) / 64 * 64);
+}
+
+}  // namespace
+
+Room make_room(NodeStore& store, std::span<const Ref> needed, bool pressed, StopToken stop) {
+  const Amounts used = amounts(store.leaves.taken().size(), store.nodes.taken().size());
+  const auto cap = static_cast<double>(store.most_bytes());
+  if (store.bytes_held() < kSmallStoreBytes) {
+    const Amounts larger = wanted_capacity(store, used, used, 3 * capacity_of(store).bytes());
+    if (larger.bytes() < cap / 2) {
+      grow(store, larger);
+      return Room::ample;
+    }
+  }
+
+  for (const Keep keep : {Keep::costly_and_useful, Keep::useful, Keep::needed}) {
+    std::optional<Marks> marks = mark(store, needed, keep, stop);
+    if (!marks) return Room::ample;
+    const Amounts live = amounts(marks->leaves.size(), marks->nodes.size());
+    const double spare = (pressed ? 1.25 : 1) * capacity_of(store).bytes() - live.bytes();
+    const Amounts wanted = wanted_capacity(store, live, used, std::max(spare, 1.5 * live.bytes()));
+    const Amounts capacity = affordable_capacity(store, wanted);
+    const double fullness = std::max(live.leaves / capacity.leaves, live.nodes / capacity.nodes);
+    if (fullness > 0.7 && keep != Keep::needed) continue;
+
+    sweep(store, *marks);
+    marks.reset();
+    grow(store, capacity);
+    if (fullness > 0.85) return Room::scarce;
+    return wanted.bytes() > cap ? Room::capped : Room::ample;
+  }
+  return Room::scarce;
+}
+
+bool index_store(NodeStore& store, const Executor& executor, StopToken stop) {
+  if (store.leaves.indexed() && store.nodes.indexed()) return true;
+  store.leaves.begin_indexing();
+  store.nodes.begin_indexing();
+  const bool is_small = store.bytes_held() < kSmallStoreBytes;
+  executor.run(is_small ? 1 : executor.threads(), [&](std::size_t /*task*/, unsigned /*slot*/) {
+    while (!stop.requested() && (store.leaves.index_some() || store.nodes.index_some())) {
+    }
+  });
+  return store.leaves.indexed() && store.nodes.indexed();
+}
+
+}  // namespace tilelife::detail

@@ -1,0 +1,111 @@
+// The sparse engine's board: how a run is cut into passes.
+
+#include <algorithm>
+
+#include "core/word_list.hpp"
+#include "engine/block_rules.hpp"
+#include "engine/board.hpp"
+#include "engine/sparse/active_tiles.hpp"
+#include "engine/sparse/rim.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+class SparseBoard final : public Board {
+ public:
+  SparseBoard(Context& context, const CellSet& cells, std::uint64_t generation,
+              std::uint64_t reserved)
+      : context_(context),
+        rules_(context),
+        tiles_(context, cells, reserved),
+        generation_(generation) {}
+
+  // A change of depth wakes every tile for two passes. A run that ends in a shallow pass has two of
+  // them, so where most tiles sleep, a lesser depth that divides the run is quicker.
+  void prepare(std::uint64_t generations) override {
+    depth_ = deepest_pass(context_.topology);
+    if (context_.options.pass_depth() != 0) {
+      depth_ = std::min(depth_, context_.options.pass_depth());
+      return;
+    }
+    unsigned divisor = depth_;
+    while (generations % divisor != 0) --divisor;
+    const auto work = [&](unsigned depth, Uint128 tiles, std::uint64_t passes) {
+      return tiles * passes * (depth + kGenerationsPerGather);
+    };
+    const std::size_t awake = tiles_.usually_awake();
+    if (generations <= kShortRun ||
+        work(divisor, awake, generations / divisor) <
+            work(depth_, awake, generations / depth_) + work(depth_, tiles_.map().size(), 4)) {
+      depth_ = divisor;
+    }
+  }
+
+  std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
+    std::uint64_t done = 0;
+    try {
+      for (std::size_t steps = 0; done < remaining && steps < kTileStepsPerAdvance;) {
+        const auto depth = static_cast<unsigned>(
+            std::min<std::uint64_t>(tiles_.near_coordinate_limit() ? 1 : depth_, remaining - done));
+        const std::size_t awake = tiles_.plan_pass(depth);
+        std::uint64_t generations = awake == 0 ? (remaining - done) / depth / 2 * 2 * depth : 0;
+        if (generations == 0) {
+          if (!tiles_.run_pass(rules_.run(generation_, depth), stop)) break;
+          generations = depth;
+        }
+        generation_ += generations;
+        done += generations;
+        steps += awake + 1;
+      }
+    } catch (...) {
+      if (done == 0) throw;  // Otherwise the next call meets the same error.
+    }
+    return done;
+  }
+
+  [[nodiscard]] const CellSet& cells() const noexcept override { return tiles_.map(); }
+
+  [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override {
+    auto copy = std::make_shared<WordList>(context_.cap);
+    cells().visit(cells().extent(), [&](const RowSpan& span) {
+      Point first{span.x, span.y};
+      for (const std::uint64_t word : span.words) {
+        if (word != 0) copy->add_bits(first, word);
+        first.x += 64;
+      }
+    });
+    return copy;
+  }
+
+  void set_cells(Point first, std::uint64_t mask, std::uint64_t bits) override {
+    tiles_.set_cells(first, mask, bits);
+  }
+
+  [[nodiscard]] Engine engine() const noexcept override { return Engine::sparse; }
+  [[nodiscard]] unsigned threads() const noexcept override { return tiles_.threads(); }
+
+ private:
+  /// Gathering a tile and storing it take about as long as this many of its generations.
+  static constexpr unsigned kGenerationsPerGather = 3;
+
+  /// Runs this short would be all disturbance, and never show how many tiles can sleep.
+  static constexpr std::uint64_t kShortRun = 64;
+
+  /// Enough work to hide the cost of reporting progress.
+  static constexpr std::size_t kTileStepsPerAdvance = 1024;
+
+  Context& context_;
+  BlockRules rules_;
+  ActiveTiles tiles_;
+  std::uint64_t generation_;
+  unsigned depth_ = 1;
+};
+
+}  // namespace
+
+std::unique_ptr<Board> make_sparse_board(Context& context, const CellSet& cells,
+                                         std::uint64_t generation, std::uint64_t reserved) {
+  return std::make_unique<SparseBoard>(context, cells, generation, reserved);
+}
+
+}  // namespace tilelife::detail

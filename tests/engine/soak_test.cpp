@@ -1,0 +1,156 @@
+// A universe with every choice made at random, edited and stepped beside the reference.
+// TILELIFE_SOAK=FIRST..LAST chooses the cases; each is made from its number alone.
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <random>
+
+#include "support/boards.hpp"
+
+namespace tilelife::test {
+namespace {
+
+class SoakCase {
+ public:
+  explicit SoakCase(std::uint64_t number) : random_(number) {}
+
+  void run() {
+    const Topology topology = any_topology();
+    const Options options = any_options(topology);
+    const Pattern start = any_start(topology);
+    SCOPED_TRACE(describe(start, 0, options));
+    Universe expected(start, Options().set_engine(Engine::reference).set_threads(1));
+    Universe actual(start, options);
+    for (std::uint64_t actions = between(1, 8); actions != 0; --actions) {
+      edit(expected, actual);
+      // The reference is slow on the plane, where most rules explode.
+      const bool is_cheap = cells_ < 3000 && (topology.is_bounded() || expected.population() < 60);
+      if (!topology.is_bounded() && expected.population() > 1500) break;
+      const std::uint64_t generations = between(0, is_cheap ? 40 : 9);
+      expected.step(generations);
+      ASSERT_EQ(actual.step(generations), generations);
+      const Point cell = any_cell();
+      ASSERT_EQ(actual.get(cell), expected.get(cell)) << cell;
+    }
+    ASSERT_TRUE(same_cells(expected.snapshot(), actual.snapshot()));
+    ASSERT_EQ(actual.population(), expected.population());
+    ASSERT_EQ(actual.bounds(), expected.bounds());
+    ASSERT_EQ(actual.digest(), expected.digest());
+  }
+
+ private:
+  std::uint64_t between(std::uint64_t least, std::uint64_t most) {
+    return least + random_() % (most - least + 1);
+  }
+  bool one_in(std::uint64_t count) { return random_() % count == 0; }
+
+  template <class T>
+  T one_of(const std::vector<T>& choices) {
+    return choices[random_() % choices.size()];
+  }
+
+  /// Often beside the size of a tile, a word or a vector.
+  std::uint64_t any_side(std::uint64_t most) {
+    const std::uint64_t side =
+        one_of<std::uint64_t>({8, 48, 64, 96, 128, 512, 1024}) + between(0, 2) - 1;
+    return side <= most && one_in(2) ? side : between(1, most);
+  }
+
+  Topology any_topology() {
+    const std::uint64_t width = any_side(one_in(6) ? 1100 : 150);
+    const std::uint64_t height = any_side(width > 150 ? 20 : 110);
+    const std::uint64_t shift = between(1, 40);
+    return Topology(one_of<std::string>(
+        {"", "", "", fmt::format(":P{},{}", width, height), fmt::format(":P{},{}", width, height),
+         fmt::format(":T{},{}", width, height), fmt::format(":T{},{}", width, height),
+         one_of<std::string>({fmt::format(":T{}+{},{}", width, shift, height),
+                              fmt::format(":T{},{}-{}", width, height, shift)}),
+         one_of<std::string>({fmt::format(":K{}*,{}", width, height),
+                              fmt::format(":K{},{}*+1", width, height),
+                              fmt::format(":C{},{}", width, height), fmt::format(":S{}", height)}),
+         fmt::format(fmt::runtime(one_in(2) ? ":{}{},0" : ":{}0,{}"), one_in(2) ? 'P' : 'T',
+                     height)}));
+  }
+
+  Options any_options(const Topology& topology) {
+    std::vector engines{Engine::sparse, Engine::sparse, Engine::automatic};
+    if (topology == Topology()) engines.insert(engines.end(), 3, Engine::hashlife);
+    if (topology.is_bounded()) {
+      engines.insert(engines.end(), {Engine::bytes, Engine::packed, Engine::packed});
+    }
+    const Engine engine = one_of(engines);
+    Options options;
+    options.set_engine(engine)
+        .set_isa(one_of(available_isas()))
+        .set_threads(one_of<unsigned>({1, 2, 3, 8}))
+        .set_in_place(topology.is_bounded() && engine != Engine::sparse && one_in(3));
+    if (one_in(2)) options.set_tile_size(one_of<unsigned>({0, 37, 64, 512}), between(0, 30));
+    if (one_in(3)) options.set_pass_depth(static_cast<unsigned>(between(1, 20)));
+    return options;
+  }
+
+  Rule any_rule() {
+    if (one_in(2)) return {};
+    if (one_in(2)) return rule_from_bits(static_cast<unsigned>(between(0, (1U << 18) - 1)));
+    return random_map(random_(), one_of<int>({6, 22, 86}));
+  }
+
+  /// A soup over the whole board, or a patch of one, around which tiles can sleep.
+  Pattern any_start(const Topology& topology) {
+    const auto any_range = [&](std::uint64_t side, std::int64_t& first, std::uint64_t& length) {
+      first = side != 0 ? 0 : static_cast<std::int64_t>(between(0, 200)) - 150;
+      length = side != 0 ? side : 100;
+    };
+    any_range(topology.width(), area_.x, area_.width);
+    any_range(topology.height(), area_.y, area_.height);
+    cells_ = topology.width() * topology.height();
+    Pattern start = Pattern().set_topology(topology);
+    if (topology.is_bounded() && one_in(2)) start = soup_on(topology, random_());
+    return start.set_rule(any_rule()).set_generation(between(0, 3));
+  }
+
+  Point any_cell() {
+    return {area_.x + static_cast<std::int64_t>(between(0, area_.width - 1)),
+            area_.y + static_cast<std::int64_t>(between(0, area_.height - 1))};
+  }
+
+  void edit(Universe& expected, Universe& actual) {
+    if (expected.population() != 0 && one_in(2)) return;
+    const Point cell = any_cell();
+    const std::uint64_t width =
+        between(1, std::min<std::uint64_t>(one_in(4) ? 70 : 9, area_.x + area_.width - cell.x));
+    const std::uint64_t height =
+        between(1, std::min<std::uint64_t>(7, area_.y + area_.height - cell.y));
+    const Pattern patch = Pattern::soup(width, height, 0.45, random_());
+    const std::vector<std::uint8_t> cells = matrix_of(patch);
+    const std::uint64_t way = between(0, 3);
+    for (Universe* const universe : {&expected, &actual}) {
+      if (way == 0) {
+        universe->set(cell, !universe->get(cell));
+      } else if (way == 1) {
+        universe->place(patch, cell);
+      } else {
+        universe->write(cell, ConstCellView(cells.data(), width, height));
+      }
+    }
+  }
+
+  std::mt19937_64 random_;
+  Box area_;
+  std::uint64_t cells_ = 0;
+};
+
+TEST(Soak, EveryCaseAgreesWithTheReference) {
+  const char* const chosen = std::getenv("TILELIFE_SOAK");  // NOLINT(concurrency-mt-unsafe)
+  const std::string range = chosen != nullptr ? chosen : "1..400";
+  const std::uint64_t last = std::stoull(range.substr(range.rfind('.') + 1));
+  for (std::uint64_t number = std::stoull(range); number <= last && !HasFailure(); ++number) {
+    SCOPED_TRACE(fmt::format("TILELIFE_SOAK={}", number));
+    SoakCase(number).run();
+  }
+}
+
+}  // namespace
+}  // namespace tilelife::test
