@@ -75,7 +75,7 @@ function(tilelife_install_library)
   # Where there is only a static library, the flags must be complete without --static.
   if(NOT BUILD_SHARED_LIBS)
     list(TRANSFORM TILELIFE_CXX_RUNTIME PREPEND -l OUTPUT_VARIABLE runtime)
-    set(static_needs ${runtime} REQUIRES tbb libhwy fmt zlib)
+    set(static_needs ${runtime} REQUIRES tbb fmt zlib)
   endif()
   tilelife_install_pkg_config(tilelife "${PROJECT_DESCRIPTION}"
     CFLAGS "-I\${includedir}" LIBS -ltilelife ${static_needs})

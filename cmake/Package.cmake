@@ -20,7 +20,7 @@ if(BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 else()  # Whoever links the static library links these too.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, libhwy-dev, libtbb-dev, zlib1g-dev")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, libtbb-dev, zlib1g-dev")
 endif()
 
 include(CPack)

@@ -3,12 +3,13 @@ find_package(hwy 1.0.3 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
-set(private_dependencies TBB::tbb hwy::hwy fmt::fmt ZLIB::ZLIB)
+set(private_dependencies TBB::tbb fmt::fmt ZLIB::ZLIB)
 
 # The objects stand alone so that tests and benchmarks can reach what the library hides.
 add_library(tilelife_objects OBJECT)
 target_include_directories(tilelife_objects PUBLIC . ../include)
-target_link_libraries(tilelife_objects PUBLIC ${private_dependencies}
+# Of Highway and nlohmann/json, only the headers are used.
+target_link_libraries(tilelife_objects PUBLIC ${private_dependencies} hwy::hwy
   PRIVATE nlohmann_json::nlohmann_json)
 foreach(layer core kernel parallel engine io analysis capi)
   add_subdirectory(${layer})

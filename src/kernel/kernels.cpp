@@ -77,6 +77,33 @@ constexpr std::array kCompiledTargets {
       Target{HWY_SCALAR, N_SCALAR::make_kernels("scalar")},
 };
 
+/// As Highway's bits. Its own function is in a shared library that spends milliseconds timing the
+/// clock when it is loaded, which is longer than many whole runs.
+std::int64_t supported_targets() {
+  std::int64_t targets = HWY_ENABLED_BASELINE | HWY_SCALAR;
+#if HWY_ARCH_X86
+  __builtin_cpu_init();  // A caller's static initialiser may come before the runtime's.
+  if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt")) return targets;
+  targets |= HWY_SSE4;
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+      !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("fma")) {
+    return targets;
+  }
+  targets |= HWY_AVX2;
+  if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512vl") ||
+      !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512bw")) {
+    return targets;
+  }
+  targets |= HWY_AVX3;
+  if (__builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
+      __builtin_cpu_supports("avx512bitalg") && __builtin_cpu_supports("avx512vpopcntdq") &&
+      __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("gfni")) {
+    targets |= HWY_AVX3_DL;
+  }
+#endif
+  return targets;
+}
+
 constexpr std::array<std::string_view, 6> kKnownIsas{"avx512-vbmi2", "avx512", "avx2",
                                                      "sse4",         "neon",   "scalar"};
 
@@ -84,7 +111,7 @@ constexpr std::array<std::string_view, 6> kKnownIsas{"avx512-vbmi2", "avx512", "
 
 std::span<const Kernels* const> usable_kernels() {
   static const std::vector<const Kernels*> usable = [] {
-    const std::int64_t supported = hwy::SupportedTargets() | HWY_ENABLED_BASELINE;
+    const std::int64_t supported = supported_targets();
     std::vector<const Kernels*> found;
     for (const Target& target : kCompiledTargets) {
       if ((supported & target.highway_bit) != 0) found.push_back(&target.kernels);

@@ -5,6 +5,7 @@
 #define HWY_WANT_AVX3_DL            // The AVX-512 with funnel shifts.
 #define HWY_COMPILE_ALL_ATTAINABLE  // Also what the baseline makes redundant, so it can be forced.
 #define HWY_BROKEN_EMU128 1         // The fallback is plain words, not emulated vectors.
+#define HWY_IS_DEBUG_BUILD 0        // Its assertions would need its library.
 #define HWY_DISABLED_TARGETS \
   (~(HWY_AVX3_DL | HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_SCALAR))
 

@@ -227,5 +227,9 @@ TEST(Kernels, TheInstructionSetsAreThoseThatTheProcessorReports) {
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "'mmx'", [] { detail::kernels_for("mmx"); }));
 }
 
+TEST(Kernels, TheUsableOnesAreThoseThatHighwayFinds) {
+  EXPECT_EQ(available_isas(), isas_by_highway());
+}
+
 }  // namespace
 }  // namespace tilelife::test

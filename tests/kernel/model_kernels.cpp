@@ -67,6 +67,20 @@ const detail::BlockKernels& model_block_kernels() {
   return kModel;
 }
 
+std::vector<std::string> isas_by_highway() {
+  const std::int64_t found = (hwy::SupportedTargets() | HWY_ENABLED_BASELINE) & HWY_TARGETS;
+  std::vector<std::string> names;
+  for (const auto& [target, name] : {std::pair{HWY_AVX3_DL, "avx512-vbmi2"},
+                                     {HWY_AVX3, "avx512"},
+                                     {HWY_AVX2, "avx2"},
+                                     {HWY_SSE4, "sse4"},
+                                     {HWY_NEON, "neon"},
+                                     {HWY_SCALAR, "scalar"}}) {
+    if ((found & target) != 0) names.emplace_back(name);
+  }
+  return names;
+}
+
 std::vector<Lanes> apply_every_op(std::string_view isa, const std::array<Lanes, 3>& inputs) {
   using namespace detail;
   std::vector<Lanes> results(22);

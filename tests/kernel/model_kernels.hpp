@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,9 @@ namespace tilelife::test {
 /// The bit kernels, compiled over ModelOps.
 const detail::BitKernels& model_kernels();
 const detail::BlockKernels& model_block_kernels();
+
+/// The instruction sets that Highway's own detection finds, best first.
+std::vector<std::string> isas_by_highway();
 
 using Lanes = std::array<std::uint64_t, 8>;
 
