@@ -122,7 +122,7 @@ TEST_P(EveryEngine, ProgressSeesWholeGenerationsAndMayThrow) {
     EXPECT_TRUE(same_cells(reference_future(soup, generation - 100), life.snapshot()));
     if (generation >= 112) throw std::logic_error("enough");
   };
-  EXPECT_THROW(life.step(1 << 30, nullptr, check), std::logic_error);
+  EXPECT_THROW(life.step(40, nullptr, check), std::logic_error);
   EXPECT_EQ(life.generation(), reported);
 }
 

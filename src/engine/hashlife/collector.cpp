@@ -4,7 +4,7 @@
 #include "engine/hashlife/collector.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <optional>
 
 namespace tilelife::detail {
@@ -107,21 +107,23 @@ Amounts wanted_capacity(const NodeStore& store, Amounts live, Amounts used, doub
           std::max({present.nodes, live.nodes + scale * used.nodes, 1.5 * live.nodes})};
 }
 
-/// As much of the way from the store's capacity to `wanted` as its cap allows.
+/// As much of the way from the store's capacity to `wanted` as its cap allows, in the steps by
+/// which tables grow.
 Amounts affordable_capacity(const NodeStore& store, Amounts wanted) {
   const Amounts present = capacity_of(store);
   const double spare = std::max(0.0, static_cast<double>(store.most_bytes()) - present.bytes());
   const double extra = wanted.bytes() - present.bytes();
   const double share = extra > spare ? spare / extra : 1;
-  return {std::min<double>(present.leaves + share * (wanted.leaves - present.leaves),
-                           InternTable<Leaf>::kMostItems),
-          std::min<double>(present.nodes + share * (wanted.nodes - present.nodes),
-                           InternTable<Node>::kMostItems)};
+  const auto between = [&](double from, double to) {
+    return std::min<double>(std::floor((from + share * (to - from)) / 64) * 64,
+                            InternTable<Node>::kMostItems);
+  };
+  return {between(present.leaves, wanted.leaves), between(present.nodes, wanted.nodes)};
 }
 
 void grow(NodeStore& store, Amounts capacity) {
-  store.leaves.grow(static_cast<std::size_t>(capacity.leaves) / 64 * 64);
-  store.nodes.grow(static_cast<std::size_t>(capacity.nodes) / 64 * 64);
+  store.leaves.grow(static_cast<std::size_t>(capacity.leaves));
+  store.nodes.grow(static_cast<std::size_t>(capacity.nodes));
 }
 
 }  // namespace
@@ -132,7 +134,7 @@ Room make_room(NodeStore& store, std::span<const Ref> needed, bool pressed, Stop
   if (store.bytes_held() < kSmallStoreBytes) {
     const Amounts larger = wanted_capacity(store, used, used, 3 * capacity_of(store).bytes());
     if (larger.bytes() < cap / 2) {
-      grow(store, larger);
+      grow(store, affordable_capacity(store, larger));
       return Room::ample;
     }
   }
@@ -149,9 +151,11 @@ Room make_room(NodeStore& store, std::span<const Ref> needed, bool pressed, Stop
 
     sweep(store, *marks);
     marks.reset();
+    const std::uint64_t bytes_before = store.bytes_held();
     grow(store, capacity);
     if (fullness > 0.85) return Room::scarce;
-    return wanted.bytes() > cap ? Room::capped : Room::ample;
+    const bool is_stuck = pressed && store.bytes_held() == bytes_before;
+    return wanted.bytes() > cap || is_stuck ? Room::capped : Room::ample;
   }
   return Room::scarce;
 }

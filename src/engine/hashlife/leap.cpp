@@ -166,7 +166,10 @@ class Leaper {
                              ? join_overlapping(early.all(), fours.resize(4 * count)) &&
                                    find_results(fours.all(), level - 1, late.resize(4 * count))
                              : take_middles(early.all(), level - 1, late.resize(4 * count));
-    return (is_done && join_quarters(late.all(), results)) || give_up(nines.all());
+    if (!is_done) return give_up(nines.all());
+    if (join_quarters(late.all(), results)) return true;
+    give_up(fours.all());
+    return give_up(nines.all());
   }
 
   // The steps below are out of line, so that their batches are not part of the recursion's frames.
