@@ -44,8 +44,9 @@ bool wait_for_change(const std::string& path, const std::string& before) {
 TEST(Checkpoints, ARunKilledAtRandomMomentsEndsAsOneLeftAlone) {
   const TempDir inputs;
   const Words pentomino{inputs.write("r.rle", "b2o$2o$bo!")};
+  const Words as_quadtree{pentomino[0], "--engine", "hashlife"};
   std::mt19937 random(1);
-  for (const Words& input : {kBoilingSoup, pentomino}) {
+  for (const Words& input : {kBoilingSoup, pentomino, as_quadtree}) {
     const TempDir dir;
     const std::string path = dir / "run.ckpt";
     const Words command =
@@ -69,6 +70,23 @@ TEST(Checkpoints, ARunKilledAtRandomMomentsEndsAsOneLeftAlone) {
     EXPECT_EQ(json_field(result, "generation"), "400");
     EXPECT_EQ(json_field(result, "digest"), reference_digest(input, "400")) << kills << " kills";
   }
+}
+
+TEST(Checkpoints, AQuadtreeIsSavedAsAMacrocellFileThatAnyEngineResumes) {
+  const TempDir dir;
+  const Words pentomino{dir.write("r.rle", "b2o$2o$bo!"), "--checkpoint", dir / "a"};
+  const auto run_to = [&](const std::string& generations, const std::string& engine) {
+    const ProcessResult result =
+        run_process(run_words(pentomino, {"-g", generations, "--engine", engine}));
+    EXPECT_EQ(result.err.find("resuming") != std::string::npos, generations != "100") << result.err;
+    return result;
+  };
+  run_to("100", "hashlife");
+  EXPECT_TRUE(read_file(dir / "a").starts_with("[M2]"));
+  EXPECT_EQ(json_field(run_to("200", "sparse"), "digest"), reference_digest({pentomino[0]}, "200"));
+  // The R-pentomino settles into 116 cells, six gliders included.
+  EXPECT_EQ(json_field(run_to("2^40", "hashlife"), "population"), "116");
+  EXPECT_EQ(json_field(run_to("2^50", "auto"), "population"), "116");
 }
 
 TEST(Checkpoints, ASignalSavesOne) {
