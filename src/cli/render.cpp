@@ -264,7 +264,10 @@ class Photographer {
 
 ExitStatus run_render(const Arguments& arguments) {
   const PictureOrder order = read_order(arguments);
-  Photographer photographer(order, read_input(arguments).pattern);
+  Pattern start = read_input(arguments).pattern;
+  // A soup takes no memory until an engine holds it, so one of any size could be drawn for ever.
+  if (arguments.has("--random")) start = Universe(start, order.engine).snapshot();
+  Photographer photographer(order, std::move(start));
   photographer.shoot();
   if (can_show_status()) {
     const render::Layout& layout = photographer.layout();

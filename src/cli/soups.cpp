@@ -45,7 +45,10 @@ ExitStatus run_soups(const Arguments& arguments) {
   const std::uint64_t most = arguments.get("--generations", parse_count).value_or(kPeriodLimit);
   const Options options = read_engine_options(arguments);
   const double density = arguments.get("--random", parse_density).value_or(0.5);
-  if (!arguments.has("--size") && !arguments.has("--rule")) refuse("soups needs --size");
+  if (!arguments.has("--size") &&
+      arguments.text("--rule").value_or("").find(':') == std::string::npos) {
+    refuse("soups needs --size");
+  }
   const SoupMaker make = [&](std::uint64_t seed) { return make_soup(density, seed, arguments); };
   const bool wants_json = arguments.has("--json");
   const std::optional<std::string> path =

@@ -1,5 +1,6 @@
 // Pictures are decoded again, and compared with the reference engine's cells.
 
+#include <fmt/core.h>
 #include <gif_lib.h>
 #include <png.h>
 
@@ -86,7 +87,7 @@ TEST_F(Render, ATinyBoardHasLargeCellsInAGrid) {
   ASSERT_EQ(picture.width, 3 * 96 + 1);
   EXPECT_TRUE(same_cells(board, picture.cells(96)));
   EXPECT_EQ(picture.at(48, 48), 255);
-  EXPECT_EQ(picture.at(96, 48), picture.at(3 * 96, 3 * 96));
+  EXPECT_EQ(picture.at(96, 48), picture.at(288, 288));
   EXPECT_TRUE(picture.at(96, 48) > 0 && picture.at(96, 48) < 255);
   EXPECT_EQ(decode_png(render(board, "a.png", {"--invert"})).at(48, 48), 0);
 }
@@ -115,8 +116,7 @@ TEST_F(Render, AMacrocellPatternIsNotExpanded) {
   // Sierpinski's triangle, 2^50 cells on a side: each level fills three quarters with the last.
   std::string text = "[M2]\n*$\n";
   for (int level = 4; level <= 50; ++level) {
-    const std::string part = std::to_string(level - 3);
-    text += std::to_string(level) + ' ' + part + " 0 " + part + ' ' + part + '\n';
+    text += fmt::format("{0} {1} 0 {1} {1}\n", level, level - 3);
   }
   const ProcessResult result =
       run_tilelife({"render", folder.write("a.mc", text), "-o", folder / "a.png"});
@@ -126,7 +126,7 @@ TEST_F(Render, AMacrocellPatternIsNotExpanded) {
   EXPECT_GT(side, 800);
   const auto inked = [&](std::size_t left, std::size_t top) {
     int count = 0;
-    for (std::size_t i = 0; i < 100 * 100; ++i) {
+    for (std::size_t i = 0; i < 10'000; ++i) {
       count += picture.at(left + i % 100, top + i / 100) != 255 ? 1 : 0;
     }
     return count;
@@ -173,6 +173,11 @@ TEST_F(Render, RefusesBeforeTheRunAndKeepsTheOldFile) {
   EXPECT_TRUE(failed_with(refusal("a.gif", {"--every", "1"}), 2, "too many"));
   EXPECT_TRUE(failed_with(refusal("a.jpg", {}), 2, ".png or .gif"));
   EXPECT_TRUE(failed_with(refusal("no/a.png", {}), 3, "no/a.png"));
+  for (const char* const boundary : {"dead", "infinite"}) {
+    EXPECT_TRUE(failed_with(run_tilelife({"render", "--random", "0.3", "--size", "2^30",
+                                          "--boundary", boundary, "-o", folder / "a.png"}),
+                            2, "memory cap"));
+  }
   EXPECT_EQ(read_file(folder / "a.png"), "old");
 }
 
