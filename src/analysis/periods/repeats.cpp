@@ -17,30 +17,29 @@ const Bitmap* bitmap_in(const Pattern& pattern) {
   return dynamic_cast<const Bitmap*>(PatternAccess::state(pattern).cells.get());
 }
 
-/// Word `column` of row `y` under a key for that place. Dead words give 0, so they may be skipped.
-/// At one multiplication a word, this is several times as fast as the digest.
-std::uint64_t hash_word(std::uint64_t word, std::uint64_t column, std::uint64_t y) noexcept {
-  const std::uint64_t place = (column + 1) * 0x9E3779B97F4A7C15 + y * 0xD1B54A32D192ED03;
-  const Uint128 product = Uint128{word} * (place ^ place >> 29);
-  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
-}
-
-/// The same however the cells are stored, because `auto` may change that in mid-run.
+/// The sum of the aligned words, each times a key for its place, modulo 2^64 - 1. Being linear, it
+/// is the same however the cells are stored and cut, which `auto` may change in mid-run. At one
+/// multiplication a word, it is several times as fast as the digest.
 std::uint64_t hash_board(const Pattern& board) {
-  std::uint64_t hash = 0;
-  if (const Bitmap* const bitmap = bitmap_in(board)) {
-    const auto columns = static_cast<std::size_t>(ceil_div(bitmap->width(), 64));
-    for (std::int64_t y = 0; y < bitmap->height(); ++y) {
-      const auto* const row = reinterpret_cast<const std::uint64_t*>(bitmap->row(y));
-      for (std::size_t column = 0; column < columns; ++column) {
-        hash += hash_word(row[column], column, y);
-      }
+  constexpr std::uint64_t kColumnStep = 0x9E3779B97F4A7C15;
+  constexpr std::uint64_t kRowStep = 0xD1B54A32D192ED03;
+  const auto term = [](std::uint64_t word, std::uint64_t place) {
+    const Uint128 product = Uint128{word} * (place ^ place >> 29);
+    return (product >> 64) + static_cast<std::uint64_t>(product);
+  };
+  Uint128 total = 0;
+  PatternAccess::state(board).cells->visit(kPlane, [&](const RowSpan& span) {
+    const auto shift = static_cast<unsigned>(span.x & 63);
+    std::uint64_t place = ((span.x >> 6) + 1) * kColumnStep + span.y * kRowStep;
+    Uint128 sum = 0;
+    for (const std::uint64_t word : span.words) {
+      sum += term(word << shift, place);
+      place += kColumnStep;
+      if (shift != 0) sum += term(word >> (64 - shift), place);
     }
-    return hash;
-  }
-  const LiveWords live(board);
-  for (const auto& [place, bits] : live.words()) hash += hash_word(bits, place.x / 64, place.y);
-  return hash;
+    total += sum;
+  });
+  return static_cast<std::uint64_t>(total % ~std::uint64_t{0});
 }
 
 /// What positions are measured from: the live cells' corner along the axes that have no edges.
