@@ -14,6 +14,8 @@ namespace tilelife::cli {
 CsvFile::CsvFile(std::string path, std::string_view header)
     : path_(std::move(path)), header_(header) {
   if (path_ != "-") require_writable(path_);
+  // Opened a second time, it would have a position of its own, and the two would overwrite.
+  if (is_same_file(path_, "/dev/stdout")) path_ = '-';
 }
 
 void CsvFile::keep_rows_before(std::uint64_t first) {
@@ -39,7 +41,7 @@ void CsvFile::add_row(const std::string& row) {
   const std::string text = (starts ? std::exchange(header_, {}) + '\n' : "") + row + '\n';
   if (path_ == "-") return print(text);
   if (!file_.is_open()) {
-    // Truncating /dev/stdout would lose what `>>` appends to.
+    // Truncating /dev/stderr would lose what `2>>` appends to.
     const bool replaces =
         starts && !path_.starts_with("/dev/std") && !path_.starts_with("/dev/fd/");
     file_.open(path_, replaces ? std::ios::trunc : std::ios::app);

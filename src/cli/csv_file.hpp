@@ -15,6 +15,8 @@ class CsvFile {
   /// Only checks the path. An old file stays as it is until the first row.
   CsvFile(std::string path, std::string_view header);
 
+  [[nodiscard]] bool is_printed() const noexcept { return path_ == "-"; }
+
   /// Before the first row: keeps the old file's leading rows whose first field is below `first`.
   void keep_rows_before(std::uint64_t first);
 

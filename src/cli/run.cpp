@@ -145,7 +145,7 @@ class Run {
                                        : "the board was not written"));
       return stopped_by(signal);
     }
-    if (arguments_.has("--output") || (!wants_summary && arguments_.text("--stats") != "-")) {
+    if (arguments_.has("--output") || (!wants_summary && !series_.is_printed())) {
       const Pattern result = universe.snapshot();
       if (output_.would_flood_terminal(result, input)) {
         remark(

@@ -79,7 +79,7 @@ ExitStatus run_soups(const Arguments& arguments) {
   }
   if (wants_json) {
     print(tally.json().add_real("seconds", seconds.count()).text() + '\n');
-  } else if (path == "-" || path == "/dev/stdout") {
+  } else if (csv && csv->is_printed()) {
     remark(tally.text(seconds.count()));
   } else {
     print(tally.text(seconds.count()));

@@ -22,6 +22,7 @@ class TimeSeries {
   explicit TimeSeries(const Arguments& arguments);
 
   [[nodiscard]] bool wanted() const noexcept { return stats_ || snapshots_; }
+  [[nodiscard]] bool is_printed() const noexcept { return stats_ && stats_->is_printed(); }
 
   /// For a run from `first` to `last` that is now at `universe`; if that is later than `first`, the
   /// rows before it are kept. Returns the event that records the generations in between.

@@ -92,6 +92,12 @@ TEST(TimeSeries, HoldsTheFirstEveryNthAndTheLast) {
                          load(folder / "a.b-000120.rle.gz")));
 }
 
+TEST(TimeSeries, SharesStandardOutputUnderAnyName) {
+  const std::string rows = stats_by_reference(kGliderRle, {0, 1});
+  const Words command{"run", "-", "--stats", "/dev/stdout", "--json"};
+  EXPECT_EQ(run_tilelife(command, kGliderRle).out.substr(0, rows.size() + 1), rows + '{');
+}
+
 TEST(TimeSeries, EndsWithTheCycle) {
   const TempDir folder;
   run_until_periodic(kDiehardRle, {"--every", "50", "--stats", folder / "s.csv"});
