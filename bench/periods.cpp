@@ -73,6 +73,11 @@ void add_period_benchmarks() {
       add(fmt::format("until_periodic/{}/1024x1024/seed_{}", to_string(options.engine()), seed),
           [=](benchmark::State& state) { time_search(state, torus_soup(1024, seed), options); });
     }
+    // The dearest kind: a long period after a long start. A glider ends up circling the torus.
+    const Pattern pentomino =
+        Pattern({{1, 0}, {2, 0}, {0, 1}, {1, 1}, {1, 2}}).centre_on({Boundary::torus, 1024, 1024});
+    add(fmt::format("until_periodic/{}/1024x1024/r_pentomino", to_string(options.engine())),
+        [=](benchmark::State& state) { time_search(state, pentomino, options); });
   }
   for (const std::uint64_t side : {64, 1024, 4096}) {
     add(fmt::format("progress/{0}x{0}", side),

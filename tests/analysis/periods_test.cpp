@@ -90,7 +90,8 @@ TEST(Periods, TheLimitIsExact) {
 }
 
 TEST(Periods, AgreeWithRememberingEveryGeneration) {
-  const std::array engines{Engine::automatic, Engine::packed, Engine::bytes, Engine::reference};
+  const std::array engines{Engine::automatic, Engine::packed, Engine::bytes, Engine::sparse,
+                           Engine::reference};
   // The usual tuning; hashes that often collide; a table that fills up, with early bursts.
   const std::array<detail::SearchTuning, 3> tunings{
       {{}, {.fingerprint_mask = 0x1F}, {.most_samples = 4, .first_burst = 1}}};
@@ -99,9 +100,9 @@ TEST(Periods, AgreeWithRememberingEveryGeneration) {
   for (std::uint64_t trial = 0; trial < 240; ++trial) {
     const Topology board(random() % 3 == 0 ? Boundary::dead : Boundary::torus, 2 + random() % 9,
                          2 + random() % 9);
-    const Rule rule = trial % 5 < 3 ? Rule() : rule_from_bits(static_cast<unsigned>(random()));
+    const Rule rule = trial % 7 < 4 ? Rule() : rule_from_bits(static_cast<unsigned>(random()));
     const Pattern start = soup_on(board, trial, rule).set_generation(random() % 50);
-    const Options options = Options().set_engine(engines[trial % 4]).set_threads(1);
+    const Options options = Options().set_engine(engines[trial % engines.size()]).set_threads(1);
     const std::optional<Cycle> cycle = cycle_by_memory(start, 250);
     const std::uint64_t length = cycle ? cycle->from + cycle->period - start.generation() : 250;
     closed += cycle ? 1 : 0;
@@ -115,6 +116,43 @@ TEST(Periods, AgreeWithRememberingEveryGeneration) {
     }
   }
   EXPECT_GT(closed, 150);
+}
+
+/// The same for the plane, where each generation is remembered from the corner of its bounds.
+std::optional<Cycle> cycle_on_plane_by_memory(const Pattern& start, std::uint64_t most) {
+  Universe universe(start, Options().set_engine(Engine::reference));
+  std::map<std::vector<std::int64_t>, std::pair<std::uint64_t, Box>> seen;
+  for (; universe.generation() <= most; universe.step()) {
+    const Box box = universe.bounds().value_or(Box{});
+    // Life never has B0, and the other rule here flashes.
+    std::vector<std::int64_t> shape{start.rule() != Rule() && universe.generation() % 2 == 1};
+    for (const Point cell : universe.live_cells()) {
+      shape.insert(shape.end(), {cell.x - box.x, cell.y - box.y});
+    }
+    const auto [entry, is_new] = seen.try_emplace(shape, universe.generation(), box);
+    const auto& [from, then] = entry->second;
+    if (!is_new) return Cycle{from, universe.generation() - from, {box.x - then.x, box.y - then.y}};
+  }
+  return std::nullopt;
+}
+
+TEST(Periods, AgreeOnThePlaneUnderEveryEngine) {
+  std::map<bool, int> moving;
+  for (std::uint64_t seed = 0; seed < 90; ++seed) {
+    const Rule rule = seed % 9 == 0 ? Rule("B01245/S0125") : Rule();
+    const Pattern start = Pattern::soup(4, 4, 0.4, seed).set_topology({}).set_rule(rule);
+    const std::optional<Cycle> cycle = cycle_on_plane_by_memory(start, 60);
+    if (cycle) ++moving[cycle->displacement != Point{}];
+    for (const Engine engine : {Engine::automatic, Engine::sparse, Engine::hashlife}) {
+      const Options options = Options().set_engine(engine).set_threads(1);
+      Universe universe(start, options);
+      ASSERT_EQ(step_until_periodic(universe, options, 60), cycle) << describe(start, 60, options);
+      ASSERT_TRUE(same_cells(reference_future(start, cycle ? cycle->from + cycle->period : 60),
+                             universe.snapshot()));
+    }
+  }
+  EXPECT_GT(moving[false], 30);
+  EXPECT_GT(moving[true], 0);
 }
 
 TEST(Periods, AStopLeavesAWholeGeneration) {

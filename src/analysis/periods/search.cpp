@@ -47,6 +47,7 @@ class CycleSearch {
       const std::uint64_t left = end - universe_.generation();
       if (left == 0) {
         // Only a burst that goes past the end can tell whether the cycle has closed by then.
+        shed_cache(universe_);
         Universe scout(universe_.snapshot(), options_);
         burst(scout, {});
         break;
@@ -70,10 +71,15 @@ class CycleSearch {
     return fingerprint(universe) & tuning_.fingerprint_mask;
   }
 
+  /// Hashlife may fill the memory cap, so it must make room before another universe steps.
+  void shed_cache(Universe& universe) const {
+    if (universe.engine() == Engine::hashlife) universe = Universe(universe.snapshot(), options_);
+  }
+
   /// Looks the present generation up and records it. Returns whether the cycle is found.
   bool sample() {
     const std::uint64_t print = print_of(universe_);
-    if (look_up(print, universe_.generation(), stride_)) return true;
+    if (look_up(universe_, print, stride_)) return true;
     samples_.emplace(print, universe_.generation());
     return false;
   }
@@ -83,7 +89,7 @@ class CycleSearch {
     const Pattern first = walker.snapshot();
     for (std::uint64_t i = 1; i < stride_ && walker.generation() < kMaxGeneration; ++i) {
       step_fully(walker, 1, stop_, progress);
-      if (look_up(print_of(walker), walker.generation(), std::nullopt)) return true;
+      if (look_up(walker, print_of(walker), std::nullopt)) return true;
     }
     replay_.keep(first);
     last_burst_ = first.generation();
@@ -91,16 +97,17 @@ class CycleSearch {
   }
 
   /// `since_miss` is how long ago the same lag would last have been noticed, if that is known.
-  bool look_up(std::uint64_t print, std::uint64_t now, std::optional<std::uint64_t> since_miss) {
+  bool look_up(Universe& walker, std::uint64_t print, std::optional<std::uint64_t> since_miss) {
     const auto before = [&](std::uint64_t generation, std::uint64_t distance) {
       return generation - std::min(distance, generation - start_);
     };
     const auto [first, end] = samples_.equal_range(print);
     for (auto match = first; match != end && !found_; ++match) {
       const std::uint64_t seen = match->second;
-      const std::uint64_t lag = now - seen;
+      const std::uint64_t lag = walker.generation() - seen;
       const std::uint64_t by_burst = before(last_burst_, lag);
       const std::uint64_t by_sample = since_miss ? before(seen, *since_miss) : by_burst;
+      shed_cache(walker);
       found_ = replay_.find_cycle(seen, lag, {by_sample, by_burst});
     }
     return found_.has_value();
