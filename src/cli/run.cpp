@@ -165,11 +165,13 @@ class Run {
   }
 
   [[nodiscard]] JsonObject summary(const Universe& universe) const {
-    // A verified run's time is mostly the reference's, and says nothing of the engine.
+    // A verified run's time is mostly the reference's, and says nothing of the engine. After a
+    // search under `auto`, the last engine need not be the one that did the work.
+    const bool has_rate =
+        !outcome_.verdict && !(until_periodic_ && options_.engine() == Engine::automatic);
     const std::optional<double> rate =
-        outcome_.verdict
-            ? std::nullopt
-            : cell_updates_per_second(universe, outcome_.generations, outcome_.seconds);
+        has_rate ? cell_updates_per_second(universe, outcome_.generations, outcome_.seconds)
+                 : std::nullopt;
     JsonObject json = common_summary(universe, outcome_.seconds, rate);
     json.add_bool("verified", outcome_.verdict.has_value());
     if (until_periodic_) add_cycle(json, outcome_.cycle);
