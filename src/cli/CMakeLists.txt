@@ -43,5 +43,6 @@ add_executable(tilelife_program
 target_link_libraries(tilelife_program PRIVATE tilelife_cli tilelife_render)
 set_target_properties(tilelife_program PROPERTIES OUTPUT_NAME tilelife)
 
-# These only instantiate large header libraries, and run for microseconds.
-set_source_files_properties(command_line.cpp json_object.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# These only instantiate large header libraries, and run once.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(json_object.cpp PROPERTIES COMPILE_OPTIONS -O0)

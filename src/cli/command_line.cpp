@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 
 #include "command.hpp"
 #include "console.hpp"
@@ -57,11 +58,13 @@ ExitStatus dispatch(const std::string& program, const std::vector<Command>& comm
   for (const Command& command : commands) {
     CLI::App& sub = *app.add_subcommand(command.name, command.summary);
     sub.group("Commands")->footer(examples_text(command.examples));
+    first_examples.push_back(command.examples.at(0));
+    // CLI11 compares each option with all the others, which for every command takes milliseconds.
+    if (std::find(argv, argv + argc, command.name) == argv + argc) continue;
     for (const OptionGroup& group : command.groups) {
       for (const Option& option : group.options) declare(sub, option, group.title, arguments);
     }
     sub.add_flag_callback("-q,--quiet", set_quiet, "Show no progress and no remarks");
-    first_examples.push_back(command.examples.at(0));
   }
   app.footer(examples_text(first_examples) + "\n\n'" + program + " COMMAND --help' has more.");
 
