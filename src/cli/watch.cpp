@@ -200,6 +200,8 @@ class Player {
       if (text.size() + kHint.size() <= width)
         text.append(width - kHint.size() - text.size(), ' ').append(kHint);
     }
+    // Whole fields are dropped where they can be, since half a number would mislead.
+    if (text.size() > width) text.resize(std::min(width, text.rfind("  ", width)));
     text.resize(width, ' ');
     return Screen::highlighted(text);
   }
