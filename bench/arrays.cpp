@@ -35,8 +35,9 @@ void add_stepping(std::uint64_t generations, bool in_place) {
 /// What a call from C costs when there is next to nothing to do.
 template <class T>
 void add_small_calls(const std::string& name, tilelife_type type) {
+  const std::string prefix = "call/16x16/" + name + "/";
   for (const std::string form : {"step", "step_in_place", "stepper"}) {
-    add("call/16x16/" + name + "/" + form, [=](benchmark::State& state) {
+    add(prefix + form, [=](benchmark::State& state) {
       std::vector<T> first(std::size_t{16} * 16);
       std::vector<T> second = first;
       Pattern::soup(16, 16, 0.37).read({}, CellView(first.data(), 16, 16));

@@ -37,7 +37,7 @@ template <class Handle, class Make>
 tilelife_status create(Handle** handle, const char* name, const Make& make) noexcept {
   return guarded([&] {
     *required(handle, name) = nullptr;
-    *handle = new Handle{make()};
+    *handle = new Handle{make()};  // NOLINT(bugprone-unhandled-exception-at-new): it is guarded.
   });
 }
 

@@ -2,7 +2,6 @@
 // then gfortran 12 gives a component such as sites%alive the wrong address and strides.
 
 #include <ISO_Fortran_binding.h>
-#include <stdbool.h>  // That header assumes it.
 
 #include <algorithm>
 
@@ -14,13 +13,14 @@ namespace {
 tilelife_type cell_type_of(const CFI_cdesc_t& array) {
   if (array.type == CFI_type_float) return TILELIFE_FLOAT;
   if (array.type == CFI_type_double) return TILELIFE_DOUBLE;
-  bool whole = array.type == CFI_type_int8_t || array.type == CFI_type_int16_t ||
-               array.type == CFI_type_int32_t || array.type == CFI_type_int64_t ||
-               array.type == CFI_type_Bool;
-#ifdef CFI_type_Logical  // The other kinds of logical have no standard code.
-  whole = whole || (array.type & CFI_type_mask) == CFI_type_Logical;
+#ifdef CFI_type_Logical  // The standard has a code for only one kind of logical.
+  const bool logical = (array.type & CFI_type_mask) == CFI_type_Logical;
+#else
+  const bool logical = array.type == CFI_type_Bool;
 #endif
-  switch (whole ? array.elem_len : 0) {
+  const bool integer = array.type == CFI_type_int8_t || array.type == CFI_type_int16_t ||
+                       array.type == CFI_type_int32_t || array.type == CFI_type_int64_t;
+  switch (logical || integer ? array.elem_len : 0) {
     case 1: return TILELIFE_INT8;
     case 2: return TILELIFE_INT16;
     case 4: return TILELIFE_INT32;

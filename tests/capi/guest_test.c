@@ -48,6 +48,23 @@ static void step_and_check(const char* threads) {
   tilelife_options_free(options);
 }
 
+/// Large enough that any part of the work might wish for more threads.
+static void take_a_large_soup_through_a_file(void) {
+  tilelife_options* options = options_with("threads", "1", NULL);
+  tilelife_universe *soup = NULL, *back = NULL;
+  uint64_t before = 0, after = 1;
+  CHECK_OK(tilelife_universe_soup(&soup, 4096, 4096, 0.37, 0, options));
+  CHECK_OK(tilelife_universe_step(soup, 8));
+  CHECK_OK(tilelife_universe_digest(soup, &before));
+  CHECK_OK(tilelife_universe_save(soup, "guest.pbm", options));
+  CHECK_OK(tilelife_universe_load(&back, "guest.pbm", options));
+  CHECK_OK(tilelife_universe_digest(back, &after));
+  CHECK(remove("guest.pbm") == 0 && before == after);
+  tilelife_universe_free(back);
+  tilelife_universe_free(soup);
+  tilelife_options_free(options);
+}
+
 static void a_forked_child_steps_alone(void) {
   const pid_t child = fork();
   CHECK(child != -1);
@@ -84,6 +101,7 @@ int main(void) {
 
   CHECK(threads_in_process() == 1);  // Loading the library starts none,
   step_and_check("1");
+  take_a_large_soup_through_a_file();
   CHECK(threads_in_process() == 1);  // and nor does working on one.
   openmp_threads_step_alone_and_keep_their_own_errors();
 

@@ -1,5 +1,9 @@
 # The routes that compile the library again are in source_test.sh, which ./dev test --all runs.
 
+# Never built. It gives clang-tidy the consumers' flags.
+add_library(consumers OBJECT EXCLUDE_FROM_ALL consumer/main.c consumer/main.cpp)
+target_link_libraries(consumers PRIVATE tilelife::tilelife)
+
 find_package(Python REQUIRED COMPONENTS Interpreter)
 add_test(NAME package.symbols COMMAND Python::Interpreter
   "${CMAKE_CURRENT_SOURCE_DIR}/symbols.py" check $<TARGET_FILE:tilelife>)

@@ -77,6 +77,13 @@ def test_files_keep_a_universe_and_an_array(tmp_path):
         tilelife.save(life, tmp_path / "life.cells")
 
 
+def test_a_population_past_64_bits_is_exact(tmp_path):
+    """A block in an 8x8 leaf, and 40 levels that each hold four of the level below."""
+    levels = "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 41))
+    (tmp_path / "blocks.mc").write_text(f"[M2]\n$.**$.**$\n{levels}")
+    assert tilelife.load(tmp_path / "blocks.mc").population == 4**41
+
+
 def test_file_errors_are_ordinary_exceptions(tmp_path):
     with pytest.raises(FileNotFoundError):
         tilelife.load(tmp_path / "missing.rle")
