@@ -3,6 +3,10 @@
 # Never built. It gives clang-tidy the consumers' flags.
 add_library(consumers OBJECT EXCLUDE_FROM_ALL consumer/main.c consumer/main.cpp)
 target_link_libraries(consumers PRIVATE tilelife::tilelife)
+if(TILELIFE_BUILD_MPI)
+  target_sources(consumers PRIVATE consumer/main_mpi.cpp)
+  target_link_libraries(consumers PRIVATE tilelife::mpi)
+endif()
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
 add_test(NAME package.symbols COMMAND Python::Interpreter
