@@ -16,7 +16,8 @@ std::string with_generation_field(std::string path) {
   if (path.find(kGenerationField) != std::string::npos) return path;
   std::filesystem::path bare = path;
   if (bare.extension() == ".gz" || bare.extension() == ".GZ") bare.replace_extension();
-  return path.insert(bare.replace_extension().native().size(), fmt::format("-{}", kGenerationField));
+  return path.insert(bare.replace_extension().native().size(),
+                     fmt::format("-{}", kGenerationField));
 }
 
 std::string stats_row(const Universe& universe) {

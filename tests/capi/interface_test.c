@@ -178,6 +178,26 @@ static void a_glider_crosses_the_plane(void) {
   tilelife_universe_free(life);
 }
 
+static void a_population_past_64_bits_is_exact(void) {
+  // A block in an 8x8 leaf, and 40 levels that each hold four of the level below: 2^82 cells.
+  FILE* const file = fopen("blocks.mc", "w");
+  CHECK(file != NULL);
+  fputs("[M2]\n$.**$.**$\n", file);
+  for (int n = 1; n <= 40; ++n) fprintf(file, "%d %d %d %d %d\n", n + 3, n, n, n, n);
+  CHECK(fclose(file) == 0);
+
+  tilelife_universe* life = NULL;
+  uint64_t low = 9, high = 9;
+  CHECK_OK(tilelife_universe_load(&life, "blocks.mc", NULL));
+  CHECK_OK(tilelife_universe_step(life, 1000000));
+  CHECK_OK(tilelife_universe_population(life, &low, &high));
+  CHECK(low == 0 && high == 1 << 18 && is_described(life, "engine", "hashlife"));
+  CHECK(is_described(life, "population", "4835703278458516698824704"));
+  CHECK_FAILS(TILELIFE_LIMIT, "64 bits", tilelife_universe_population(life, &low, NULL));
+  CHECK(remove("blocks.mc") == 0);
+  tilelife_universe_free(life);
+}
+
 static void count_warning(const char* message, void* count) { *(int*)count += message[0] != 0; }
 
 static void a_soup_goes_through_files(void) {
@@ -238,6 +258,7 @@ int main(void) {
   a_bad_option_changes_nothing();
   null_pointers_are_named();
   a_glider_crosses_the_plane();
+  a_population_past_64_bits_is_exact();
   a_soup_goes_through_files();
   the_verifier_tells_right_from_wrong();
   return 0;

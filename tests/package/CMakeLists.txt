@@ -1,11 +1,11 @@
 # The routes that compile the library again are in source_test.sh, which ./dev test --all runs.
 
-# Never built. It gives clang-tidy the consumers' flags.
+# Never built. They give clang-tidy the consumers' flags.
 add_library(consumers OBJECT EXCLUDE_FROM_ALL consumer/main.c consumer/main.cpp)
 target_link_libraries(consumers PRIVATE tilelife::tilelife)
 if(TILELIFE_BUILD_MPI)
-  target_sources(consumers PRIVATE consumer/main_mpi.cpp)
-  target_link_libraries(consumers PRIVATE tilelife::mpi)
+  add_library(mpi_consumer OBJECT EXCLUDE_FROM_ALL consumer/main_mpi.cpp)
+  target_link_libraries(mpi_consumer PRIVATE tilelife::mpi)
 endif()
 
 find_package(Python REQUIRED COMPONENTS Interpreter)

@@ -50,6 +50,13 @@ def test_ctrl_c_leaves_a_universe_at_a_whole_generation():
     assert_array_equal(life, future(soup(200, 200), life.generation, "torus"))
 
 
+def test_ctrl_c_ends_a_leap_of_hashlife():
+    life = tilelife.Universe(soup(4000, 4000), boundary="infinite", engine="hashlife")
+    with signalled(signal.SIGINT, KeyboardInterrupt):
+        life.step(FOR_EVER)
+    assert life.generation < FOR_EVER
+
+
 def test_any_handler_runs_during_a_step_and_may_use_the_universe():
     life = tilelife.Universe(soup(100, 100), engine="packed")
 

@@ -21,7 +21,7 @@ def test_a_glider_crosses_the_plane():
     assert repr(life) == "<tilelife.Universe B3/S23, generation 40, population 5>"
 
 
-@pytest.mark.parametrize("engine", ["reference", "bytes", "packed"])
+@pytest.mark.parametrize("engine", ["reference", "bytes", "packed", "sparse"])
 def test_engines_are_chosen_by_name(engine):
     life = tilelife.Universe(soup(20, 70), rule="23/36", boundary="torus", engine=engine, threads=1)
     life.step(9)
@@ -81,7 +81,9 @@ def test_a_population_past_64_bits_is_exact(tmp_path):
     """A block in an 8x8 leaf, and 40 levels that each hold four of the level below."""
     levels = "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 41))
     (tmp_path / "blocks.mc").write_text(f"[M2]\n$.**$.**$\n{levels}")
-    assert tilelife.load(tmp_path / "blocks.mc").population == 4**41
+    life = tilelife.Universe(tilelife.load(tmp_path / "blocks.mc"), engine="hashlife")
+    life.step(2**50)
+    assert (life.generation, life.population) == (2**50, 4**41)
 
 
 def test_file_errors_are_ordinary_exceptions(tmp_path):
