@@ -74,7 +74,7 @@ class TILELIFE_API Universe {
   /// snapshot, and copies the board only if it must change while the snapshot is alive.
   [[nodiscard]] Pattern snapshot() const;
 
-  /// What really ran in the last step, or before the first one what a long step would use.
+  /// What really ran in the last step, or before the first one what a long step would start with.
   [[nodiscard]] Engine engine() const noexcept;
   [[nodiscard]] std::string isa() const;
   [[nodiscard]] unsigned threads() const noexcept;

@@ -66,6 +66,7 @@ unsigned parse_threads(std::string_view text) {
 void allow_threads(unsigned threads) {
   constexpr auto kLimit = tbb::global_control::max_allowed_parallelism;
   static std::optional<tbb::global_control> control;
+  if (threads <= available_threads()) return;  // Even asking for the limit would start oneTBB.
   if (threads > tbb::global_control::active_value(kLimit)) control.emplace(kLimit, threads);
 }
 

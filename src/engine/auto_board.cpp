@@ -112,13 +112,13 @@ class AutoBoard final : public Board {
   [[nodiscard]] bool starts_on_skipper(const CellSet& cells) const {
     const Quadtree* const tree = cells.as_quadtree();
     if (!is_bounded_) return tree != nullptr;
-    // A pattern that is lost on its board. A word of it may need a tile or two to itself.
-    constexpr unsigned kLeastBoardBytes = 1 << 20;
+    // A pattern that is lost on its board. Even when full, sparse is half as quick as packed.
+    constexpr unsigned kLeastBoardBytes = 1 << 17;
     const Uint128 bytes =
         tree != nullptr ? tree->expanded_leaves() * sizeof(Leaf) : Uint128{cells.bytes_held()};
     const bool is_soup = bytes == 0 && tree == nullptr && !cells.extent().empty();
     return !is_soup && !context_.rule.next_state(0) &&
-           packed_bytes() > std::max<Uint128>(64 * bytes, kLeastBoardBytes);
+           packed_bytes() > std::max<Uint128>(8 * bytes, kLeastBoardBytes);
   }
 
   [[nodiscard]] std::unique_ptr<Board> make_steady(const std::shared_ptr<const CellSet>& cells) {

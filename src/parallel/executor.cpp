@@ -42,12 +42,13 @@ unsigned affordable_threads() {
 
 class Executor::Scheduler {
  public:
-  explicit Scheduler(const Options& options) {
-    const unsigned asked = options.threads() != 0 ? options.threads() : callers_concurrency();
-    unsigned threads = std::min(asked, affordable_threads());
+  /// 0 stands for the caller's.
+  explicit Scheduler(unsigned asked) {
+    const unsigned wanted = asked != 0 ? asked : callers_concurrency();
+    unsigned threads = std::min(wanted, affordable_threads());
     // oneTBB's own default takes no notice of the cgroup.
-    if (options.threads() == 0) threads = std::min(threads, processor_quota().value_or(threads));
-    if (options.threads() != 0 || threads < asked) own_.emplace(within_process_limit(threads));
+    if (asked == 0) threads = std::min(threads, processor_quota().value_or(threads));
+    if (asked != 0 || threads < wanted) own_.emplace(within_process_limit(threads));
   }
 
   [[nodiscard]] unsigned slots() const { return own_ ? own_->threads() : callers_concurrency(); }
@@ -78,24 +79,32 @@ class Executor::Scheduler {
 };
 
 Executor::Executor(const Options& options)
-    : scheduler_(options.threads() == 1 ? nullptr : std::make_unique<Scheduler>(options)),
+    : threads_asked_(options.threads()),
       processors_(options.pinned() ? allowed_processors() : std::vector<unsigned>()) {}
 
 Executor::~Executor() = default;
 
-unsigned Executor::threads() const { return scheduler_ ? within_process_limit(slots()) : 1; }
+Executor::Scheduler& Executor::scheduler() const {
+  std::call_once(scheduler_made_,
+                 [&] { scheduler_ = std::make_unique<Scheduler>(threads_asked_); });
+  return *scheduler_;
+}
 
-unsigned Executor::slots() const { return scheduler_ ? scheduler_->slots() : 1; }
+unsigned Executor::threads() const {
+  return threads_asked_ == 1 ? 1 : within_process_limit(slots());
+}
+
+unsigned Executor::slots() const { return threads_asked_ == 1 ? 1 : scheduler().slots(); }
 
 void Executor::run(std::size_t count, Task task) const {
   if (count <= 1 || slots() == 1) return run_here(0, count, 0, task);
   const tbb::auto_partitioner partitioner;
-  scheduler_->run(count, *this, task, partitioner);
+  scheduler().run(count, *this, task, partitioner);
 }
 
 void Executor::run_with_affinity(std::size_t count, Task task) {
   if (count <= 1 || slots() == 1) return run_here(0, count, 0, task);
-  scheduler_->run(count, *this, task, scheduler_->affinity());
+  scheduler().run(count, *this, task, scheduler().affinity());
 }
 
 void Executor::run_here(std::size_t first, std::size_t end, unsigned slot, Task task) const {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "core/function_ref.hpp"
@@ -40,8 +41,13 @@ class Executor {
   class Scheduler;
   void run_here(std::size_t first, std::size_t end, unsigned slot, Task task) const;
 
-  std::unique_ptr<Scheduler> scheduler_;  // Null for one thread.
-  std::vector<unsigned> processors_;      // Empty unless pinned.
+  /// Made when first needed: starting oneTBB takes longer than a small job does.
+  Scheduler& scheduler() const;
+
+  unsigned threads_asked_;
+  mutable std::once_flag scheduler_made_;
+  mutable std::unique_ptr<Scheduler> scheduler_;
+  std::vector<unsigned> processors_;  // Empty unless pinned.
 };
 
 }  // namespace tilelife::detail

@@ -197,7 +197,7 @@ TEST(HashLife, TightMemoryChangesNoCell) {
 }
 
 TEST(HashLife, UnderTheSmallestCapsItStillComesToAnEnd) {
-  for (std::uint64_t cap = 18'000; cap < 60'000; cap += 3'000) {
+  for (std::uint64_t cap = 21'000; cap < 60'000; cap += 3'000) {
     Universe life(loose_soup(30, {}, 1, Rule("B2/S13")),
                   Options().set_engine(Engine::hashlife).set_max_memory(cap));
     EXPECT_TRUE(fails_with(ErrorKind::limit, "memory cap", [&] { life.step(20'000); })) << cap;

@@ -11,7 +11,10 @@ namespace tilelife::detail {
 namespace {
 
 /// Below this, growing is cheaper than deciding what to keep.
-constexpr std::uint64_t kSmallStoreBytes = std::uint64_t{8} << 20;
+constexpr std::uint64_t kSmallStoreBytes = std::uint64_t{20} << 20;
+
+/// Below this, a store is indexed before another thread could start.
+constexpr std::uint64_t kTinyStoreBytes = std::uint64_t{2} << 20;
 
 /// Results at least this far ahead are few, and slow to find again.
 constexpr unsigned kLog2CostlyStride = 12;
@@ -132,7 +135,8 @@ Room make_room(NodeStore& store, std::span<const Ref> needed, bool pressed, Stop
   const Amounts used = amounts(store.leaves.taken().size(), store.nodes.taken().size());
   const auto cap = static_cast<double>(store.most_bytes());
   if (store.bytes_held() < kSmallStoreBytes) {
-    const Amounts larger = wanted_capacity(store, used, used, 3 * capacity_of(store).bytes());
+    const double growth = store.bytes_held() < kTinyStoreBytes ? 3 : 1;
+    const Amounts larger = wanted_capacity(store, used, used, growth * capacity_of(store).bytes());
     if (larger.bytes() < cap / 2) {
       grow(store, affordable_capacity(store, larger));
       return Room::ample;
@@ -164,8 +168,8 @@ bool index_store(NodeStore& store, const Executor& executor, StopToken stop) {
   if (store.leaves.indexed() && store.nodes.indexed()) return true;
   store.leaves.begin_indexing();
   store.nodes.begin_indexing();
-  const bool is_small = store.bytes_held() < kSmallStoreBytes;
-  executor.run(is_small ? 1 : executor.threads(), [&](std::size_t /*task*/, unsigned /*slot*/) {
+  const bool is_tiny = store.bytes_held() < kTinyStoreBytes;
+  executor.run(is_tiny ? 1 : executor.threads(), [&](std::size_t /*task*/, unsigned /*slot*/) {
     while (!stop.requested() && (store.leaves.index_some() || store.nodes.index_some())) {
     }
   });

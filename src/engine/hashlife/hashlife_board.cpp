@@ -26,8 +26,7 @@ class HashLifeBoard final : public Board {
         tree_(store_, cells.as_quadtree() != nullptr
                           ? copy_tree(*store_, *cells.as_quadtree())
                           : build_tree(*store_, cells, kMacrocellCentre)),
-        generation_(generation),
-        threads_(context.executor.threads()) {
+        generation_(generation) {
     store_->set_reserved(reserved);
   }
 
@@ -179,7 +178,7 @@ class HashLifeBoard final : public Board {
   std::uint64_t generation_;
   std::uint64_t generations_run_ = 0;
   int longest_log2_ = 8;
-  unsigned threads_;
+  unsigned threads_ = 1;
 };
 
 }  // namespace

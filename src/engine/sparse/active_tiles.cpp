@@ -67,8 +67,7 @@ ActiveTiles::ActiveTiles(Context& context, const CellSet& cells, std::uint64_t r
     : context_(context),
       reserved_(std::max(reserved, cells.bytes_held())),
       fills_board_(context.topology.is_bounded() && context.rule.next_state(0)),
-      tiles_(context.topology),
-      threads_(context.executor.threads()) {
+      tiles_(context.topology) {
   require_expandable(cells, context.cap);
   grow();
   if (fills_board_) {

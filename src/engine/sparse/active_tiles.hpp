@@ -72,7 +72,7 @@ class ActiveTiles {
   std::size_t steps_since_removal_ = 0;
   unsigned depth_ = 0;
   unsigned passes_at_depth_ = 0;
-  unsigned threads_;
+  unsigned threads_ = 1;
   bool near_coordinate_limit_ = false;
 };
 
