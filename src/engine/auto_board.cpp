@@ -11,6 +11,7 @@
 #include "engine/auto_board.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <new>
 #include <utility>
@@ -44,6 +45,32 @@ struct Costs {
 // Rough figures, for a pattern that starts on the skipper.
 constexpr Costs kCostsPerLeaf{.generation = 3e-9, .conversion = 3e-7};
 constexpr Costs kCostsPerCell{.generation = 4e-12, .conversion = 1e-10};
+
+/// Cells that end early after a stop request, which a long conversion would otherwise sit through.
+class InterruptibleCells final : public CellSet {
+ public:
+  InterruptibleCells(const CellSet& cells, StopToken stop) : cells_(cells), stop_(stop) {}
+
+  [[nodiscard]] bool were_whole() const noexcept { return !is_cut_; }
+
+  void visit(const Rect& window, SpanVisitor visitor) const override {
+    cells_.visit(window, [&](const RowSpan& span) {
+      if (is_cut_) return;
+      if (stop_.requested()) return is_cut_.store(true);
+      visitor(span);
+    });
+  }
+  [[nodiscard]] Rect extent() const noexcept override { return cells_.extent(); }
+  [[nodiscard]] std::uint64_t bytes_held() const noexcept override { return cells_.bytes_held(); }
+  [[nodiscard]] const Quadtree* as_quadtree() const noexcept override {
+    return cells_.as_quadtree();
+  }
+
+ private:
+  const CellSet& cells_;
+  StopToken stop_;
+  mutable std::atomic<bool> is_cut_ = false;
+};
 
 class AutoBoard final : public Board {
  public:
@@ -199,11 +226,13 @@ class AutoBoard final : public Board {
     steady_.since_trial = 0;
     const double start = now_();
     // The steady engine's memory stays reserved, so that there is room to return.
+    const InterruptibleCells source(cells(), stop.within(allowance));
     std::unique_ptr<Board> skipper =
-        make_skipper(cells(), is_bounded_ ? packed_bytes() : cells().bytes_held());
+        make_skipper(source, is_bounded_ ? packed_bytes() : cells().bytes_held());
     skipper->prepare(remaining);
     double before = now_();
     steady_.conversion = before - start;
+    if (!source.were_whole()) return 0;
 
     for (std::uint64_t done = 0; done < remaining && before < start + allowance;) {
       const std::uint64_t last =
@@ -238,7 +267,8 @@ class AutoBoard final : public Board {
       if (patience(remaining) <= 0) {
         skipper_.size = size_of(*board_);  // The pattern may have grown.
         if (patience(remaining) < skipper_.lost / 4) {
-          if (return_to_steady(remaining)) return advance_steady(remaining, stop);
+          if (return_to_steady(remaining, stop)) return advance_steady(remaining, stop);
+          if (stop.requested()) return 0;
           break;
         }
       }
@@ -247,8 +277,10 @@ class AutoBoard final : public Board {
       try {
         done = board_->advance(remaining, stop.within(patience(remaining)));
       } catch (const Error& error) {
-        if (error.kind() != ErrorKind::limit || !return_to_steady(remaining)) throw;
-        return advance_steady(remaining, stop);
+        if (error.kind() == ErrorKind::limit && return_to_steady(remaining, stop)) {
+          return advance_steady(remaining, stop);
+        }
+        throw;
       }
       const double seconds = now_() - start;
       const double saved = costs_.generation * skipper_.size * static_cast<double>(done);
@@ -260,11 +292,13 @@ class AutoBoard final : public Board {
     return board_->advance(remaining, stop);
   }
 
-  bool return_to_steady(std::uint64_t remaining) {
+  bool return_to_steady(std::uint64_t remaining, StopToken stop) {
     skipper_.can_return = succeeds([&] {
       const double start = now_();
       // Neither steady engine holds on to the skipper's cells.
-      std::unique_ptr<Board> steady = make_steady({std::shared_ptr<void>(), &cells()});
+      const InterruptibleCells source(cells(), stop);
+      std::unique_ptr<Board> steady = make_steady({std::shared_ptr<void>(), &source});
+      if (!source.were_whole()) return;
       steady->prepare(remaining);
       steady_ = {.total = steady_.total + skipper_.total,
                  .conversion = now_() - start,

@@ -14,38 +14,49 @@ Uint128 sum_of_quarters(const std::array<Uint128, 4>& values, int /*level*/) {
   return values[0] + values[1] + values[2] + values[3];
 }
 
+/// The distinct quarters with life in them, among two of each square's four.
+std::vector<Ref> halves_of(const NodeStore& store, const std::vector<Ref>& squares,
+                           std::size_t first, std::size_t second) {
+  std::vector<Ref> parts;
+  for (const Ref square : squares) {
+    parts.insert(parts.end(), {store.quarters(square)[first], store.quarters(square)[second]});
+  }
+  std::erase(parts, kEmpty);
+  std::sort(parts.begin(), parts.end());
+  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+  return parts;
+}
+
+/// One bit for each row or column in which any of the leaves has life.
+std::uint32_t live_lines(const NodeStore& store, const std::vector<Ref>& leaves, bool of_rows) {
+  std::uint32_t lines = 0;
+  for (const Ref ref : leaves) {
+    for (std::size_t y = 0; y < kLeafSide; ++y) {
+      const std::uint32_t row = store.leaf(ref).rows[y];
+      lines |= of_rows ? std::uint32_t{row != 0} << y : row;
+    }
+  }
+  return lines;
+}
+
 /// The dead rows or columns along one side of a tree with life in it. Only the squares that touch
 /// the first live line matter, so each level keeps just those.
 Int128 dead_margin(const NodeStore& store, const Square& root, bool of_rows, bool far_side) {
   const std::size_t across = of_rows ? 2 : 1;
   const std::size_t along = 3 - across;
+  const std::size_t outer = far_side ? across : 0;
+  const std::size_t inner = across - outer;
   std::vector<Ref> edge{root.ref};
-  std::vector<Ref> next;
   Int128 margin = 0;
   for (int level = root.level; level > kLeafLevel; --level) {
-    const auto take_half = [&](std::size_t first) {
-      for (const Ref ref : edge) {
-        for (const std::size_t i : {first, first + along}) {
-          if (store.quarters(ref)[i] != kEmpty) next.push_back(store.quarters(ref)[i]);
-        }
-      }
-    };
-    next.clear();
-    take_half(far_side ? across : 0);
+    std::vector<Ref> next = halves_of(store, edge, outer, outer + along);
     if (next.empty()) {
       margin += Int128{1} << (level - 1);
-      take_half(far_side ? 0 : across);
+      next = halves_of(store, edge, inner, inner + along);
     }
-    std::sort(next.begin(), next.end());
-    edge.assign(next.begin(), std::unique(next.begin(), next.end()));
+    edge = std::move(next);
   }
-  std::uint32_t lines = 0;
-  for (const Ref ref : edge) {
-    for (std::size_t y = 0; y < kLeafSide; ++y) {
-      const std::uint32_t row = store.leaf(ref).rows[y];
-      lines |= of_rows ? (row != 0 ? 1U << y : 0) : row;
-    }
-  }
+  const std::uint32_t lines = live_lines(store, edge, of_rows);
   return margin + (far_side ? std::countl_zero(lines) : std::countr_zero(lines));
 }
 

@@ -45,7 +45,7 @@ class RowWalk {
       for (const Square& square : row) {
         const std::uint64_t cells = store_.leaf(square.ref).rows[static_cast<std::size_t>(y - top)];
         if (cells == 0) continue;
-        if (square.left - x >= 64 * (std::ssize(words_) + 1)) flush(x, y);
+        if ((square.left - x) / 64 > std::ssize(words_)) flush(x, y);
         if (words_.empty()) x = static_cast<std::int64_t>(square.left);
         const auto offset = static_cast<std::size_t>(square.left - x);
         if (offset / 64 == words_.size()) words_.push_back(0);

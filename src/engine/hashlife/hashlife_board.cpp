@@ -107,6 +107,18 @@ class HashLifeBoard final : public Board {
     return root;
   }
 
+  /// Returns false if the result of a leap is not on the plane. Errors: limit if it was one
+  /// generation.
+  bool move_to(const Square& result, int log2) {
+    const Quadtree next(store_, result);
+    if (next.lies_on_plane()) {
+      tree_ = next;
+      return true;
+    }
+    if (log2 != 0) return false;
+    fail(ErrorKind::limit, "the next generation would pass the coordinate limit of 2^62");
+  }
+
   /// Errors: limit if one generation is too long.
   Outcome try_leap(int log2, StopToken stop) {
     if (is_nearly_full()) collect(tree_.root(), false, stop);
@@ -115,13 +127,8 @@ class HashLifeBoard final : public Board {
     int capped = 0;
     for (int collections = 0;; ++collections) {
       if (const std::optional<Ref> result = run_threads(root, log2, capped != 0, stop)) {
-        const Quadtree next(store_, root.concentric(*result, root.level - 1));
-        if (next.lies_on_plane()) {
-          tree_ = next;
-          return capped == 0 ? Outcome::done : Outcome::done_in_tight_memory;
-        }
-        if (log2 != 0) return Outcome::too_long;
-        fail(ErrorKind::limit, "the next generation would pass the coordinate limit of 2^62");
+        if (!move_to(root.concentric(*result, root.level - 1), log2)) return Outcome::too_long;
+        return capped == 0 ? Outcome::done : Outcome::done_in_tight_memory;
       }
       if (stop.requested()) return Outcome::stopped;
       const Room room = collect(root, collections != 0, stop);

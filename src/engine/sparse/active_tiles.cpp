@@ -5,6 +5,7 @@
 #include <bit>
 #include <limits>
 
+#include "core/fail.hpp"
 #include "engine/sparse/rim.hpp"
 
 namespace tilelife::detail {
@@ -111,12 +112,11 @@ void ActiveTiles::grow() {
   const std::size_t least = tiles_.capacity() + 2;
   context_.cap.require(reserved_ + Uint128{least} * TileMap::kBytesPerTile,
                        "the pattern on the sparse engine");
-  const std::size_t most =
-      std::min<std::uint64_t>((context_.cap.bytes() - reserved_) / TileMap::kBytesPerTile,
-                              std::numeric_limits<TileIndex>::max());
-  MemoryCap(most * TileMap::kBytesPerTile)
-      .require(least * TileMap::kBytesPerTile, "the pattern on the sparse engine");
-  const std::size_t capacity = std::min(most, tiles_.capacity() * 3 / 2 + kGroupTiles);
+  constexpr std::size_t kMostTiles = std::numeric_limits<TileIndex>::max();
+  if (least > kMostTiles) fail(ErrorKind::limit, "the pattern needs more than 2^32 tiles");
+  const std::size_t capacity =
+      std::min({tiles_.capacity() * 3 / 2 + kGroupTiles, kMostTiles,
+                (context_.cap.bytes() - reserved_) / TileMap::kBytesPerTile});
   groups_.resize(ceil_div(capacity, kGroupTiles));
   planned_groups_.reserve(groups_.size());
   tiles_.grow(capacity);

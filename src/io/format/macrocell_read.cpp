@@ -162,7 +162,7 @@ class FileSquares {
     // Twice over, for the moment when the vectors move.
     const std::size_t lists =
         squares_.size() * sizeof(Defined) + small_.size() * sizeof(SmallSquare);
-    store_->require_room(2 * lists);
+    store_->require_room(Uint128{2} * lists);
     if (squares_.size() == kLeafBit) fail(ErrorKind::limit, "the file has more than 2^31 nodes");
     squares_.push_back({level, ref});
   }
