@@ -51,12 +51,12 @@ HEADLINE = [
 
 OTHERS = [
     Workload(256, 2**40, "HashLife"),
-    Workload(2048, 30_000, "QuickLife"),
+    Workload(4096, 100_000, "QuickLife"),
     Workload("Life/Guns/2c5-spaceship-gun-p416.rle", 2**24, "HashLife"),
     Workload("Life/Puffers/puffer-train.rle", 1_000_000, "HashLife"),
     Workload("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 2**22, "HashLife"),
     Workload("HashLife/catacryst.mc", 2**24, "HashLife"),
-    Workload("HashLife/jagged.mc", 2**26, "HashLife"),
+    Workload("HashLife/jagged.mc", 2**23, "HashLife"),
     Workload("HashLife/gotts-dots.mc", 2**36, "HashLife"),
     Workload("HashLife/hexadecimal.mc.gz", 2**20, "HashLife"),
 ]

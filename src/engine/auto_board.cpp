@@ -33,6 +33,17 @@ constexpr double kLeastSeconds = 0.0005;
 constexpr double kShareOfPast = 1.0 / 16;
 constexpr double kShareOfFuture = 1.0 / 100;
 
+/// Early in a run there is most to gain, so trials may have up to this share of the time.
+constexpr double kEarlyShareOfPast = 1.0 / 3;
+
+// In conversions: the least time in which a skipper can show its speed, and about what hashlife
+// loses against sparse while a soup boils.
+constexpr double kShortestTrial = 4;
+constexpr double kHashLifesSlowStart = 64;
+
+/// Sparse is at its full speed after the first two passes.
+constexpr int kMostSparseTries = 5;
+
 /// Speeds that differ by less than this are the same.
 constexpr double kClearGain = 1.25;
 
@@ -120,7 +131,6 @@ class AutoBoard final : public Board {
     double generations_since_review = 0;
     double per_generation = 0;  ///< At the last review.
     double conversion = 0;
-    bool has_had_trial = false;
   };
 
   struct SkipperRecord {
@@ -181,11 +191,10 @@ class AutoBoard final : public Board {
 
   std::uint64_t advance_steady(std::uint64_t remaining, StopToken stop) {
     if (remaining < kLeastTimedGenerations) return board_->advance(remaining, stop);
-    if (const double allowance = review(remaining); allowance > 0) {
+    if (review()) {
       std::uint64_t done = 0;
-      if (succeeds([&] { done = try_skipper(remaining, stop, allowance); }) && done != 0) {
-        return done;
-      }
+      succeeds([&] { done = consider_skipper(remaining, stop); });
+      if (skipping_) return done != 0 ? done : advance_skipper(remaining, stop);
     }
     const double start = now_();
     const std::uint64_t done = board_->advance(remaining, stop);
@@ -194,63 +203,73 @@ class AutoBoard final : public Board {
     return done;
   }
 
-  /// Returns how long a trial may take now, or 0 for none.
-  double review(std::uint64_t remaining) {
+  /// Takes stock at growing intervals, and returns whether it has.
+  bool review() {
     SteadyRecord& record = steady_;
-    if (record.since_review < std::max(kLeastSeconds, record.total / 2) ||
+    if (record.since_review < std::max(kLeastSeconds, record.total / 4) ||
         record.generations_since_review == 0) {
-      return 0;
+      return false;
     }
     const double seconds = std::exchange(record.since_review, 0);
     record.total += seconds;
     record.since_trial += seconds;
-    const double rate = seconds / std::exchange(record.generations_since_review, 0);
-    // Sparse gets quicker while a pattern settles, and hashlife is better started afterwards.
-    if (std::exchange(record.per_generation, rate) > kClearGain * rate) return 0;
-
-    double allowance = kShareOfPast * record.since_trial;
-    if (!is_bounded_) {
-      // Hashlife starts slowly, but may save nearly all that is to come.
-      const double future = rate * static_cast<double>(remaining);
-      allowance = std::clamp(kShareOfFuture * future, allowance, 2 * record.since_trial);
-      if (!record.has_had_trial) {
-        allowance = std::max(allowance, std::min(future / 8, 10 * kLeastSeconds));
-      }
-    }
-    return allowance > std::max(2 * record.conversion, kLeastSeconds) ? allowance : 0;
+    record.per_generation = seconds / std::exchange(record.generations_since_review, 0);
+    return true;
   }
 
-  /// Returns how far the skipper has got if it takes over, and otherwise 0.
-  std::uint64_t try_skipper(std::uint64_t remaining, StopToken stop, double allowance) {
-    steady_.has_had_trial = true;
+  /// Returns how many generations the skipper has done, if it has taken over.
+  std::uint64_t consider_skipper(std::uint64_t remaining, StopToken stop) {
+    const double future = steady_.per_generation * static_cast<double>(remaining);
+    // With so far to go, hashlife need not prove itself.
+    if (!is_bounded_ && !has_returned_ &&
+        kShareOfFuture * future >
+            std::max(kHashLifesSlowStart * steady_.conversion, steady_.total)) {
+      if (std::unique_ptr<Board> skipper = copy_to_skipper(remaining, stop)) {
+        hand_over(std::move(skipper), 0);
+      }
+      return 0;
+    }
+    const double allowance = steady_.since_trial * std::clamp(future / steady_.total / 8,
+                                                              kShareOfPast, kEarlyShareOfPast);
+    if (allowance < std::max(kShortestTrial * steady_.conversion, kLeastSeconds)) return 0;
+    return try_skipper(remaining, stop.within(allowance));
+  }
+
+  /// Null after a stop request.
+  std::unique_ptr<Board> copy_to_skipper(std::uint64_t remaining, StopToken stop) {
     steady_.since_trial = 0;
     const double start = now_();
+    const InterruptibleCells source(cells(), stop);
     // The steady engine's memory stays reserved, so that there is room to return.
-    const InterruptibleCells source(cells(), stop.within(allowance));
     std::unique_ptr<Board> skipper =
         make_skipper(source, is_bounded_ ? packed_bytes() : cells().bytes_held());
     skipper->prepare(remaining);
-    double before = now_();
-    steady_.conversion = before - start;
-    if (!source.were_whole()) return 0;
+    steady_.conversion = now_() - start;
+    return source.were_whole() ? std::move(skipper) : nullptr;
+  }
 
-    for (std::uint64_t done = 0; done < remaining && before < start + allowance;) {
-      const std::uint64_t last =
-          skipper->advance(remaining - done, stop.within(start + allowance - before));
-      if (last == 0) break;
+  std::uint64_t try_skipper(std::uint64_t remaining, StopToken stop) {
+    std::unique_ptr<Board> skipper = copy_to_skipper(remaining, stop);
+    std::uint64_t done = 0;
+    for (int tries = 0; skipper && done < remaining && !stop.requested(); ++tries) {
+      if (is_bounded_ && tries == kMostSparseTries) break;
+      const double start = now_();
+      const std::uint64_t last = skipper->advance(remaining - done, stop);
       done += last;
-      const double after = now_();
-      if (kClearGain * (after - before) < steady_.per_generation * static_cast<double>(last)) {
-        const double size = size_of(*skipper);
-        costs_ = {steady_.per_generation / size, steady_.conversion / size};
-        skipper_ = {.size = size, .last_advance = last};
-        board_ = std::move(skipper);
-        skipping_ = true;
+      if (kClearGain * (now_() - start) < steady_.per_generation * static_cast<double>(last)) {
+        hand_over(std::move(skipper), last);
         return done;
       }
-      before = after;
     }
     return 0;
+  }
+
+  void hand_over(std::unique_ptr<Board> skipper, std::uint64_t last_advance) {
+    const double size = size_of(*skipper);
+    costs_ = {steady_.per_generation / size, steady_.conversion / size};
+    skipper_ = {.size = size, .last_advance = last_advance};
+    board_ = std::move(skipper);
+    skipping_ = true;
   }
 
   /// How long the skipper's next advance may take.
@@ -300,9 +319,8 @@ class AutoBoard final : public Board {
       std::unique_ptr<Board> steady = make_steady({std::shared_ptr<void>(), &source});
       if (!source.were_whole()) return;
       steady->prepare(remaining);
-      steady_ = {.total = steady_.total + skipper_.total,
-                 .conversion = now_() - start,
-                 .has_had_trial = true};
+      steady_ = {.total = steady_.total + skipper_.total, .conversion = now_() - start};
+      has_returned_ = true;
       board_ = std::move(steady);
       skipping_ = false;
     });
@@ -314,6 +332,7 @@ class AutoBoard final : public Board {
   bool is_bounded_;
   std::uint64_t generation_;
   bool skipping_;
+  bool has_returned_ = false;
   std::unique_ptr<Board> board_;
   Costs costs_{};
   SteadyRecord steady_;
