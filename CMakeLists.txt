@@ -8,6 +8,7 @@ include(GNUInstallDirs)
 include(cmake/Options.cmake)
 include(cmake/Parts.cmake)
 include(cmake/Install.cmake)
+include(cmake/Program.cmake)
 
 set(TILELIFE_SOVERSION 0)  # Moves when the ABI breaks.
 
@@ -31,7 +32,6 @@ endif()
 if(TILELIFE_BUILD_PROGRAM)
   add_subdirectory(src/render)
   add_subdirectory(src/cli)
-  tilelife_install_program(tilelife_program)
 endif()
 if(TILELIFE_BUILD_MPI)
   add_subdirectory(src/mpi)

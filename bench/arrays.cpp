@@ -34,7 +34,7 @@ void add_stepping(std::uint64_t generations, bool in_place) {
 
 /// What a call from C costs when there is next to nothing to do.
 template <class T>
-void add_small_calls(const std::string& name, tilelife_type type) {
+void add_small_calls(const std::string& name, tilelife_cell_type type) {
   const std::string prefix = "call/16x16/" + name + "/";
   for (const std::string form : {"step", "step_in_place", "stepper"}) {
     add(prefix + form, [=](benchmark::State& state) {
@@ -61,7 +61,7 @@ void add_small_calls(const std::string& name, tilelife_type type) {
 void add_array_benchmarks() {
   add_small_calls<std::uint8_t>("uint8", TILELIFE_INT8);
   add_small_calls<int>("int", TILELIFE_INT32);
-  add_small_calls<double>("double", TILELIFE_DOUBLE);
+  add_small_calls<double>("double", TILELIFE_FLOAT64);
   add("array/memcpy", [](benchmark::State& state) {
     const Arrays arrays;
     time_cells(state, kCells,

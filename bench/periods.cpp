@@ -36,7 +36,7 @@ void time_search(benchmark::State& state, const Pattern& soup, const Options& op
   std::uint64_t closes_at = 0;
   const auto search = [&] {
     Universe life(soup, options);
-    const Cycle cycle = step_until_periodic(life, options, kMaxGeneration).value();
+    const Cycle cycle = step_until_periodic(life, kMaxGeneration).value();
     closes_at = cycle.from + cycle.period;
     state.counters["from"] = static_cast<double>(cycle.from);
     state.counters["period"] = static_cast<double>(cycle.period);

@@ -5,7 +5,7 @@ build_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev libfmt-dev zlib1g-de
   libcli11-dev libpng-dev libgif-dev)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(libgtest-dev librapidcheck-dev libbenchmark-dev golly netpbm time gfortran pkgconf
-  dpkg-dev file python3-dev python3-numpy python3-venv "${mpi_packages[@]}")
+  dpkg-dev file groff-base python3-dev python3-numpy python3-venv "${mpi_packages[@]}")
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
 fuzz_packages=(clang libclang-rt-14-dev)
 matrix_packages=(git clang libomp-dev g++-aarch64-linux-gnu qemu-user)

@@ -68,8 +68,6 @@ class TILELIFE_API BenchOptions {
 
  private:
   friend struct detail::BenchSettings;
-  detail::BenchSettings& edit();
-
   std::shared_ptr<const detail::BenchSettings> settings_;
 };
 
@@ -119,8 +117,6 @@ enum class BenchFormat { table, csv, json, svg };
 /// The outcome of a study, with the machine that it ran on.
 class TILELIFE_API BenchReport {
  public:
-  explicit BenchReport(std::shared_ptr<const detail::BenchResults> results) noexcept;
-
   [[nodiscard]] std::size_t row_count() const noexcept;
 
   /// Errors: bad_input past the last row.
@@ -138,6 +134,9 @@ class TILELIFE_API BenchReport {
   void save(const std::filesystem::path& path, BenchFormat format) const;
 
  private:
+  friend struct detail::BenchResults;
+  BenchReport() noexcept = default;
+
   std::shared_ptr<const detail::BenchResults> results_;
 };
 

@@ -33,12 +33,12 @@ TILELIFE_API std::string to_string(Relation relation);
 
 class Difference;
 
-/// Compares the live cells alone, and lists the first `most_listed` that differ. Time and memory
+/// Compares the live cells alone, and lists the first `max_listed` that differ. Time and memory
 /// follow the number of live cells, however far apart they are.
 ///
 /// Errors: limit if memory cannot hold the cells.
 [[nodiscard]] TILELIFE_API Difference diff(const Pattern& a, const Pattern& b,
-                                           std::size_t most_listed = 10);
+                                           std::size_t max_listed = 10);
 
 /// How two patterns differ. Copies are cheap.
 class TILELIFE_API Difference {
@@ -69,7 +69,7 @@ class TILELIFE_API Difference {
 
  private:
   struct State;
-  friend Difference diff(const Pattern& a, const Pattern& b, std::size_t most_listed);
+  friend Difference diff(const Pattern& a, const Pattern& b, std::size_t max_listed);
   explicit Difference(std::shared_ptr<const State> state) noexcept;
 
   std::shared_ptr<const State> state_;

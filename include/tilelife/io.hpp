@@ -79,19 +79,17 @@ class TILELIFE_API FileOptions {
   /// The file's own rule may then be one that tilelife does not run.
   FileOptions& set_rule(const Rule& rule);
 
-  /// Centres the pattern on this topology, as Pattern::centre_on does. The next two amend it.
-  FileOptions& set_topology(const Topology& topology);
+  /// As Pattern::centre_on. The next two amend the topology.
+  FileOptions& centre_on(const Topology& topology);
 
-  /// Centres the pattern on a board of this size, as Pattern::centre_on does.
-  FileOptions& set_board_size(std::uint64_t width, std::uint64_t height);
+  /// Centres the pattern on a board of this size.
+  FileOptions& set_size(std::uint64_t width, std::uint64_t height);
 
-  /// A boundary other than `infinite` needs a size, from the file or from set_board_size.
+  /// A boundary other than `infinite` needs a size, from the file or from set_size.
   FileOptions& set_boundary(Boundary boundary);
 
  private:
   friend struct detail::FileSettings;
-  detail::FileSettings& edit();
-
   std::shared_ptr<const detail::FileSettings> settings_;
 };
 

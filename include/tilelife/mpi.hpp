@@ -47,8 +47,6 @@ class TILELIFE_API SplitOptions {
 
  private:
   friend struct detail::mpi::SplitSettings;
-  detail::mpi::SplitSettings& edit();
-
   std::shared_ptr<const detail::mpi::SplitSettings> settings_;
 };
 

@@ -72,7 +72,6 @@ class TILELIFE_API Options {
  private:
   struct Values;
   [[nodiscard]] const Values& values() const noexcept;
-  Values& edit();
 
   std::shared_ptr<const Values> values_;
 };

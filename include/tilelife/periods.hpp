@@ -31,16 +31,16 @@ struct Cycle {
 };
 
 /// Advances to the first generation that repeats an earlier one, counting from the present.
-/// If there is none within `most_generations`, advances by that many and returns nothing. It also
+/// If there is none within `max_generations`, advances by that many and returns nothing. It also
 /// returns nothing if `*stop` becomes true. The answer is exact: hashes only propose it.
 ///
-/// Parts of the run are repeated with the options `made_with`, which should be the universe's own.
-/// However long the run, it holds at most ten copies of the cells and two mebibytes of hashes.
+/// Parts of the run are repeated. However long it is, the search holds at most ten copies of the
+/// cells and two mebibytes of hashes.
 ///
 /// Errors: those of Universe::step; limit if those copies would pass the memory cap.
 [[nodiscard]] TILELIFE_API std::optional<Cycle> step_until_periodic(
-    Universe& universe, const Options& made_with, std::uint64_t most_generations,
-    const std::atomic<bool>* stop = nullptr, const Universe::Progress& progress = {});
+    Universe& universe, std::uint64_t max_generations, const std::atomic<bool>* stop = nullptr,
+    const Universe::Progress& progress = {});
 
 /// Makes the soup of a seed, usually with Pattern::soup. Called from several threads at once.
 using SoupMaker = std::function<Pattern(std::uint64_t seed)>;
@@ -57,7 +57,7 @@ using SoupHandler =
 /// Errors: bad_input if the last seed is below the first; those of Universe, step_until_periodic
 /// and the callbacks, for the first seed that has one.
 TILELIFE_API void survey_soups(const SoupMaker& make, std::uint64_t first_seed,
-                               std::uint64_t last_seed, std::uint64_t most_generations,
+                               std::uint64_t last_seed, std::uint64_t max_generations,
                                const SoupHandler& handle, const Options& options = {},
                                const std::atomic<bool>* stop = nullptr);
 

@@ -63,21 +63,21 @@ TILELIFE_API tilelife_status tilelife_options_on_warning(
 // Arrays ------------------------------------------------------------------------------------------
 
 /// Signedness makes no difference, and `bool` is TILELIFE_INT8.
-typedef int tilelife_type;
+typedef int tilelife_cell_type;
 enum {
   TILELIFE_INT8 = 0,
   TILELIFE_INT16 = 1,
   TILELIFE_INT32 = 2,
   TILELIFE_INT64 = 3,
-  TILELIFE_FLOAT = 4,
-  TILELIFE_DOUBLE = 5
+  TILELIFE_FLOAT32 = 4,
+  TILELIFE_FLOAT64 = 5
 };
 
 /// The caller's array. Cell (x, y) is at byte `x * x_stride + y * y_stride` from `data`. Any
 /// nonzero element is alive, and results are written as 0 and 1.
 typedef struct tilelife_view {
   void* data;
-  tilelife_type type;
+  tilelife_cell_type type;
   size_t width;
   size_t height;
   ptrdiff_t x_stride;
@@ -85,7 +85,7 @@ typedef struct tilelife_view {
 } tilelife_view;
 
 /// A view of rows that follow each other without gaps. `data` may be const if it is only an input.
-TILELIFE_API tilelife_view tilelife_rows(const void* data, tilelife_type type, size_t width,
+TILELIFE_API tilelife_view tilelife_rows(const void* data, tilelife_cell_type type, size_t width,
                                          size_t height);
 
 /// Writes to `out` what `in` becomes. The two have the same size, and may differ in type and

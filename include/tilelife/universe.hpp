@@ -51,6 +51,9 @@ class TILELIFE_API Universe {
   [[nodiscard]] Rule rule() const noexcept;
   [[nodiscard]] Topology topology() const noexcept;
 
+  /// As they were given.
+  [[nodiscard]] Options options() const noexcept;
+
   /// These mean what they mean for a Pattern.
   [[nodiscard]] Count population() const;
   [[nodiscard]] std::optional<Box> bounds() const;
@@ -68,7 +71,7 @@ class TILELIFE_API Universe {
   void write(Point origin, ConstCellView cells);
 
   /// Brings the pattern's live cells, moved by `offset`, to life. Other cells stay as they are.
-  void place(const Pattern& pattern, Point offset = {});
+  void place(Point offset, const Pattern& pattern);
 
   /// The present state, which later changes leave alone. `packed` shares its memory with the
   /// snapshot, and copies the board only if it must change while the snapshot is alive.

@@ -68,7 +68,7 @@ class TILELIFE_API VerifyOptions {
   VerifyOptions& add_board(const Pattern& board);
 
   /// How far added boards run, by default 1, and the longest run in the suite. 0 is the default.
-  VerifyOptions& set_generations(std::uint64_t generations);
+  VerifyOptions& set_max_generations(std::uint64_t generations);
 
   /// How often each board is run, to catch a race. 0 is the default: once.
   VerifyOptions& set_repeats(std::uint64_t repeats);
@@ -94,8 +94,6 @@ class TILELIFE_API VerifyOptions {
 
  private:
   friend struct detail::verifier::Settings;
-  detail::verifier::Settings& edit();
-
   std::shared_ptr<const detail::verifier::Settings> settings_;
 };
 
@@ -220,10 +218,9 @@ verify(const std::function<void(ConstCellView in, CellView out, std::uint64_t ge
                                                   const Options& fixed = {});
 
 /// Universe::step with the reference engine running alongside, and so no faster than that. It ends
-/// at the first difference. `made_with` are the universe's options, with which the last stretch is
-/// run again to find the first wrong generation. The board is not shrunk.
-[[nodiscard]] TILELIFE_API Verdict verify_run(Universe& universe, const Options& made_with,
-                                              std::uint64_t generations,
+/// at the first difference, and runs the last stretch again to find the first wrong generation.
+/// The board is not shrunk.
+[[nodiscard]] TILELIFE_API Verdict verify_run(Universe& universe, std::uint64_t generations,
                                               const std::atomic<bool>* stop = nullptr,
                                               const Universe::Progress& progress = {});
 

@@ -33,7 +33,8 @@ using namespace tilelife;
 using namespace tilelife::detail;
 using namespace tilelife::detail::capi;
 
-tilelife_view tilelife_rows(const void* data, tilelife_type type, size_t width, size_t height) {
+tilelife_view tilelife_rows(const void* data, tilelife_cell_type type, size_t width,
+                            size_t height) {
   const std::ptrdiff_t size = cell_size(static_cast<CellType>(type));
   // A product that wraps round needs a width that check_view refuses anyway.
   return {const_cast<void*>(data),

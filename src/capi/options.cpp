@@ -81,10 +81,10 @@ constexpr auto kKeys = std::to_array<Key>({
      to.file.set_boundary(to.boundary.emplace(parse_boundary(value.text())));
    }},
   {"size", [](All& to, const Value& value) {
-     set_size(to.file, &FileOptions::set_board_size, value);
+     set_size(to.file, &FileOptions::set_size, value);
      to.size = value.size();
    }},
-  {"topology", [](All& to, const Value& value) { to.file.set_topology(Topology(value.text())); }},
+  {"topology", [](All& to, const Value& value) { to.file.centre_on(Topology(value.text())); }},
   {"max_memory", [](All& to, const Value& value) {
      to.engine.set_max_memory(value.whole<std::uint64_t>());
      to.file.set_max_memory(to.engine.max_memory());
@@ -118,7 +118,7 @@ constexpr auto kKeys = std::to_array<Key>({
    }},
   {"square", [](All& to, const Value& value) { to.verify.set_square(value.flag()); }},
   {"max_generations", [](All& to, const Value& value) {
-     to.verify.set_generations(value.whole<std::uint64_t>());
+     to.verify.set_max_generations(value.whole<std::uint64_t>());
    }},
   {"repeats", [](All& to, const Value& value) {
      to.verify.set_repeats(value.whole<std::uint64_t>());

@@ -193,6 +193,6 @@ tilelife_status tilelife_universe_write(tilelife_universe* universe, int64_t x, 
 tilelife_status tilelife_universe_place(tilelife_universe* universe, int64_t x, int64_t y,
                                         const tilelife_universe* pattern) {
   return guarded([&] {
-    life_of(universe).place(required(pattern, "pattern")->life.snapshot(), {x, y});
+    life_of(universe).place({x, y}, required(pattern, "pattern")->life.snapshot());
   });
 }

@@ -25,12 +25,15 @@ target_include_directories(tilelife_cli INTERFACE .)
 target_link_libraries(tilelife_cli PUBLIC tilelife::tilelife fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 
-add_executable(tilelife_program
+add_library(tilelife_man_page OBJECT man_page.cpp)
+target_link_libraries(tilelife_man_page PRIVATE tilelife_cli)
+
+add_library(tilelife_commands OBJECT
+  commands.cpp
   csv_file.cpp
   diff.cpp
   failure.cpp
   info.cpp
-  main.cpp
   render.cpp
   run.cpp
   screen.cpp
@@ -40,8 +43,8 @@ add_executable(tilelife_program
   verify.cpp
   watch.cpp
 )
-target_link_libraries(tilelife_program PRIVATE tilelife_cli tilelife_render)
-set_target_properties(tilelife_program PROPERTIES OUTPUT_NAME tilelife)
+target_link_libraries(tilelife_commands PRIVATE tilelife_cli tilelife_render)
+tilelife_add_program(tilelife_program tilelife . tilelife_commands tilelife_render)
 
 # These only instantiate large header libraries, and run once.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)

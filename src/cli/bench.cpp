@@ -32,7 +32,7 @@ BenchOptions read_study(const Arguments& arguments) {
       .set_isas(
           read_list(arguments, "--isa", [](std::string_view isa) { return std::string(isa); }))
       .set_threads(threads)
-      .set_tile_sizes(read_list(arguments, "--tile", parse_tile))
+      .set_tile_sizes(read_list(arguments, "--tile-size", parse_tile))
       .set_weak(arguments.has("--weak"))
       .set_rule(arguments.get("--rule", [](std::string_view text) { return Rule(text); })
                     .value_or(Rule()))
@@ -90,7 +90,7 @@ Command bench_command() {
        {"--threads", "N", "Default: 1,2,4 and so on, up to the processors available"},
        {"--engine", "E", "reference, bytes or packed (default)"},
        {"--isa", "X", "Of those that 'tilelife info' lists. Default: the best"},
-       {"--tile", "WxH", "The cells in one parallel task, or auto (default)"}}};
+       {"--tile-size", "WxH", "The cells in one parallel task, or auto (default)"}}};
   OptionGroup workload{
       "Workload",
       {{"--weak", "", "Weak scaling: the size is one thread's share of the board"},

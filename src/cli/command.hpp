@@ -18,11 +18,16 @@ struct Option {
   std::string names;  ///< `--size`, `-g,--generations`, or `FILE` for a positional argument.
   std::string value;  ///< What the help calls the value; empty for a flag or a positional.
   std::string help;
+
+  [[nodiscard]] bool is_positional() const noexcept { return !names.starts_with('-'); }
+  bool operator==(const Option&) const = default;
 };
 
 struct OptionGroup {
   std::string title;
   std::vector<Option> options;
+
+  bool operator==(const OptionGroup&) const = default;
 };
 
 /// The options that the user gave, each under the last of its names.
@@ -60,10 +65,18 @@ struct Command {
   ExitStatus (*run)(const Arguments& arguments) = nullptr;
 };
 
+struct Program {
+  std::string name;
+  std::string summary;
+  std::vector<Command> commands;
+};
+
+/// Each program defines this, for its --help and its man page alike.
+Program this_program();
+
 /// Runs the command that the arguments name, or prints the help or the version.
 /// Errors: bad_input for bad usage; those of the command.
-ExitStatus dispatch(const std::string& program, const std::vector<Command>& commands, int argc,
-                    const char* const* argv);
+ExitStatus dispatch(const Program& program, int argc, const char* const* argv);
 
 // One file each.
 Command run_command();

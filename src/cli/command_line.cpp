@@ -15,7 +15,7 @@ namespace {
 void declare(CLI::App& app, const Option& option, const std::string& group, Arguments& arguments) {
   const std::string name = option.names.substr(option.names.rfind(',') + 1);
   const auto record = [&arguments, name](const std::string& text) { arguments.set(name, text); };
-  if (!name.starts_with('-')) {
+  if (option.is_positional()) {
     app.add_option_function<std::string>(name, record, option.help)->type_name("");
   } else if (option.value.empty()) {
     app.add_flag_callback(
@@ -46,16 +46,15 @@ void refuse_leftovers(const CLI::App& app, const std::string& invocation) {
 
 }  // namespace
 
-ExitStatus dispatch(const std::string& program, const std::vector<Command>& commands, int argc,
-                    const char* const* argv) {
-  CLI::App app("Conway's Game of Life and its relatives, exact and fast.", program);
-  app.set_version_flag("-V,--version", program + ' ' + version());
+ExitStatus dispatch(const Program& program, int argc, const char* const* argv) {
+  CLI::App app(program.summary, program.name);
+  app.set_version_flag("-V,--version", program.name + ' ' + version());
   app.allow_extras()->require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
 
   Arguments arguments;
   std::vector<std::string> first_examples;
-  for (const Command& command : commands) {
+  for (const Command& command : program.commands) {
     CLI::App& sub = *app.add_subcommand(command.name, command.summary);
     sub.group("Commands")->footer(examples_text(command.examples));
     first_examples.push_back(command.examples.at(0));
@@ -66,7 +65,7 @@ ExitStatus dispatch(const std::string& program, const std::vector<Command>& comm
     }
     sub.add_flag_callback("-q,--quiet", set_quiet, "Show no progress and no remarks");
   }
-  app.footer(examples_text(first_examples) + "\n\n'" + program + " COMMAND --help' has more.");
+  app.footer(examples_text(first_examples) + "\n\n'" + program.name + " COMMAND --help' has more.");
 
   try {
     app.parse(argc, argv);
@@ -77,14 +76,14 @@ ExitStatus dispatch(const std::string& program, const std::vector<Command>& comm
     print(app.help());
     return kSuccess;
   } catch (const CLI::ParseError& error) {
-    refuse("{}; see '{} --help'", escape(error.what()), program);
+    refuse("{}; see '{} --help'", escape(error.what()), program.name);
   }
 
-  refuse_leftovers(app, program);
-  for (const Command& command : commands) {
+  refuse_leftovers(app, program.name);
+  for (const Command& command : program.commands) {
     const CLI::App& sub = *app.get_subcommand(command.name);
     if (!sub.parsed()) continue;
-    refuse_leftovers(sub, program + ' ' + command.name);
+    refuse_leftovers(sub, program.name + ' ' + command.name);
     return command.run(arguments);
   }
   refuse("no command was given\n\n{}", app.help());

@@ -47,11 +47,11 @@ ExitStatus run_diff(const Arguments& arguments) {
   const std::optional<std::string> path_b = arguments.text("B");
   if (!path_a || !path_b) refuse("diff needs two files; see 'tilelife diff --help'");
   if (path_a == "-" && path_b == "-") refuse("only one of the files can be standard input");
-  const std::uint64_t most_listed = arguments.get("--list", parse_count).value_or(10);
+  const std::uint64_t max_listed = arguments.get("--list", parse_count).value_or(10);
 
   const Pattern a = read_file(*path_a, arguments).pattern;
   const Pattern b = read_file(*path_b, arguments).pattern;
-  const Difference difference = diff(a, b, most_listed);
+  const Difference difference = diff(a, b, max_listed);
   print(arguments.has("--json") ? summarise(difference).text() + '\n'
                                 : difference.report() + size_note(a.topology(), b.topology()));
   return difference.equal() ? kSuccess : kDifferent;

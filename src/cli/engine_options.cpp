@@ -38,13 +38,13 @@ OptionGroup engine_option_group() {
       {{"--engine", "E", "auto (default), reference, bytes, packed, sparse or hashlife"},
        {"--threads", "N", "Default: the processors that this process may use"},
        {"--isa", "X", "One of the instruction sets that 'tilelife info' lists"},
-       {"--tile", "WxH", "The cells in one parallel task"}}};
+       {"--tile-size", "WxH", "The cells in one parallel task"}}};
   std::ranges::copy(tuning_options(), std::back_inserter(group.options));
   return group;
 }
 
 Options read_engine_options(const Arguments& arguments) {
-  const Size tile = arguments.get("--tile", parse_size).value_or(Size{});
+  const Size tile = arguments.get("--tile-size", parse_size).value_or(Size{});
   Options options = read_tuning_options(arguments);
   options.set_engine(arguments.get("--engine", parse_engine).value_or(Engine::automatic))
       .set_threads(arguments.get("--threads", parse_threads).value_or(available_threads()))

@@ -54,7 +54,7 @@ std::string engine_flags(const Options& options) {
                                   options.isa(), options.threads());
   if (options.in_place()) flags += " --in-place";
   if (options.tile_width() != 0) {
-    flags += fmt::format(" --tile {}x{}", options.tile_width(), options.tile_height());
+    flags += fmt::format(" --tile-size {}x{}", options.tile_width(), options.tile_height());
   }
   if (options.pass_depth() != 0) flags += fmt::format(" --pass-depth {}", options.pass_depth());
   return flags;
@@ -67,8 +67,8 @@ std::string repeat_command(const Verdict& verdict, const std::string& path,
   const bool from_run = arguments.has("--verify");
   std::string command = shell_word(program_invocation_name);
   command += board.is_bounded() ? " verify" : " run --verify";
-  for (const std::string name : {"--exec", "--lib", "--symbol", "--to", "--timeout", "--min-size",
-                                 "--max-size", "--multiple-of", "--save-dir"}) {
+  for (const std::string name : {"--exec", "--lib", "--function", "--to", "--timeout", "--min-size",
+                                 "--max-size", "--size-multiple", "--save-dir"}) {
     const std::optional<std::string> value = from_run ? std::nullopt : arguments.text(name);
     if (value) command += fmt::format(" {} {}", name, shell_word(*value));
   }
@@ -82,8 +82,8 @@ std::string repeat_command(const Verdict& verdict, const std::string& path,
   command += fmt::format(" {}{} -g {}", board.is_bounded() ? "--board " : "", shell_word(path),
                          verdict.generations());
   if (!board.is_bounded()) return command;
-  if (verdict.fault() == Fault::nondeterministic || arguments.has("--repeat")) {
-    command += " --repeat " + shell_word(arguments.text("--repeat").value_or("100"));
+  if (verdict.fault() == Fault::nondeterministic || arguments.has("--repeats")) {
+    command += " --repeats " + shell_word(arguments.text("--repeats").value_or("100"));
   }
   return from_run ? command : command + " --no-shrink";
 }

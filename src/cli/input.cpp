@@ -87,10 +87,10 @@ FileOptions input_file_options(const Arguments& arguments) {
   options.set_format(arguments.get("--from", parse_format).value_or(Format::automatic));
   const World world = read_world(arguments);
   if (world.rule) options.set_rule(*world.rule);
-  if (world.grid) options.set_topology(*world.grid);
+  if (world.grid) options.centre_on(*world.grid);
   if (world.size) {
     if (world.grid && !world.grid->is_bounded()) refuse("--size contradicts the grid in --rule");
-    options.set_board_size(world.size->width, world.size->height);
+    options.set_size(world.size->width, world.size->height);
   }
   if (world.boundary) options.set_boundary(*world.boundary);
   return options;

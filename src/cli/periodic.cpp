@@ -6,18 +6,16 @@
 namespace tilelife::cli {
 
 std::optional<Cycle> advance_until_periodic(Universe& universe, const Pattern& start,
-                                            std::uint64_t last, const Options& options,
-                                            const std::vector<Event>& events,
+                                            std::uint64_t last, const std::vector<Event>& events,
                                             const StopRequest& stop) {
   const auto search = [&](const std::vector<Event>& on_the_way) {
     const std::uint64_t first = universe.generation();
     ProgressLine line("generations", last, first, /*may_end_early=*/true);
     Agenda agenda(on_the_way, first);
-    return step_until_periodic(universe, options, last - first, stop.flag(),
-                               [&](std::uint64_t now) {
-                                 line.show(now);
-                                 agenda.act(universe);
-                               });
+    return step_until_periodic(universe, last - first, stop.flag(), [&](std::uint64_t now) {
+      line.show(now);
+      agenda.act(universe);
+    });
   };
   const std::uint64_t resumed_at = universe.generation();
   const std::optional<Cycle> cycle = search(events);
@@ -25,7 +23,7 @@ std::optional<Cycle> advance_until_periodic(Universe& universe, const Pattern& s
     return cycle;
   }
   remark("tilelife: a cycle may have begun before the checkpoint, so looking from the start\n");
-  universe = Universe(start, options);
+  universe = Universe(start, universe.options());
   return search({});
 }
 

@@ -22,8 +22,7 @@ inline constexpr std::uint64_t kPeriodLimit = 1'000'000;
 /// The search looks past the end of the cycle, so `events` may see generations beyond it, and see
 /// theirs a little late.
 std::optional<Cycle> advance_until_periodic(Universe& universe, const Pattern& start,
-                                            std::uint64_t last, const Options& options,
-                                            const std::vector<Event>& events,
+                                            std::uint64_t last, const std::vector<Event>& events,
                                             const StopRequest& stop);
 
 /// Adds `period`, `displacement` and `periodic_from`.

@@ -106,7 +106,7 @@ class Run {
         universe.step(generations, flag, progress);
         return true;
       }
-      outcome_.verdict = verify_run(universe, options_, generations, flag, progress);
+      outcome_.verdict = verify_run(universe, generations, flag, progress);
       return !outcome_.went_wrong();
     };
     outcome_.seconds += advance_to(last_, universe, stretch, events, stop,
@@ -120,7 +120,7 @@ class Run {
     add_checkpoints(events);
     const std::uint64_t from = universe.generation();
     const auto began = std::chrono::steady_clock::now();
-    outcome_.cycle = advance_until_periodic(universe, start, last_, options_, events, stop);
+    outcome_.cycle = advance_until_periodic(universe, start, last_, events, stop);
     outcome_.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     outcome_.generations = std::max(universe.generation(), from) - from;

@@ -49,7 +49,7 @@ void read_size_limits(const Arguments& arguments, VerifyOptions& options) {
   if (const auto size = arguments.get("--max-size", parse_size)) {
     options.set_max_size(size->width, size->height);
   }
-  if (const auto size = arguments.get("--multiple-of", parse_size)) {
+  if (const auto size = arguments.get("--size-multiple", parse_size)) {
     options.set_size_multiple(size->width, size->height);
   }
   options.set_square(arguments.has("--square"));
@@ -93,8 +93,8 @@ VerifyOptions read_options(const Arguments& arguments) {
   }
   if (const auto timeout = arguments.get("--timeout", parse_seconds)) options.set_timeout(*timeout);
   return options.set_seed(arguments.get("--seed", parse_count).value_or(0))
-      .set_generations(arguments.get("--generations", parse_times).value_or(0))
-      .set_repeats(arguments.get("--repeat", parse_times).value_or(1))
+      .set_max_generations(arguments.get("--generations", parse_times).value_or(0))
+      .set_repeats(arguments.get("--repeats", parse_times).value_or(1))
       .set_shrinking(!arguments.has("--no-shrink"))
       .set_format(arguments.get("--to", parse_format).value_or(Format::text));
 }
@@ -103,7 +103,7 @@ void refuse_contradictions(const Arguments& arguments) {
   const bool program = arguments.has("--exec");
   const bool library = arguments.has("--lib");
   if (program && library) refuse("give either --exec or --lib, not both");
-  if (arguments.has("--symbol") && !library) refuse("--symbol needs --lib");
+  if (arguments.has("--function") && !library) refuse("--function needs --lib");
   if (arguments.has("--to") && !program) refuse("--to needs --exec");
   for (const Option& option : engine_option_group().options) {
     if ((program || library) && arguments.has(option.names)) {
@@ -122,7 +122,7 @@ Verdict check(const Arguments& arguments, VerifyOptions options) {
   });
   if (const auto command = arguments.text("--exec")) return verify_program(*command, options);
   if (const auto library = arguments.text("--lib")) {
-    return verify_library(*library, arguments.text("--symbol").value_or("life_step"), options);
+    return verify_library(*library, arguments.text("--function").value_or("life_step"), options);
   }
   Options fixed = read_engine_options(arguments);
   if (!arguments.has("--threads")) fixed.set_threads(0);
@@ -158,7 +158,7 @@ Command verify_command() {
        {"--to", "F", "The format that COMMAND reads. Default: text, rows of 0 and 1"},
        {"--lib", "FILE",
         "A shared library with a C function (in, out, width, height, generations)"},
-       {"--symbol", "NAME", "That function's name. Default: life_step"},
+       {"--function", "NAME", "That function's name. Default: life_step"},
        {"--rule", "R", "The rule that the kernel should compute. Default: B3/S23"},
        {"--boundary", "B", "Its edges: dead (default), torus, klein, cross or sphere"},
        {"--timeout", "SECONDS", "The most that it may take over one board. Default: 10"}}};
@@ -167,12 +167,12 @@ Command verify_command() {
       {{"--size", "WxH,...", "Only these sizes"},
        {"--min-size", "WxH", "Nothing narrower or shorter"},
        {"--max-size", "WxH", "Nothing wider or taller"},
-       {"--multiple-of", "WxH", "Only sides that are multiples of these, such as 64x1"},
+       {"--size-multiple", "WxH", "Only sides that are multiples of these, such as 64x1"},
        {"--square", "", "Only square boards"},
        {"--board", "PATH", "Instead of the suite, this file or every file in this folder"},
        {"-g,--generations", "N", "How far --board runs (default 1), or the suite's longest run"},
        {"--seed", "S", "Chooses the suite's soups. Default: 0"},
-       {"--repeat", "N", "Run each board N times, to catch a race"}}};
+       {"--repeats", "N", "Run each board N times, to catch a race"}}};
   const OptionGroup report{
       "Report",
       {{"--no-shrink", "", "Show a failure on the board where it was found"},
@@ -187,7 +187,7 @@ Command verify_command() {
           .summary = "Compare a kernel, or every engine, with the reference",
           .groups = {kernel, boards, report, engines},
           .examples = {"tilelife verify --exec 'python3 life.py {generations}'", "tilelife verify",
-                       "tilelife verify --lib ./libkernel.so --boundary torus --multiple-of 64x1",
+                       "tilelife verify --lib ./libkernel.so --boundary torus --size-multiple 64x1",
                        "tilelife verify --exec ./life --board gun.rle --size 64x48 -g 30"},
           .run = run_verify};
 }

@@ -239,13 +239,13 @@ ExitStatus run_watch(const Arguments& arguments) {
 }  // namespace
 
 Command watch_command() {
-  const OptionGroup own{"Options (press ? for the keys)",
+  const OptionGroup own{"Options",
                         {{"-g,--generations", "N", "Stop after this many. Default: never"},
                          {"--speed", "N", "Generations a second. Default: 15"},
                          {"--paused", "", "Start paused"},
                          {"--blocks", "", "Draw with blocks alone, for a font without Braille"}}};
   return {.name = "watch",
-          .summary = "Play a pattern in the terminal",
+          .summary = "Play a pattern in the terminal; press ? for the keys",
           .groups = {own, input_option_group(), engine_option_group()},
           .examples = {"tilelife watch acorn.rle",
                        "tilelife watch --random 0.35 --size 160x88 --boundary torus --speed 30"},

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/copy_on_write.hpp"
 #include "core/text.hpp"
 
 namespace tilelife {
@@ -19,6 +20,8 @@ std::string to_string(Engine engine) {
 Engine parse_engine(std::string_view name) {
   return static_cast<Engine>(detail::find_name(name, kEngineNames, "engine"));
 }
+
+using detail::edit;
 
 struct Options::Values {
   Engine engine = Engine::automatic;
@@ -39,52 +42,45 @@ const Options::Values& Options::values() const noexcept {
   return values_ ? *values_ : defaults;
 }
 
-// Copies share their values, so a setter works on a fresh set.
-Options::Values& Options::edit() {
-  const auto fresh = std::make_shared<Values>(values());
-  values_ = fresh;
-  return *fresh;
-}
-
 Options& Options::set_engine(Engine engine) {
-  edit().engine = engine;
+  edit(values_).engine = engine;
   return *this;
 }
 
 Options& Options::set_threads(unsigned threads) {
-  edit().threads = threads;
+  edit(values_).threads = threads;
   return *this;
 }
 
 Options& Options::set_pinned(bool pinned) {
-  edit().pinned = pinned;
+  edit(values_).pinned = pinned;
   return *this;
 }
 
 Options& Options::set_isa(std::string_view isa) {
-  edit().isa = isa;
+  edit(values_).isa = isa;
   return *this;
 }
 
 Options& Options::set_max_memory(std::uint64_t bytes) {
-  edit().max_memory = bytes;
+  edit(values_).max_memory = bytes;
   return *this;
 }
 
 Options& Options::set_in_place(bool in_place) {
-  edit().in_place = in_place;
+  edit(values_).in_place = in_place;
   return *this;
 }
 
 Options& Options::set_tile_size(std::uint64_t width, std::uint64_t height) {
-  Values& fresh = edit();
+  Values& fresh = edit(values_);
   fresh.tile_width = width;
   fresh.tile_height = height;
   return *this;
 }
 
 Options& Options::set_pass_depth(unsigned generations) {
-  edit().pass_depth = generations;
+  edit(values_).pass_depth = generations;
   return *this;
 }
 

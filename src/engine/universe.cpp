@@ -90,6 +90,7 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
 std::uint64_t Universe::generation() const noexcept { return state_->generation; }
 Rule Universe::rule() const noexcept { return state_->context.rule; }
 Topology Universe::topology() const noexcept { return state_->topology; }
+Options Universe::options() const noexcept { return state_->context.options; }
 Engine Universe::engine() const noexcept { return state_->board->engine(); }
 bool Universe::has_skipped_cells() const noexcept { return state_->has_skipped_cells; }
 unsigned Universe::threads() const noexcept { return state_->board->threads(); }
@@ -152,7 +153,7 @@ void Universe::write(Point origin, ConstCellView cells) {
   }
 }
 
-void Universe::place(const Pattern& pattern, Point offset) {
+void Universe::place(Point offset, const Pattern& pattern) {
   const auto cells =
       detail::move_cells(detail::PatternAccess::state(pattern).cells, offset.x, offset.y);
   detail::require_on_board(*cells, state_->topology);

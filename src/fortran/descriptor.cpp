@@ -10,9 +10,9 @@
 namespace {
 
 /// -1, which the library refuses, for what cannot be a cell.
-tilelife_type cell_type_of(const CFI_cdesc_t& array) {
-  if (array.type == CFI_type_float) return TILELIFE_FLOAT;
-  if (array.type == CFI_type_double) return TILELIFE_DOUBLE;
+tilelife_cell_type cell_type_of(const CFI_cdesc_t& array) {
+  if (array.type == CFI_type_float) return TILELIFE_FLOAT32;
+  if (array.type == CFI_type_double) return TILELIFE_FLOAT64;
 #ifdef CFI_type_Logical  // The standard has a code for only one kind of logical.
   const bool logical = (array.type & CFI_type_mask) == CFI_type_Logical;
 #else

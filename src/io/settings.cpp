@@ -4,11 +4,13 @@
 
 #include <utility>
 
+#include "core/copy_on_write.hpp"
 #include "core/edges.hpp"
 #include "core/fail.hpp"
 
 namespace tilelife {
 
+using detail::edit;
 using detail::FileSettings;
 
 FileSettings FileSettings::of(const FileOptions& options, std::string default_name) {
@@ -30,8 +32,8 @@ void FileSettings::warn(std::string_view message) const {
 
 Topology FileSettings::amended(const Topology& own) const {
   const Topology grid = topology.value_or(own);
-  if (board_size) {
-    const auto [width, height] = *board_size;
+  if (size) {
+    const auto [width, height] = *size;
     const Boundary usual = grid != Topology() ? grid.boundary() : Boundary::dead;
     const Topology board(boundary.value_or(usual), width, height);
     return reshaped(grid, board.boundary(), {width, height});
@@ -47,60 +49,53 @@ Topology FileSettings::amended(const Topology& own) const {
 
 FileOptions::FileOptions() noexcept = default;
 
-// Copies share their settings, so a setter works on a fresh set.
-FileSettings& FileOptions::edit() {
-  const auto fresh = std::make_shared<FileSettings>(FileSettings::of(*this));
-  settings_ = fresh;
-  return *fresh;
-}
-
 FileOptions& FileOptions::set_format(Format format) {
-  edit().format = format;
+  edit(settings_).format = format;
   return *this;
 }
 
 FileOptions& FileOptions::set_name(std::string_view name) {
-  edit().name = name;
+  edit(settings_).name = name;
   return *this;
 }
 
 FileOptions& FileOptions::set_max_memory(std::uint64_t bytes) {
-  edit().cap = detail::MemoryCap(bytes);
+  edit(settings_).cap = detail::MemoryCap(bytes);
   return *this;
 }
 
 FileOptions& FileOptions::set_warning_handler(WarningHandler handler) {
-  edit().warning_handler = std::move(handler);
+  edit(settings_).warning_handler = std::move(handler);
   return *this;
 }
 
 FileOptions& FileOptions::set_inverted(bool inverted) {
-  edit().inverted = inverted;
+  edit(settings_).inverted = inverted;
   return *this;
 }
 
 FileOptions& FileOptions::set_compressed(bool compressed) {
-  edit().compressed = compressed;
+  edit(settings_).compressed = compressed;
   return *this;
 }
 
 FileOptions& FileOptions::set_rule(const Rule& rule) {
-  edit().rule = rule;
+  edit(settings_).rule = rule;
   return *this;
 }
 
-FileOptions& FileOptions::set_topology(const Topology& topology) {
-  edit().topology = topology;
+FileOptions& FileOptions::centre_on(const Topology& topology) {
+  edit(settings_).topology = topology;
   return *this;
 }
 
-FileOptions& FileOptions::set_board_size(std::uint64_t width, std::uint64_t height) {
-  edit().board_size = {width, height};
+FileOptions& FileOptions::set_size(std::uint64_t width, std::uint64_t height) {
+  edit(settings_).size = {width, height};
   return *this;
 }
 
 FileOptions& FileOptions::set_boundary(Boundary boundary) {
-  edit().boundary = boundary;
+  edit(settings_).boundary = boundary;
   return *this;
 }
 

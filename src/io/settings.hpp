@@ -11,11 +11,6 @@
 
 namespace tilelife::detail {
 
-struct BoardSize {
-  std::uint64_t width = 0;
-  std::uint64_t height = 0;
-};
-
 /// The inside of a FileOptions.
 struct FileSettings {
   Format format = Format::automatic;
@@ -26,7 +21,7 @@ struct FileSettings {
   bool compressed = false;
   std::optional<Rule> rule;
   std::optional<Topology> topology;
-  std::optional<BoardSize> board_size;
+  std::optional<Size> size;
   std::optional<Boundary> boundary;
   std::string comment;  ///< Writing: a whole line to put below the file's first.
 

@@ -31,13 +31,12 @@ tilelife_install_pkg_config(tilelife-mpi "tilelife over MPI ranks; compile with 
   REQUIRES tilelife LIBS -ltilelife_mpi)
 
 if(TILELIFE_BUILD_PROGRAM)
-  add_executable(tilelife_mpi_program
+  add_library(tilelife_mpi_commands OBJECT
     program/bench.cpp
+    program/commands.cpp
     program/job.cpp
-    program/main.cpp
     program/run.cpp
   )
-  target_link_libraries(tilelife_mpi_program PRIVATE tilelife::mpi tilelife_cli)
-  set_target_properties(tilelife_mpi_program PROPERTIES OUTPUT_NAME tilelife-mpi)
-  tilelife_install_program(tilelife_mpi_program)
+  target_link_libraries(tilelife_mpi_commands PUBLIC tilelife::mpi PRIVATE tilelife_cli)
+  tilelife_add_program(tilelife_mpi_program tilelife-mpi program tilelife_mpi_commands)
 endif()

@@ -1,8 +1,10 @@
+#include "core/copy_on_write.hpp"
 #include "core/fail.hpp"
 #include "mpi/partition.hpp"
 
 namespace tilelife {
 
+using detail::edit;
 using detail::mpi::SplitSettings;
 
 SplitSettings SplitSettings::of(const tilelife::mpi::SplitOptions& options) noexcept {
@@ -19,19 +21,13 @@ namespace mpi {
 
 SplitOptions::SplitOptions() noexcept = default;
 
-SplitSettings& SplitOptions::edit() {
-  const auto unshared = std::make_shared<SplitSettings>(SplitSettings::of(*this));
-  settings_ = unshared;
-  return *unshared;
-}
-
 SplitOptions& SplitOptions::set_rank_columns(unsigned columns) {
-  edit().rank_columns = columns;
+  edit(settings_).rank_columns = columns;
   return *this;
 }
 
 SplitOptions& SplitOptions::set_halo_depth(unsigned cells) {
-  edit().halo_depth = cells;
+  edit(settings_).halo_depth = cells;
   return *this;
 }
 

@@ -167,7 +167,7 @@ void bind_universe(py::module_& module) {
            })
       .def("place",
            [](Self& self, std::int64_t x, std::int64_t y, const Pattern& pattern) {
-             self.with_lock([&](Universe& life) { life.place(pattern, {x, y}); });
+             self.with_lock([&](Universe& life) { life.place({x, y}, pattern); });
            })
       .def("snapshot", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::snapshot)); })
       .def("engine",
@@ -192,8 +192,8 @@ Pattern load_file(const std::string& path, std::string_view format, bool inverte
                   std::uint64_t max_memory) {
   FileOptions options = file_options(format, inverted, warnings).set_max_memory(max_memory);
   if (rule != nullptr) options.set_rule(*rule);
-  if (topology != nullptr) options.set_topology(*topology);
-  if (size) options.set_board_size((*size)[0], (*size)[1]);
+  if (topology != nullptr) options.centre_on(*topology);
+  if (size) options.set_size((*size)[0], (*size)[1]);
   if (boundary) options.set_boundary(parse_boundary(*boundary));
   const py::gil_scoped_release released;
   return load(path, options);
@@ -240,7 +240,7 @@ py::tuple verify_kernel(const py::function& kernel, const Rule& rule, std::strin
   options.set_rule(rule).set_boundary(parse_boundary(boundary)).set_seed(seed).set_square(square);
   options.set_min_size(min_size[0], min_size[1]).set_size_multiple(multiple[0], multiple[1]);
   if (max_size) options.set_max_size((*max_size)[0], (*max_size)[1]);
-  const Verdict verdict = verify_function(kernel, options.set_generations(generations));
+  const Verdict verdict = verify_function(kernel, options.set_max_generations(generations));
   std::optional<std::pair<std::int64_t, std::int64_t>> cell;
   if (const std::optional<Point> point = verdict.cell()) cell = {point->x, point->y};
   return py::make_tuple(decoded(verdict.report()), to_string(verdict.fault()),

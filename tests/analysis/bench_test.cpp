@@ -91,9 +91,7 @@ BenchResults made_up_results() {
   return results;
 }
 
-BenchReport report_of(const BenchResults& results) {
-  return BenchReport(std::make_shared<BenchResults>(results));
-}
+BenchReport report_of(const BenchResults& results) { return results.report(); }
 
 TEST(Bench, ScalingIsAgainstTheFewestThreads) {
   const BenchReport report = report_of(made_up_results());

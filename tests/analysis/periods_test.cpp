@@ -27,7 +27,7 @@ Pattern from_rle(const std::string& rle) {
 
 std::optional<Cycle> cycle_of(const Pattern& pattern, std::uint64_t most = 10'000) {
   Universe universe(pattern);
-  const std::optional<Cycle> cycle = step_until_periodic(universe, {}, most);
+  const std::optional<Cycle> cycle = step_until_periodic(universe, most);
   EXPECT_EQ(universe.generation(),
             cycle ? cycle->from + cycle->period : pattern.generation() + most);
   return cycle;
@@ -146,7 +146,7 @@ TEST(Periods, AgreeOnThePlaneUnderEveryEngine) {
     for (const Engine engine : {Engine::automatic, Engine::sparse, Engine::hashlife}) {
       const Options options = Options().set_engine(engine).set_threads(1);
       Universe universe(start, options);
-      ASSERT_EQ(step_until_periodic(universe, options, 60), cycle) << describe(start, 60, options);
+      ASSERT_EQ(step_until_periodic(universe, 60), cycle) << describe(start, 60, options);
       ASSERT_TRUE(same_cells(reference_future(start, cycle ? cycle->from + cycle->period : 60),
                              universe.snapshot()));
     }
@@ -160,7 +160,7 @@ TEST(Periods, AStopLeavesAWholeGeneration) {
   Universe universe(start);
   std::atomic<bool> stop = false;
   const auto stop_soon = [&](std::uint64_t generation) { stop = generation >= 20; };
-  EXPECT_EQ(step_until_periodic(universe, {}, 100'000, &stop, stop_soon), std::nullopt);
+  EXPECT_EQ(step_until_periodic(universe, 100'000, &stop, stop_soon), std::nullopt);
   EXPECT_LT(universe.generation(), 40);
   EXPECT_TRUE(same_cells(reference_future(start, universe.generation()), universe.snapshot()));
 }
@@ -169,7 +169,7 @@ TEST(Periods, TheCopiesCountAgainstTheMemoryCap) {
   const Options options = Options().set_engine(Engine::packed).set_max_memory(12 << 20);
   Universe universe(soup_on({Boundary::torus, 4096, 4096}, 1), options);
   EXPECT_TRUE(fails_with(ErrorKind::limit, "looking for a period",
-                         [&] { std::ignore = step_until_periodic(universe, options, 10); }));
+                         [&] { std::ignore = step_until_periodic(universe, 10); }));
 }
 
 using SurveyRow = std::tuple<std::uint64_t, std::optional<Cycle>, Count>;

@@ -28,7 +28,7 @@ void correct(ConstCellView in, CellView out, std::uint64_t generations) {
 
 void correct_once(ConstCellView in, CellView out) { correct(in, out, 1); }
 
-VerifyOptions small() { return VerifyOptions().set_max_size(20, 20).set_generations(4); }
+VerifyOptions small() { return VerifyOptions().set_max_size(20, 20).set_max_generations(4); }
 
 testing::AssertionResult found(Fault fault, std::string_view words, const Verdict& verdict) {
   return testing::AssertionResult(verdict.fault() == fault &&
@@ -203,8 +203,8 @@ TEST(Verify, KeepsToTheSizesThatTheKernelAccepts) {
       EXPECT_TRUE(accepts(in.width(), in.height())) << in.width() << 'x' << in.height();
       step(in, out, 1, {}, Boundary::torus);
     };
-    EXPECT_TRUE(
-        verify(kernel, VerifyOptions(options).set_boundary(Boundary::torus).set_generations(1)));
+    EXPECT_TRUE(verify(
+        kernel, VerifyOptions(options).set_boundary(Boundary::torus).set_max_generations(1)));
     const Verdict verdict = verify(kernel, options);
     EXPECT_EQ(verdict.board().topology(), smallest) << verdict;
     EXPECT_EQ(verdict.mistake(), Mistake::torus_edges);
@@ -227,8 +227,8 @@ TEST(Verify, FindsTheFirstWrongGenerationOfTheCallersBoard) {
   const auto once = [&](ConstCellView in, CellView out) { kernel(in, out, 1); };
   ASSERT_EQ(reference_future(board, 10).bounds().value_or(Box{}).x + 3, 5);
   auto options = VerifyOptions().add_board(board).set_shrinking(false);
-  EXPECT_TRUE(verify(kernel, options.set_generations(10)));
-  options.set_generations(40);
+  EXPECT_TRUE(verify(kernel, options.set_max_generations(10)));
+  options.set_max_generations(40);
   for (const Verdict& verdict : {verify(kernel, options), verify(once, options)}) {
     EXPECT_EQ(verdict.generations(), 11U) << verdict;
     EXPECT_TRUE(same_cells(board, verdict.board()));
@@ -330,7 +330,7 @@ TEST(VerifyEngines, FindsAFaultInOneConfigurationOnATiledWideTorus) {
     return cells;
   };
   const auto options =
-      VerifyOptions().set_boundary(Boundary::torus).set_max_size(9000, 4).set_generations(2);
+      VerifyOptions().set_boundary(Boundary::torus).set_max_size(9000, 4).set_max_generations(2);
   const Verdict verdict =
       verifier::check_engines(verifier::Settings::of(options),
                               Options().set_isa("scalar").set_engine(Engine::packed), broken);
@@ -369,7 +369,7 @@ TEST(VerifyEngines, FindsAFaultThatNeedsAShiftAndARuleWithoutSymmetry) {
 TEST(VerifyRun, AdvancesTheUniverseOnEveryTopology) {
   for (const Pattern& start : {soup_on(Topology("T70,20"), 1), Pattern(glider())}) {
     Universe universe(start);
-    EXPECT_TRUE(verify_run(universe, {}, 600));
+    EXPECT_TRUE(verify_run(universe, 600));
     EXPECT_TRUE(same_cells(reference_future(start, 600), universe.snapshot()));
     EXPECT_EQ(universe.generation(), 600U);
   }
@@ -380,15 +380,15 @@ TEST(VerifyRun, FindsTheFirstWrongGenerationAndCell) {
   const Pattern block(draw({"OO", "OO"}, {-50, -70}));
   const auto spoilt = [&](const Pattern& start, std::uint64_t generations) {
     Universe universe(reference_future(start, generations));
-    if (universe.generation() >= 20) universe.place(block);
+    if (universe.generation() >= 20) universe.place({}, block);
     return universe.snapshot();
   };
   const auto check = [&](const verifier::Replay& replay) {
     Universe universe{Pattern(glider())};
     const auto spoil = [&](std::uint64_t generation) {
-      if (generation == 15) universe.place(block);
+      if (generation == 15) universe.place({}, block);
     };
-    return verifier::check_run(universe, {}, 100, nullptr, spoil, replay);
+    return verifier::check_run(universe, 100, nullptr, spoil, replay);
   };
   EXPECT_TRUE(found(Fault::wrong_cell, "(-50, -70) at generation 20 ", check(spoilt)));
   EXPECT_TRUE(found(Fault::nondeterministic, "at generation 31 ", check(reference_future)));

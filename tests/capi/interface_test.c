@@ -22,7 +22,7 @@ static void arrays_are_stepped(void) {
   CHECK(memcmp(cells, expected, kCells) == 0);
 
   double columns[kWidth][kHeight];
-  const tilelife_view by_columns = {columns, TILELIFE_DOUBLE,   kWidth,
+  const tilelife_view by_columns = {columns, TILELIFE_FLOAT64,  kWidth,
                                     kHeight, sizeof columns[0], sizeof(double)};
   tilelife_options* torus = options_with("boundary", " Torus", NULL);
   tilelife_stepper* stepper = NULL;

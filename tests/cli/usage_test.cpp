@@ -99,7 +99,8 @@ TEST(Run, EngineOptionsDoNotChangeTheResult) {
   const std::string expected = digest({"--engine", "reference"});
   EXPECT_EQ(digest({"--engine", "bytes", "--threads", "3"}), expected);
   EXPECT_EQ(digest({"--in-place", "--max-memory", "1.5GiB"}), expected);
-  EXPECT_EQ(digest({"--threads", "8", "--tile", "256x16", "--pass-depth", "3", "--pin"}), expected);
+  EXPECT_EQ(digest({"--threads", "8", "--tile-size", "256x16", "--pass-depth", "3", "--pin"}),
+            expected);
 }
 
 TEST(Run, RefusesBadInputAndLeavesTheOutputAlone) {

@@ -135,7 +135,7 @@ TEST_F(VerifyCommand, NamesEachWayOfMisbehaving) {
   expect_fault("echo 'x = 6, y = 1'; echo '6o!'", "wrong_size", "beyond the board");
   expect_fault("cd '" + folder.path().string() + "'; if rm odd; then cat; else : >odd; " + kLife +
                    " -g 2; fi",
-               "nondeterministic", "--repeat 100");
+               "nondeterministic", "--repeats 100");
 
   const ProcessResult garbled = try_once(R"(printf '\033[2J\377'; printf '\033[1m' >&2)");
   EXPECT_TRUE(says(garbled, 1, R"(| \x1b[2J\xff)"));
@@ -182,9 +182,9 @@ TEST_F(VerifyCommand, CallsAFunctionInASharedLibrary) {
   };
   EXPECT_TRUE(says(with({}), 0, "OK"));
   EXPECT_TRUE(says(with({"--boundary", "torus"}), 1, "should wrap round"));
-  EXPECT_TRUE(says(with({"--symbol", "abort"}), 1, "SIGABRT"));  // From the C library, behind it.
-  EXPECT_TRUE(says(with({"--symbol", "pause", "--timeout", "0.1"}), 1, "Timeout"));
-  EXPECT_TRUE(failed_with(with({"--symbol", "absent"}), 2, "no function 'absent'"));
+  EXPECT_TRUE(says(with({"--function", "abort"}), 1, "SIGABRT"));  // From the C library, behind it.
+  EXPECT_TRUE(says(with({"--function", "pause", "--timeout", "0.1"}), 1, "Timeout"));
+  EXPECT_TRUE(failed_with(with({"--function", "absent"}), 2, "no function 'absent'"));
 }
 
 TEST_F(VerifyCommand, TakesAFolderOfBoards) {
@@ -206,7 +206,8 @@ TEST_F(VerifyCommand, RefusesBadUsage) {
 }
 
 TEST(RunVerified, GivesTheSameResult) {
-  Words run{"run", "--random", "0.4", "--size", "600x40", "-g", "40", "--json", "--tile", "64x8"};
+  Words run{"run", "--random", "0.4",    "--size",      "600x40",
+            "-g",  "40",       "--json", "--tile-size", "64x8"};
   const ProcessResult plain = run_tilelife(run);
   run.emplace_back("--verify");
   const ProcessResult verified = run_tilelife(run);

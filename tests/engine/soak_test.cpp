@@ -130,7 +130,7 @@ class SoakCase {
       if (way == 0) {
         universe->set(cell, !universe->get(cell));
       } else if (way == 1) {
-        universe->place(patch, cell);
+        universe->place(cell, patch);
       } else {
         universe->write(cell, ConstCellView(cells.data(), width, height));
       }

@@ -49,7 +49,7 @@ TEST_P(EveryEngine, GetsSetsWritesAndPlacesCells) {
   life.set({129, 5}, true);
   life.set({0, 0}, true);
   life.set({0, 0}, false);
-  life.place(Pattern(glider({-9, -9})), {71, 9});
+  life.place({71, 9}, Pattern(glider({-9, -9})));
   const std::array<double, 4> patch{0, -2.5, 0, 0};
   life.write({63, 1}, ConstCellView(patch.data(), 2, 2));
 
@@ -67,7 +67,7 @@ TEST_P(EveryEngine, RefusesCellsOffTheBoardAndChangesNothing) {
   };
   EXPECT_TRUE(refuses([&] { life.set({5, 0}, true); }));
   EXPECT_TRUE(refuses([&] { life.write({4, 4}, ConstCellView(ones.data(), 2, 1)); }));
-  EXPECT_TRUE(refuses([&] { life.place(Pattern(glider()), {0, 3}); }));
+  EXPECT_TRUE(refuses([&] { life.place({0, 3}, Pattern(glider())); }));
   EXPECT_EQ(life.population(), 0U);
 }
 
@@ -146,7 +146,7 @@ TEST_P(EveryEngine, RefusesToPassTheLastGeneration) {
 TEST(Universe, EditsThePlaneAtNegativeCoordinates) {
   Universe life{Pattern(glider({-100, -2}))};
   life.set({-99, -2}, false);
-  life.place(Pattern(glider()), {1'000'000'000'000, -1});
+  life.place({1'000'000'000'000, -1}, Pattern(glider()));
   std::array<bool, 4> window{};
   life.read({1'000'000'000'001, 0}, CellView(window.data(), 2, 2));
   EXPECT_EQ(window, (std::array{false, true, true, true}));

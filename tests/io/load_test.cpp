@@ -163,7 +163,7 @@ TEST(Load, TranslatesTheBackgroundOfB0OnABoard) {
 
   std::string warnings;
   FileOptions options;
-  options.set_rule(Rule("B0/S8")).set_board_size(3, 1);
+  options.set_rule(Rule("B0/S8")).set_size(3, 1);
   options.set_warning_handler([&](const std::string& message) { warnings += message; });
   EXPECT_EQ(load_string("100", options).live_cells(), listed);
   EXPECT_EQ(warnings, "");

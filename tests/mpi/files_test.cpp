@@ -89,7 +89,7 @@ TEST(SplitFiles, ArePlacedAsOneProcessPlacesThem) {
       shared_file("soup.pbm", bytes_saved(soup_on({Boundary::dead, 77, 19}, 0), {}, Format::pbm));
   const std::string cases = TILELIFE_TEST_DATA "/cases/";
   on_each_team([&](MPI_Comm team) {
-    const auto larger = FileOptions().set_board_size(99, 41).set_boundary(Boundary::torus);
+    const auto larger = FileOptions().set_size(99, 41).set_boundary(Boundary::torus);
     expect_loaded_alike(team, noisy, {});
     expect_loaded_alike(team, soup,
                         FileOptions(larger).set_rule(Rule("B36/S23")).set_inverted(true));
@@ -162,7 +162,7 @@ TEST(SplitCheckpoints, ResumeOnAnyNumberOfRanksAndWithoutMpi) {
       reader.step(20 - reader.generation());
       EXPECT_EQ(reader.digest(), reference_future(start, 20).digest()) << name;
     });
-    expect_loaded_alike(MPI_COMM_WORLD, by_ranks, FileOptions().set_board_size(100, 30));
+    expect_loaded_alike(MPI_COMM_WORLD, by_ranks, FileOptions().set_size(100, 30));
   }
 }
 

@@ -11,6 +11,24 @@ check_program() {
   check_consumer bash -c "printf '010\n001\n111\n000\n' | '$1/bin/tilelife' run - | tr -d '\n'"
 }
 
+# The page formats without a warning, and has every option that a --help lists.
+check_man_page() {
+  local name=${1##*/} commands command option
+  LC_ALL=C groff -man -ww -Tascii -P-cbou -rLL=200n "prefix/share/man/man1/$name.1" >page 2>warnings
+  [[ ! -s warnings ]] || fail "$name.1: $(cat warnings)"
+  commands=$("$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]\+\) .*/\1/p')
+  [[ $commands == run* ]] || fail "$name lists no commands"
+  for command in $commands; do
+    grep -qx "$name $command" page || fail "$name.1 lacks $command"
+    for option in $("$1" "$command" --help | grep -oE -- '--[a-z-]+'); do
+      grep -qE -- "$option( |,|$)" page || fail "$name.1 lacks $option"
+    done
+  done
+}
+
+# With no launcher, Open MPI makes a program a job of one rank.
+export OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self
+
 # pkg_config_consumer COMPILER SOURCE PACKAGE
 pkg_config_consumer() {
   local flags
@@ -23,6 +41,7 @@ pkg_config_consumer() {
 quietly cmake --install "$build" --prefix first
 mv first prefix
 check_program prefix
+for program in prefix/bin/*; do check_man_page "$program"; done
 libraries=$(dirname "$(find "$work/prefix" -name pkgconfig)")
 export PKG_CONFIG_PATH=$libraries/pkgconfig
 
@@ -42,9 +61,7 @@ else
 fi
 
 if [[ -e $PKG_CONFIG_PATH/tilelife-mpi.pc ]]; then
-  # With no launcher, Open MPI makes the program a job of one rank.
-  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self \
-    cmake_consumer find_package-mpi CXX -DCMAKE_PREFIX_PATH="$work/prefix" -DCOMPONENT=mpi
+  cmake_consumer find_package-mpi CXX -DCMAKE_PREFIX_PATH="$work/prefix" -DCOMPONENT=mpi
 else
   echo "SKIPPED: there is no MPI library"
 fi

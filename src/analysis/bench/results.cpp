@@ -102,8 +102,11 @@ std::string describe_workload(const BenchResults& results) {
 
 }  // namespace detail
 
-BenchReport::BenchReport(std::shared_ptr<const detail::BenchResults> results) noexcept
-    : results_(std::move(results)) {}
+BenchReport detail::BenchResults::report() const {
+  BenchReport report;
+  report.results_ = std::make_shared<const BenchResults>(*this);
+  return report;
+}
 
 std::size_t BenchReport::row_count() const noexcept { return results_->rows.size(); }
 

@@ -23,6 +23,8 @@ struct BenchResults {
 
   /// Those that differ only in their threads follow each other, fewest threads first.
   std::vector<MeasuredRow> rows;
+
+  [[nodiscard]] BenchReport report() const;
 };
 
 inline unsigned total_threads(const BenchRow& row) noexcept { return row.ranks * row.threads; }

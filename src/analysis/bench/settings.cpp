@@ -4,12 +4,14 @@
 #include <set>
 #include <utility>
 
+#include "core/copy_on_write.hpp"
 #include "core/fail.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife {
 
 using detail::BenchSettings;
+using detail::edit;
 
 BenchSettings BenchSettings::resolve(const BenchOptions& options, unsigned rank_threads) {
   BenchSettings settings = options.settings_ ? *options.settings_ : BenchSettings();
@@ -54,70 +56,63 @@ std::vector<unsigned> BenchSettings::thread_totals() const {
 
 BenchOptions::BenchOptions() noexcept = default;
 
-// Copies share their settings, so a setter works on a fresh set.
-BenchSettings& BenchOptions::edit() {
-  const auto fresh = std::make_shared<BenchSettings>(settings_ ? *settings_ : BenchSettings());
-  settings_ = fresh;
-  return *fresh;
-}
-
 BenchOptions& BenchOptions::set_sizes(std::vector<Size> sizes) {
-  edit().sizes = std::move(sizes);
+  edit(settings_).sizes = std::move(sizes);
   return *this;
 }
 
 BenchOptions& BenchOptions::set_engines(std::vector<Engine> engines) {
-  edit().engines = std::move(engines);
+  edit(settings_).engines = std::move(engines);
   return *this;
 }
 
 BenchOptions& BenchOptions::set_isas(std::vector<std::string> isas) {
-  edit().isas = std::move(isas);
+  edit(settings_).isas = std::move(isas);
   return *this;
 }
 
 BenchOptions& BenchOptions::set_threads(std::vector<unsigned> threads) {
-  edit().threads = std::move(threads);
+  edit(settings_).threads = std::move(threads);
   return *this;
 }
 
 BenchOptions& BenchOptions::set_tile_sizes(std::vector<Size> tile_sizes) {
-  edit().tile_sizes = std::move(tile_sizes);
+  edit(settings_).tile_sizes = std::move(tile_sizes);
   return *this;
 }
 
 BenchOptions& BenchOptions::set_weak(bool weak) {
-  edit().weak = weak;
+  edit(settings_).weak = weak;
   return *this;
 }
 
 BenchOptions& BenchOptions::set_rule(const Rule& rule) {
-  edit().rule = rule;
+  edit(settings_).rule = rule;
   return *this;
 }
 
 BenchOptions& BenchOptions::set_boundary(Boundary boundary) {
-  edit().boundary = boundary;
+  edit(settings_).boundary = boundary;
   return *this;
 }
 
 BenchOptions& BenchOptions::set_generations(std::uint64_t generations) {
-  edit().generations = generations;
+  edit(settings_).generations = generations;
   return *this;
 }
 
 BenchOptions& BenchOptions::set_repeats(unsigned repeats) {
-  edit().repeats = repeats;
+  edit(settings_).repeats = repeats;
   return *this;
 }
 
 BenchOptions& BenchOptions::set_engine_options(const Options& options) {
-  edit().engine_options = options;
+  edit(settings_).engine_options = options;
   return *this;
 }
 
 BenchOptions& BenchOptions::set_progress(Progress progress) {
-  edit().progress = std::move(progress);
+  edit(settings_).progress = std::move(progress);
   return *this;
 }
 

@@ -178,7 +178,7 @@ BenchReport Study::finish() {
     row.ceiling_share = row.cell_updates_per_second / (row.ceiling * total_threads(row));
   }
   compute_scaling(rows_);
-  return BenchReport(std::make_shared<const BenchResults>(results_));
+  return results_.report();
 }
 
 }  // namespace detail

@@ -139,13 +139,13 @@ class CycleSearch {
 }  // namespace
 
 std::optional<Cycle> search_cycle(Universe& universe, const Options& options,
-                                  std::uint64_t most_generations, const std::atomic<bool>* stop,
+                                  std::uint64_t max_generations, const std::atomic<bool>* stop,
                                   const Universe::Progress& progress, const SearchTuning& tuning) {
-  if (most_generations > kMaxGeneration - universe.generation()) {
+  if (max_generations > kMaxGeneration - universe.generation()) {
     fail(ErrorKind::limit, "{} generations past generation {} is beyond the limit of 2^62",
-         most_generations, universe.generation());
+         max_generations, universe.generation());
   }
-  const std::uint64_t end = universe.generation() + most_generations;
+  const std::uint64_t end = universe.generation() + max_generations;
   try {
     const auto found = CycleSearch(universe, options, stop, tuning).run_to(end, progress);
     if (!found || found->last.generation() > end) return std::nullopt;
@@ -158,11 +158,10 @@ std::optional<Cycle> search_cycle(Universe& universe, const Options& options,
 
 }  // namespace detail
 
-std::optional<Cycle> step_until_periodic(Universe& universe, const Options& made_with,
-                                         std::uint64_t most_generations,
+std::optional<Cycle> step_until_periodic(Universe& universe, std::uint64_t max_generations,
                                          const std::atomic<bool>* stop,
                                          const Universe::Progress& progress) {
-  return detail::search_cycle(universe, made_with, most_generations, stop, progress, {});
+  return detail::search_cycle(universe, universe.options(), max_generations, stop, progress, {});
 }
 
 }  // namespace tilelife

@@ -16,7 +16,7 @@ struct SearchTuning {
 
 /// step_until_periodic.
 std::optional<Cycle> search_cycle(Universe& universe, const Options& options,
-                                  std::uint64_t most_generations, const std::atomic<bool>* stop,
+                                  std::uint64_t max_generations, const std::atomic<bool>* stop,
                                   const Universe::Progress& progress, const SearchTuning& tuning);
 
 }  // namespace tilelife::detail

@@ -70,11 +70,11 @@ class Survey {
   std::exception_ptr error_;
 };
 
-Survey::Result run_soup(const SoupMaker& make, std::uint64_t seed, std::uint64_t most_generations,
+Survey::Result run_soup(const SoupMaker& make, std::uint64_t seed, std::uint64_t max_generations,
                         const Options& options, const std::atomic<bool>* stop) noexcept {
   try {
     Universe soup(make(seed), options);
-    const std::optional<Cycle> cycle = step_until_periodic(soup, options, most_generations, stop);
+    const std::optional<Cycle> cycle = step_until_periodic(soup, max_generations, stop);
     return {.cycle = cycle, .population = soup.population()};
   } catch (...) {
     return {.error = std::current_exception()};
@@ -84,7 +84,7 @@ Survey::Result run_soup(const SoupMaker& make, std::uint64_t seed, std::uint64_t
 }  // namespace
 
 void survey_soups(const SoupMaker& make, std::uint64_t first_seed, std::uint64_t last_seed,
-                  std::uint64_t most_generations, const SoupHandler& handle, const Options& options,
+                  std::uint64_t max_generations, const SoupHandler& handle, const Options& options,
                   const std::atomic<bool>* stop) {
   if (last_seed < first_seed) {
     detail::fail(ErrorKind::bad_input, "the last seed, {}, is below the first, {}", last_seed,
@@ -102,7 +102,7 @@ void survey_soups(const SoupMaker& make, std::uint64_t first_seed, std::uint64_t
   while (survey.has_seeds_left() && !stopped()) {
     executor.run(threads, [&](std::size_t /*task*/, unsigned /*slot*/) {
       while (const std::optional<std::uint64_t> seed = survey.take_seed()) {
-        const Survey::Result result = run_soup(make, *seed, most_generations, each, stop);
+        const Survey::Result result = run_soup(make, *seed, max_generations, each, stop);
         if (stopped()) return;  // The result may be that of a soup cut short.
         survey.hand_in(*seed, result);
       }

@@ -51,7 +51,7 @@ struct Tally {
   std::vector<Difference::Cell> first_cells;
 };
 
-Tally tally(const LiveWords& a, const LiveWords& b, std::size_t most_listed) {
+Tally tally(const LiveWords& a, const LiveWords& b, std::size_t max_listed) {
   Tally result;
   auto next_a = a.words().begin();
   auto next_b = b.words().begin();
@@ -64,7 +64,7 @@ Tally tally(const LiveWords& a, const LiveWords& b, std::size_t most_listed) {
     const std::uint64_t in_b = has_b && next_b->place == place ? (next_b++)->bits : 0;
     result.only_in_a += static_cast<unsigned>(std::popcount(in_a & ~in_b));
     result.only_in_b += static_cast<unsigned>(std::popcount(in_b & ~in_a));
-    for (std::uint64_t rest = in_a ^ in_b; rest != 0 && result.first_cells.size() < most_listed;
+    for (std::uint64_t rest = in_a ^ in_b; rest != 0 && result.first_cells.size() < max_listed;
          rest &= rest - 1) {
       const int bit = std::countr_zero(rest);
       result.first_cells.push_back({{place.x + bit, place.y}, (in_a >> bit & 1U) != 0});
@@ -181,10 +181,10 @@ std::string to_string(Relation relation) {
   return detail::name_at(static_cast<std::size_t>(relation), kRelationNames, "relation");
 }
 
-Difference diff(const Pattern& a, const Pattern& b, std::size_t most_listed) {
+Difference diff(const Pattern& a, const Pattern& b, std::size_t max_listed) {
   const LiveWords in_a(a);
   const LiveWords in_b(b);
-  Tally counts = tally(in_a, in_b, most_listed);
+  Tally counts = tally(in_a, in_b, max_listed);
   const auto board = shared_board(a.topology(), b.topology(), in_a.bounds().hull(in_b.bounds()));
   Likeness likeness = relate(in_a, in_b, board, counts.only_in_a + counts.only_in_b);
   return Difference(std::make_shared<const Difference::State>(

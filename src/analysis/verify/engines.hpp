@@ -15,9 +15,8 @@ Verdict check_engines(const Settings& settings, const Options& fixed, const RunE
 /// Runs a stretch again, in a universe of its own.
 using Replay = std::function<Pattern(const Pattern& start, std::uint64_t generations)>;
 
-Verdict check_run(Universe& universe, const Options& made_with, std::uint64_t generations,
-                  const std::atomic<bool>* stop, const Universe::Progress& progress,
-                  const Replay& replay);
+Verdict check_run(Universe& universe, std::uint64_t generations, const std::atomic<bool>* stop,
+                  const Universe::Progress& progress, const Replay& replay);
 
 /// Such as `the packed engine (avx2, 3 threads, in place)`.
 std::string describe_engine(const Options& options);

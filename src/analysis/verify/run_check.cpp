@@ -88,12 +88,11 @@ Findings locate(const Pattern& start, Pattern actual, const Replay& replay,
 
 }  // namespace
 
-Verdict check_run(Universe& universe, const Options& made_with, std::uint64_t generations,
-                  const std::atomic<bool>* stop, const Universe::Progress& progress,
-                  const Replay& replay) {
+Verdict check_run(Universe& universe, std::uint64_t generations, const std::atomic<bool>* stop,
+                  const Universe::Progress& progress, const Replay& replay) {
   Pattern agreed = universe.snapshot();
   if (generations > kMaxGeneration - agreed.generation()) universe.step(generations);  // Throws.
-  Universe reference(agreed, reference_options().set_max_memory(made_with.max_memory()));
+  Universe reference(agreed, reference_options().set_max_memory(universe.options().max_memory()));
   std::uint64_t stretches = 0;
   try {
     for (std::uint64_t done = 0; done < generations; ++stretches) {
@@ -108,7 +107,7 @@ Verdict check_run(Universe& universe, const Options& made_with, std::uint64_t ge
       if (!diff(reference.snapshot(), reached, 0).equal()) {
         Findings findings = locate(agreed, std::move(reached), replay, stop);
         const Options ran =
-            Options(made_with).set_engine(universe.engine()).set_isa(universe.isa());
+            universe.options().set_engine(universe.engine()).set_isa(universe.isa());
         findings.report += fmt::format("\nThe input is generation {}. The kernel was {}.\n",
                                        agreed.generation(), describe_engine(ran));
         findings.runs_passed = stretches;
@@ -130,12 +129,12 @@ Verdict check_run(Universe& universe, const Options& made_with, std::uint64_t ge
 
 }  // namespace detail::verifier
 
-Verdict verify_run(Universe& universe, const Options& made_with, std::uint64_t generations,
-                   const std::atomic<bool>* stop, const Universe::Progress& progress) {
+Verdict verify_run(Universe& universe, std::uint64_t generations, const std::atomic<bool>* stop,
+                   const Universe::Progress& progress) {
   using namespace detail::verifier;
-  return check_run(universe, made_with, generations, stop, progress,
+  return check_run(universe, generations, stop, progress,
                    [&](const Pattern& start, std::uint64_t count) {
-                     return future(start, count, made_with, stop);
+                     return future(start, count, universe.options(), stop);
                    });
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/copy_on_write.hpp"
 #include "core/fail.hpp"
 #include "core/integers.hpp"
 
@@ -58,21 +59,14 @@ const Settings& Settings::of(const VerifyOptions& options) noexcept {
 
 }  // namespace detail::verifier
 
+using detail::edit;
 using detail::fail;
 using detail::verifier::checked_size;
-using detail::verifier::Settings;
 
 VerifyOptions::VerifyOptions() noexcept = default;
 
-// Copies share their settings, so a setter works on a fresh set.
-Settings& VerifyOptions::edit() {
-  const auto fresh = std::make_shared<Settings>(Settings::of(*this));
-  settings_ = fresh;
-  return *fresh;
-}
-
 VerifyOptions& VerifyOptions::set_rule(const Rule& rule) {
-  edit().rule = rule;
+  edit(settings_).rule = rule;
   return *this;
 }
 
@@ -81,37 +75,37 @@ VerifyOptions& VerifyOptions::set_boundary(Boundary boundary) {
     fail(ErrorKind::bad_input,
          "kernels are verified on bounded boards; choose dead, torus, klein, cross or sphere");
   }
-  edit().boundary = boundary;
+  edit(settings_).boundary = boundary;
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_seed(std::uint64_t seed) {
-  edit().seed = seed;
+  edit(settings_).seed = seed;
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_min_size(std::uint64_t width, std::uint64_t height) {
-  edit().sizes.least = checked_size(width, height);
+  edit(settings_).sizes.least = checked_size(width, height);
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_max_size(std::uint64_t width, std::uint64_t height) {
-  edit().sizes.most = checked_size(width, height);
+  edit(settings_).sizes.most = checked_size(width, height);
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_size_multiple(std::uint64_t width, std::uint64_t height) {
-  edit().sizes.multiple = checked_size(width, height);
+  edit(settings_).sizes.multiple = checked_size(width, height);
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_square(bool square) {
-  edit().sizes.square = square;
+  edit(settings_).sizes.square = square;
   return *this;
 }
 
 VerifyOptions& VerifyOptions::add_size(std::uint64_t width, std::uint64_t height) {
-  edit().sizes.listed.push_back(checked_size(width, height));
+  edit(settings_).sizes.listed.push_back(checked_size(width, height));
   return *this;
 }
 
@@ -119,27 +113,27 @@ VerifyOptions& VerifyOptions::add_board(const Pattern& board) {
   if (!board.topology().is_bounded()) {
     fail(ErrorKind::bad_input, "kernels are verified on bounded boards; give the pattern a size");
   }
-  edit().boards.push_back(board);
+  edit(settings_).boards.push_back(board);
   return *this;
 }
 
-VerifyOptions& VerifyOptions::set_generations(std::uint64_t generations) {
-  edit().generations = generations;
+VerifyOptions& VerifyOptions::set_max_generations(std::uint64_t generations) {
+  edit(settings_).generations = generations;
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_repeats(std::uint64_t repeats) {
-  edit().repeats = std::max<std::uint64_t>(repeats, 1);
+  edit(settings_).repeats = std::max<std::uint64_t>(repeats, 1);
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_shrinking(bool shrinking) {
-  edit().shrinking = shrinking;
+  edit(settings_).shrinking = shrinking;
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_isolated(bool isolated) {
-  edit().isolated = isolated;
+  edit(settings_).isolated = isolated;
   return *this;
 }
 
@@ -147,22 +141,22 @@ VerifyOptions& VerifyOptions::set_timeout(std::chrono::duration<double> timeout)
   if (!(timeout.count() > 0)) {
     fail(ErrorKind::bad_input, "a timeout is a positive time, unlike {} s", timeout.count());
   }
-  edit().timeout = timeout;
+  edit(settings_).timeout = timeout;
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_format(Format format) {
-  edit().format = format == Format::automatic ? Format::text : format;
+  edit(settings_).format = format == Format::automatic ? Format::text : format;
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_stop(const std::atomic<bool>* stop) {
-  edit().stop = stop;
+  edit(settings_).stop = stop;
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_progress(Progress progress) {
-  edit().progress = std::move(progress);
+  edit(settings_).progress = std::move(progress);
   return *this;
 }
 

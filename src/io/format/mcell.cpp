@@ -15,7 +15,7 @@ void require_life(std::string_view game) {
        quote(trim(game)));
 }
 
-BoardSize parse_board(std::string_view text) {
+Size parse_board(std::string_view text) {
   std::string_view rest = text;
   const std::optional<std::uint64_t> width = cut_number(rest);
   cut_word(rest, "x");
@@ -47,7 +47,7 @@ Pattern read_mcell(Scanner& in, const FileSettings& settings) {
   CellCursor cursor(0, 0, {}, settings.cap);
   RleBody body(RleBody::Alphabet::two_state, cursor);
   RuleField field;
-  std::optional<BoardSize> board;
+  std::optional<Size> board;
   bool wraps = false;
   for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
     if (in.take_word("#l ") || in.take_word("#l\t")) {

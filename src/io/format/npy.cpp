@@ -75,7 +75,7 @@ ItemType parse_type(std::string_view value) {
        quote(name));
 }
 
-BoardSize parse_shape(std::string_view value) {
+Size parse_shape(std::string_view value) {
   const std::string_view shape = value.substr(0, value.find(')') + 1);
   std::string_view rest = shape;
   const auto cut_side = [&] {
@@ -137,7 +137,7 @@ Pattern read_npy(Scanner& in, const FileSettings& settings) {
   const std::string header = take_header(in);
   const ItemType type = parse_type(value_of(header, "'descr'"));
   const bool by_column = value_of(header, "'fortran_order'").starts_with("True");
-  const BoardSize size = parse_shape(value_of(header, "'shape'"));
+  const Size size = parse_shape(value_of(header, "'shape'"));
   // Filled in the file's order, so that a file that ends early has touched little memory.
   const std::shared_ptr<Bitmap> lines =
       by_column ? declared_bitmap(size.height, size.width, settings.cap)

@@ -15,7 +15,7 @@ namespace {
 /// All that comes before the body.
 struct Preamble {
   RuleField rule;
-  std::optional<BoardSize> size;
+  std::optional<Size> size;
   std::optional<Point> position;
   std::uint64_t generation = 0;
 };
@@ -106,7 +106,7 @@ Preamble read_preamble(Scanner& in, const FileSettings& settings) {
 Point first_cell(const Preamble& preamble) {
   if (preamble.position) return *preamble.position;
   const Topology& grid = preamble.rule.topology;
-  const auto [width, height] = preamble.size.value_or(BoardSize{});
+  const auto [width, height] = preamble.size.value_or(Size{});
   const bool centred =
       width > 0 && height > 0 && grid != Topology() && fits_on({width, height}, grid);
   return {-static_cast<std::int64_t>((centred ? width : grid.width()) / 2),
@@ -176,7 +176,7 @@ Pattern read_rle(Scanner& in, const FileSettings& settings) {
   const Point corner{first.x + origin.x, first.y + origin.y};
 
   in.skip_white_space();
-  if (in.peek() == Scanner::kEnd && preamble.size.value_or(BoardSize{}).height != 0)
+  if (in.peek() == Scanner::kEnd && preamble.size.value_or(Size{}).height != 0)
     in.refuse_next("the cells");
 
   CellCursor cursor(corner.x, corner.y, topology, settings.cap);

@@ -93,7 +93,7 @@ bool at_remark(std::string_view text) {
 }
 
 /// Reads a line such as `20 30` or `20x30`, with which course material often starts.
-std::optional<BoardSize> take_size_line(Scanner& in, std::string_view text) {
+std::optional<Size> take_size_line(Scanner& in, std::string_view text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   std::string_view rest = line;
   const std::optional<std::uint64_t> first = cut_number(rest);
@@ -103,10 +103,10 @@ std::optional<BoardSize> take_size_line(Scanner& in, std::string_view text) {
   if (padded || !first || !second || std::min(*first, *second) < 2 || !trim(rest).empty())
     return std::nullopt;
   in.skip(line.size());
-  return BoardSize{*first, *second};
+  return Size{*first, *second};
 }
 
-void require_size(const Topology& board, BoardSize stated) {
+void require_size(const Topology& board, Size stated) {
   const std::array<std::uint64_t, 2> sides{board.width(), board.height()};
   if (std::is_permutation(sides.begin(), sides.end(),
                           std::array{stated.width, stated.height}.begin()))
@@ -134,7 +134,7 @@ void refuse_column_numbers(std::string_view text) {
 Pattern read_rows(Scanner& in, const FileSettings& settings) {
   constexpr std::size_t kRowStart = 256;
   MatrixBuilder matrix(settings.cap);
-  std::optional<BoardSize> stated;
+  std::optional<Size> stated;
   bool at_top = true;
   for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
     const std::string_view start = in.ahead(kRowStart).substr(0, kRowStart);

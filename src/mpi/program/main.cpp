@@ -46,7 +46,7 @@ int run_job(MPI_Comm meeting, int argc, char** argv) {
   try {
     std::optional<Silence> silence;
     if (own_rank() != 0) silence.emplace();
-    status = dispatch("tilelife-mpi", {mpi_run_command(), mpi_bench_command()}, argc, argv);
+    status = dispatch(this_program(), argc, argv);
   } catch (...) {
     const std::optional<int> speaker = meet_at_end(meeting, true);
     if (!speaker) MPI_Abort(MPI_COMM_WORLD, report_exception());
