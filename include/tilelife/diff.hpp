@@ -34,7 +34,8 @@ TILELIFE_API std::string to_string(Relation relation);
 class Difference;
 
 /// Compares the live cells alone, and lists the first `max_listed` that differ. Time and memory
-/// follow the number of live cells, however far apart they are.
+/// follow the number of live cells, however far apart they are. A quadtree with life in over 2^20
+/// blocks of 32x32 cells is not expanded, and then the relation is `equal` or `none`.
 ///
 /// Errors: limit if memory cannot hold the cells.
 [[nodiscard]] TILELIFE_API Difference diff(const Pattern& a, const Pattern& b,

@@ -50,8 +50,11 @@ class Inflater {
 
  private:
   bool start_next_member(Scanner& bytes) {
-    while (bytes.peek() == 0) bytes.skip(1);  // Padding to a block, which gzip allows too.
-    return bytes.peek() != Scanner::kEnd && inflateReset(&stream_) == Z_OK;
+    // Padding to a block, or a line end added on the way. gzip lets those pass too.
+    while (bytes.peek() == 0 || bytes.peek() == '\n' || bytes.peek() == '\r') bytes.skip(1);
+    if (bytes.peek() == Scanner::kEnd) return false;
+    if (!is_gzip(bytes)) fail(ErrorKind::bad_input, "something else follows the gzip data");
+    return inflateReset(&stream_) == Z_OK;
   }
 
   z_stream stream_{};

@@ -19,17 +19,20 @@ int bytes_moved(const MPI_Status& status) noexcept {
   return count;
 }
 
+/// Open MPI 4.1 overruns a buffer of 256 bytes with the name and a suffix, and refuses a name of
+/// one character. ROMIO takes what is before a colon for the type of a file system.
+bool suits_mpi(std::string_view name) noexcept {
+  return name.size() > 1 && name.size() <= 200 && name.find(':') == std::string_view::npos;
+}
+
 }  // namespace
 
 SharedFile::SharedFile(const std::filesystem::path& path, Use use) : use_(use) {
   // The system says better than MPI why a file will not open, as on a node that does not mount it.
   const Descriptor probe(open(path.c_str(), (use == Use::read ? O_RDONLY : O_WRONLY) | O_CLOEXEC));
   if (!probe.is_open()) check(MPI_ERR_IO);
-  // Open MPI 4.1 overruns a buffer of 256 bytes with the name and a suffix.
-  constexpr std::size_t kLongestName = 200;
-  const std::string name = path.native().size() <= kLongestName
-                               ? path.native()
-                               : fmt::format("/proc/self/fd/{}", probe.number());
+  const std::string name =
+      suits_mpi(path.native()) ? path.native() : fmt::format("/proc/self/fd/{}", probe.number());
   errno = 0;
   check(MPI_File_open(MPI_COMM_SELF, name.c_str(),
                       use == Use::read ? MPI_MODE_RDONLY : MPI_MODE_WRONLY, MPI_INFO_NULL, &file_));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <sstream>
 
 #include "support/boards.hpp"
 
@@ -77,6 +78,37 @@ TEST(Diff, MeasuresShiftsAlsoRoundTheEdges) {
   const Difference rolled = diff(board, moved(board, roll).set_topology(board.topology()));
   EXPECT_EQ(rolled.relation(), Relation::shift);
   EXPECT_EQ(rolled.shift(), (Point{-3, 5}));
+}
+
+TEST(Diff, ComparesQuadtreesWithoutExpandingThem) {
+  // A block in every 8x8 cells of a square 2^30 wide, which a macrocell file puts at this corner.
+  constexpr Point kCorner{-(1 << 29), 1 - (1 << 29)};
+  std::stringstream file;
+  file << "[M2]\n**$**$\n";
+  for (int level = 4; level <= 30; ++level) {
+    file << level;
+    for (int quarter = 0; quarter < 4; ++quarter) file << ' ' << level - 3;
+    file << '\n';
+  }
+  const Pattern blocks = load(file);
+  EXPECT_TRUE(diff(blocks, blocks).equal());
+
+  Universe changed(blocks, Options().set_engine(Engine::hashlife));
+  changed.set({1 << 30, 4}, true);  // Outside the first tree.
+  changed.set({5, 4}, true);
+  changed.set({800, 1}, false);
+  changed.set({-8, 9}, false);
+  EXPECT_EQ(diff(blocks, changed.snapshot()).report(),
+            "4 cells differ: 2 alive only in A, 2 only in B.\n"
+            "  (800, 1) is alive only in A\n"
+            "  (5, 4) is alive only in B\n"
+            "  (1073741824, 4) is alive only in B\n"
+            "  (-8, 9) is alive only in A\n");
+
+  const Difference from_one = diff(Pattern(std::vector{kCorner}), blocks, 2);
+  EXPECT_EQ(from_one.only_in_a(), 0U);
+  EXPECT_EQ(from_one.only_in_b(), (std::uint64_t{1} << 56) - 1);
+  EXPECT_EQ(from_one.first_cells().at(1).position, (Point{kCorner.x + 8, kCorner.y}));
 }
 
 TEST(Diff, RecognisesInversion) {

@@ -259,6 +259,8 @@ TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
 
 TEST(Load, ChecksGzipToItsEndThoughTheReaderStopsEarly) {
   std::string bytes = gzip("x = 1, y = 1\no!" + std::string(3 << 20, ' '));
+  EXPECT_EQ(load_string(bytes + "\r\n").population(), 1U);
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "follows", [&] { (void)load_string(bytes + "o"); }));
   bytes[bytes.size() - 6] ^= 1;  // In the checksum.
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "damaged", [&] { (void)load_string(bytes); }));
 }

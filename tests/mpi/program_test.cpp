@@ -48,6 +48,17 @@ TEST(MpiRun, PrintsOneSummaryAndWritesTheSameFileAsRun) {
   EXPECT_EQ(read_file(dir / "a.pbm"), read_file(dir / "b.pbm"));
 }
 
+TEST(MpiRun, ReadsFilesWhoseNamesMpiWouldMistake) {
+  const TempDir dir;
+  // Open MPI has both its own MPI-IO and ROMIO, whose name has a version in it.
+  for (const auto& [name, io] : {std::pair{"z", "ompio"}, {"10:30.pbm", "^ompio"}}) {
+    const std::string path = dir.write(name, "P4 8 3 abc");
+    const Words there{"env", "-C", dir / ".", std::string("OMPI_MCA_io=") + io};
+    expect_same_summary(run_process(joined(there, on_ranks(1, {"run", name, "--json"}))),
+                        {"run", path, "--json"});
+  }
+}
+
 TEST(MpiRun, PipesABoardWithFewerRowsThanRanks) {
   const ProcessResult result =
       run_process(on_ranks(5, {"run", "-"}), "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]");

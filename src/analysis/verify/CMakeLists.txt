@@ -13,6 +13,7 @@ target_sources(tilelife_objects PRIVATE
   settings.cpp
   shrink.cpp
   suite.cpp
+  tally.cpp
   trial.cpp
   verdict.cpp
   verify.cpp

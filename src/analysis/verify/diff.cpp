@@ -8,7 +8,8 @@
 #include <ostream>
 #include <utility>
 
-#include "analysis/verify/live_words.hpp"
+#include "analysis/verify/tally.hpp"
+#include "core/pattern_state.hpp"
 #include "core/text.hpp"
 
 namespace tilelife {
@@ -17,6 +18,7 @@ namespace {
 using detail::Int128;
 using detail::LiveWords;
 using detail::Rect;
+using detail::Tally;
 using detail::Uint128;
 
 constexpr std::array<std::string_view, 11> kRelationNames{
@@ -44,34 +46,6 @@ constexpr std::array<Symmetry, 8> kSymmetries{{
     {Relation::turn_anticlockwise, true, false, true, "a rotation: B is A turned anticlockwise"},
     {Relation::anti_transpose, true, true, true, "a transpose about the other diagonal"},
 }};
-
-struct Tally {
-  Uint128 only_in_a = 0;
-  Uint128 only_in_b = 0;
-  std::vector<Difference::Cell> first_cells;
-};
-
-Tally tally(const LiveWords& a, const LiveWords& b, std::size_t max_listed) {
-  Tally result;
-  auto next_a = a.words().begin();
-  auto next_b = b.words().begin();
-  while (next_a != a.words().end() || next_b != b.words().end()) {
-    const bool has_a = next_a != a.words().end();
-    const bool has_b = next_b != b.words().end();
-    const LiveWords::Place place =
-        has_a && (!has_b || next_a->place < next_b->place) ? next_a->place : next_b->place;
-    const std::uint64_t in_a = has_a && next_a->place == place ? (next_a++)->bits : 0;
-    const std::uint64_t in_b = has_b && next_b->place == place ? (next_b++)->bits : 0;
-    result.only_in_a += static_cast<unsigned>(std::popcount(in_a & ~in_b));
-    result.only_in_b += static_cast<unsigned>(std::popcount(in_b & ~in_a));
-    for (std::uint64_t rest = in_a ^ in_b; rest != 0 && result.first_cells.size() < max_listed;
-         rest &= rest - 1) {
-      const int bit = std::countr_zero(rest);
-      result.first_cells.push_back({{place.x + bit, place.y}, (in_a >> bit & 1U) != 0});
-    }
-  }
-  return result;
-}
 
 /// Whether the symmetry takes the box around `a` to the box around `b`, cells and all.
 /// The populations are equal.
@@ -182,9 +156,19 @@ std::string to_string(Relation relation) {
 }
 
 Difference diff(const Pattern& a, const Pattern& b, std::size_t max_listed) {
+  const detail::CellSet& cells_a = *detail::PatternAccess::state(a).cells;
+  const detail::CellSet& cells_b = *detail::PatternAccess::state(b).cells;
+  if (is_vast(cells_a) || is_vast(cells_b)) {
+    Tally counts = tally_trees(cells_a, cells_b, max_listed);
+    const bool equal = counts.only_in_a + counts.only_in_b == 0;
+    return Difference(std::make_shared<const Difference::State>(
+        Difference::State{count_live(cells_a, detail::kPlane),
+                          std::move(counts),
+                          {equal ? Relation::equal : Relation::none}}));
+  }
   const LiveWords in_a(a);
   const LiveWords in_b(b);
-  Tally counts = tally(in_a, in_b, max_listed);
+  Tally counts = tally_words(in_a, in_b, max_listed);
   const auto board = shared_board(a.topology(), b.topology(), in_a.bounds().hull(in_b.bounds()));
   Likeness likeness = relate(in_a, in_b, board, counts.only_in_a + counts.only_in_b);
   return Difference(std::make_shared<const Difference::State>(
