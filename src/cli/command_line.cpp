@@ -68,7 +68,9 @@ ExitStatus dispatch(const Program& program, int argc, const char* const* argv) {
   app.footer(examples_text(first_examples) + "\n\n'" + program.name + " COMMAND --help' has more.");
 
   try {
-    app.parse(argc, argv);
+    std::vector<const char*> words(argv, argv + argc);
+    if (argc > 1 && std::string_view(words[1]) == "help") words[1] = "--help";
+    app.parse(argc, words.data());
   } catch (const CLI::CallForVersion& request) {
     print(std::string(request.what()) + '\n');
     return kSuccess;

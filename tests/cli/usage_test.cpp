@@ -259,6 +259,7 @@ TEST(Info, DescribesThisMachine) {
 TEST(Program, ExplainsItself) {
   EXPECT_EQ(run_tilelife({"--version"}).out, "tilelife " + version() + "\n");
   EXPECT_NE(run_tilelife({"--help"}).out.find("Examples:"), std::string::npos);
+  EXPECT_EQ(run_tilelife({"help", "run"}).out, run_tilelife({"run", "--help"}).out);
   EXPECT_NE(run_tilelife({"run", "--help"}).out.find("tilelife run acorn.rle"), std::string::npos);
   EXPECT_TRUE(failed_with(run_tilelife({}), 2, "Usage"));
   EXPECT_TRUE(failed_with(run_tilelife({"walk"}), 2, "unknown command 'walk'"));
