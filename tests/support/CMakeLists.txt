@@ -9,3 +9,5 @@ target_compile_definitions(test_support PUBLIC
 
 # The time goes into the library's code, and optimising the tests' own would double the build.
 target_compile_options(test_support PUBLIC -O1)
+# In an object of its own, which a test program that has its own main() leaves out.
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
