@@ -16,7 +16,7 @@ MAY_USE = {
     "render": {"core", "io"},
     "analysis": {"core", "kernel", "parallel", "engine", "io"},
     "mpi": {"core", "kernel", "parallel", "engine", "io", "analysis"},
-    "capi": {"core"},
+    "capi": {"core", "io"},
     "cli": {"render"},
     "fortran": set(),
     "python": set(),
