@@ -93,9 +93,7 @@ class AutoBoard final : public Board {
         skipping_(starts_on_skipper(*pattern.cells)) {
     const double start = now_();
     if (skipping_) {
-      const Uint128 reserved = is_bounded_ ? packed_bytes() : 0;
-      const bool could_return = reserved < context.cap.bytes() - context.cap.bytes() / 8;
-      board_ = make_skipper(*pattern.cells, could_return ? reserved : 0);
+      board_ = make_skipper(*pattern.cells);
       costs_ = is_bounded_ ? kCostsPerCell : kCostsPerLeaf;
     } else {
       board_ = make_steady(pattern.cells);
@@ -163,9 +161,20 @@ class AutoBoard final : public Board {
     return make_sparse_board(context_, *cells, generation_);
   }
 
-  [[nodiscard]] std::unique_ptr<Board> make_skipper(const CellSet& cells, Uint128 reserved) {
-    const auto make = is_bounded_ ? make_sparse_board : make_hashlife_board;
-    return make(context_, cells, generation_, static_cast<std::uint64_t>(reserved));
+  /// The most that sparse may hold during a trial. Hashlife leaves this much, and shrinks into it
+  /// when it is time to return.
+  [[nodiscard]] std::uint64_t handover_bytes() const { return context_.cap.bytes() / 4; }
+
+  /// It leaves room to return, if there can be any.
+  [[nodiscard]] std::unique_ptr<Board> make_skipper(const CellSet& cells) {
+    const std::uint64_t cap = context_.cap.bytes();
+    if (is_bounded_) {
+      const Uint128 reserved = packed_bytes() < cap - cap / 8 || board_ ? packed_bytes() : 0;
+      return make_sparse_board(context_, cells, generation_, static_cast<std::uint64_t>(reserved));
+    }
+    std::unique_ptr<Board> skipper = make_hashlife_board(context_, cells, generation_);
+    succeeds([&] { skipper->set_reserved(handover_bytes()); });
+    return skipper;
   }
 
   /// What the steady engine's costs grow with: the board's cells, or the skipper's leaves.
@@ -219,6 +228,7 @@ class AutoBoard final : public Board {
 
   /// Returns how many generations the skipper has done, if it has taken over.
   std::uint64_t consider_skipper(std::uint64_t remaining, StopToken stop) {
+    if (!is_bounded_ && cells().bytes_held() > handover_bytes()) return 0;
     const double future = steady_.per_generation * static_cast<double>(remaining);
     // With so far to go, hashlife need not prove itself.
     if (!is_bounded_ && !has_returned_ &&
@@ -240,9 +250,7 @@ class AutoBoard final : public Board {
     steady_.since_trial = 0;
     const double start = now_();
     const InterruptibleCells source(cells(), stop);
-    // The steady engine's memory stays reserved, so that there is room to return.
-    std::unique_ptr<Board> skipper =
-        make_skipper(source, is_bounded_ ? packed_bytes() : cells().bytes_held());
+    std::unique_ptr<Board> skipper = make_skipper(source);
     skipper->prepare(remaining);
     steady_.conversion = now_() - start;
     return source.were_whole() ? std::move(skipper) : nullptr;
@@ -285,21 +293,15 @@ class AutoBoard final : public Board {
     while (skipper_.can_return) {
       if (patience(remaining) <= 0) {
         skipper_.size = size_of(*board_);  // The pattern may have grown.
-        if (patience(remaining) < skipper_.lost / 4) {
-          if (return_to_steady(remaining, stop)) return advance_steady(remaining, stop);
-          if (stop.requested()) return 0;
-          break;
-        }
+        if (patience(remaining) < skipper_.lost / 4) return return_to_steady(remaining, stop);
       }
       const double start = now_();
       std::uint64_t done = 0;
       try {
         done = board_->advance(remaining, stop.within(patience(remaining)));
       } catch (const Error& error) {
-        if (error.kind() == ErrorKind::limit && return_to_steady(remaining, stop)) {
-          return advance_steady(remaining, stop);
-        }
-        throw;
+        if (error.kind() != ErrorKind::limit) throw;
+        return return_to_steady(remaining, stop);
       }
       const double seconds = now_() - start;
       const double saved = costs_.generation * skipper_.size * static_cast<double>(done);
@@ -311,9 +313,11 @@ class AutoBoard final : public Board {
     return board_->advance(remaining, stop);
   }
 
-  bool return_to_steady(std::uint64_t remaining, StopToken stop) {
+  /// Then advances, on the skipper and for good if the steady engine has no room.
+  std::uint64_t return_to_steady(std::uint64_t remaining, StopToken stop) {
     skipper_.can_return = succeeds([&] {
       const double start = now_();
+      board_->set_reserved(context_.cap.bytes() - handover_bytes());
       // Neither steady engine holds on to the skipper's cells.
       const InterruptibleCells source(cells(), stop);
       std::unique_ptr<Board> steady = make_steady({std::shared_ptr<void>(), &source});
@@ -324,7 +328,9 @@ class AutoBoard final : public Board {
       board_ = std::move(steady);
       skipping_ = false;
     });
-    return !skipping_;
+    if (!skipping_) return advance_steady(remaining, stop);
+    board_->set_reserved(0);
+    return stop.requested() ? 0 : board_->advance(remaining, stop);
   }
 
   Context& context_;

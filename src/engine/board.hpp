@@ -35,6 +35,10 @@ class Board {
   /// of `bits`. Those cells are on the board.
   virtual void set_cells(Point first, std::uint64_t mask, std::uint64_t bits) = 0;
 
+  /// Changes how much of the memory cap is left to others, for an engine that can forget things.
+  /// Errors: limit if the cells cannot be kept in the rest.
+  virtual void set_reserved(std::uint64_t /*bytes*/) {}
+
   [[nodiscard]] virtual Engine engine() const noexcept = 0;
   [[nodiscard]] virtual unsigned threads() const noexcept { return 1; }
 };

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <sstream>
 #include <thread>
 
 #include "engine/auto_board.hpp"
@@ -253,6 +254,18 @@ TEST(Auto, ASmallPatternOnAVastBoardTakesLittleMemory) {
   EXPECT_EQ(life.live_cells(), glider({95, 95}));
   EXPECT_EQ(life.engine(), Engine::sparse);
   EXPECT_TRUE(life.has_skipped_cells());
+}
+
+TEST(Auto, WhatOutgrowsHashLifeGoesBackToSparse) {
+  const Pattern start = loose_soup(40, {}, 1, Rule("B34/S34"));
+  std::stringstream file;
+  save(start, file, FileOptions().set_format(Format::mc));
+  Universe life(load(file), Options().set_max_memory(400'000));
+  EXPECT_EQ(life.engine(), Engine::hashlife);
+  Universe sparse(start, Options().set_engine(Engine::sparse).set_max_memory(300'000));
+  EXPECT_TRUE(fails_with(ErrorKind::limit, "memory cap", [&] { sparse.step(1 << 20); }));
+  life.step(sparse.generation());
+  EXPECT_EQ(life.digest(), sparse.digest());
 }
 
 /// Runs in fits and starts, so that either engine seems the quicker in turn.

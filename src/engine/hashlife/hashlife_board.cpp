@@ -73,6 +73,16 @@ class HashLifeBoard final : public Board {
     tree_ = {store_, with_cells(*store_, tree_.root(), first, mask, bits)};
   }
 
+  void set_reserved(std::uint64_t bytes) override {
+    if (bytes + store_->bytes_held() > context_.cap.bytes()) {
+      auto bare = std::make_shared<NodeStore>(context_.cap, std::max(bytes, store_->bytes_held()));
+      tree_ = {bare, copy_tree(*bare, tree_)};
+      store_ = std::move(bare);
+      unfinished_.clear();
+    }
+    store_->set_reserved(bytes);
+  }
+
   [[nodiscard]] Engine engine() const noexcept override { return Engine::hashlife; }
   [[nodiscard]] unsigned threads() const noexcept override { return threads_; }
 
