@@ -11,6 +11,7 @@ tilelife_add_tests(engine
   skipping_test.cpp
   soak_test.cpp
   universe_test.cpp
+  vast_test.cpp
 )
 
 # Where GCC can inline the replaced operator delete, it takes the free() for a mismatch.

@@ -6,6 +6,16 @@
 #include "engine/packed/saved_margins.hpp"
 
 namespace tilelife::detail {
+namespace {
+
+/// Whether the tasks are runs of strips as tall as the board. What lies above and below a strip is
+/// then its own cells, so a task saves only its two ends. On a long, low board, the other margins
+/// would be many times the size of the board.
+bool saves_only_ends(const Tiling& tiling) noexcept {
+  return tiling.shape().bands == 1 && tiling.strips().count() > tiling.shape().groups;
+}
+
+}  // namespace
 
 void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_place,
                          int bits_per_cell, Uint128 other_bytes) {
@@ -24,8 +34,9 @@ void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_p
   tiling_.reset();  // If this fails, the next call must not take the plan for a finished one.
   const Tiling tiling = plan_tiling(request, context_.options);
   const Rect tile = tiling.largest_tile();
-  const Rect region = tiling.largest_region();
   const std::int64_t halo = tiling.halo();
+  const Rect region =
+      saves_only_ends(tiling) ? Rect{0, 0, 0, board.bottom + 2 * halo} : tiling.largest_region();
   work_bytes_ = round_up(
       tiling.is_narrow()
           ? narrow_scratch_bytes(tile.width(), tile.height() + 2 * halo, context_.kernels.lanes)
@@ -94,7 +105,12 @@ void PassRunner::advance(const Pass& pass, const Tile& tile, const CellSource& s
 // Every task saves what it will need of the other tasks' cells, and only then does any write.
 void PassRunner::run_in_place(const Pass& pass, const CellSource& board) {
   const auto margins_of = [&](std::size_t task) {
-    return SavedMargins(pass, tiling_->region(task),
+    Tile region = tiling_->region(task);
+    if (saves_only_ends(*tiling_)) {
+      region.cells.top = region.reach.top;
+      region.cells.bottom = region.reach.bottom;
+    }
+    return SavedMargins(pass, board, region,
                         scratch() + region_margins_offset_ + task * region_margin_bytes_);
   };
   context_.executor.run_with_affinity(
@@ -109,10 +125,12 @@ void PassRunner::run_in_place(const Pass& pass, const CellSource& board) {
 void PassRunner::advance_in_place(const Pass& pass, std::size_t task, const CellSource& region,
                                   unsigned slot) const {
   const std::int64_t count = tiling_->tile_count(task);
-  if (count == 1) return advance(pass, tiling_->tile(task, 0), region, slot);
+  if (count == 1 && !saves_only_ends(*tiling_)) {
+    return advance(pass, tiling_->tile(task, 0), region, slot);
+  }
 
   const auto margins_of = [&](std::int64_t index) {
-    return SavedMargins(pass, tiling_->tile(task, index),
+    return SavedMargins(pass, pass.from, tiling_->tile(task, index),
                         scratch() + slot * slot_bytes_ + work_bytes_ +
                             static_cast<std::size_t>(index % 2) * tile_margin_bytes_);
   };

@@ -16,8 +16,9 @@ std::size_t SavedMargins::bytes_needed(std::int64_t width, std::int64_t height,
                   kCacheLine);
 }
 
-SavedMargins::SavedMargins(const Pass& pass, const Tile& tile, std::uint8_t* storage) noexcept
-    : pass_(pass), inner_(tile.cells) {
+SavedMargins::SavedMargins(const Pass& pass, const CellSource& live, const Tile& tile,
+                           std::uint8_t* storage) noexcept
+    : pass_(pass), live_(live), inner_(tile.cells) {
   const Rect& outer = tile.reach;
   margins_[0].area = {outer.left, outer.top, outer.right, inner_.top};
   margins_[1].area = {outer.left, inner_.top, inner_.left, inner_.bottom};
@@ -37,7 +38,7 @@ void SavedMargins::save(const CellSource& old_cells) noexcept {
 
 void SavedMargins::read(const Rect& area, BitRows to) const noexcept {
   if (const Rect part = area.intersection(inner_); !part.empty()) {
-    pass_.from.read(part, to.within(area, part));
+    live_.read(part, to.within(area, part));
   }
   for (const Margin& margin : margins_) {
     if (const Rect part = area.intersection(margin.area); !part.empty()) {

@@ -16,8 +16,9 @@ class SavedMargins final : public CellSource {
   [[nodiscard]] static std::size_t bytes_needed(std::int64_t width, std::int64_t height,
                                                 std::int64_t halo) noexcept;
 
-  /// The tile's halo is kept in `storage`, which may already hold it.
-  SavedMargins(const Pass& pass, const Tile& tile, std::uint8_t* storage) noexcept;
+  /// The tile's cells come from `live`. Its halo is kept in `storage`, which may already hold it.
+  SavedMargins(const Pass& pass, const CellSource& live, const Tile& tile,
+               std::uint8_t* storage) noexcept;
 
   void save(const CellSource& old_cells) noexcept;
 
@@ -30,6 +31,7 @@ class SavedMargins final : public CellSource {
   };
 
   const Pass& pass_;
+  const CellSource& live_;
   Rect inner_;
   std::array<Margin, 4> margins_;
 };
