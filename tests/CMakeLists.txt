@@ -10,7 +10,7 @@ function(tilelife_add_tests layer)
   add_test(NAME ${layer} COMMAND ${layer}_tests --gtest_brief=1)
 endfunction()
 
-foreach(layer core kernel parallel engine io analysis)
+foreach(layer core kernel parallel engine io analysis threads)
   add_subdirectory(${layer})
 endforeach()
 add_subdirectory(capi)

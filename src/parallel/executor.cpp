@@ -14,6 +14,7 @@
 
 #include "core/system.hpp"
 #include "parallel/arena_lease.hpp"
+#include "parallel/ordering.hpp"
 #include "parallel/pin.hpp"
 
 namespace tilelife::detail {
@@ -55,9 +56,13 @@ class Executor::Scheduler {
 
   template <class Partitioner>
   void run(std::size_t count, const Executor& executor, Task task, Partitioner& partitioner) {
+    Ordering fork;  // Two, because one would also order the tasks among themselves.
+    Ordering join;
     const auto body = [&](const tbb::blocked_range<std::size_t>& range) {
       const auto slot = static_cast<unsigned>(tbb::this_task_arena::current_thread_index());
+      fork.acquire();
       executor.run_here(range.begin(), range.end(), slot, task);
+      join.release();
     };
     const auto loop = [&] {
       // Under a caller's group that is cancelled, a bound context would silently skip the tasks.
@@ -67,8 +72,9 @@ class Executor::Scheduler {
         tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), body, partitioner, context);
       });
     };
-    if (own_) return own_->arena().execute(loop);
-    loop();
+    fork.release();
+    own_ ? own_->arena().execute(loop) : loop();
+    join.acquire();
   }
 
   tbb::affinity_partitioner& affinity() { return affinity_; }
