@@ -12,6 +12,7 @@ tilelife_add_tests(engine
   soak_test.cpp
   universe_test.cpp
   vast_test.cpp
+  waking_test.cpp
 )
 
 # Where GCC can inline the replaced operator delete, it takes the free() for a mismatch.

@@ -7,10 +7,9 @@
 #include <thread>
 
 #include "engine/auto_board.hpp"
+#include "support/bgolly.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
-#include "support/process.hpp"
-#include "support/temp_dir.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -28,17 +27,6 @@ std::vector<Point> joined(std::vector<Point> cells, const std::vector<Point>& mo
 Pattern loose_soup(std::uint64_t side, Point origin, std::uint64_t seed, const Rule& rule = {}) {
   return Pattern(shifted(Pattern::soup(side, side, 0.37, seed).live_cells(), origin))
       .set_rule(rule);
-}
-
-/// For runs that would take the reference too long.
-Pattern bgolly_future(const Pattern& start, std::uint64_t generations) {
-  const TempDir folder;
-  save(start, folder / "in.mc");
-  const std::string count = std::to_string(generations);
-  const ProcessResult result = run_process({"bgolly", "-a", "HashLife", "-m", count, "-i", count,
-                                            "-o", folder / "out.mc", folder / "in.mc"});
-  EXPECT_EQ(result.status, 0) << result.err;
-  return load(folder / "out.mc");
 }
 
 class OnThePlane : public testing::TestWithParam<Engine> {
@@ -76,6 +64,22 @@ TEST_P(OnThePlane, EveryKindOfRuleOnEveryInstructionSet) {
         EXPECT_TRUE(same_cells(expected, future(start, 23, options().set_isa(isa))))
             << to_string(rule) << ' ' << isa << " from " << first;
       }
+    }
+  }
+}
+
+TEST_P(OnThePlane, UnderB0TheSameCellsHaveAnotherFutureAtOddGenerations) {
+  const Pattern empty = Pattern().set_rule(Rule("B013/S2"));
+  const std::vector<std::uint8_t> window =
+      matrix_of(Pattern(glider({4, 4})).set_topology({Boundary::dead, 11, 11}));
+  Universe expected(empty, Options().set_engine(Engine::reference));
+  Universe actual(empty, options());
+  for (int round = 0; round < 4; ++round) {
+    expected.step();
+    actual.step();
+    EXPECT_TRUE(same_cells(expected.snapshot(), actual.snapshot())) << round;
+    for (Universe* const life : {&expected, &actual}) {
+      life->write({}, ConstCellView(window.data(), 11, 11));
     }
   }
 }

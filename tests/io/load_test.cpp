@@ -42,6 +42,7 @@ const std::vector<Sample> kTextGliders{
     {Format::rle, "bo$2bo$3o!\nx = 1, y = 1\no!"},
     {Format::cells, "!Name: Glider\n.O\n..*\nOOO\n"},
     {Format::life105, "#Life 1.05\n#N\n#P 0 2\n***\n#P 1 0\n*\n\n.*\n"},
+    {Format::life105, "#Life 1.05\n.o\n..O\no*O\n"},
     {Format::life106, "#Life 1.06\n2 2\n1 0\n0 2\n2 1\n1 2\n1 0\n"},
     {Format::mcell, "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$2.\n#L A$3A\n"},
 };
@@ -128,6 +129,24 @@ TEST(Load, ReadsBinaryFormats) {
             (Cells{{1, 0}}));
 }
 
+TEST(Load, ReadsRunsAroundTheLengthOfAWord) {
+  for (const std::uint64_t gap : {0, 1, 63, 64, 65}) {
+    for (std::uint64_t run = 1; run < 130; ++run) {
+      const Pattern row =
+          load_string("x = 1, y = 1\n" + std::string(gap, 'b') + std::to_string(run).append("o!"));
+      EXPECT_EQ(row.population(), run);
+      EXPECT_EQ(row.bounds(), (Box{static_cast<std::int64_t>(gap), 0, run, 1}));
+    }
+  }
+}
+
+TEST(Load, TakesTheOddStatesOfLifeHistoryAsAlive) {
+  EXPECT_EQ(load_string("x = 6, y = 1, rule = LifeHistory\nABCDEF!").live_cells(),
+            (Cells{{0, 0}, {2, 0}, {4, 0}}));
+  EXPECT_EQ(load_string("[M2]\n#R LifeHistory\n1 1 2 3 4\n1 5 6 0 0\n2 0 0 1 2\n").live_cells(),
+            (Cells{{-2, 1}, {0, 1}, {-2, 2}}));
+}
+
 TEST(Load, CountsLinesAcrossItsBuffers) {
   std::string text = "x = 1, y = 1\r\n";
   for (int i = 0; i < 400'000; ++i) text += "o$\r\n";
@@ -145,6 +164,7 @@ TEST(Load, PlacesPatternsAsTheirFilesSay) {
   EXPECT_EQ(cell_of("x = 9, y = 2, rule = B3/S23:P8,7\no!"), (Point{0, 0}));
   EXPECT_EQ(cell_of("#Life 1.05\n#R 23/3:T10,6\n#P -1 -1\n*"), (Point{4, 2}));
   EXPECT_EQ(cell_of("#MCell\n#BOARD 10x7\n#L 3A"), (Point{4, 3}));
+  EXPECT_EQ(cell_of("#MCell\n#BOARD 9x8\n#L 3A"), (Point{3, 4}));
   EXPECT_EQ(load_string("#MCell\n#BOARD 10x7\n#WRAP 1\n#L A").topology(), Topology(":T10,7"));
   EXPECT_EQ(load_string("#r 23/36\nx = 1, y = 1\no!").rule(), Rule("B36/S23"));
 }

@@ -154,13 +154,15 @@ TEST(Kernels, NarrowOnEveryNeighbourhoodAtEveryBit) {
 }
 
 TEST(Kernels, DirectOnEveryNeighbourhoodAtEveryBit) {
-  // The second width is streamed, with a last vector that overlaps.
-  for (const std::size_t width : {1536, 4155})
+  // The second width is streamed, with a last vector that overlaps. The third is too badly aligned
+  // for streaming.
+  for (const std::size_t width : {1536, 4155, 1095})
     expect_on_every_neighbourhood(width, false, by_direct);
 }
 
 TEST(Kernels, BytesOnEveryNeighbourhoodInEveryLaneWithAnyNonzeroByteAlive) {
-  for (const std::size_t width : {6, 15, 192, 201})
+  // The last width is long enough for streaming, but its rows are each aligned differently.
+  for (const std::size_t width : {6, 15, 192, 453})
     expect_on_every_neighbourhood(width, false, by_bytes);
 }
 
