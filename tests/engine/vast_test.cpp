@@ -86,7 +86,7 @@ TEST(LongBoard, SteppingInPlaceNeedsLessMemoryThanTwoCopies) {
     for (const unsigned threads : {1, 3}) {
       Options options = Options().set_engine(Engine::packed).set_in_place(true);
       Corners(grid, kWidth, 3)
-          .check(options.set_threads(threads).set_max_memory(2 * 3 * kWidth / 8));
+          .check(options.set_threads(threads).set_max_memory(kWidth * 3 / 8 * 2));
     }
   }
 }

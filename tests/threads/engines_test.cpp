@@ -91,11 +91,11 @@ TEST(Threads, SparseTilesThatWakeTheirNeighbours) {
 
 TEST(Threads, ThePlane) {
   if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
-  // Large enough for hashlife to collect, and to rebuild its tables on several threads.
+  // Long enough for hashlife to pass 8 MiB, from where several threads rebuild its tables.
   const Pattern start = Pattern::soup(720, 720, 0.37, 4).set_topology({});
-  const Pattern expected = bgolly_future(start, 512);
+  const Pattern expected = bgolly_future(start, 2048);
   for (const Engine engine : {Engine::sparse, Engine::hashlife, Engine::automatic}) {
-    expect_shared_run(start, expected, 512, threaded(engine));
+    expect_shared_run(start, expected, 2048, threaded(engine));
   }
 }
 
