@@ -143,11 +143,11 @@ def main() -> None:
     workloads = [w for w in (OTHERS if arguments.others else HEADLINE) if arguments.only in w.name]
     print("| Pattern, generations | bgolly's | bgolly, s | tilelife, s | Speed-up ", end="")
     print("| bgolly, MiB | tilelife, MiB | `auto` ÷ best engine |\n" + "|---" * 8 + "|")
+    gains = []
     with tempfile.TemporaryDirectory() as folder:
-        gains = [
-            compare(w, arguments.program, file_for(w, arguments.program, Path(folder)), arguments.repeats)
-            for w in workloads
-        ]
+        for workload in workloads:
+            path = file_for(workload, arguments.program, Path(folder))
+            gains.append(compare(workload, arguments.program, path, arguments.repeats))
     print(f"\nGeometric mean {statistics.geometric_mean(gains):.1f}×, worst {min(gains):.1f}×")
 
 
