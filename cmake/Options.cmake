@@ -39,4 +39,15 @@ if(TILELIFE_SANITIZE)
   add_link_options(-fsanitize=${TILELIFE_SANITIZE})
 endif()
 
+# For sources that inline whole kernels. These checks keep each of their thousands of temporaries in
+# memory, and GCC then takes a quarter of an hour over one file. Every load and store is still checked.
+function(tilelife_lighten_sanitizers target)
+  get_directory_property(options COMPILE_OPTIONS)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND "${CMAKE_CXX_FLAGS} ${options}" MATCHES -fsanitize=)
+    set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
+      -fno-sanitize-address-use-after-scope
+      -fno-sanitize=alignment,null,object-size,pointer-overflow,vptr)
+  endif()
+endfunction()
+
 include("${CMAKE_CURRENT_LIST_DIR}/Batches.cmake")

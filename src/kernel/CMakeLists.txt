@@ -4,3 +4,4 @@ target_sources(tilelife_objects PRIVATE
   kernels.cpp
   sliced_layout.cpp
 )
+tilelife_lighten_sanitizers(tilelife_objects block_kernels.cpp kernels.cpp)

@@ -76,7 +76,7 @@ TEST(Checkpoints, AQuadtreeIsSavedAsAMacrocellFileThatAnyEngineResumes) {
   const TempDir dir;
   const Words pentomino{dir.write("r.rle", "b2o$2o$bo!"), "--checkpoint", dir / "a"};
   const auto run_to = [&](const std::string& generations, const std::string& engine) {
-    const ProcessResult result =
+    ProcessResult result =
         run_process(run_words(pentomino, {"-g", generations, "--engine", engine}));
     EXPECT_EQ(result.err.find("resuming") != std::string::npos, generations != "100") << result.err;
     return result;
