@@ -40,7 +40,7 @@ if(TILELIFE_SANITIZE)
 endif()
 
 # For sources that inline whole kernels. These checks keep each of their thousands of temporaries in
-# memory, and GCC then takes a quarter of an hour over one file. Every load and store is still checked.
+# memory, and GCC then takes a quarter of an hour over one file. Loads and stores are still checked.
 function(tilelife_lighten_sanitizers target)
   get_directory_property(options COMPILE_OPTIONS)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND "${CMAKE_CXX_FLAGS} ${options}" MATCHES -fsanitize=)

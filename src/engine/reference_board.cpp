@@ -55,7 +55,9 @@ class ReferenceBoard final : public ByteArrayBoard {
     auto* const next = static_cast<std::uint8_t*>(back().data());
 
     const auto cell = [&](std::int64_t x, std::int64_t y) -> unsigned {
-      if (x >= 0 && x < width && y >= 0 && y < height) return cells[y * width + x];
+      if (x >= 0 && x < width && y >= 0 && y < height) [[likely]] {
+        return cells[y * width + x];
+      }
       const std::optional<Point> seen = seen_outside(topology, x, y);
       return seen ? cells[seen->y * width + seen->x] : 0;
     };
@@ -64,9 +66,12 @@ class ReferenceBoard final : public ByteArrayBoard {
       if (stop.requested()) return 0;
       for (std::int64_t x = 0; x < width; ++x) {
         unsigned neighbourhood = 0;
+#pragma GCC unroll 3
         for (int dy = -1; dy <= 1; ++dy) {
-          for (int dx = -1; dx <= 1; ++dx)
+#pragma GCC unroll 3
+          for (int dx = -1; dx <= 1; ++dx) {
             neighbourhood = neighbourhood << 1 | cell(x + dx, y + dy);
+          }
         }
         next[y * width + x] = rule.next_state(neighbourhood) ? 1 : 0;
       }

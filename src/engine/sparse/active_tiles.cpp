@@ -184,10 +184,6 @@ void ActiveTiles::add_requested() {
 }
 
 void ActiveTiles::remove_empty() noexcept {
-  const auto is_empty = [](const TileCells& cells) {
-    return std::all_of(cells.rows.begin(), cells.rows.end(),
-                       [](std::uint64_t row) { return row == 0; });
-  };
   for (auto index = static_cast<TileIndex>(tiles_.capacity() - 1); index != kNoTile; --index) {
     const auto& awake = groups_[index / kGroupTiles].awake;
     if (((awake[0] | awake[1]) & bit_of(index)) == 0 && tiles_.is_in_use(index) &&

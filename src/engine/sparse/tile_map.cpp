@@ -71,7 +71,8 @@ void TileMap::visit(const Rect& window, SpanVisitor visitor) const {
     band.clear();
     const auto end = places_.upper_bound({y, last.x});
     for (entry = places_.lower_bound({y, first.x}); entry != end; ++entry) {
-      band.push_back(&(*this)[entry->second]);
+      const SparseTile& tile = (*this)[entry->second];
+      if (!is_empty(tile.cells[front_])) band.push_back(&tile);
     }
     if (!band.empty()) visit_band(band, window, visitor);
     entry = places_.lower_bound({y + 1, first.x});

@@ -36,6 +36,12 @@ struct SparseTile {
   }
 };
 
+inline bool is_empty(const TileCells& cells) noexcept {
+  std::uint64_t any = 0;
+  for (const std::uint64_t row : cells.rows) any |= row;
+  return any == 0;
+}
+
 /// The tile that holds a cell.
 inline Point place_of(Point cell) noexcept {
   return {(cell.x - floor_mod(cell.x, TileCells::kSide)) / TileCells::kSide,
