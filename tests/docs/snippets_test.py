@@ -111,11 +111,12 @@ def run_compiled(snippet, folder):
         compiler, package = "mpicxx -std=c++17 -DOMPI_SKIP_MPICXX", "tilelife-mpi"
         launcher = "mpirun -n 2"
     (folder.path / source).write_text(program)
-    build = f"{compiler} -Wall -Werror -Wno-unused {source} $(pkg-config --cflags --libs {package})"
+    build = f"{compiler} -Wall -Werror -Wno-unused {source} $(pkg-config --cflags {package})"
     if snippet.language == "c" and "int main(" not in program:
         folder.run(f"{build} -c -include stddef.h -include stdint.h")
     else:
-        folder.run(f"{build} && {launcher} ./a.out", snippet.output)
+        libraries = f"$(pkg-config --libs {package})"
+        folder.run(f"{build} {libraries} && {launcher} ./a.out", snippet.output)
 
 
 def run_cmake(snippet, folder):
