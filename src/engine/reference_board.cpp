@@ -66,6 +66,7 @@ class ReferenceBoard final : public ByteArrayBoard {
       if (stop.requested()) return 0;
       for (std::int64_t x = 0; x < width; ++x) {
         unsigned neighbourhood = 0;
+        // Left to itself, GCC keeps these loops and the reference takes twice as long.
 #pragma GCC unroll 3
         for (int dy = -1; dy <= 1; ++dy) {
 #pragma GCC unroll 3
