@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -37,9 +38,7 @@ struct SparseTile {
 };
 
 inline bool is_empty(const TileCells& cells) noexcept {
-  std::uint64_t any = 0;
-  for (const std::uint64_t row : cells.rows) any |= row;
-  return any == 0;
+  return std::ranges::all_of(cells.rows, [](std::uint64_t row) { return row == 0; });
 }
 
 /// The tile that holds a cell.
