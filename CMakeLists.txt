@@ -6,16 +6,21 @@ project(tilelife
 
 include(GNUInstallDirs)
 include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
 include(cmake/Parts.cmake)
 include(cmake/Install.cmake)
 include(cmake/Program.cmake)
 
 set(TILELIFE_SOVERSION 0)  # Moves when the ABI breaks.
 
+# Until 2.34, glibc kept threads and dlopen in libraries of their own.
+set(TILELIFE_SYSTEM_LIBRARIES pthread ${CMAKE_DL_LIBS})
+
 # What a C or Fortran compiler does not link by itself.
 set(TILELIFE_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER TILELIFE_CXX_RUNTIME INCLUDE REGEX "^((std)?c\\+\\+|m)$")
 
+tilelife_require_packages("TBB 2021" "hwy 1.0.3" "fmt 9" ZLIB "nlohmann_json 3")
 tilelife_part(PROGRAM "the tilelife command" PACKAGES "CLI11 2" PNG "GIF 5")
 set(MPI_CXX_SKIP_MPICXX ON)  # MPI's own C++ bindings are obsolete.
 tilelife_part(MPI "tilelife::mpi and tilelife-mpi" PACKAGES "MPI 3.0 COMPONENTS CXX")

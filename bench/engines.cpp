@@ -1,6 +1,6 @@
 // Whole engines, through the public interface.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <thread>

@@ -3,7 +3,7 @@
 // Times the halo exchange alone, packing and the vote included, and fits the latency and the
 // bandwidth of the model in docs/mpi.md. With the ranks on two nodes it measures a network.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

@@ -1,6 +1,6 @@
 // What it costs to watch a run: for its period, or for its progress. And surveys of soups.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <chrono>

@@ -1,6 +1,6 @@
 // Each family of rules and each kind of grid, and isotropic rules beside Golly's bgolly.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

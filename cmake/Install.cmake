@@ -4,13 +4,19 @@ include(CMakePackageConfigHelpers)
 option(TILELIFE_INSTALL "Add tilelife to what is installed" ${PROJECT_IS_TOP_LEVEL})
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/tilelife")
 
+# What is installed looks for its dependencies where they were found, such as in a home prefix,
+# unless a packager has chosen the search path.
+if(NOT DEFINED CMAKE_INSTALL_RPATH AND NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
 function(tilelife_install_program target)
   if(NOT TILELIFE_INSTALL)
     return()
   endif()
   if(BUILD_SHARED_LIBS)
     file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
   endif()
   install(TARGETS ${target})
 endfunction()
@@ -25,8 +31,8 @@ function(tilelife_add_component name)
   set(target tilelife_${name})
   add_library(tilelife::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES
-    EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${TILELIFE_SOVERSION}
-    INSTALL_RPATH "$ORIGIN")
+    EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${TILELIFE_SOVERSION})
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
   if(NOT TILELIFE_INSTALL)
     return()
   endif()
@@ -62,6 +68,10 @@ function(tilelife_install_library)
   if(NOT TILELIFE_INSTALL)
     return()
   endif()
+  set_property(TARGET tilelife APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+  foreach(fetched IN ITEMS ${TILELIFE_FETCHED_TBB} ${TILELIFE_FETCHED_fmt} ${TILELIFE_FETCHED_ZLIB})
+    install(DIRECTORY "${fetched}/" DESTINATION .)  # Whoever links the library may need these.
+  endforeach()
   install(TARGETS tilelife EXPORT tilelife-targets)
   install(EXPORT tilelife-targets NAMESPACE tilelife:: DESTINATION "${package_dir}")
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/tilelife" TYPE INCLUDE)
@@ -74,7 +84,8 @@ function(tilelife_install_library)
 
   # Where there is only a static library, the flags must be complete without --static.
   if(NOT BUILD_SHARED_LIBS)
-    list(TRANSFORM TILELIFE_CXX_RUNTIME PREPEND -l OUTPUT_VARIABLE runtime)
+    set(runtime ${TILELIFE_CXX_RUNTIME} ${TILELIFE_SYSTEM_LIBRARIES})
+    list(TRANSFORM runtime PREPEND -l)
     set(static_needs ${runtime} REQUIRES tbb fmt zlib)
   endif()
   tilelife_install_pkg_config(tilelife "${PROJECT_DESCRIPTION}"

@@ -6,6 +6,11 @@ option(TILELIFE_BUILD_FUZZER "Build the libFuzzer program, which needs Clang" OF
 option(TILELIFE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 set(TILELIFE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11)
+  message(FATAL_ERROR "GCC ${CMAKE_CXX_COMPILER_VERSION} is too old for tilelife. Set CXX to GCC 12 "
+    "or later, or use ./dev, which can fetch a compiler without root.")
+endif()
+
 get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
 if(PROJECT_IS_TOP_LEVEL AND NOT multi_config AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

@@ -2,7 +2,7 @@
 
 set(CPACK_GENERATOR TGZ)
 find_program(TILELIFE_DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(TILELIFE_DPKG_SHLIBDEPS)
+if(TILELIFE_DPKG_SHLIBDEPS AND TBB_DIR MATCHES "^/usr/lib/")  # A .deb depends on Debian's libraries.
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 

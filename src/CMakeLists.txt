@@ -1,9 +1,4 @@
-find_package(TBB 2021 REQUIRED)
-find_package(hwy 1.0.3 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(nlohmann_json 3 REQUIRED)
-set(private_dependencies TBB::tbb fmt::fmt ZLIB::ZLIB)
+set(private_dependencies TBB::tbb fmt::fmt ZLIB::ZLIB ${TILELIFE_SYSTEM_LIBRARIES})
 
 # The objects stand alone so that tests and benchmarks can reach what the library hides.
 add_library(tilelife_objects OBJECT)

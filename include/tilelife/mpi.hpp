@@ -3,7 +3,8 @@
 // One board over many MPI ranks: the library tilelife::mpi. docs/mpi.md has the whole story.
 //
 // The library never initialises or finalises MPI. Each object talks over its own duplicate of the
-// communicator, and only on the calling thread, so MPI_THREAD_FUNNELED is enough.
+// communicator, and only on the calling thread, so MPI_THREAD_FUNNELED is enough. Under
+// MPI_THREAD_SINGLE, which plain MPI_Init may give, a rank uses one thread whatever Options ask.
 //
 // What is marked collective must be called by all ranks, with the same arguments. If it fails on
 // any rank, it throws the same Error on all of them, so that none is left waiting.

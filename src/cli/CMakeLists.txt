@@ -1,8 +1,3 @@
-find_package(CLI11 2 REQUIRED)
-find_package(nlohmann_json 3 REQUIRED)
-find_package(TBB 2021 REQUIRED)
-find_package(fmt 9 REQUIRED)
-
 # The programs see the library as any user does: through the public headers alone.
 # tilelife-mpi shares this part.
 add_library(tilelife_cli OBJECT
@@ -13,6 +8,7 @@ add_library(tilelife_cli OBJECT
   engine_options.cpp
   events.cpp
   exit_status.cpp
+  help.cpp
   input.cpp
   json_object.cpp
   output.cpp
@@ -22,7 +18,7 @@ add_library(tilelife_cli OBJECT
   values.cpp
 )
 target_include_directories(tilelife_cli INTERFACE .)
-target_link_libraries(tilelife_cli PUBLIC tilelife::tilelife fmt::fmt
+target_link_libraries(tilelife_cli PUBLIC tilelife::tilelife fmt::fmt ${TILELIFE_SYSTEM_LIBRARIES}
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 
 add_library(tilelife_man_page OBJECT man_page.cpp)

@@ -2,7 +2,7 @@
 
 // Results go to standard output, and everything else to standard error.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -1,6 +1,7 @@
 // tilelife info: what the program knows of itself and of this machine.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "command.hpp"
 #include "console.hpp"
@@ -36,7 +37,10 @@ std::string as_text() {
   };
   add("compiler", compiler());
   add("processor", processor_name());
-  add("instruction sets", fmt::format("{}", fmt::join(available_isas(), " ")));
+  const std::vector<std::string> isas = available_isas();
+  add("instruction sets",
+      fmt::format("{}{}", fmt::join(isas, " "),
+                  isas.size() == 1 ? " (this build has no vector kernel for the processor)" : ""));
   add("threads", available_threads());
   for (unsigned level = 1; level <= kCacheLevels; ++level) {
     const std::uint64_t bytes = cache_size(level);

@@ -2,7 +2,7 @@
 
 // What `run` computes and reports alike in tilelife and in tilelife-mpi.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "core/system.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>

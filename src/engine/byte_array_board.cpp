@@ -1,6 +1,6 @@
 #include "engine/byte_array_board.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

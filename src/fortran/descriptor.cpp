@@ -1,13 +1,17 @@
 // Fortran sees an array of assumed type only through C. With class(*) it could look for itself, but
 // then gfortran 12 gives a component such as sites%alive the wrong address and strides.
 
-#include <ISO_Fortran_binding.h>
-
 #include <algorithm>
+#include <array>
 
+#include "fortran_binding.h"
 #include "tilelife/tilelife.h"
 
 namespace {
+
+bool is_among(int code, const std::array<int, 4>& codes) {
+  return std::ranges::count(codes, code) != 0;
+}
 
 /// -1, which the library refuses, for what cannot be a cell.
 tilelife_cell_type cell_type_of(const CFI_cdesc_t& array) {
@@ -16,10 +20,12 @@ tilelife_cell_type cell_type_of(const CFI_cdesc_t& array) {
 #ifdef CFI_type_Logical  // The standard has a code for only one kind of logical.
   const bool logical = (array.type & CFI_type_mask) == CFI_type_Logical;
 #else
-  const bool logical = array.type == CFI_type_Bool;
+  // Flang gives its other kinds the codes of the least-width integers.
+  const bool logical = is_among(array.type, {CFI_type_Bool, CFI_type_int_least16_t,
+                                             CFI_type_int_least32_t, CFI_type_int_least64_t});
 #endif
-  const bool integer = array.type == CFI_type_int8_t || array.type == CFI_type_int16_t ||
-                       array.type == CFI_type_int32_t || array.type == CFI_type_int64_t;
+  const bool integer =
+      is_among(array.type, {CFI_type_int8_t, CFI_type_int16_t, CFI_type_int32_t, CFI_type_int64_t});
   switch (logical || integer ? array.elem_len : 0) {
     case 1: return TILELIFE_INT8;
     case 2: return TILELIFE_INT16;

@@ -1,6 +1,7 @@
 // The way from a Pattern to bytes: choose the format, check and warn, then stream the cells out.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 #include <vector>

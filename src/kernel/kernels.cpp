@@ -4,6 +4,7 @@
 #include "kernel/kernels.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>
@@ -49,6 +50,11 @@ constexpr Kernels make_kernels(std::string_view isa) {
 
 #if HWY_ONCE
 
+#if HWY_TARGETS == HWY_SCALAR
+#pragma GCC warning \
+    "tilelife has no vector kernel for this target, and will be several times slower"
+#endif
+
 namespace tilelife {
 namespace detail {
 namespace {
@@ -70,6 +76,9 @@ constexpr std::array kCompiledTargets {
 #endif
 #if HWY_TARGETS & HWY_SSE4
       Target{HWY_SSE4, N_SSE4::make_kernels("sse4")},
+#endif
+#if HWY_TARGETS & HWY_NEON_WITHOUT_AES
+      Target{HWY_NEON_WITHOUT_AES, N_NEON_WITHOUT_AES::make_kernels("neon")},
 #endif
 #if HWY_TARGETS & HWY_NEON
       Target{HWY_NEON, N_NEON::make_kernels("neon")},

@@ -103,9 +103,11 @@ BenchReport run_study(const Communicator& all, const BenchOptions& options,
                       const std::vector<unsigned>& ranks, const SplitSettings& split) {
   NodeShare share = NodeShare::among(all);
   share.threads = all.reduce(share.threads, [](unsigned a, unsigned b) { return std::min(a, b); });
+  const bool may_start_threads = all.reduce(share.may_start_threads, std::logical_and());
   std::optional<Study> study;
   all.together([&] {
     BenchSettings settings = BenchSettings::resolve(options, share.threads);
+    if (!may_start_threads) settings.threads = {1};
     settings.ranks = rank_counts(ranks, static_cast<unsigned>(all.size()), split.rank_columns);
     settings.engine_options = share.applied_to(settings.engine_options);
     std::ranges::for_each(settings.engines, require_packed);
@@ -115,6 +117,7 @@ BenchReport run_study(const Communicator& all, const BenchOptions& options,
   });
   BenchResults& results = study->results();
   results.processors = share.processors_of_job;
+  results.mpi_forbids_threads = !may_start_threads;
   all.broadcast(results.other_load);
   for (std::size_t i = 0; i < results.rows.size(); ++i) {
     all.together([&] { study->begin_row(i); });

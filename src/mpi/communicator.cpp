@@ -35,7 +35,10 @@ Mishap mishap_of(ErrorKind kind, std::string_view message) noexcept {
 }  // namespace
 
 Communicator::Communicator(MPI_Comm given) {
-  if (!is_mpi_running()) fail(ErrorKind::bad_input, "MPI is not running; call MPI_Init first");
+  if (!is_mpi_running()) {
+    fail(ErrorKind::bad_input,
+         "MPI is not running; call MPI_Init_thread with MPI_THREAD_FUNNELED first");
+  }
   if (given == MPI_COMM_NULL) fail(ErrorKind::bad_input, "the communicator is MPI_COMM_NULL");
   int is_inter = 0;
   MPI_Comm_test_inter(given, &is_inter);

@@ -67,7 +67,10 @@ NodeShare NodeShare::among(const Communicator& ranks) {
                               even_split(*quota, node.size(), node.rank());
     count = std::min(count, static_cast<unsigned>(part));
   }
-  share.threads = std::max(1U, count);
+  int thread_level = MPI_THREAD_SINGLE;
+  MPI_Query_thread(&thread_level);
+  share.may_start_threads = thread_level >= MPI_THREAD_FUNNELED;
+  share.threads = share.may_start_threads ? std::max(1U, count) : 1;
   share.processors_of_job = ranks.reduce(count, std::plus());
   if (share.processors.empty()) {
     const std::vector<unsigned>& own = allowed[node.rank()];
@@ -77,7 +80,7 @@ NodeShare NodeShare::among(const Communicator& ranks) {
 }
 
 Options NodeShare::applied_to(Options options) const {
-  if (options.threads() == 0) options.set_threads(threads);
+  if (options.threads() == 0 || !may_start_threads) options.set_threads(threads);
   if (options.max_memory() == 0) options.set_max_memory(memory);
   return options;
 }

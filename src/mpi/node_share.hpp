@@ -15,6 +15,9 @@ struct NodeShare {
   unsigned threads = 1;
   std::uint64_t memory = 0;
 
+  /// False under MPI_THREAD_SINGLE, where the standard allows a process no second thread.
+  bool may_start_threads = true;
+
   /// The processors of all nodes together.
   unsigned processors_of_job = 0;
 

@@ -13,7 +13,11 @@ set_target_properties(tilelife_python PROPERTIES
 
 # It only passes arguments on, and more optimisation would double its time to compile.
 target_compile_options(tilelife_python PRIVATE -O1)
-target_link_options(tilelife_python PRIVATE LINKER:--exclude-libs,ALL)
+
+# Other modules in the process may bring their own oneTBB or C++ runtime.
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global: PyInit__core; local: *; };\n")
+target_link_options(tilelife_python PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
 
 if(SKBUILD)
   install(TARGETS tilelife_python DESTINATION tilelife)

@@ -3,6 +3,7 @@
 // A Universe that Python's threads can share, and that Python's signal handlers can interrupt.
 
 #include <pybind11/pybind11.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -19,7 +20,7 @@ namespace tilelife::python {
 class InterruptFlag {
  public:
   InterruptFlag() noexcept {
-    if (gettid() != getpid() || sigaction(SIGINT, nullptr, &original) != 0) return;
+    if (syscall(SYS_gettid) != getpid() || sigaction(SIGINT, nullptr, &original) != 0) return;
     relaying_ = (original.sa_flags & SA_SIGINFO) == 0 && original.sa_handler != SIG_DFL &&
                 original.sa_handler != SIG_IGN;
     if (!relaying_) return;

@@ -1,6 +1,3 @@
-find_package(TBB 2021 REQUIRED)
-find_package(fmt 9 REQUIRED)
-
 # Part of the program, so that the library needs no picture libraries.
 add_library(tilelife_render STATIC
   camera.cpp gif.cpp image.cpp layout.cpp picture_file.cpp png.cpp text_art.cpp viewport.cpp)

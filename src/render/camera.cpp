@@ -1,6 +1,6 @@
 #include "render/camera.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The memory that the real program takes to read a file, or to refuse it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "cli/program.hpp"

@@ -1,6 +1,6 @@
 // The program against results that come from elsewhere: the tables in tests/data, and bgolly.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>

@@ -1,6 +1,6 @@
 // Pictures are decoded again, and compared with the reference engine's cells.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gif_lib.h>
 #include <png.h>
 

@@ -1,6 +1,6 @@
 // run --until-periodic, time series and soups.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

@@ -256,6 +256,17 @@ TEST(Info, DescribesThisMachine) {
   EXPECT_NE(run_tilelife({"info"}).out.find(processor_name()), std::string::npos);
 }
 
+TEST(Program, HelpHasAUsageLineEachHeadingOnceAndIndentedExamples) {
+  for (const std::string command : {"run", "render", "diff", "info", "bench"}) {
+    const std::string help = run_tilelife({command, "--help"}).out;
+    EXPECT_NE(help.find("\nUsage: tilelife " + command + " [OPTIONS]"), std::string::npos) << help;
+    EXPECT_NE(help.find("\nOptions:\n  -h,--help  "), std::string::npos) << help;
+    EXPECT_EQ(help.find("Options:"), help.rfind("Options:")) << help;
+    EXPECT_EQ(help.find("OPTIONS:"), std::string::npos) << help;
+    EXPECT_NE(help.find("\nExamples:\n  "), std::string::npos) << help;
+  }
+}
+
 TEST(Program, ExplainsItself) {
   EXPECT_EQ(run_tilelife({"--version"}).out, "tilelife " + version() + "\n");
   EXPECT_NE(run_tilelife({"--help"}).out.find("Examples:"), std::string::npos);

@@ -1,6 +1,6 @@
 // Every fast engine, however it is configured, gives the reference's cells.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 

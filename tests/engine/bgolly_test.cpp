@@ -1,6 +1,6 @@
 // The reference against Golly's bgolly, cell for cell, over every kind of rule and grid.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <array>

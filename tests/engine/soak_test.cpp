@@ -1,7 +1,7 @@
 // A universe with every choice made at random, edited and stepped beside the reference.
 // TILELIFE_SOAK=FIRST..LAST chooses the cases; each is made from its number alone.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>

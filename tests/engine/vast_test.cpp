@@ -1,6 +1,6 @@
 // Boards on which a count of cells, or a coordinate, does not fit in 32 bits.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>

@@ -7,8 +7,6 @@ if(TILELIFE_BUILD_FUZZER)
   # The parsers need no engine, and instrumenting the kernels would take most of the build.
   get_target_property(sources tilelife_objects SOURCES)
   list(FILTER sources INCLUDE REGEX "/src/(core|io)/")
-  find_package(fmt 9 REQUIRED)
-  find_package(ZLIB REQUIRED)
   add_executable(tilelife_fuzzer fuzzer.cpp targets.cpp ${sources})
   target_include_directories(tilelife_fuzzer PRIVATE .. ../../src ../../include)
   target_compile_definitions(tilelife_fuzzer PRIVATE TILELIFE_VERSION="" TILELIFE_COMPILER="")

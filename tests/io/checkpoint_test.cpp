@@ -1,6 +1,6 @@
 #include "tilelife/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 

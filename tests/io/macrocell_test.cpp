@@ -1,6 +1,6 @@
 // Macrocell files, and the patterns too large to expand that only they can hold.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <random>

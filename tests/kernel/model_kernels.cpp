@@ -74,7 +74,7 @@ std::vector<std::string> isas_by_highway() {
                                      {HWY_AVX3, "avx512"},
                                      {HWY_AVX2, "avx2"},
                                      {HWY_SSE4, "sse4"},
-                                     {HWY_NEON, "neon"},
+                                     {TILELIFE_NEON, "neon"},
                                      {HWY_SCALAR, "scalar"}}) {
     if ((found & target) != 0) names.emplace_back(name);
   }

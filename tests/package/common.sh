@@ -23,6 +23,11 @@ check_consumer() {
   [[ $printed == 000101011010 ]] || fail "$* printed $printed"
 }
 
+# check_program PREFIX
+check_program() {
+  check_consumer bash -c "printf '010\n001\n111\n000\n' | '$1/bin/tilelife' run - | tr -d '\n'"
+}
+
 # cmake_consumer FOLDER LANGUAGE [OPTIONS for cmake]
 cmake_consumer() {
   echo "$1"

@@ -7,10 +7,6 @@ build=$(realpath "$1")
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 
-check_program() {
-  check_consumer bash -c "printf '010\n001\n111\n000\n' | '$1/bin/tilelife' run - | tr -d '\n'"
-}
-
 # The page formats without a warning, and has every option that a --help lists.
 check_man_page() {
   local name=${1##*/} commands command option
@@ -72,11 +68,11 @@ tar -xf packages/tilelife-*.tar.gz -C tarball --strip-components 1
 check_program tarball
 diff <(cd prefix && find . | sort) <(cd tarball && find . | sort)
 
-if command -v dpkg-shlibdeps >/dev/null; then
+if grep -q '^set(CPACK_GENERATOR .*DEB' "$build/CPackConfig.cmake"; then
   dpkg-deb --extract packages/tilelife_*.deb deb
   check_program deb/usr
   cmake_consumer deb-c C -DCMAKE_PREFIX_PATH="$work/deb/usr"
   [[ $(dpkg-deb --field packages/tilelife_*.deb Depends) == *libtbb12* ]] || fail "the .deb's Depends"
 else
-  echo "SKIPPED: a .deb needs dpkg-dev"
+  echo "SKIPPED: a .deb needs dpkg-dev and Debian's libraries"
 fi

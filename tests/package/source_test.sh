@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# source_test.sh [configure] [subdirectory] [fetch] [pip]
+# source_test.sh [configure] [subdirectory] [fetch] [pip] [fallback]
 # The routes that start from the sources, by default all. Each but the first compiles the library.
 set -euo pipefail
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 root=$here/../..
+# shellcheck source=scripts/packages.sh
+source "$root/scripts/packages.sh"
 
 # A repository of the sources as they are now, committed or not.
 mkdir sources
@@ -19,6 +21,11 @@ for package in CLI11 GIF GTest MPI PNG Python benchmark pybind11 rapidcheck; do
   only_the_librarys_needs+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
 done
 
+# Hides the system's libraries from CMake.
+bare_system=('-DCMAKE_IGNORE_PREFIX_PATH=/;/usr;/usr/local')
+local_copies=$(unpack_dependency_sources "$root/build/dependency-sources")
+mapfile -t local_copies <<<"$local_copies"
+
 route_configure() {
   echo configure
   quietly cmake -S sources -B plain
@@ -27,6 +34,8 @@ route_configure() {
   grep -q 'the tilelife command: off, for want of the package' log || fail "no reason is given"
   ! cmake -S sources -B plain -DTILELIFE_BUILD_PROGRAM=ON >log 2>&1 || fail "a wish was ignored"
   grep -q 'TILELIFE_BUILD_PROGRAM asks for' log || fail "the error does not name the wish"
+  ! cmake -S sources -B bare "${bare_system[@]}" >log 2>&1 || fail "it fetched without being asked"
+  grep -q 'TILELIFE_FETCH_DEPENDENCIES=ON' log || fail "the error does not offer to fetch"
 }
 
 route_subdirectory() {
@@ -46,14 +55,38 @@ route_fetch() {
   python3 "$here/symbols.py" check "$(find fetched -name libtilelife.so)"
 }
 
+# pip fetches what is missing, here all but {fmt}, which lies in a home prefix as a shared library.
 route_pip() {
   echo pip
+  quietly cmake -S "$root/build/dependency-sources/FMT" -B fmt -G Ninja -DBUILD_SHARED_LIBS=ON \
+    -DFMT_DOC=OFF -DFMT_TEST=OFF -DCMAKE_INSTALL_PREFIX="$work/home"
+  quietly cmake --build fmt --target install
   python3 -m venv venv
-  quietly venv/bin/pip wheel --no-deps --wheel-dir wheels "git+file://$work/sources"
-  quietly venv/bin/pip install wheels/tilelife-*.whl pytest
+  CMAKE_ARGS="${bare_system[*]} ${local_copies[*]} -Dfmt_ROOT=$work/home" \
+    quietly venv/bin/pip install "git+file://$work/sources" pytest
+  quietly ldd venv/lib/*/site-packages/tilelife/_core*.so
+  grep -q "$work/home/lib/libfmt" log || fail "the module does not find the home prefix"
+  ! grep libtbb log || fail "oneTBB was not fetched"
   venv/bin/python -B -m pytest sources/tests/python
   for file in py.typed _core.pyi; do quietly ls venv/lib/*/site-packages/tilelife/$file; done
 }
 
-[[ $# != 0 ]] || set -- configure subdirectory fetch pip
+# An installation brings the dependencies that were fetched, and keeps a packager's search path.
+route_fallback() {
+  echo fallback
+  quietly cmake -S sources -B fallback -G Ninja "${bare_system[@]}" "${local_copies[@]}" \
+    -DTILELIFE_FETCH_DEPENDENCIES=ON -DTILELIFE_BUILD_{FORTRAN,MPI,PYTHON}=OFF \
+    -DCMAKE_UNITY_BUILD=ON -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_RPATH=/packagers/path
+  quietly cmake --build fallback
+  quietly cmake --install fallback --prefix complete
+  rm -r fallback
+  check_program complete
+  quietly ldd complete/bin/tilelife
+  grep -q "complete/.*libtbb" log || fail "the program does not use the oneTBB beside it"
+  quietly readelf --dynamic complete/bin/tilelife
+  grep -qF '[/packagers/path:' log || fail "CMAKE_INSTALL_RPATH was lost"
+  cmake_consumer fallback-c C -DCMAKE_PREFIX_PATH="$work/complete" "${bare_system[@]}"
+}
+
+[[ $# != 0 ]] || set -- configure subdirectory fetch pip fallback
 for route in "$@"; do "route_$route"; done

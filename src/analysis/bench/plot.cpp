@@ -1,6 +1,6 @@
 // A study as a picture: speed against size with the ceiling, and speed-up with the ideal line.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

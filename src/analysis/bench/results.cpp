@@ -58,6 +58,9 @@ std::vector<std::string> find_doubts(const BenchResults& results) {
     doubts.push_back(fmt::format("oversubscribed: {} threads, but only {} processors are available",
                                  most, results.processors));
   }
+  if (results.mpi_forbids_threads) {
+    doubts.emplace_back("each rank had one thread, because MPI lacks MPI_THREAD_FUNNELED");
+  }
   if (results.bandwidth_is_cached) {
     doubts.emplace_back("under this memory cap, the bandwidth may be that of a cache");
   }

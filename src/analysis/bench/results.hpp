@@ -20,6 +20,7 @@ struct BenchResults {
   unsigned processors = 0;
   double other_load = 0;
   bool bandwidth_is_cached = false;
+  bool mpi_forbids_threads = false;
 
   /// Those that differ only in their threads follow each other, fewest threads first.
   std::vector<MeasuredRow> rows;

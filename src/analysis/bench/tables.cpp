@@ -1,6 +1,7 @@
 // A study as text: a table for people, and CSV and JSON for programs.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

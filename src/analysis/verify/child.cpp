@@ -14,6 +14,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <sstream>
 
 #include "core/text.hpp"
@@ -74,6 +75,17 @@ bool kill_children() {
   return killed;
 }
 
+void close_all_but_standard_input() {
+  std::vector<int> numbers;  // Listed first, because the listing's own descriptor is among them.
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", error)) {
+    numbers.push_back(std::stoi(entry.path().filename()));
+  }
+  for (const int number : numbers) {
+    if (number != STDIN_FILENO) close(number);
+  }
+}
+
 /// Returns when the child has ended or the lifeline has closed. The child is left unreaped, so that
 /// its id, which is also its group's, cannot pass to another process.
 void await_end(pid_t child, int lifeline) {
@@ -104,7 +116,7 @@ void await_end(pid_t child, int lifeline) {
   if (child < 0) _exit(1);
   setpgid(child, child);  // The child does too; either may come first.
   dup2(lifeline.theirs.number(), STDIN_FILENO);
-  closefrom(STDOUT_FILENO);
+  close_all_but_standard_input();
 
   await_end(child, STDIN_FILENO);
   kill(-child, SIGKILL);
@@ -140,9 +152,15 @@ int decode_status(const std::string& message) {
 }
 
 std::string describe_signal(int number) {
-  const char* const name = sigabbrev_np(number);
-  if (name == nullptr) return fmt::format("signal {}", number);
-  return fmt::format("signal {}, SIG{} ({})", number, name, sigdescr_np(number));
+  static const std::map<int, std::string_view> names{
+      {SIGABRT, "SIGABRT"}, {SIGALRM, "SIGALRM"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
+      {SIGHUP, "SIGHUP"},   {SIGILL, "SIGILL"},   {SIGINT, "SIGINT"},   {SIGKILL, "SIGKILL"},
+      {SIGPIPE, "SIGPIPE"}, {SIGQUIT, "SIGQUIT"}, {SIGSEGV, "SIGSEGV"}, {SIGSYS, "SIGSYS"},
+      {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}, {SIGUSR1, "SIGUSR1"}, {SIGUSR2, "SIGUSR2"},
+      {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"}};
+  if (!names.contains(number)) return fmt::format("signal {}", number);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): for these signals it returns a constant.
+  return fmt::format("signal {}, {} ({})", number, names.at(number), strsignal(number));
 }
 
 std::string describe_end(int status) {

@@ -1,6 +1,6 @@
 #include "tilelife/diff.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <limits>

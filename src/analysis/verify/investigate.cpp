@@ -1,6 +1,6 @@
 #include "analysis/verify/investigate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 // A real run, of any size and topology, with the reference alongside.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "analysis/verify/suite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "analysis/verify/trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/edges.hpp"
 #include "core/integers.hpp"

@@ -1,6 +1,6 @@
 #include "analysis/verify/verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

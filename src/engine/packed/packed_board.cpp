@@ -1,6 +1,6 @@
 // The packed engine's board: one or two bitmaps in reading order. Only tiles in flight are sliced.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

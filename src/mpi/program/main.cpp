@@ -2,6 +2,7 @@
 #include <iostream>
 #include <thread>
 
+#include "console.hpp"
 #include "job.hpp"
 #include "signals.hpp"
 
@@ -63,6 +64,9 @@ int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);  // Otherwise a failed read looks like the end of the input.
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  if (provided < MPI_THREAD_FUNNELED && tilelife::cli::own_rank() == 0) {
+    tilelife::cli::warn("this MPI lacks MPI_THREAD_FUNNELED, so each rank steps on one thread");
+  }
   tilelife::cli::install_signal_handlers();
   MPI_Comm meeting = MPI_COMM_NULL;  // Its own, so that no other collective call can match.
   MPI_Comm_dup(MPI_COMM_WORLD, &meeting);

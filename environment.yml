@@ -1,0 +1,38 @@
+# The compilers and every dependency of tilelife and its tests. ./dev makes this environment itself
+# where it cannot install Debian's packages.
+name: tilelife
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Tools
+  - cmake >=3.22
+  - gcc
+  - gfortran
+  - gxx >=12
+  - ninja
+  # The library
+  - fmt >=9
+  - libhwy >=1.0.3
+  - nlohmann_json
+  - tbb-devel >=2021
+  - zlib
+  # The program
+  - cli11 >=2
+  - giflib
+  - libpng
+  # MPI and Python
+  - numpy >=1.23
+  - openmpi
+  - pybind11 >=2.12
+  - python >=3.10
+  # Tests and benchmarks
+  - benchmark
+  - binutils
+  - groff
+  - gtest
+  - netpbm
+  - pkg-config
+  - pytest
+  - rapidcheck
+  - time

@@ -1,0 +1,46 @@
+# shellcheck shell=bash disable=SC2154
+# The parts of ./dev test --all, which need Debian 12 and one of micromamba, mamba and conda.
+
+matrix_parts=(slow threads sources shared flang neon conda clang packages)
+
+matrix_slow() {
+  build batched
+  TILELIFE_SLOW_TESTS=1 ctest --test-dir "$root/build/batched" -R '^docs$' --verbose </dev/null
+  TILELIFE_SLOW_TESTS=1 "$root/build/batched/bin/engine_tests" --gtest_filter='Vast*'
+}
+
+matrix_threads() { build_and_test thread-sanitize; }
+
+matrix_sources() { "$root/tests/package/source_test.sh"; }
+
+matrix_shared() { build_and_test clang-shared; }
+
+matrix_flang() { build_and_test flang; }
+
+matrix_neon() {
+  unpack_arm64_libraries "$root/build/arm64-root"
+  build_and_test neon
+  # The newest Highway names its targets differently. With no vector kernel, this file warns.
+  use_main_environment
+  aarch64-linux-gnu-g++ -std=c++20 -fsyntax-only -Werror -I"$root/src" -I"$root/include" \
+    -isystem "$environment/include" "$root/src/kernel/kernels.cpp"
+}
+
+matrix_conda() {
+  use_main_environment
+  build_and_test conda
+}
+
+matrix_clang() {
+  use_environment "$root/build/environments/clang" "$(cat "$root/environment.yml")
+  - clangxx
+  - llvm-openmp"
+  build_and_test conda-clang
+}
+
+matrix_packages() {
+  rm -rf "$root/build/packages"
+  "$root/scripts/package.sh"
+  (use_main_environment) # Its sysroot holds glibc 2.28.
+  "$root/tests/package/binary_test.sh" "$root/build/packages" "$root"/build/environments/main/*/sysroot
+}

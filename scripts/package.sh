@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# package.sh [PYTHON_VERSION]
+# Writes a wheel and a tarball of the program to build/packages. Both are compiled for glibc 2.28,
+# and hold their own copies of the C++ runtime and of every dependency.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=scripts/conda.sh
+source "$root/scripts/conda.sh"
+# shellcheck source=scripts/packages.sh
+source "$root/scripts/packages.sh"
+
+# By default the wheel suits the python3 at hand, unless that is too old.
+supported='^3\.[1-9][0-9]$'
+python=${1:-$(python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null || true)}
+[[ $# != 0 || $python =~ $supported ]] || python=3.12
+if [[ $# -gt 1 || ! $python =~ $supported ]]; then
+  echo "dev: package takes a version of Python from 3.10 up, such as 3.12" >&2 && exit 2
+fi
+
+options=(-DTILELIFE_FETCH_DEPENDENCIES=ALWAYS -DTILELIFE_BUILD_PROGRAM=ON
+  -DCMAKE_INSTALL_REMOVE_ENVIRONMENT_RPATH=ON -DCMAKE_MODULE_LINKER_FLAGS=-static-libstdc++
+  "-DCMAKE_EXE_LINKER_FLAGS=-static-libstdc++ -static-libgcc")
+if is_debian_12; then
+  sources=$(unpack_dependency_sources "$root/build/dependency-sources")
+  mapfile -t -O ${#options[@]} options <<<"$sources"
+fi
+use_environment "$root/build/environments/package-$python" "channels: [conda-forge, nodefaults]
+dependencies: [auditwheel, binutils, cmake, gcc, gxx, ninja, patchelf, pip, pybind11, python=$python,
+  scikit-build-core]"
+unset CFLAGS CXXFLAGS LDFLAGS # They may name this machine's processor or libraries.
+
+work=$root/build/package-$python
+packages=$root/build/packages
+rm -rf "$work/staged"
+python -m pip wheel --no-build-isolation --no-deps --wheel-dir "$work/staged" "$root" \
+  -Cbuild-dir="$work/cmake" "${options[@]/#/-Ccmake.args=}"
+auditwheel repair --plat "manylinux_2_28_$(uname -m)" --only-plat --wheel-dir "$packages" \
+  "$work"/staged/*.whl
+
+# The wheel's build has made the program too.
+name=$("$work/cmake/bin/tilelife" --version | tr ' ' -)-$(uname -m)-glibc2.28
+install -D --strip "$work/cmake/bin/tilelife" "$work/staged/$name/bin/tilelife"
+patchelf --remove-rpath "$work/staged/$name/bin/tilelife"
+install -D -m 644 "$work/cmake/tilelife.1" "$work/staged/$name/share/man/man1/tilelife.1"
+tar -czf "$packages/$name.tar.gz" -C "$work/staged" --owner=0 --group=0 "$name"
+ls "$packages"/*
