@@ -21,9 +21,7 @@ set(pin_hwy https://github.com/google/highway/archive/refs/tags/1.2.0.tar.gz
 set(pin_fmt https://github.com/fmtlib/fmt/archive/refs/tags/10.1.1.tar.gz
   78b8c0a72b1c35e4443a7e308df52498252d1cefc2b08c9a97bc9ee6cfe61f8b -DFMT_DOC=OFF -DFMT_TEST=OFF)
 set(pin_ZLIB https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz
-  9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23 -DZLIB_BUILD_EXAMPLES=OFF
-  -DINSTALL_PKGCONFIG_DIR=<PREFIX>/${CMAKE_INSTALL_LIBDIR}/pkgconfig
-  -DINSTALL_LIB_DIR=<PREFIX>/${CMAKE_INSTALL_LIBDIR})
+  9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23 -DNAME=z)
 set(pin_nlohmann_json https://github.com/nlohmann/json/archive/refs/tags/v3.11.3.tar.gz
   0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406 -DJSON_BuildTests=OFF)
 set(pin_CLI11 https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.4.1.tar.gz
@@ -33,7 +31,7 @@ set(pin_PNG https://github.com/pnggroup/libpng/archive/refs/tags/v1.6.48.tar.gz
   b17e99026055727e8cba99160c3a9a7f9af788e9f786daeadded5a42243f1dd0
   -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_TOOLS=OFF)
 set(pin_GIF https://downloads.sourceforge.net/project/giflib/giflib-5.x/giflib-5.2.2.tar.gz
-  be7ffbd057cadebe2aa144542fd90c6838c6a083b5e8a9048b8ee3b66b29d5fb)
+  be7ffbd057cadebe2aa144542fd90c6838c6a083b5e8a9048b8ee3b66b29d5fb -DNAME=gif)
 
 function(_tilelife_run_cmake name)
   execute_process(COMMAND "${CMAKE_COMMAND}" ${ARGN}
@@ -55,10 +53,10 @@ function(_tilelife_fetch name prefix url hash)
   FetchContent_MakeAvailable(${content})
 
   set(source "${${content}_SOURCE_DIR}")
-  string(REPLACE <PREFIX> "${prefix}" options "${ARGN}")
-  if(name STREQUAL GIF)
-    list(APPEND options "-DGIFLIB=${source}")
-    set(source "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/giflib")
+  set(options ${ARGN})
+  if(name MATCHES "^(GIF|ZLIB)$")
+    list(APPEND options "-DSOURCE=${source}")
+    set(source "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/c_library")
   endif()
   foreach(setting CMAKE_TOOLCHAIN_FILE CMAKE_MAKE_PROGRAM CMAKE_C_COMPILER CMAKE_C_FLAGS
       CMAKE_CXX_COMPILER CMAKE_CXX_FLAGS CMAKE_INSTALL_LIBDIR ZLIB_INCLUDE_DIR ZLIB_LIBRARY_RELEASE)
@@ -74,10 +72,7 @@ function(_tilelife_fetch name prefix url hash)
   cmake_host_system_information(RESULT jobs QUERY NUMBER_OF_LOGICAL_CORES)
   _tilelife_run_cmake(${name} --build "${build}" --config Release --parallel ${jobs})
   _tilelife_run_cmake(${name} --install "${build}" --config Release)
-
-  # zlib cannot be told to leave its shared library out.
-  file(GLOB unwanted "${prefix}/${CMAKE_INSTALL_LIBDIR}/libz.so*")
-  file(REMOVE_RECURSE "${build}" ${unwanted})
+  file(REMOVE_RECURSE "${build}")
   file(TOUCH "${prefix}.done")
 endfunction()
 

@@ -87,6 +87,9 @@ function(tilelife_install_library)
     set(runtime ${TILELIFE_CXX_RUNTIME} ${TILELIFE_SYSTEM_LIBRARIES})
     list(TRANSFORM runtime PREPEND -l)
     set(static_needs ${runtime} REQUIRES tbb fmt zlib)
+    if(TILELIFE_FETCHED_ZLIB)  # It has no file for pkg-config.
+      set(static_needs -lz ${runtime} REQUIRES tbb fmt)
+    endif()
   endif()
   tilelife_install_pkg_config(tilelife "${PROJECT_DESCRIPTION}"
     CFLAGS "-I\${includedir}" LIBS -ltilelife ${static_needs})
