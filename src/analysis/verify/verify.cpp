@@ -78,6 +78,12 @@ Subject callable_subject(const Kernel& kernel, const Settings& settings) {
 
 /// For the worker, which ends without unloading the library.
 Kernel load_function(const std::filesystem::path& library, const std::string& name) {
+  // Where the C++ runtime is linked statically, its unwinder is set up by its first throw. Until
+  // then it aborts when it meets an exception from the library's own runtime.
+  try {
+    throw std::exception();
+  } catch (const std::exception&) {
+  }
   // With a folder in front, the name is never looked up among the system's libraries.
   void* const handle = dlopen(("." / library).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) {
