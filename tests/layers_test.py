@@ -19,14 +19,14 @@ MAY_USE = {
     "capi": {"core", "io"},
     "cli": {"render"},
     "fortran": set(),
-    "python": set(),
+    "python": {"io"},
 }
 
 #: The only folders that may include these libraries.
 LIBRARY_USERS = {
     "oneapi": {"parallel", "cli", "render"},
     "hwy": {"kernel"},
-    "zlib.h": {"io"},
+    "zlib.h": {"io", "cli"},
     "png.h": {"render"},
     "gif_lib.h": {"render"},
     "mpi.h": {"mpi"},

@@ -32,8 +32,9 @@ enum class Format {
   cells,      ///< Plaintext: rows of `.` and `O`.
   life105,
   life106,
-  mcell,  ///< Read only.
-  mc,     ///< Macrocell, which holds as much as RLE and keeps a huge but regular pattern small.
+  mcell,    ///< Read only.
+  mc,       ///< Macrocell, which holds as much as RLE and keeps a huge but regular pattern small.
+  apgcode,  ///< Catagolue's name for an object, such as `xq4_153`. Read only.
 };
 
 TILELIFE_API std::string to_string(Format format);
@@ -51,6 +52,7 @@ TILELIFE_API bool can_hold(Format format, const Pattern& pattern);
 /// How to load or save. Setters chain, as for Options.
 class TILELIFE_API FileOptions {
  public:
+  using Progress = std::function<void()>;
   using WarningHandler = std::function<void(const std::string& message)>;
 
   FileOptions() noexcept;
@@ -66,6 +68,14 @@ class TILELIFE_API FileOptions {
 
   /// Told what a format cannot hold, and where results will differ from Golly's.
   FileOptions& set_warning_handler(WarningHandler handler);
+
+  /// Called after every few hundred kilobytes, and when a signal interrupts a read. An exception
+  /// from it ends the load or save, and leaves an old file as it was.
+  FileOptions& set_progress(Progress progress);
+
+  /// Reading: the file is a drawing, in which these characters are live cells.
+  /// Errors: bad_input unless they are visible ASCII characters.
+  FileOptions& set_alive(std::string_view characters);
 
   /// Swaps alive and dead in PBM and PGM images.
   FileOptions& set_inverted(bool inverted);
@@ -107,7 +117,8 @@ class TILELIFE_API FileOptions {
 /// and passes on its permissions. Symbolic links are followed. Pipes and devices are written to.
 ///
 /// Errors: bad_input if neither the options nor the extension name a format that can be written;
-/// limit for a matrix too big to be read back under the memory cap; write_failed.
+/// limit for a matrix too big to be read back under the memory cap; write_failed, at once if a
+/// matrix cannot fit on the disk.
 TILELIFE_API void save(const Pattern& pattern, const std::filesystem::path& path,
                        const FileOptions& options = {});
 

@@ -86,4 +86,9 @@ class TILELIFE_API Pattern {
   std::shared_ptr<const detail::PatternState> state_;
 };
 
+/// Whether the live cells, the rule, the topology and the generation are all the same.
+/// Errors: limit if the default memory cap does not allow comparing the cells.
+TILELIFE_API bool operator==(const Pattern& a, const Pattern& b);
+inline bool operator!=(const Pattern& a, const Pattern& b) { return !(a == b); }
+
 }  // namespace tilelife

@@ -103,6 +103,7 @@ constexpr auto kKeys = std::to_array<Key>({
    }},
 
   {"format", [](All& to, const Value& value) { to.file.set_format(parse_format(value.text())); }},
+  {"alive", [](All& to, const Value& value) { to.file.set_alive(value.text()); }},
   {"inverted", [](All& to, const Value& value) { to.file.set_inverted(value.flag()); }},
   {"compressed", [](All& to, const Value& value) { to.file.set_compressed(value.flag()); }},
 

@@ -8,6 +8,7 @@ add_library(tilelife_cli OBJECT
   engine_options.cpp
   events.cpp
   exit_status.cpp
+  file_lock.cpp
   help.cpp
   input.cpp
   json_object.cpp
@@ -39,7 +40,7 @@ add_library(tilelife_commands OBJECT
   verify.cpp
   watch.cpp
 )
-target_link_libraries(tilelife_commands PRIVATE tilelife_cli tilelife_render)
+target_link_libraries(tilelife_commands PRIVATE tilelife_cli tilelife_render ZLIB::ZLIB)
 tilelife_add_program(tilelife_program tilelife . tilelife_commands tilelife_render)
 
 # These only instantiate large header libraries, and run once.

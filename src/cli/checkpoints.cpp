@@ -27,13 +27,18 @@ std::optional<Interval> read_checkpoint_interval(const Arguments& arguments) {
   }
   const std::string path = checkpoint_path(arguments);
   if (path.empty() || path == "-") refuse("--checkpoint needs the name of a file");
-  if (is_same_file(path, arguments.text("FILE").value_or(""))) {
+  if (is_the_input(path, arguments)) {
     refuse("--checkpoint names the input, which is needed to resume; name another file");
   }
   if (is_same_file(path, arguments.text("--output").value_or(""))) {
     refuse("--checkpoint and -o name the same file");
   }
   return every.value_or(Interval{.time = std::chrono::minutes(10)});
+}
+
+std::unique_ptr<FileLock> lock_checkpoint(const Arguments& arguments) {
+  const std::string path = checkpoint_path(arguments);
+  return path.empty() || is_stream(path) ? nullptr : std::make_unique<FileLock>(path);
 }
 
 void require_not_past(const Arguments& arguments, std::uint64_t saved, std::uint64_t last) {
@@ -57,6 +62,16 @@ void Checkpointer::save(const Universe& universe) {
   if (saved_generation_ == universe.generation()) return;
   file_.save(universe.snapshot());
   saved_generation_ = universe.generation();
+}
+
+void Checkpointer::rescue(const Universe& universe) {
+  if (saved_generation_ > universe.generation()) return;
+  try {
+    save(universe);
+    report(fmt::format("the checkpoint holds generation {}", universe.generation()));
+  } catch (const std::exception& error) {
+    report(fmt::format("generation {} was not saved: {}", universe.generation(), error.what()));
+  }
 }
 
 }  // namespace tilelife::cli

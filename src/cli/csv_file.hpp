@@ -1,19 +1,25 @@
 #pragma once
 
+#include <zlib.h>
+
 #include <cstdint>
-#include <fstream>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "file_lock.hpp"
 
 namespace tilelife::cli {
 
 /// A table that is written a whole row at a time, so that it can be followed while it grows and a
-/// run that is stopped leaves its rows. The path `-` is standard output.
+/// run that is stopped leaves its rows. The path `-` is standard output, and one that ends in `.gz`
+/// is compressed.
 ///
 /// Errors, throughout: write_failed.
 class CsvFile {
  public:
-  /// Only checks the path. An old file stays as it is until the first row.
+  /// Checks the path and locks it. An old file stays as it is until the first row.
   CsvFile(std::string path, std::string_view header);
 
   [[nodiscard]] bool is_printed() const noexcept { return path_ == "-"; }
@@ -24,9 +30,16 @@ class CsvFile {
   void add_row(const std::string& row);
 
  private:
+  using Stream = std::unique_ptr<gzFile_s, int (*)(gzFile)>;
+
+  [[nodiscard]] bool is_compressed() const;
+  void open(const std::string& path, std::string mode);
+  void put(const std::string& text, int flush);
+
   std::string path_;
-  std::string header_;  // Empty once it is in the file.
-  std::ofstream file_;
+  std::string header_;            // Empty once it is in the file.
+  std::optional<FileLock> lock_;  // None for a stream.
+  Stream file_{nullptr, gzclose};
 };
 
 }  // namespace tilelife::cli

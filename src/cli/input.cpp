@@ -46,6 +46,7 @@ World read_world(const Arguments& arguments) {
 
 Pattern make_soup(double density, std::uint64_t seed, const Arguments& arguments) {
   if (arguments.has("--from")) refuse("--from names a file's format, but --random reads no file");
+  if (arguments.has("--alive")) refuse("--alive describes a file, but --random reads none");
   const World world = read_world(arguments);
   if (!world.size) refuse("--random needs --size");
   const auto [width, height] = *world.size;
@@ -62,6 +63,7 @@ OptionGroup input_option_group() {
       "Input",
       {{"FILE", "", "A pattern in any format, or - for standard input"},
        {"--from", "F", "The file's format. Default: by its content"},
+       {"--alive", "CHARS", "The file is a drawing, and these characters are its live cells"},
        {"--random", "D", "Instead of a file, a soup of this density over --size"},
        {"--seed", "S", "The soup's seed. Default: 0"},
        {"--rule", "R", "Such as B36/S23, B2-a/S12 or B3/S23:T64,48. Default: the file's"},
@@ -85,6 +87,8 @@ Input read_input(const Arguments& arguments) {
 FileOptions input_file_options(const Arguments& arguments) {
   FileOptions options = common_file_options(arguments);
   options.set_format(arguments.get("--from", parse_format).value_or(Format::automatic));
+  options = arguments.get("--alive", [&](std::string_view text) { return options.set_alive(text); })
+                .value_or(options);
   const World world = read_world(arguments);
   if (world.rule) options.set_rule(*world.rule);
   if (world.grid) options.centre_on(*world.grid);

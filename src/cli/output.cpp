@@ -8,12 +8,9 @@
 #include "console.hpp"
 
 namespace tilelife::cli {
-namespace {
 
-/// Whether the path is a pipe or a device, and has no extension to name a format.
-bool is_bare_stream(const std::filesystem::path& path) {
+bool is_stream(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
-  if (path.has_extension()) return false;
   std::error_code error;
   // What /dev/stdout and /dev/fd/3 lead to may well be a regular file.
   const auto names_descriptor = [](const fs::path& name) {
@@ -24,8 +21,6 @@ bool is_bare_stream(const std::filesystem::path& path) {
          names_descriptor(fs::read_symlink(path, error));
 }
 
-}  // namespace
-
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   namespace fs = std::filesystem;
   std::error_code error;
@@ -33,6 +28,13 @@ bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b
     return fs::weakly_canonical(fs::absolute(path, error), error);
   };
   return fs::equivalent(a, b, error) || (resolved(a) == resolved(b) && !error);
+}
+
+bool is_the_input(const std::string& path, const Arguments& arguments) {
+  const std::optional<std::string> input = arguments.text("FILE");
+  if (input != "-") return input && is_same_file(path, *input);
+  std::error_code error;
+  return std::filesystem::is_regular_file(path, error) && is_same_file(path, "/dev/stdin");
 }
 
 void require_writable(const std::string& path) {
@@ -53,7 +55,8 @@ Output::Output(const Arguments& arguments)
       refuse("the format {} is binary; use -o or redirect standard output", to_string(format_));
     }
     options_.set_name("standard output");
-  } else if (format_ == Format::automatic && is_bare_stream(*path_)) {
+  } else if (format_ == Format::automatic && is_stream(*path_) &&
+             !std::filesystem::path(*path_).has_extension()) {
     check_destination(*path_, trial.set_format(Format::rle));
   } else {
     format_ = check_destination(*path_, trial);
@@ -93,8 +96,11 @@ FileOptions Output::options_for(const Pattern& pattern, const Input& input) cons
   FileOptions options = options_;
   options.set_format(format);
   // All that this can lose is what the user has just typed: the generations, rule and boundary.
-  if (input.only_cells && is_matrix(format) && can_hold(format, pattern))
-    options.set_warning_handler({});
+  if (input.only_cells && is_matrix(format) && can_hold(format, pattern)) {
+    options.set_warning_handler([](const std::string& message) {
+      if (message.find("does not keep") == std::string::npos) warn(message);
+    });
+  }
   return options;
 }
 
@@ -102,6 +108,8 @@ void Output::write(const Pattern& pattern, const Input& input) const {
   const FileOptions options = options_for(pattern, input);
   if (path_) {
     save(pattern, *path_, options);
+  } else if (std::error_code error; std::filesystem::is_regular_file("/dev/stdout", error)) {
+    save(pattern, "/dev/stdout", options);  // By its name, so that the room on its disk is checked.
   } else {
     save(pattern, std::cout, options);
   }

@@ -12,6 +12,12 @@ namespace tilelife::cli {
 /// Also where the file does not exist yet.
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
+/// Whether the path is a pipe, a device, or a descriptor that the process has, such as /dev/stderr.
+bool is_stream(const std::filesystem::path& path);
+
+/// Whether writing to `path` would replace the command's input, which may be standard input.
+bool is_the_input(const std::string& path, const Arguments& arguments);
+
 /// Changes nothing. Errors: write_failed.
 void require_writable(const std::string& path);
 

@@ -121,6 +121,7 @@ PictureOrder read_order(const Arguments& arguments) {
   order.wishes = read_wishes(arguments, order.animated);
   order.palette = render::make_palette(arguments.has("--invert"));
   order.engine = read_engine_options(arguments);
+  if (is_the_input(order.path, arguments)) refuse("-o names the input; name another file");
   require_writable(order.path);
   return order;
 }
@@ -181,8 +182,8 @@ class Photographer {
     const std::uint64_t cap = given != 0 ? given : default_max_memory();
     if (bytes <= cap) return;
     throw Error(ErrorKind::limit,
-                fmt::format("the picture needs {} of memory, more than the memory cap of {}",
-                            describe_bytes(bytes), describe_bytes(cap)));
+                fmt::format("the picture needs more memory than the memory cap of {}",
+                            describe_bytes(cap)));
   }
 
   /// Passes on the start, every `step`th generation and the last.

@@ -44,6 +44,7 @@ class Run {
                          .value_or(until_periodic_ ? kPeriodLimit : 1)),
         options_(read_engine_options(arguments)),
         checkpoint_interval_(read_checkpoint_interval(arguments)),
+        checkpoint_lock_(lock_checkpoint(arguments)),
         output_(arguments),
         series_(arguments) {
     if (arguments.has("--json") && arguments.text("--output") == "-") {
@@ -65,10 +66,11 @@ class Run {
     input.pattern = {};  // Before the first step, which is when memory peaks.
     {
       StopRequest stop;
-      if (until_periodic_) {
-        search(universe, start, stop);
-      } else {
-        advance(universe, stop);
+      try {
+        until_periodic_ ? search(universe, start, stop) : advance(universe, stop);
+      } catch (const std::exception&) {
+        if (checkpointer_) checkpointer_->rescue(universe);
+        throw;
       }
       // At the end too: a larger -g then carries on, and a failed write of the result loses
       // nothing.
@@ -183,6 +185,7 @@ class Run {
   std::uint64_t generations_;
   Options options_;
   std::optional<Interval> checkpoint_interval_;
+  std::unique_ptr<FileLock> checkpoint_lock_;
   Output output_;
   TimeSeries series_;
   std::optional<Checkpointer> checkpointer_;

@@ -21,14 +21,17 @@ std::atomic<std::int64_t> received_at_ms{0};
 
 void on_signal(int signal) {
   if (!listening) std::_Exit(stopped_by(signal));
+  int none = 0;
+  received.compare_exchange_strong(none, signal);
+  stop_requested = true;
+  // Only a person insists. The others come again by themselves, as SIGXCPU does every second.
+  if (signal != SIGINT && signal != SIGTERM) return;
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   const std::int64_t now_ms = std::int64_t{now.tv_sec} * 1000 + now.tv_nsec / 1'000'000;
   // timeout(1) signals both the process and its group, and that is one request, not two.
-  if (std::int64_t first_ms = 0; received_at_ms.compare_exchange_strong(first_ms, now_ms)) {
-    received = signal;
-    stop_requested = true;
-  } else if (now_ms - first_ms >= 1000) {
+  std::int64_t first_ms = 0;
+  if (!received_at_ms.compare_exchange_strong(first_ms, now_ms) && now_ms - first_ms >= 1000) {
     std::_Exit(stopped_by(signal));
   }
 }
@@ -45,6 +48,11 @@ void set_handler(int signal, void (*handler)(int)) {
 void install_signal_handlers() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) set_handler(signal, SIG_IGN);
   for (const int signal : {SIGINT, SIGTERM}) set_handler(signal, on_signal);
+  for (const int signal : {SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU}) {
+    struct sigaction inherited {};
+    sigaction(signal, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) set_handler(signal, on_signal);  // As nohup asks.
+  }
 }
 
 StopRequest::StopRequest() noexcept { listening = true; }

@@ -4,12 +4,13 @@
 
 namespace tilelife::cli {
 
-/// From now on SIGINT and SIGTERM end the process with status 128 + n, which is safe because files
-/// are written whole or not at all. A closed pipe or a file size limit becomes a failed write.
+/// From now on the signals with which people and batch schedulers end a job give the status 128 +
+/// n. That is safe because files are written whole or not at all. A closed pipe or a file size
+/// limit becomes a failed write.
 void install_signal_handlers();
 
-/// While one exists, the first SIGINT or SIGTERM only raises a flag. Another, a second or
-/// more later, ends the process.
+/// While one exists, those signals only raise a flag. A SIGINT or SIGTERM that comes a second or
+/// more after another ends the process.
 class StopRequest {
  public:
   StopRequest() noexcept;

@@ -34,9 +34,10 @@ void require_own_stats_file(const std::string& path, const Arguments& arguments)
     refuse("--stats - and {} both want standard output",
            arguments.has("--json") ? "--json" : "-o -");
   }
-  for (const std::string other : {"FILE", "--output", "--checkpoint"}) {
+  if (is_the_input(path, arguments)) refuse("--stats and the input name the same file");
+  for (const std::string other : {"--output", "--checkpoint"}) {
     if (!arguments.has(other) || !is_same_file(path, *arguments.text(other))) continue;
-    refuse("--stats and {} name the same file", other == "FILE" ? "the input" : other);
+    refuse("--stats and {} name the same file", other);
   }
 }
 

@@ -18,6 +18,7 @@ target_sources(tilelife_objects PRIVATE
   quadtree/node_store.cpp
   quadtree/quadtree.cpp
   rule.cpp
+  rule_names.cpp
   rule_table.cpp
   soup.cpp
   system.cpp

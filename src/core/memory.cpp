@@ -64,6 +64,10 @@ MemoryCap::MemoryCap(std::uint64_t bytes) : bytes_(bytes != 0 ? bytes : default_
 
 void MemoryCap::require(Uint128 needed, std::string_view what) const {
   if (needed <= bytes_) return;
+  if (describe_bytes(needed) == describe_bytes(bytes_)) {
+    fail(ErrorKind::limit, "{} needs more memory than the memory cap of {}", what,
+         describe_bytes(bytes_));
+  }
   fail(ErrorKind::limit, "{} needs {} of memory, more than the memory cap of {}", what,
        describe_bytes(needed), describe_bytes(bytes_));
 }

@@ -8,6 +8,7 @@
 #include "core/fail.hpp"
 #include "core/hensel.hpp"
 #include "core/map_rule.hpp"
+#include "core/rule_names.hpp"
 #include "core/text.hpp"
 #include "core/totalistic.hpp"
 
@@ -136,6 +137,7 @@ std::string_view foreign_family(std::string_view folded) {
   if (numbered && folded[0] == 'r') return "Larger than Life";
   if ((numbered && folded[0] == 'g') || std::ranges::count(folded, '/') == 2) return "Generations";
   if (folded.ends_with("history")) return "seven-state History";
+  if (folded.ends_with("super")) return "26-state Super";
   return {};
 }
 
@@ -146,7 +148,7 @@ Rule parse_rule(std::string_view text) {
     fail(ErrorKind::bad_input, "rule {} has a grid suffix, which belongs to the topology",
          quote(text));
   }
-  if (folded == "life") return {};
+  if (const auto spelling = spelling_of_named_rule(text)) return parse_rule(*spelling);
   if (folded.starts_with("map")) return parse_map_rule(text);
   if (const std::string_view family = foreign_family(folded); !family.empty()) {
     fail(ErrorKind::unsupported, "{} is a {} rule, which tilelife does not run; {}", quote(text),

@@ -3,7 +3,10 @@ target_sources(tilelife_objects PRIVATE
   checkpoint.cpp
   checkpoint_header.cpp
   detect.cpp
+  format/apgcode.cpp
+  format/drawing.cpp
   format/json.cpp
+  format/legend.cpp
   format/life105.cpp
   format/life106.cpp
   format/macrocell_read.cpp
@@ -16,6 +19,7 @@ target_sources(tilelife_objects PRIVATE
   format/rle.cpp
   format/rle_body.cpp
   format/rows.cpp
+  format/stated_size.cpp
   formats.cpp
   golly.cpp
   gzip.cpp
@@ -24,6 +28,7 @@ target_sources(tilelife_objects PRIVATE
   output_file.cpp
   save.cpp
   scanner.cpp
+  serial.cpp
   settings.cpp
   text_decoder.cpp
   titles.cpp

@@ -38,6 +38,15 @@ Format checkpoint_format(const Pattern& now, const std::filesystem::path& path,
 }
 
 }  // namespace
+
+FileSettings as_checkpoint(FileSettings settings, const Pattern& now, const RunIdentity& run,
+                           const std::filesystem::path& path) {
+  settings.format = checkpoint_format(now, path, settings.cap);
+  settings.comment =
+      checkpoint_comment({.run = run, .generation = now.generation(), .digest = now.digest()});
+  return settings;
+}
+
 }  // namespace detail
 
 struct Checkpoint::State {
@@ -70,16 +79,13 @@ Pattern Checkpoint::load() const {
 
 void Checkpoint::save(const Pattern& now) const {
   const detail::RunIdentity& run = state_->run;
-  detail::FileSettings settings = state_->settings;
+  const detail::FileSettings& settings = state_->settings;
   if (now.rule() != run.rule || now.topology() != run.topology ||
       now.generation() < run.start_generation) {
     throw Error(ErrorKind::bad_input,
                 settings.about_file("the pattern is not a later state of the checkpoint's run"));
   }
-  settings.format = detail::checkpoint_format(now, state_->path, settings.cap);
-  settings.comment = detail::checkpoint_comment(
-      {.run = run, .generation = now.generation(), .digest = now.digest()});
-  save_file(now, state_->path, settings);
+  save_file(now, state_->path, as_checkpoint(settings, now, run, state_->path));
 }
 
 }  // namespace tilelife

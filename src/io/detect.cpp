@@ -3,8 +3,11 @@
 #include <array>
 #include <utility>
 
+#include "io/format/legend.hpp"
 #include "io/format/matrix.hpp"
+#include "io/format/stated_size.hpp"
 #include "io/formats.hpp"
+#include "io/golly.hpp"
 #include "io/titles.hpp"
 #include "io/words.hpp"
 
@@ -89,7 +92,38 @@ struct Layout {
   std::string_view title;  ///< The last one, unless a mark vouches for what follows it.
 };
 
-Layout find_layout(std::string_view text) {
+/// `text` from the start of the line that holds its first word, since blanks there may be cells.
+std::string_view from_first_line(std::string_view text) {
+  const std::size_t line_end = text.rfind('\n', text.size() - trim_front(text).size());
+  return text.substr(line_end + 1);
+}
+
+/// Whether there are only pairs of whole numbers, and some below the first pair are no cells.
+bool looks_like_coordinates(std::string_view text) {
+  int pairs = 0;
+  bool has_other_numbers = false;
+  for (std::string_view line = cut_line(text); !line.empty(); line = cut_line(text)) {
+    if (line.starts_with('#')) continue;
+    for (int axis = 0; axis < 2; ++axis) {
+      if (axis == 1) cut_comma(line);
+      const bool negative = cut_word(line, "-");
+      const std::optional<std::uint64_t> number = cut_number(line);
+      if (!number) return false;
+      has_other_numbers |= pairs != 0 && (negative || *number > 1);
+    }
+    if (!line.empty()) return false;
+    if (++pairs == 1000) break;  // The last line in view may be cut short.
+  }
+  return has_other_numbers && pairs > 2;
+}
+
+/// The format of the rows that follow a stated size, if `text` starts with one.
+std::optional<Format> sized_format(std::string_view text) {
+  if (!cut_stated_size(text)) return std::nullopt;
+  return cut_line(text).find_first_of(",;") != std::string_view::npos ? Format::csv : Format::text;
+}
+
+Layout find_layout(std::string_view text, const FileSettings& settings) {
   constexpr int kMostTitles = 8;
   Layout layout{.start = text};
   bool has_block = false;
@@ -97,21 +131,30 @@ Layout find_layout(std::string_view text) {
   for (int titles = 0; titles <= kMostTitles;) {
     text = trim_front(text);
     if (const std::optional<Format> format = marked_format(text)) return {format, text};
+    const std::optional<Format> sized = sized_format(text);
     const std::string_view line = cut_filled_line(text);
     if (line.starts_with('#') || line.starts_with("//")) {
       has_block |= starts_with_word(line, "#p ") || line == "#P";
-      has_setting |= has_block || starts_with_word(line, "#r ") || starts_with_word(line, "#cxrle");
+      has_setting |= has_block || is_rule_comment(line, "#r") || starts_with_word(line, "#r ") ||
+                     starts_with_word(line, "#cxrle");
       continue;
     }
-    // RLE is the only format whose comments are ever longer than the text in view.
-    if (line.empty()) return titles == 0 ? Layout{Format::rle, layout.start} : Layout{};
     std::string_view rest = text;
     const std::string_view below = cut_filled_line(rest);
+    // It is judged from the last title on, because its rows may look like comments or titles.
+    const bool is_drawn = !has_setting && (titles == 0 || !below.empty()) &&
+                          could_be_drawn(layout.start, settings.alive);
+    if (is_drawn) return {Format::cells, layout.start, layout.title};
+    // RLE is the only format whose comments are ever longer than the text in view.
+    if (line.empty()) return titles == 0 ? Layout{Format::rle, layout.start} : Layout{};
     if (!has_setting && !line.starts_with('!') && !below.empty() && is_title(line, below)) {
       layout = {.start = text, .title = line};
       ++titles;
       continue;
     }
+    if (sized) return {sized, layout.start, layout.title};
+    if (!settings.alive.empty()) return {Format::cells, layout.start, layout.title};
+    if (below.empty() && starts_like_apgcode(line)) return {Format::apgcode, layout.start};
     layout.format = unmarked_format(line);
     if (!layout.format || (titles != 0 && !is_surely_data(*layout.format, line, below))) break;
     if (has_block && layout.format == Format::cells) layout.format = Format::life105;
@@ -165,14 +208,21 @@ Format find_text_format(Scanner& in, const FileSettings& settings) {
          "the input is binary, but has white space or a mark before its start");
   }
   // RLE's reader passes titles itself, because comments that matter may lie between them.
-  const Layout layout =
-      !marked_format(head) && has_rle_header(head) ? Layout{Format::rle, head} : find_layout(head);
+  Layout layout = !marked_format(head) && has_rle_header(head)
+                      ? Layout{Format::rle, head}
+                      : find_layout(from_first_line(in.ahead()), settings);
+  if (layout.format != Format::cells) layout.start = trim_front(layout.start);
   if (layout.format) {
     if (!layout.title.empty()) settings.warn("skipped the title " + quote(layout.title));
     in.skip_text(static_cast<std::size_t>(layout.start.data() - in.ahead().data()));
   }
   if (named) return settings.format;
   if (!layout.format) refuse_junk(in);
+  if (is_matrix(*layout.format) && looks_like_coordinates(in.ahead())) {
+    fail(ErrorKind::bad_input,
+         "this looks like a list of the live cells' coordinates, not rows of 0 and 1; if each line "
+         "is X Y, use --from life106");
+  }
   return *layout.format;
 }
 

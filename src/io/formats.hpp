@@ -23,12 +23,15 @@ using Writer = void(Printer& out, const PatternState& pattern, const Rect& box);
 
 Reader read_json, read_rows, read_netpbm, read_npy;
 Reader read_rle, read_plaintext, read_life105, read_life106, read_mcell, read_macrocell;
+Reader read_apgcode;
 
 Writer write_json, write_text, write_csv, write_pbm, write_pgm, write_npy;
 Writer write_rle, write_plaintext, write_life105, write_life106, write_macrocell;
 
-/// Whether `text` starts as a JSON matrix does.
+/// Whether `text` starts as a JSON matrix or object does.
 bool starts_like_json(std::string_view text);
+
+bool starts_like_apgcode(std::string_view line);
 
 /// Whether `text` has an RLE header, perhaps below titles and comments.
 bool has_rle_header(std::string_view text);
@@ -43,6 +46,7 @@ struct FormatInfo {
   Reader* read = nullptr;
   Writer* write = nullptr;
   bool matrix = false;
+  unsigned bits_per_cell = 0;  ///< What a matrix takes on the disk, at least.
   bool image = false;
   bool has_position = false;
   bool has_rule = false;  ///< And with it the topology.

@@ -10,10 +10,39 @@
 
 namespace tilelife::detail {
 
+bool RuleField::is_alive(std::uint64_t state) const {
+  constexpr std::uint64_t kBoundaryState = 6;
+  if (state >= states) {
+    fail(ErrorKind::unsupported, "a cell has state {}, but {}", state,
+         states == 2 ? "tilelife runs two-state rules only" : "the rule has no such state");
+  }
+  if (state == kBoundaryState && !replaced) {
+    fail(ErrorKind::unsupported,
+         "a cell has the boundary state F, which kills the cells that touch it, and no two-state "
+         "rule does that; to read it as a dead cell, name the rule to run (--rule)");
+  }
+  return state % 2 == 1;
+}
+
+bool is_rule_comment(std::string_view text, std::string_view mark) {
+  if (text.size() <= mark.size() || !text.starts_with(mark)) return false;
+  text.remove_prefix(mark.size());
+  if (is_blank(text[0])) return true;
+  if (starts_with_word(text, "b") || starts_with_word(text, "s")) text.remove_prefix(1);
+  return !text.empty() && (is_digit(text[0]) || text[0] == '/');
+}
+
 RuleField parse_rule_field(std::string_view text, const FileSettings& settings) {
   const std::string_view name = text.substr(0, text.find(':'));
-  RuleField field{.history = fold_spelling(name) == "lifehistory"};
-  if (!field.history && !settings.rule) field.rule = Rule(trim(name));
+  RuleField field{.replaced = settings.rule.has_value()};
+  std::string_view base = trim(name);
+  for (const auto& [suffix, states] :
+       {std::pair<std::string_view, unsigned>{"history", 7}, {"super", 26}}) {
+    if (field.states != 2 || !fold_spelling(base).ends_with(suffix)) continue;
+    base.remove_suffix(suffix.size());
+    field.states = states;
+  }
+  if (!field.replaced) field.rule = Rule(base);
   field.topology = Topology(trim(text.substr(name.size())));
   return field;
 }

@@ -13,8 +13,16 @@ namespace tilelife::detail {
 struct RuleField {
   Rule rule;
   Topology topology;
-  bool history = false;  ///< LifeHistory, whose odd states are alive.
+  unsigned states = 2;    ///< 7 under a History rule and 26 under a Super rule.
+  bool replaced = false;  ///< Whether the settings replace the rule.
+
+  /// Odd states are alive. All the others only mark dead cells, except the boundary state.
+  /// Errors: unsupported for a state that the rule lacks, or for the boundary unless `replaced`.
+  [[nodiscard]] bool is_alive(std::uint64_t state) const;
 };
+
+/// Whether `text` starts with the two characters `mark`, and then with a blank or a rule of counts.
+bool is_rule_comment(std::string_view text, std::string_view mark);
 
 /// Errors: those of Topology, and those of Rule unless the settings replace the rule.
 RuleField parse_rule_field(std::string_view text, const FileSettings& settings);

@@ -72,10 +72,9 @@ Source unpack_gzip(Scanner& bytes) {
 }
 
 bool unpacks_past(Scanner& bytes, std::uint64_t limit) {
-  constexpr std::uint64_t kBestRatio = 1032;  // Deflate's: 258 bytes from two bits.
-  if (Scanner::kWindow * kBestRatio <= limit) return false;
+  if (Scanner::kWindow * kBestGzipRatio <= limit) return false;
   std::string_view head = bytes.ahead(Scanner::kWindow);
-  if (head.size() * kBestRatio <= limit) return false;
+  if (head.size() * kBestGzipRatio <= limit) return false;
   Scanner copy(consuming(head));
   Inflater inflater;
   std::vector<char> discarded(Printer::kCapacity);

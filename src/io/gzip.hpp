@@ -6,6 +6,8 @@
 
 namespace tilelife::detail {
 
+inline constexpr std::uint64_t kBestGzipRatio = 1032;  // Deflate's: 258 bytes from two bits.
+
 bool is_gzip(Scanner& bytes);
 
 /// What the gzip members in `bytes` unpack to. `bytes` must outlive the source.

@@ -149,34 +149,36 @@ Contents load_from(FunctionRef<Source()> open_source, const FileSettings& settin
   return contents;
 }
 
-Source file_source(const std::filesystem::path& path, const MemoryCap& cap) {
+Source file_source(const std::filesystem::path& path, const FileSettings& settings) {
   const auto file = std::make_shared<Descriptor>(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (!file->is_open() || fstat(file->number(), &status) != 0) {
     fail_system(ErrorKind::bad_input, "read");
   }
-  Source source = [file](std::span<char> out) {
+  Source source = [file, &settings](std::span<char> out) {
     for (;;) {
+      settings.report_progress();
       const ssize_t count = read(file->number(), out.data(), out.size());
       if (count >= 0) return static_cast<std::size_t>(count);
       if (errno != EINTR) fail_system(ErrorKind::bad_input, "read");
     }
   };
   if (S_ISREG(status.st_mode)) return source;
-  return limited(std::move(source), cap, "input");
+  return limited(std::move(source), settings.cap, "input");
 }
 
-Source stream_source(std::istream& in, const MemoryCap& cap) {
+Source stream_source(std::istream& in, const FileSettings& settings) {
   if (!in) fail_system(ErrorKind::bad_input, "read", 0);
   // Through the buffer, so that reaching the end trips none of the stream's exceptions.
-  const auto source = [buffer = in.rdbuf()](std::span<char> out) {
+  const auto source = [buffer = in.rdbuf(), &settings](std::span<char> out) {
+    settings.report_progress();
     try {
       return static_cast<std::size_t>(buffer->sgetn(out.data(), std::ssize(out)));
     } catch (const std::ios::failure& failure) {
       fail(ErrorKind::bad_input, "cannot read: {}", failure.code().message());
     }
   };
-  return limited(source, cap, "input");
+  return limited(source, settings.cap, "input");
 }
 
 Pattern pattern_of(const Contents& contents, Format* format_read) {
@@ -187,7 +189,11 @@ Pattern pattern_of(const Contents& contents, Format* format_read) {
 }  // namespace
 
 Contents load_file(const std::filesystem::path& path, const FileSettings& settings) {
-  return load_from([&] { return file_source(path, settings.cap); }, settings);
+  return load_from([&] { return file_source(path, settings); }, settings);
+}
+
+Contents load_stream(std::istream& in, const FileSettings& settings) {
+  return load_from([&] { return stream_source(in, settings); }, settings);
 }
 
 Pattern interpret_pbm(const PbmHeader& header, std::shared_ptr<const CellSet> cells,
@@ -210,9 +216,7 @@ Pattern load(const std::filesystem::path& path, const FileOptions& options, Form
 }
 
 Pattern load(std::istream& in, const FileOptions& options, Format* format_read) {
-  const auto settings = detail::FileSettings::of(options);
-  const auto open_source = [&] { return detail::stream_source(in, settings.cap); };
-  return detail::pattern_of(detail::load_from(open_source, settings), format_read);
+  return detail::pattern_of(load_stream(in, detail::FileSettings::of(options)), format_read);
 }
 
 }  // namespace tilelife

@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include <cstdio>
 #include <optional>
 #include <random>
 #include <tuple>
+
+#include "core/memory.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -133,6 +136,20 @@ fs::path OutputFile::share() {
   }
   name_temporary(folder_of(target_) / fmt::format("{}{:08x}.tmp", prefix, std::random_device()()));
   return temporary_;
+}
+
+void OutputFile::require_room(Uint128 bytes) const {
+  struct stat status {};
+  struct statvfs disk {};
+  // Some file systems report no size at all.
+  if (fstat(file_.number(), &status) != 0 || !S_ISREG(status.st_mode) ||
+      fstatvfs(file_.number(), &disk) != 0 || disk.f_blocks == 0) {
+    return;
+  }
+  const Uint128 free = Uint128{disk.f_bavail} * disk.f_frsize;
+  if (bytes <= free) return;
+  fail(ErrorKind::write_failed, "cannot write: the file would take {}, but the disk has {} free",
+       describe_bytes(bytes), describe_bytes(free));
 }
 
 void OutputFile::write(std::string_view bytes) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "core/integers.hpp"
 #include "io/descriptor.hpp"
 #include "tilelife/export.hpp"
 
@@ -33,6 +34,9 @@ class TILELIFE_API OutputFile {
   /// A name by which other processes can write to the new file, if it is no stream. Being killed
   /// leaves such a file behind, so this also removes those that were meant for the same path.
   std::filesystem::path share();
+
+  /// Fails if the disk has no room for so many bytes.
+  void require_room(Uint128 bytes) const;
 
   void write(std::string_view bytes);
   void commit();

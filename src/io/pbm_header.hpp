@@ -36,4 +36,7 @@ std::string format_pbm_header(const PbmHeader& header);
 /// Errors: bad_input, also if `head` ends within the header; those of find_checkpoint_header.
 std::optional<PbmHeader> cut_pbm_header(std::string_view& head);
 
+/// Whether a Netpbm image starts here. One file may hold several.
+bool starts_like_image(std::string_view text);
+
 }  // namespace tilelife::detail

@@ -69,6 +69,31 @@ void warn_of_losses(const PatternState& state, const Rect& box, const FormatInfo
       fmt::format("the format {} does not keep {}; rle would", info.name, fmt::join(lost, " or ")));
 }
 
+/// Counts a band at a time, so that a dense board is soon known for one.
+bool is_nearly_empty(const CellSet& cells, const Rect& box) {
+  constexpr std::int64_t kBands = 256;
+  const Uint128 few = Uint128{box.box().width} * box.box().height / 1000;
+  Uint128 live = 0;
+  for (std::int64_t band = 0; band < kBands && live <= few; ++band) {
+    live += count_live(cells, {box.left, box.top + even_split(box.height(), kBands, band),
+                               box.right, box.top + even_split(box.height(), kBands, band + 1)});
+  }
+  return live <= few;
+}
+
+/// `file` is null for a caller's stream.
+void check_matrix_size(const CellSet& cells, const Rect& box, const FormatInfo& info,
+                       const FileSettings& settings, const OutputFile* file) {
+  constexpr Uint128 kHuge = 64 << 20;
+  const Uint128 bytes = Uint128{box.box().width} * box.box().height / 8 * info.bits_per_cell;
+  if (bytes >= kHuge && settings.warning_handler && is_nearly_empty(cells, box)) {
+    settings.warn(
+        fmt::format("{}x{} cells take {} as {}, and nearly all are dead; rle would be far smaller",
+                    box.width(), box.height(), describe_bytes(bytes), info.name));
+  }
+  if (file != nullptr) file->require_room(settings.compressed ? bytes / kBestGzipRatio : bytes);
+}
+
 Sink with_second_line(const Sink& sink, std::string_view line) {
   return [&sink, line](std::string_view bytes) mutable {
     if (const std::size_t end = line.empty() ? bytes.npos : bytes.find('\n'); end != bytes.npos) {
@@ -81,7 +106,7 @@ Sink with_second_line(const Sink& sink, std::string_view line) {
 }
 
 void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSettings& settings,
-                   const Sink& sink) {
+                   const Sink& sink, const OutputFile* file = nullptr) {
   PatternState state = PatternAccess::state(pattern);
   if (info.format != Format::mc && state.cells->as_quadtree() != nullptr) {
     require_expandable(*state.cells, settings.cap);
@@ -95,10 +120,15 @@ void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSet
   const Rect box = box_to_write(state, info);
   require_sane_size(box.box(), info, settings.cap);
   warn_of_losses(state, box, info, settings);
+  if (info.matrix) check_matrix_size(*state.cells, box, info, settings, file);
   if (info.image && settings.inverted) state.cells = invert_cells(state.cells, box, settings.cap);
 
   const auto write = [&](const Sink& bytes) {
-    Printer out(with_second_line(bytes, settings.comment));
+    const Sink reporting = [&](std::string_view some) {
+      settings.report_progress();
+      bytes(some);
+    };
+    Printer out(with_second_line(reporting, settings.comment));
     info.write(out, state, box);
     out.flush();
   };
@@ -116,9 +146,24 @@ void save_file(const Pattern& pattern, const std::filesystem::path& path, FileSe
   settings.naming_file([&] {
     const FormatInfo& info = format_for(path, settings);
     OutputFile file(path);
-    write_pattern(pattern, info, settings, [&](std::string_view bytes) { file.write(bytes); });
+    write_pattern(
+        pattern, info, settings, [&](std::string_view bytes) { file.write(bytes); }, &file);
     file.commit();
   });
+}
+
+void save_stream(const Pattern& pattern, std::ostream& out, const FileSettings& settings) {
+  const auto sink = [&](std::string_view bytes) {
+    errno = 0;
+    try {
+      if (out.write(bytes.data(), std::ssize(bytes)).flush()) return;
+    } catch (const std::ios::failure&) {
+      // The caller has turned the stream's exceptions on; report it like any other failure.
+    }
+    fail_system(ErrorKind::write_failed, "write");
+  };
+  const Format format = settings.format != Format::automatic ? settings.format : Format::rle;
+  settings.naming_file([&] { write_pattern(pattern, writable(format), settings, sink); });
 }
 
 void warn_of_matrix_losses(const Pattern& board, Format format, const FileSettings& settings) {
@@ -140,19 +185,7 @@ void save(const Pattern& pattern, const std::filesystem::path& path, const FileO
 }
 
 void save(const Pattern& pattern, std::ostream& out, const FileOptions& options) {
-  const auto settings = detail::FileSettings::of(options);
-  const auto sink = [&](std::string_view bytes) {
-    errno = 0;
-    try {
-      if (out.write(bytes.data(), std::ssize(bytes)).flush()) return;
-    } catch (const std::ios::failure&) {
-      // The caller has turned the stream's exceptions on; report it like any other failure.
-    }
-    detail::fail_system(ErrorKind::write_failed, "write");
-  };
-  const Format format = settings.format != Format::automatic ? settings.format : Format::rle;
-  settings.naming_file(
-      [&] { detail::write_pattern(pattern, detail::writable(format), settings, sink); });
+  detail::save_stream(pattern, out, detail::FileSettings::of(options));
 }
 
 Format check_destination(const std::filesystem::path& path, const FileOptions& options) {

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/copy_on_write.hpp"
 #include "core/edges.hpp"
 #include "core/fail.hpp"
+#include "core/text.hpp"
 
 namespace tilelife {
 
@@ -66,6 +68,20 @@ FileOptions& FileOptions::set_max_memory(std::uint64_t bytes) {
 
 FileOptions& FileOptions::set_warning_handler(WarningHandler handler) {
   edit(settings_).warning_handler = std::move(handler);
+  return *this;
+}
+
+FileOptions& FileOptions::set_progress(Progress progress) {
+  edit(settings_).progress = std::move(progress);
+  return *this;
+}
+
+FileOptions& FileOptions::set_alive(std::string_view characters) {
+  if (!std::ranges::all_of(characters, [](char c) { return c > ' ' && c <= '~'; })) {
+    detail::fail(ErrorKind::bad_input, "live cells are visible ASCII characters, unlike {}",
+                 detail::quote(characters));
+  }
+  edit(settings_).alive = characters;
   return *this;
 }
 

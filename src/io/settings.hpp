@@ -17,6 +17,8 @@ struct FileSettings {
   std::string name;
   MemoryCap cap = MemoryCap();
   FileOptions::WarningHandler warning_handler;
+  FileOptions::Progress progress;
+  std::string alive;
   bool inverted = false;
   bool compressed = false;
   std::optional<Rule> rule;
@@ -45,6 +47,10 @@ struct FileSettings {
   }
 
   void warn(std::string_view message) const;
+
+  void report_progress() const {
+    if (progress) progress();
+  }
 };
 
 }  // namespace tilelife::detail

@@ -119,13 +119,14 @@ constexpr std::array<std::string_view, 6> kKnownIsas{"avx512-vbmi2", "avx512", "
 }  // namespace
 
 std::span<const Kernels* const> usable_kernels() {
-  static const std::vector<const Kernels*> usable = [] {
+  // Never destroyed, because a caller's thread may still be at work when the process exits.
+  static const std::vector<const Kernels*>& usable = *[] {
     const std::int64_t supported = supported_targets();
     std::vector<const Kernels*> found;
     for (const Target& target : kCompiledTargets) {
       if ((supported & target.highway_bit) != 0) found.push_back(&target.kernels);
     }
-    return found;
+    return new std::vector(std::move(found));
   }();
   return usable;
 }

@@ -118,6 +118,8 @@ std::string read_checked_header(const fs::path& path) {
   } else if (const std::string tail = read_some(file, head.size() + pitch * header->height);
              may_end_in_crlf && !tail.empty()) {
     fault = "the header ends in CRLF, which shifts the pixels; write the image in binary mode";
+  } else if (starts_like_image(trim_front(tail))) {
+    return {};  // Rank 0 reads the first image, and warns of the others.
   } else if (!std::ranges::all_of(tail, is_white_space)) {
     fault = fmt::format("the file goes on after its {} rows", header->height);
   }
@@ -188,7 +190,8 @@ void write_pbm_file(const SplitBoard& board, const fs::path& path,
   std::optional<OutputFile> output;
   std::string temporary;
   const auto create = [&] {
-    output.emplace(path).write(header);
+    output.emplace(path).require_room(Uint128{ceil_div(topology.width(), 8)} * topology.height());
+    output->write(header);
     temporary = fs::absolute(output->share());
   };
   ranks.on_root([&] { settings.naming_file(create); });

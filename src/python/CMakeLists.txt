@@ -7,6 +7,7 @@ foreach(file IN LISTS package_files)
 endforeach()
 
 pybind11_add_module(tilelife_python NO_EXTRAS module.cpp)
+target_include_directories(tilelife_python PRIVATE ..)
 target_link_libraries(tilelife_python PRIVATE tilelife::tilelife)
 set_target_properties(tilelife_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "$<1:${package}>")

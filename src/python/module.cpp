@@ -8,13 +8,14 @@
 #include <optional>
 
 #include "buffers.hpp"
+#include "io/serial.hpp"
 #include "shared_universe.hpp"
 #include "tilelife/tilelife.hpp"
 
 namespace tilelife::python {
 namespace {
 
-using WithoutGil = py::call_guard<py::gil_scoped_release>;
+using WithoutGil = py::call_guard<GilReleased>;
 using Sides = std::array<std::uint64_t, 2>;
 
 py::object exception_for(ErrorKind kind) {
@@ -57,7 +58,7 @@ void step_array(const py::buffer& array, const py::buffer& result, std::uint64_t
   const Boundary boundary = parse_boundary(boundary_name);
   Pattern start;
   {
-    const py::gil_scoped_release released;
+    const GilReleased released;
     // With no generations, this still checks the arguments.
     const bool brief = is_brief(in.view(), generations, options.engine());
     step(in.view(), out.view(), brief ? generations : 0, rule, boundary, options);
@@ -77,7 +78,10 @@ void bind_settings(py::module_& module) {
       .def(py::init<std::string_view>())
       .def(py::init([](std::string_view boundary, Sides size) {
         return Topology(parse_boundary(boundary), size[0], size[1]);
-      }));
+      }))
+      .def("suffix", [](const Topology& self) { return to_string(self); })
+      .def("boundary", [](const Topology& self) { return to_string(self.boundary()); })
+      .def("size", [](const Topology& self) { return std::pair(self.width(), self.height()); });
   module.def("boundary_name",
              [](std::string_view name) { return to_string(parse_boundary(name)); });
   py::class_<Options>(module, "Options")
@@ -91,7 +95,7 @@ void bind_settings(py::module_& module) {
 
 template <class Action>
 auto with_cells(const Pattern& pattern, const Action& action) {
-  const py::gil_scoped_release released;
+  const GilReleased released;
   return action(pattern);
 }
 
@@ -137,10 +141,15 @@ void bind_pattern(py::module_& module) {
       .def(py::init())
       .def(py::init([](const py::buffer& array) {
         const LentArray cells(array, "the array", LentArray::kRead);
-        const py::gil_scoped_release released;
+        const GilReleased released;
         return Pattern(cells.view());
       }))
       .def_static("soup", &Pattern::soup)
+      .def_static("deserialize", &detail::deserialize, WithoutGil())
+      .def("serialize",
+           [](const Pattern& self) { return py::bytes(with_cells(self, detail::serialize)); })
+      .def(
+          "equals", [](const Pattern& a, const Pattern& b) { return a == b; }, WithoutGil())
       .def("with_rule", [](Pattern copy, const Rule& rule) { return copy.set_rule(rule); })
       .def(
           "centred_on", [](Pattern copy, const Topology& board) { return copy.centre_on(board); },
@@ -170,18 +179,26 @@ void bind_universe(py::module_& module) {
              self.with_lock([&](Universe& life) { life.place({x, y}, pattern); });
            })
       .def("snapshot", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::snapshot)); })
+      .def("options",
+           [](Self& self) {
+             const Options options = self.with_lock(std::mem_fn(&Universe::options));
+             return std::tuple(to_string(options.engine()), options.threads(),
+                               options.max_memory());
+           })
       .def("engine",
            [](Self& self) { return to_string(self.with_lock(std::mem_fn(&Universe::engine))); })
       .def("threads", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::threads)); });
 }
 
-/// Warnings are added to the list, which must outlive the options.
-FileOptions file_options(std::string_view format, bool inverted, py::list& warnings) {
+/// Warnings are added to the list. It and the checker must outlive the options.
+FileOptions file_options(std::string_view format, bool inverted, py::list& warnings,
+                         SignalChecker& check_signals) {
   return FileOptions()
+      .set_progress(std::ref(check_signals))
       .set_format(parse_format(format))
       .set_inverted(inverted)
       .set_warning_handler([&warnings](const std::string& message) {
-        const py::gil_scoped_acquire acquired;
+        const GilHeld acquired;
         warnings.append(decoded(message));
       });
 }
@@ -189,20 +206,23 @@ FileOptions file_options(std::string_view format, bool inverted, py::list& warni
 Pattern load_file(const std::string& path, std::string_view format, bool inverted,
                   py::list warnings, const Rule* rule, const Topology* topology,
                   std::optional<Sides> size, std::optional<std::string> boundary,
-                  std::uint64_t max_memory) {
-  FileOptions options = file_options(format, inverted, warnings).set_max_memory(max_memory);
+                  std::uint64_t max_memory, std::string_view alive) {
+  SignalChecker check_signals;
+  FileOptions options = file_options(format, inverted, warnings, check_signals);
+  options.set_max_memory(max_memory).set_alive(alive);
   if (rule != nullptr) options.set_rule(*rule);
   if (topology != nullptr) options.centre_on(*topology);
   if (size) options.set_size((*size)[0], (*size)[1]);
   if (boundary) options.set_boundary(parse_boundary(*boundary));
-  const py::gil_scoped_release released;
+  const GilReleased released;
   return load(path, options);
 }
 
 void save_file(const std::string& path, std::string_view format, bool inverted, py::list warnings,
                const Pattern& pattern) {
-  const FileOptions options = file_options(format, inverted, warnings);
-  const py::gil_scoped_release released;
+  SignalChecker check_signals;
+  const FileOptions options = file_options(format, inverted, warnings, check_signals);
+  const GilReleased released;
   save(pattern, path, options);
 }
 
@@ -214,11 +234,11 @@ struct Interruption {
 /// `kernel` takes the board's bytes, width and height, and returns the next board or what failed.
 Verdict verify_function(const py::function& kernel, const VerifyOptions& options) {
   const auto call = [&](ConstCellView in, CellView out) {
-    const py::gil_scoped_acquire acquired;
+    const GilHeld acquired;
     py::object result;
     try {
       const py::bytearray cells(static_cast<const char*>(in.data()), in.width() * in.height());
-      result = kernel(cells, in.width(), in.height());
+      result = call_python(kernel, py::make_tuple(cells, in.width(), in.height()));
     } catch (const py::error_already_set& error) {
       throw Interruption{error};
     }
@@ -226,7 +246,7 @@ Verdict verify_function(const py::function& kernel, const VerifyOptions& options
     step(LentArray(result, "the result", LentArray::kRead).view(), out, 0);
   };
   try {
-    const py::gil_scoped_release released;
+    const GilReleased released;
     return verify(call, options);
   } catch (const Interruption& interruption) {
     throw interruption.error;

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <mutex>
 
+#include "gil.hpp"
 #include "tilelife/universe.hpp"
 
 namespace tilelife::python {
@@ -20,10 +21,13 @@ namespace tilelife::python {
 class InterruptFlag {
  public:
   InterruptFlag() noexcept {
-    if (syscall(SYS_gettid) != getpid() || sigaction(SIGINT, nullptr, &original) != 0) return;
+    if (syscall(SYS_gettid) != getpid()) return;
+    // A signal handler that runs under one flag may call the library, and so make another.
+    if (is_relayed || sigaction(SIGINT, nullptr, &original) != 0) return;
     relaying_ = (original.sa_flags & SA_SIGINFO) == 0 && original.sa_handler != SIG_DFL &&
                 original.sa_handler != SIG_IGN;
     if (!relaying_) return;
+    is_relayed = true;
     main_flag = false;
     struct sigaction relay = original;
     relay.sa_handler = [](int signal) {
@@ -37,7 +41,9 @@ class InterruptFlag {
   InterruptFlag& operator=(const InterruptFlag&) = delete;
 
   ~InterruptFlag() {
-    if (relaying_) sigaction(SIGINT, &original, nullptr);
+    if (!relaying_) return;
+    sigaction(SIGINT, &original, nullptr);
+    is_relayed = false;
   }
 
   [[nodiscard]] std::atomic<bool>& get() noexcept { return relaying_ ? main_flag : own_flag_; }
@@ -45,19 +51,40 @@ class InterruptFlag {
  private:
   static inline struct sigaction original;
   static inline std::atomic<bool> main_flag;
+  static inline bool is_relayed = false;
   std::atomic<bool> own_flag_ = false;
   bool relaying_ = false;
+};
+
+/// Lets Python's signal handlers run during work without the GIL. Taking the GIL may mean waiting
+/// for another thread, so it does that only after SIGINT, and otherwise a few times a second.
+class SignalChecker {
+ public:
+  /// Errors: whatever a handler raises.
+  void operator()() {
+    const auto now = std::chrono::steady_clock::now();
+    if (!interrupted_.get().exchange(false) && now < due_) return;
+    due_ = now + kSlice;
+    const GilHeld held;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  }
+
+  static constexpr std::chrono::milliseconds kSlice{200};
+
+ private:
+  InterruptFlag interrupted_;
+  std::chrono::steady_clock::time_point due_ = std::chrono::steady_clock::now() + kSlice;
 };
 
 /// Its members are called with the GIL, and work without it.
 class SharedUniverse {
  public:
   SharedUniverse(const Pattern& pattern, const Options& options)
-      : life_((pybind11::gil_scoped_release(), Universe(pattern, options))) {}
+      : life_((GilReleased(), Universe(pattern, options))) {}
 
   template <class Action>
   auto with_lock(const Action& action) {
-    const pybind11::gil_scoped_release released;
+    const GilReleased released;
     const std::lock_guard lock(mutex_);
     return action(life_);
   }
@@ -73,7 +100,7 @@ class SharedUniverse {
  private:
   static std::uint64_t step_briefly(Universe& life, std::uint64_t generations) {
     using Clock = std::chrono::steady_clock;
-    const Clock::time_point end = Clock::now() + std::chrono::milliseconds(200);
+    const Clock::time_point end = Clock::now() + SignalChecker::kSlice;
     InterruptFlag stop;
     return life.step(generations, &stop.get(), [&](std::uint64_t /*generation*/) {
       if (Clock::now() >= end) stop.get() = true;

@@ -124,5 +124,16 @@ TEST(Diff, RecognisesInversion) {
   EXPECT_EQ(diff({}, Pattern(draw({"OO", "OO"}))).relation(), Relation::none);
 }
 
+TEST(PatternEquality, IsOfTheCellsRuleTopologyAndGeneration) {
+  const Pattern soup = Pattern::soup(70, 9, 0.5);
+  const Pattern listed = Pattern(soup.live_cells()).set_topology(soup.topology());
+  EXPECT_TRUE(soup == listed);
+  EXPECT_TRUE(Pattern() == Pattern(std::vector<Point>()));
+  EXPECT_TRUE(soup != Pattern::soup(70, 9, 0.5, 1));
+  EXPECT_TRUE(soup != Pattern(listed).set_rule(Rule("B2/S")));
+  EXPECT_TRUE(soup != Pattern(listed).set_topology(Topology(":T70,9")));
+  EXPECT_TRUE(soup != Pattern(listed).set_generation(1));
+}
+
 }  // namespace
 }  // namespace tilelife::test

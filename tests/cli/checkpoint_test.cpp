@@ -90,7 +90,8 @@ TEST(Checkpoints, AQuadtreeIsSavedAsAMacrocellFileThatAnyEngineResumes) {
 }
 
 TEST(Checkpoints, ASignalSavesOne) {
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU}) {
+    std::signal(signal, SIG_DFL);  // The program would inherit what nohup has ignored.
     const TempDir dir;
     const std::string path = dir / "run.ckpt";
     Process process(run_words(kBoilingSoup, {"-g", "2^50", "--checkpoint", path, "--engine",
@@ -181,6 +182,85 @@ TEST(Checkpoints, FollowALinkAndLetTheResultReplaceTheInput) {
   EXPECT_EQ(read_file(board), "010\n010\n010\n");
   EXPECT_TRUE(std::filesystem::is_symlink(dir / "link"));
   EXPECT_NE(read_file(dir / "elsewhere").find(" generation=3 "), std::string::npos);
+}
+
+TEST(Checkpoints, ARunUnderNohupOutlivesAHangUp) {
+  const TempDir dir;
+  Words command = run_words(kBoilingSoup,
+                            {"-g", "2^50", "--checkpoint", dir / "a", "--checkpoint-every", "5ms"});
+  command.insert(command.begin(), "nohup");
+  Process process(command);
+  ASSERT_TRUE(wait_for_change(dir / "a", ""));
+  kill(process.id(), SIGHUP);
+  kill(process.id(), SIGTERM);
+  EXPECT_EQ(process.wait().status, 128 + SIGTERM);
+}
+
+TEST(Checkpoints, ARunThatMeetsALimitSavesWhatItHas) {
+  const TempDir inputs;
+  // Under this rule a pattern grows at the speed of light, with no regularity.
+  const Words growing{inputs.write("r.rle", "x = 3, y = 3, rule = B23/S23\nb2o$2o$bo!")};
+  const Words leaving{inputs.write("g.rle", "#CXRLE Pos=4611686018427387800,0\nbo$2bo$3o!")};
+  for (const char* const engine : {"auto", "sparse", "hashlife"}) {
+    for (const Words& input : {growing, leaving}) {
+      SCOPED_TRACE(input[0] + ' ' + engine);
+      const TempDir dir;
+      const ProcessResult ended =
+          run_process(run_words(input, {"-g", "1e9", "--engine", engine, "--max-memory", "3M",
+                                        "--checkpoint", dir / "a"}));
+      EXPECT_TRUE(failed_with(ended, 2, input == growing ? "memory cap of 3 MiB" : "2^62"));
+      EXPECT_EQ(ended.err.find("needs 3 MiB"), std::string::npos) << ended.err;
+      const ProcessResult saved = run_tilelife({"run", dir / "a", "-g", "0", "--json"});
+      const std::string generation = json_field(saved, "generation");
+      EXPECT_TRUE(failed_with(ended, 2, "the checkpoint holds generation " + generation));
+      ASSERT_GT(std::stoull(generation), 0U);
+      const ProcessResult straight =
+          run_process(run_words(input, {"-g", generation, "--engine", "sparse"}));
+      EXPECT_EQ(json_field(saved, "digest"), json_field(straight, "digest"));
+    }
+  }
+}
+
+TEST(Locks, KeepASecondRunFromAFileUntilTheFirstHasEnded) {
+  for (const std::string option : {"--checkpoint", "--stats"}) {
+    const TempDir dir;
+    std::filesystem::create_symlink("a", dir / "link");
+    const std::string often = option == "--stats" ? "--every" : "--checkpoint-every";
+    Process first(run_words(kBoilingSoup, {"-g", "2^50", option, dir / "a", often, "1000"}));
+    ASSERT_TRUE(wait_for_change(dir / "a", ""));
+    for (const char* const other : {"--checkpoint", "--stats"}) {
+      EXPECT_TRUE(failed_with(run_process(run_words(kBoilingSoup, {other, dir / "link"})), 2,
+                              "another run is writing"));
+    }
+    kill(first.id(), SIGKILL);
+    EXPECT_EQ(first.wait().status, -SIGKILL);
+    EXPECT_EQ(run_process(run_words(kBoilingSoup, {"--stats", dir / "a"})).status, 0);
+    EXPECT_EQ(dir.names(), (Words{"a", "link"}));
+  }
+}
+
+TEST(Stats, AreCompressedIfTheirNameSaysSoAlsoAcrossAKill) {
+  const TempDir dir;
+  const auto run_to = [&](const std::string& generations, const std::string& stats) {
+    return run_words(kBoilingSoup,
+                     {"-g", generations, "--stats", dir / stats, "--every", "50", "--checkpoint",
+                      dir / (stats + ".ckpt"), "--checkpoint-every", "1000"});
+  };
+  Process killed(run_to("2^50", "s.csv.gz"));
+  ASSERT_TRUE(wait_for_change(dir / "s.csv.gz.ckpt", ""));
+  kill(killed.id(), SIGKILL);
+  killed.wait();
+  const ProcessResult saved = run_tilelife({"run", dir / "s.csv.gz.ckpt", "-g", "120", "--json"});
+  for (const char* const stats : {"s.csv.gz", "s.csv"}) {
+    ASSERT_EQ(run_process(run_to(json_field(saved, "generation"), stats)).status, 0);
+  }
+  const ProcessResult unpacked = run_process({"gzip", "-dc", dir / "s.csv.gz"});
+  EXPECT_EQ(unpacked.status, 0) << unpacked.err;
+  EXPECT_EQ(unpacked.out, read_file(dir / "s.csv"));
+
+  ASSERT_EQ(run_tilelife({"bench", "--size", "64", "-g", "1", "--csv", dir / "b.csv.gz"}).status,
+            0);
+  EXPECT_TRUE(run_process({"gzip", "-dc", dir / "b.csv.gz"}).out.starts_with("engine,"));
 }
 
 }  // namespace

@@ -192,5 +192,14 @@ TEST_F(Render, AWriteThatFailsHalfWayLeavesTheOldFile) {
   EXPECT_EQ(folder.names().size(), 2);
 }
 
+TEST(RenderOutput, MayNotBeTheInput) {
+  const TempDir dir;
+  const std::string path = dir.write("glider.png", "bo$2bo$3o!");
+  EXPECT_TRUE(failed_with(run_tilelife({"render", path, "-o", path}), 2, "names the input"));
+  EXPECT_TRUE(
+      failed_with(run_script(R"("$0" render - -o "$1" <"$1")", path), 2, "names the input"));
+  EXPECT_EQ(read_file(path), "bo$2bo$3o!");
+}
+
 }  // namespace
 }  // namespace tilelife::test

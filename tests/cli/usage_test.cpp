@@ -278,5 +278,10 @@ TEST(Program, ExplainsItself) {
   EXPECT_TRUE(failed_with(run_tilelife({"run", "-", "-g"}), 2, "--generations"));
 }
 
+TEST(Program, IsToldWhichSymbolIsAlive) {
+  EXPECT_TRUE(failed_with(run_tilelife({"run", "-"}, "qzq\nzzz\n"), 2, "--alive CHARS"));
+  EXPECT_EQ(run_tilelife({"run", "-", "--alive", "z", "-g", "0"}, "qzq\nzzz\n").out, ".O\nOOO\n");
+}
+
 }  // namespace
 }  // namespace tilelife::test

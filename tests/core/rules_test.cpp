@@ -111,6 +111,20 @@ TEST(Rule, RefusesWhatItCannotRunByName) {
   refuses("R5,C0,M1,S34..58,B34..45,NM", ErrorKind::unsupported, "Larger than Life");
 }
 
+TEST(Rule, MayBeGivenByItsWellKnownName) {
+  for (const auto& [name, spelling] : {std::pair{"HighLife", "B36/S23"},
+                                       {"Day & Night", "B3678/S34678"},
+                                       {"DayAndNight", "B3678/S34678"},
+                                       {"seeds", "B2/S"},
+                                       {"2x2", "B36/S125"},
+                                       {"DryLife", "B37/S23"},
+                                       {"tlife", "B3/S2-i34q"},
+                                       {"Conway's Life", "B3/S23"},
+                                       {"life-without-death", "B3/S012345678"}}) {
+    EXPECT_EQ(to_string(Rule(name)), spelling);
+  }
+}
+
 TEST(Topology, ReadsAndWritesGollysSuffix) {
   EXPECT_EQ(Topology(":T30,20"), Topology(Boundary::torus, 30, 20));
   EXPECT_EQ(Topology("p7"), Topology(Boundary::dead, 7, 7));

@@ -109,6 +109,7 @@ constexpr std::array kFuzzTargets{
     FuzzTarget{"life106", check_reader<Format::life106>},
     FuzzTarget{"mcell", check_reader<Format::mcell>},
     FuzzTarget{"mc", check_reader<Format::mc>},
+    FuzzTarget{"apgcode", check_reader<Format::apgcode>},
     FuzzTarget{"checkpoint", check_checkpoint},
     FuzzTarget{"rule", check_spelling<Rule>},
     FuzzTarget{"grid", check_spelling<Topology>},

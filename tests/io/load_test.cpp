@@ -33,6 +33,13 @@ const std::vector<Sample> kTextGliders{
     {Format::text, "3 3\n0 1 0\n0 0 1\n1 1 1\n"},
     {Format::csv, ",,\n\"V1\",\"V2\",\"V3\"\n0,1,0\n0,0,1\n1,1,1\n"},
     {Format::csv, "\"\";\"\"\n\"0\";\"1\";\"0\";\"\"\n0;0;1\n1;1;1"},
+    {Format::cells, ".#.\n..#\n###\n"},
+    {Format::cells, "-X-\n--X\nXXX\n"},
+    {Format::cells, ". * .\n. . *\n* * *\n"},
+    {Format::cells, " *\n  *\n***\n"},
+    {Format::text, "3\n3\n010\n001\n111\n"},
+    {Format::text, "3 3\n_@_\n__@\n@@@\n"},
+    {Format::json, "{\"name\": \"a [[glider]]\", \"cells\": [[0,1,0],[0,0,1],[1,1,1]]}"},
     {Format::cells, "  .o.\n  ..o\n  ooo\n"},
     {Format::mc, "[M2] (golly 3.3)\n#R b3/s23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n"},
     {Format::pbm, "P1\n# glider\n3 3\n0100\n01 111\n"},
@@ -140,13 +147,6 @@ TEST(Load, ReadsRunsAroundTheLengthOfAWord) {
   }
 }
 
-TEST(Load, TakesTheOddStatesOfLifeHistoryAsAlive) {
-  EXPECT_EQ(load_string("x = 6, y = 1, rule = LifeHistory\nABCDEF!").live_cells(),
-            (Cells{{0, 0}, {2, 0}, {4, 0}}));
-  EXPECT_EQ(load_string("[M2]\n#R LifeHistory\n1 1 2 3 4\n1 5 6 0 0\n2 0 0 1 2\n").live_cells(),
-            (Cells{{-2, 1}, {0, 1}, {-2, 2}}));
-}
-
 TEST(Load, CountsLinesAcrossItsBuffers) {
   std::string text = "x = 1, y = 1\r\n";
   for (int i = 0; i < 400'000; ++i) text += "o$\r\n";
@@ -228,7 +228,7 @@ TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
       {"Glider\n010\n001\nThe end\n", "line 4, column 1"},
       {",0,1,2\n0,1,1,1\n", "no header or index"},
       {"3 3\n010\n001\n", "3 by 3, but 2 rows of 3"},
-      {" O\n  O\nOOO\n", "line 2, column 3: the rows are not indented alike"},
+      {" O\n..O\nOOO\n", "line 2, column 1: the rows are not indented alike"},
       {"#Life 1.05\n *\n***\n", "line 3, column 1: the rows are not indented alike"},
       {"P4\r\n8 2\r\n\x01\x20", "CRLF"},
       {"P4 8 1\n\x01#", "nothing after"},
@@ -243,7 +243,7 @@ TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
       {"0,1,1\n1,,0,1\n", "line 2, column 4: the cell before this one is blank"},
       {"#N/A,1\n0,1\n", "line 1, column 1: a cell is 0 or 1, not '#N/A'"},
       {"0,1;1,0\n", "not '0,1'"},
-      {"##.\n...\n", "line 1, column 1"},
+      {"##.\n.O.\n", "line 1, column 1"},
       {"0 0.5\n", "not '0.5'"},
       {"0 1e-999\n", "not '1e-999'"},
       {"x = 2, y = 1\n2o$3", "ends early"},

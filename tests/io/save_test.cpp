@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 #include <sys/stat.h>
+#include <stdexcept>
 
 #include <string>
 #include <vector>
@@ -180,6 +181,33 @@ TEST(SaveFile, RefusesAnAbsurdMatrixAndLeavesTheOldFile) {
     EXPECT_EQ(read_file(path), "old");
   }
   EXPECT_EQ(dir.names().size(), 2);
+}
+
+TEST(Save, RefusesAMatrixThatCannotFitOnTheDiskAndWarnsOfAnEmptyOne) {
+  const TempDir dir;
+  const Pattern two_cells(std::vector<Point>{{0, 0}, {99'999'999, 99'999'999}});
+  std::string warnings;
+  FileOptions options;
+  options.set_max_memory(std::uint64_t{1} << 60);
+  options.set_warning_handler([&](const std::string& message) { warnings += message; });
+  EXPECT_TRUE(fails_with(ErrorKind::write_failed, "would take 17.76 PiB, but the disk has",
+                         [&] { save(two_cells, dir / "a.csv", options); }));
+  EXPECT_NE(warnings.find("nearly all are dead; rle"), std::string::npos) << warnings;
+  EXPECT_TRUE(dir.names().empty());
+}
+
+TEST(Save, EndsAtAnExceptionFromItsProgressAndLeavesTheOldFile) {
+  const TempDir dir;
+  const std::string path = dir.write("a.txt", "1\n");
+  int calls = 0;
+  const FileOptions options = FileOptions().set_progress([&] {
+    if (++calls % 3 == 0) throw std::logic_error("enough");
+  });
+  const Pattern soup = Pattern::soup(2000, 2000, 0.5);
+  EXPECT_THROW(save(soup, path, options), std::logic_error);
+  EXPECT_EQ(read_file(path), "1\n");
+  save(soup, path);
+  EXPECT_THROW((void)load(path, options), std::logic_error);
 }
 
 }  // namespace

@@ -114,6 +114,10 @@ ProcessResult interrupt_one_rank(const TempDir& dir, const std::string& every, i
   for (int tries = 0; tries < 60'000 && generation_in(path) == before; ++tries) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+  if (signal == SIGUSR1) {
+    EXPECT_TRUE(failed_with(run_tilelife(run), 2, "another run is writing"));
+    EXPECT_TRUE(failed_with(run_process(on_ranks(2, run)), 2, "another run is writing"));
+  }
   kill(std::stoi(read_file(notes / "id")), signal);
   return job.wait();
 }
@@ -122,6 +126,7 @@ TEST(MpiRun, CarriesOnAfterARankIsKilledOrStopped) {
   const TempDir dir;
   // Nearly all the time goes on writing checkpoints, which is where a kill can do harm.
   EXPECT_NE(interrupt_one_rank(dir, "1", SIGKILL).status, 0);
+  EXPECT_TRUE(failed_with(interrupt_one_rank(dir, "50ms", SIGUSR1), 128 + SIGUSR1, "carries on"));
   const ProcessResult stopped = interrupt_one_rank(dir, "5ms", SIGTERM);
   const std::uint64_t saved = generation_in(dir / "run.ckpt");
   EXPECT_TRUE(

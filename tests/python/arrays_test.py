@@ -105,3 +105,27 @@ def test_bad_arguments_are_refused_with_the_array_untouched():
         assert_array_equal(cells, 3)
     with pytest.raises(ValueError, match="inhomogeneous"):
         tilelife.step([[0, 1], [1]])
+
+
+def test_a_grid_in_the_rule_must_be_the_arrays():
+    cells = soup(6, 8)
+    assert_array_equal(tilelife.step(cells, 3, rule="B3/S23:T8,6"), future(cells, 3, "torus"))
+    for cause, keywords in [
+        ("not the grid", {"rule": "B3/S23:T6,8"}),
+        ("contradicts", {"rule": "B3/S23:T8,6", "boundary": "dead"}),
+        ("use a Universe", {"rule": "B3/S23:T8+1,6"}),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            tilelife.step(cells, **keywords)
+
+
+def test_an_array_may_offer_only_dlpack():
+    class Foreign:
+        def __init__(self, array):
+            self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+
+    cells = soup(6, 8).astype(np.int32)
+    assert_array_equal(tilelife.step(Foreign(cells)), future(cells))
+    assert tilelife.Pattern(Foreign(cells)) == tilelife.Pattern(cells)
+    tilelife.step(cells, out=Foreign(cells))
+    assert_array_equal(cells, future(soup(6, 8)))

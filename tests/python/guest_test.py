@@ -3,6 +3,8 @@
 import contextlib
 import os
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -80,3 +82,45 @@ def test_threads_take_turns_at_one_universe_and_step_their_own_arrays():
         results = list(pool.map(work, range(12)))
     assert_array_equal(life, future(soup(60, 600), 24))
     assert_array_equal(results, np.array([future(soup(60, 600), n) for n in range(12)]))
+
+
+def test_ctrl_c_ends_a_save_and_leaves_the_old_file(tmp_path):
+    path = tmp_path / "soup.txt.gz"
+    path.write_text("old")
+    with signalled(signal.SIGINT, KeyboardInterrupt):
+        tilelife.save(tilelife.Pattern.soup(40_000, 40_000, 0.5), path)
+    assert path.read_text() == "old"
+
+
+def test_ctrl_c_ends_a_load_that_waits_for_its_input(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with open(tmp_path / "pipe", "r+b", buffering=0), signalled(signal.SIGINT, KeyboardInterrupt):
+        tilelife.load(tmp_path / "pipe")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "life.step(1)",
+        "life.step(2**61)",
+        "tilelife.step(cells)",
+        "tilelife.verify(lambda board: time.sleep(0.001))",
+    ],
+)
+def test_the_interpreter_exits_while_a_daemon_thread_works(work):
+    script = f"""
+import sys, threading, time, tilelife
+cells = tilelife.Pattern.soup(2000, 2000, 0.4).read()
+life = tilelife.Universe(cells, engine="packed")
+def work():
+    while True:
+        {work}
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+sys.modules["slow"] = SlowExit()  # So that the thread returns while the interpreter finalises.
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.05)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (result.returncode, result.stderr) == (0, b"")

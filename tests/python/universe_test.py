@@ -99,3 +99,13 @@ def test_file_errors_are_ordinary_exceptions(tmp_path):
     bad.write_text("x = 3, y = 1\n2o?!\n")
     with pytest.raises(ValueError, match="d.rle"):
         tilelife.load(bad)
+
+
+def test_a_rule_may_carry_its_grid(tmp_path):
+    (tmp_path / "glider.txt").write_text("qzq\nqqz\nzzz\n")
+    expected = tilelife.Pattern(GLIDER, rule="B36/S23", size=8, boundary="torus")
+    assert tilelife.Universe(GLIDER, rule="B36/S23:T8,8", size=8).snapshot() == expected
+    assert tilelife.load(tmp_path / "glider.txt", rule="HighLife:T8,8", alive="z") == expected
+    for keywords in ({"size": 9}, {"boundary": "dead"}, {"topology": ":P8,8"}):
+        with pytest.raises(ValueError, match="contradicts"):
+            tilelife.Pattern(GLIDER, rule="B36/S23:T8,8", **keywords)

@@ -40,3 +40,19 @@ def test_ctrl_c_is_no_fault():
 
     with pytest.raises(KeyboardInterrupt):
         tilelife.verify(interrupted)
+
+
+def test_the_report_has_the_whole_exception_and_its_traceback():
+    def my_kernel(board):
+        raise ValueError("a long story " * 20 + "and its end")
+
+    report = tilelife.verify(my_kernel, **QUICK).report
+    assert report.count("and its end") >= 2 and "in my_kernel" in report
+
+
+def test_a_grid_in_the_rule_gives_the_boundary_and_the_size():
+    def only_its_size(board):
+        assert board.shape == (6, 8)
+        return future(board, boundary="torus")
+
+    assert tilelife.verify(only_its_size, rule="B3/S23:T8,6", max_generations=4)

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "core/fail.hpp"
+#include "io/formats.hpp"
+#include "io/gzip.hpp"
 #include "io/output_file.hpp"
 
 namespace tilelife {
@@ -141,7 +143,12 @@ std::string BenchReport::text(BenchFormat format) const {
 void BenchReport::save(const std::filesystem::path& path, BenchFormat format) const {
   const std::string contents = text(format);
   detail::OutputFile file(path);
-  file.write(contents);
+  const detail::Sink to_file = [&](std::string_view bytes) { file.write(bytes); };
+  if (detail::has_gzip_extension(path)) {
+    detail::pack_gzip(to_file, [&](const detail::Sink& packed) { packed(contents); });
+  } else {
+    to_file(contents);
+  }
   file.commit();
 }
 

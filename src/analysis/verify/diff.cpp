@@ -175,6 +175,14 @@ Difference diff(const Pattern& a, const Pattern& b, std::size_t max_listed) {
       Difference::State{in_a.population(), std::move(counts), std::move(likeness)}));
 }
 
+bool operator==(const Pattern& a, const Pattern& b) {
+  if (a.rule() != b.rule() || a.topology() != b.topology() || a.generation() != b.generation()) {
+    return false;
+  }
+  if (detail::PatternAccess::state(a).cells == detail::PatternAccess::state(b).cells) return true;
+  return a.digest() == b.digest() && diff(a, b, 0).equal();
+}
+
 Difference::Difference(std::shared_ptr<const State> state) noexcept : state_(std::move(state)) {}
 
 Count Difference::count() const noexcept {

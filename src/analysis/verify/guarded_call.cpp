@@ -76,7 +76,7 @@ Answer guarded_call(const Kernel& kernel, const Grid& board, std::uint64_t gener
   try {
     kernel(in.view(), out.view(), generations);
   } catch (const std::exception& error) {
-    return {Fault::crash, "threw an exception: " + quote(error.what())};
+    return {Fault::crash, fmt::format("threw an exception: '{}'", escape(error.what()))};
   }
   if (auto detail = stray_write(in, out, board)) return {Fault::stray_write, std::move(*detail)};
 

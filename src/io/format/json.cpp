@@ -26,6 +26,68 @@ void read_array(Scanner& in, std::string_view opening, std::optional<bool>& has_
   }
 }
 
+Pattern read_json_matrix(Scanner& in, const MemoryCap& cap) {
+  std::optional<bool> has_commas;
+  MatrixBuilder matrix(cap);
+  read_array(in, "'[' to open the matrix", has_commas, [&] {
+    read_array(in, "'[' to open a row", has_commas,
+               [&] { matrix.add(take_cell_value(in, ",[] \t")); });
+    matrix.end_row();
+    in.take(']');
+  });
+  in.take(']');
+  return matrix.finish();
+}
+
+/// Returns the start of the string, which is enough for a key or a rule.
+std::string take_json_string(Scanner& in) {
+  constexpr std::size_t kLongest = 256;
+  std::string text;
+  for (in.take('"'); !in.take('"'); in.skip(1)) {
+    in.take('\\');
+    if (in.at_line_end()) in.refuse_next("'\"' to close the string");
+    if (text.size() < kLongest) text += static_cast<char>(in.peek());
+  }
+  return text;
+}
+
+/// Reads the one array of arrays in an object, however deep it lies, and the value of "rule".
+Pattern read_json_object(Scanner& in, const FileSettings& settings) {
+  std::optional<Pattern> matrix;
+  std::optional<Rule> rule;
+  std::string key;
+  std::string matrix_key;
+  std::int64_t depth = 0;
+  do {
+    const int next = in.peek();
+    if (next == Scanner::kEnd) in.refuse_next("'}'");
+    if (std::string_view text = in.ahead(256); cut_word(text, "[") && cut_word(text, "[")) {
+      if (matrix) {
+        fail(ErrorKind::bad_input, "the object holds two matrices, {} and {}; keep one",
+             quote(matrix_key), quote(key));
+      }
+      matrix_key = key;
+      matrix = read_json_matrix(in, settings.cap);
+    } else if (next == '"') {
+      std::string string = take_json_string(in);
+      in.skip_white_space();
+      if (in.take(':')) {
+        key = std::move(string);
+      } else if (fold_spelling(key) == "rule" && !settings.rule) {
+        rule = Rule(string);
+      }
+    } else {
+      depth += int{next == '{' || next == '['} - int{next == '}' || next == ']'};
+      in.take(static_cast<char>(next));
+    }
+    in.skip_white_space();
+  } while (depth != 0);
+  if (!matrix) fail(ErrorKind::bad_input, "the object holds no matrix, such as [[0,1],[1,0]]");
+  settings.warn(
+      fmt::format("read only {}{} of the object", quote(matrix_key), rule ? " and the rule" : ""));
+  return matrix->set_rule(rule.value_or(Rule()));
+}
+
 /// Removes `Input:`, an assignment such as `board =`, and NumPy's `array(`, each if it is there.
 /// Returns whether a parenthesis is then open.
 bool cut_json_prefix(std::string_view& text) {
@@ -46,6 +108,7 @@ bool cut_json_prefix(std::string_view& text) {
 
 bool starts_like_json(std::string_view text) {
   cut_json_prefix(text);
+  if (cut_word(text, "{")) return cut_word(text, "\"");
   return cut_word(text, "[") && (cut_word(text, "[") || cut_word(text, "]"));
 }
 
@@ -57,15 +120,8 @@ Pattern read_json(Scanner& in, const FileSettings& settings) {
   const bool in_call = cut_json_prefix(rest);
   in.skip_text(in.ahead().size() - trim_front(rest).size());
 
-  std::optional<bool> has_commas;
-  MatrixBuilder matrix(settings.cap);
-  read_array(in, "'[' to open the matrix", has_commas, [&] {
-    read_array(in, "'[' to open a row", has_commas,
-               [&] { matrix.add(take_cell_value(in, ",[] \t")); });
-    matrix.end_row();
-    in.take(']');
-  });
-  in.take(']');
+  Pattern matrix =
+      in.peek() == '{' ? read_json_object(in, settings) : read_json_matrix(in, settings.cap);
   in.skip_white_space();
   if (in_call && in.take(',')) {
     in.skip_white_space();
@@ -74,7 +130,7 @@ Pattern read_json(Scanner& in, const FileSettings& settings) {
   }
   if (in_call && !in.take(')')) in.refuse_next("')'");
   require_end(in);
-  return matrix.finish();
+  return matrix;
 }
 
 void write_json(Printer& out, const PatternState& pattern, const Rect& box) {

@@ -14,8 +14,9 @@ Pattern read_life106(Scanner& in, const FileSettings& settings) {
   in.skip_white_space();
   if (in.peek() == Scanner::kEnd) in.refuse_next("#Life 1.06");
   for (; in.peek() != Scanner::kEnd; in.skip_white_space()) {
-    if (in.take_word("#r ")) {  // Borrowed from Life 1.05; Golly honours it too.
-      field = parse_rule_field(in.take_rest_of_line(), settings);
+    // Borrowed from Life 1.05; Golly honours it too.
+    if (is_rule_comment(in.ahead(4), "#R") || is_rule_comment(in.ahead(4), "#r")) {
+      field = parse_rule_field(in.take_rest_of_line().substr(2), settings);
     } else if (in.peek() != '#') {
       const std::string_view line = in.take_rest_of_line();
       const std::optional<Point> cell = parse_point(line);

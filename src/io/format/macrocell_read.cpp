@@ -38,7 +38,7 @@ class FileSquares {
     define_small(3, rows);
   }
 
-  void read_node(std::string_view line, bool history) {
+  void read_node(std::string_view line, const RuleField& rule) {
     std::array<std::uint64_t, 5> numbers{};
     std::string_view rest = line;
     bool valid = true;
@@ -52,7 +52,7 @@ class FileSquares {
       fail(ErrorKind::bad_input, "expected a leaf, or a level and four node numbers, but found {}",
            quote(trim(line)));
     }
-    if (level == 1) return define_small(1, cells_from_states(numbers, history));
+    if (level == 1) return define_small(1, cells_from_states(numbers, rule));
     Quarters parts{};
     for (std::size_t i = 0; i < 4; ++i) parts.refs[i] = use(numbers[i + 1], level - 1);
     if (level < kLeafLevel) {
@@ -98,15 +98,11 @@ class FileSquares {
     bool used = false;
   };
 
-  static SmallSquare cells_from_states(const std::array<std::uint64_t, 5>& numbers, bool history) {
+  static SmallSquare cells_from_states(const std::array<std::uint64_t, 5>& numbers,
+                                       const RuleField& rule) {
     SmallSquare rows{};
     for (std::size_t i = 0; i < 4; ++i) {
-      const std::uint64_t state = numbers[i + 1];
-      if (state > (history ? 6 : 1)) {
-        fail(ErrorKind::unsupported, "a cell has state {}, but tilelife runs two-state rules only",
-             state);
-      }
-      rows[i / 2] |= static_cast<std::uint16_t>(state % 2 << i % 2);
+      rows[i / 2] |= static_cast<std::uint16_t>(int{rule.is_alive(numbers[i + 1])} << i % 2);
     }
     return rows;
   }
@@ -182,12 +178,6 @@ std::uint64_t parse_macrocell_generation(std::string_view text) {
   return *generation;
 }
 
-/// Passes `#` and the letter if they are not the start of a longer word.
-bool take_macrocell_field(Scanner& in, std::string_view mark) {
-  const std::string_view ahead = in.ahead(3);
-  return ahead.size() > 2 && is_blank(ahead[2]) && in.take_word(mark);
-}
-
 }  // namespace
 
 Pattern read_macrocell(Scanner& in, const FileSettings& settings) {
@@ -199,15 +189,19 @@ Pattern read_macrocell(Scanner& in, const FileSettings& settings) {
   bool has_timeline = false;
   for (in.skip_line(), in.skip_white_space(); in.peek() != Scanner::kEnd;
        in.skip_line(), in.skip_white_space()) {
-    const int first = in.peek();
+    const std::string_view mark = in.ahead(3).substr(0, 3);
+    const char first = mark[0];
     if (first == '.' || first == '*' || first == '$') {
       squares.read_leaf(in);
     } else if (first != '#') {
-      squares.read_node(in.take_rest_of_line(), field.history);
-    } else if (take_macrocell_field(in, "#r")) {
-      field = parse_rule_field(in.take_rest_of_line(), settings);
-    } else if (take_macrocell_field(in, "#g")) {
-      generation = parse_macrocell_generation(in.take_rest_of_line());
+      squares.read_node(in.take_rest_of_line(), field);
+    } else if (mark.starts_with("#R")) {
+      field = parse_rule_field(in.take_rest_of_line().substr(2), settings);
+    } else if (mark.starts_with("#G") && !is_letter(mark.back())) {
+      generation = parse_macrocell_generation(in.take_rest_of_line().substr(2));
+    } else if (mark == "#r " || mark == "#g ") {
+      settings.warn(fmt::format("took {} for a comment, as Golly does; a setting needs a capital",
+                                quote(mark.substr(0, 2))));
     } else {
       has_timeline |= in.take_word("#frame");
     }

@@ -45,7 +45,7 @@ Pattern read_mcell(Scanner& in, const FileSettings& settings) {
   if (!in.take_word("#mcell")) in.refuse_next("#MCell");
   in.skip_line();
   CellCursor cursor(0, 0, {}, settings.cap);
-  RleBody body(RleBody::Alphabet::two_state, cursor);
+  RleBody body(cursor, {});
   RuleField field;
   std::optional<Size> board;
   bool wraps = false;

@@ -81,6 +81,16 @@ void read_plain_pixels(Scanner& in, bool grey, std::uint64_t max_grey, Bitmap& b
   skip_to_value(in);
 }
 
+/// Black on white is as usual as white on black.
+void warn_if_mostly_alive(const Bitmap& bitmap, const FileSettings& settings) {
+  const double share = static_cast<double>(count_live(bitmap, bitmap.extent())) /
+                       static_cast<double>(bitmap.width()) / static_cast<double>(bitmap.height());
+  if (share <= 0.6) return;
+  settings.warn(fmt::format(
+      "{:.0f}% of the cells are alive, since only black is dead; if black is alive, use --invert",
+      100 * share));
+}
+
 struct ImageHeader {
   int kind = 0;  ///< The character after the `P`.
   std::uint64_t width = 0;
@@ -109,6 +119,11 @@ ImageHeader take_image_header(Scanner& in) {
 }
 
 }  // namespace
+
+bool starts_like_image(std::string_view text) {
+  return text.size() > 2 && text[0] == 'P' && text[1] >= '1' && text[1] <= '6' &&
+         (is_white_space(text[2]) || text[2] == '#');
+}
 
 std::string format_pbm_header(const PbmHeader& header) {
   return fmt::format("P4\n{}{} {}\n",
@@ -147,7 +162,13 @@ Pattern read_netpbm(Scanner& in, const FileSettings& settings) {
     fail(ErrorKind::bad_input,
          "the header ends in CRLF, which shifts the pixels; write the image in binary mode");
   }
-  require_end(in);
+  in.skip_white_space();
+  if (starts_like_image(in.ahead(3))) {
+    settings.warn("the file holds several images; read only the first");
+  } else {
+    require_end(in);
+  }
+  if ((kind == '2' || kind == '5') && !settings.inverted) warn_if_mostly_alive(*bitmap, settings);
   return matrix_pattern(bitmap, width, height);
 }
 

@@ -27,6 +27,27 @@ bool is_header(std::string_view line) {
   return cut_number(line).has_value();
 }
 
+/// Removes `key =`, and returns the key.
+std::optional<std::string_view> cut_key(std::string_view& rest) {
+  std::string_view text = trim_front(rest);
+  const std::string_view key(text.begin(), std::ranges::find_if_not(text, is_letter));
+  text.remove_prefix(key.size());
+  if (key.empty() || !cut_word(text, "=")) return std::nullopt;
+  rest = trim_front(text);
+  return key;
+}
+
+/// A rule may hold blanks and commas, so it runs up to a comma that another key follows.
+std::string_view cut_rule(std::string_view& rest) {
+  std::size_t end = rest.find_first_of(",;");
+  for (; end != std::string_view::npos; end = rest.find_first_of(",;", end + 1)) {
+    if (std::string_view after = rest.substr(end + 1); cut_key(after)) break;
+  }
+  const std::string_view rule = rest.substr(0, end);
+  rest.remove_prefix(rule.size());
+  return rule;
+}
+
 void parse_header(std::string_view line, Preamble& preamble, const FileSettings& settings) {
   std::string_view rest = line;
   const auto cut_side = [&](std::string_view key) -> std::optional<std::uint64_t> {
@@ -38,13 +59,19 @@ void parse_header(std::string_view line, Preamble& preamble, const FileSettings&
   };
   const std::optional<std::uint64_t> width = cut_side("x");
   const std::optional<std::uint64_t> height = cut_side("y");
-  const bool has_rule = cut_word(rest, "rule") && cut_word(rest, "=");
-  if (!width || !height || (!has_rule && !rest.empty())) {
+  for (std::optional<std::string_view> key; (key = cut_key(rest)); cut_comma(rest)) {
+    if (fold_spelling(*key) != "rule") {
+      settings.warn(fmt::format("ignored the key {} in the header", quote(*key)));
+      rest.remove_prefix(std::min(rest.find_first_of(",; \t"), rest.size()));
+    } else if (const std::string_view rule = cut_rule(rest); !trim(rule).empty()) {
+      preamble.rule = parse_rule_field(rule, settings);
+    }
+  }
+  if (!width || !height || !rest.empty()) {
     fail(ErrorKind::bad_input, "invalid RLE header {}; expected x = W, y = H, rule = R",
          quote(line));
   }
   preamble.size = {*width, *height};
-  if (!trim(rest).empty()) preamble.rule = parse_rule_field(rest, settings);
 }
 
 void parse_extension(std::string_view fields, Preamble& preamble) {
@@ -70,8 +97,8 @@ void parse_extension(std::string_view fields, Preamble& preamble) {
 }
 
 void read_comment(Scanner& in, Preamble& preamble, const FileSettings& settings) {
-  const std::string_view mark = in.ahead(3).substr(0, 3);
-  if (mark == "#r " || mark == "#r\t") {
+  const std::string_view mark = in.ahead(4).substr(0, 4);
+  if (is_rule_comment(mark, "#r")) {
     preamble.rule = parse_rule_field(in.take_rest_of_line().substr(2), settings);
   } else if (starts_with_word(mark, "#p") || mark.starts_with("#R")) {
     const std::optional<Point> position = parse_point(in.take_rest_of_line().substr(2));
@@ -111,11 +138,6 @@ Point first_cell(const Preamble& preamble) {
       width > 0 && height > 0 && grid != Topology() && fits_on({width, height}, grid);
   return {-static_cast<std::int64_t>((centred ? width : grid.width()) / 2),
           -static_cast<std::int64_t>((centred ? height : grid.height()) / 2)};
-}
-
-RleBody::Alphabet alphabet_of(const Preamble& preamble) {
-  if (preamble.rule.history) return RleBody::Alphabet::history;
-  return preamble.size ? RleBody::Alphabet::two_state : RleBody::Alphabet::bare;
 }
 
 /// Writes items, and breaks the lines between them.
@@ -180,7 +202,8 @@ Pattern read_rle(Scanner& in, const FileSettings& settings) {
     in.refuse_next("the cells");
 
   CellCursor cursor(corner.x, corner.y, topology, settings.cap);
-  RleBody body(alphabet_of(preamble), cursor);
+  RleBody body =
+      preamble.size || preamble.rule.states > 2 ? RleBody(cursor, preamble.rule) : RleBody(cursor);
   for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
     if (in.peek() == '#') {
       in.skip_line();

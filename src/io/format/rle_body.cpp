@@ -7,23 +7,41 @@
 
 namespace tilelife::detail {
 
-RleBody::RleBody(Alphabet alphabet, CellCursor& cursor) : cursor_(cursor) {
-  const auto define = [&](std::string_view characters, Kind kind) {
-    for (const char c : characters) kinds_[static_cast<unsigned char>(c)] = kind;
-  };
+RleBody::RleBody(CellCursor& cursor) : cursor_(cursor) {
   kinds_.fill(kOther);
   define("0123456789", kDigit);
   define("bB", kDead);
   define("oO", kAlive);
-  if (alphabet == Alphabet::bare) return;
+}
+
+RleBody::RleBody(CellCursor& cursor, const RuleField& rule) : RleBody(cursor) {
+  rule_ = rule;
   define(".", kDead);
   define("A", kAlive);
-  if (alphabet == Alphabet::history) {
-    define("DF", kDead);
-    define("CE", kAlive);
-  } else {
-    define("pqrstuvwxy", kLonePrefix);
+  define("pqrstuvwxy", kPrefix);
+  if (rule.states > 2) define("CDEFGHIJKLMNPQRSTUVWX", kState);  // B is even, and O is odd.
+}
+
+void RleBody::define(std::string_view characters, Kind kind) {
+  for (const char c : characters) kinds_[static_cast<unsigned char>(c)] = kind;
+}
+
+// `A` to `X` are the states from 1 to 24, and each prefix from `p` on adds 24 more.
+bool RleBody::take_state(Scanner& in) const {
+  const std::string_view text = in.ahead(2).substr(0, 2);
+  const bool has_prefix = text[0] >= 'p';
+  const char letter = has_prefix ? text.back() : text[0];
+  if (letter < 'A' || letter > 'X') {
+    if (rule_.states > 2) in.refuse_next("a state, such as 'A'");
+    in.skip(1);
+    return true;
   }
+  if (rule_.states == 2) {
+    fail(ErrorKind::bad_input, "{} is a state of a multi-state rule", quote(text));
+  }
+  const bool alive = rule_.is_alive((has_prefix ? 24 * (text[0] - 'o') : 0) + letter - 'A' + 1);
+  in.skip(has_prefix ? 2 : 1);
+  return alive;
 }
 
 // Gathers runs until they would overflow a word. In a soup, whether a digit, `b` or `o` comes next
@@ -60,12 +78,8 @@ void RleBody::read_character(Scanner& in) {
     const Uint128 count = Uint128{count_} * 10 + static_cast<unsigned>(c - '0');
     if (count > kMaxCoordinate) fail(ErrorKind::limit, "a run's count is past the limit of 2^62");
     count_ = static_cast<std::uint64_t>(count);
-  } else if (kind == kLonePrefix) {
-    const std::string_view state = in.ahead(2).substr(0, 2);
-    if (state.back() >= 'A' && state.back() <= 'X') {
-      fail(ErrorKind::bad_input, "{} is a state of a multi-state rule", quote(state));
-    }
-    cursor_.add_run(true, take_count());
+  } else if (kind == kPrefix || kind == kState) {
+    return cursor_.add_run(take_state(in), take_count());
   } else if (kind != kOther) {
     cursor_.add_run(kind == kAlive, take_count());
   } else if (c == '$') {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "io/cell_builders.hpp"
+#include "io/golly.hpp"
 #include "io/scanner.hpp"
 
 namespace tilelife::detail {
@@ -11,13 +12,11 @@ namespace tilelife::detail {
 /// Decodes the `[count]tag` items of RLE and MCell files. An item may continue on the next line.
 class RleBody {
  public:
-  enum class Alphabet {
-    bare,       ///< Only `b` and `o`, where no header vouches that the text is RLE.
-    two_state,  ///< Also `.`, `A`, and a lone `p` to `y`.
-    history,    ///< LifeHistory's `A` to `F`, of which every other one is alive.
-  };
+  /// Only `b` and `o` are cells, for text that no header vouches for.
+  explicit RleBody(CellCursor& cursor);
 
-  RleBody(Alphabet alphabet, CellCursor& cursor);
+  /// Also `.`, the rule's states from `A` on, and under a two-state rule a lone `p` to `y`.
+  RleBody(CellCursor& cursor, const RuleField& rule);
 
   /// Reads up to the end of the line, and returns false if `!` came first.
   bool read_line(Scanner& in);
@@ -26,12 +25,15 @@ class RleBody {
   void finish(Scanner& in) const;
 
  private:
-  enum Kind : std::uint8_t { kDead = 0, kAlive = 1, kDigit = 2, kLonePrefix, kOther };
+  enum Kind : std::uint8_t { kDead = 0, kAlive = 1, kDigit = 2, kPrefix, kState, kOther };
 
+  void define(std::string_view characters, Kind kind);
+  bool take_state(Scanner& in) const;
   void read_short_runs(Scanner& in);
   void read_character(Scanner& in);
 
   std::array<Kind, 256> kinds_{};
+  RuleField rule_;
   CellCursor& cursor_;
   std::uint64_t count_ = 0;
 };

@@ -1,13 +1,16 @@
 // Rows of 0 and 1, one a line: packed (`0110`), or split by blanks, commas, semicolons or bars.
 
 #include <algorithm>
-#include <array>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "io/cell_builders.hpp"
 #include "io/cell_walks.hpp"
+#include "io/format/drawing.hpp"
+#include "io/format/legend.hpp"
 #include "io/format/matrix.hpp"
+#include "io/format/stated_size.hpp"
 #include "io/formats.hpp"
 #include "io/words.hpp"
 
@@ -92,29 +95,33 @@ bool at_remark(std::string_view text) {
   return field == "#" || std::any_of(line.begin(), line.end(), is_letter);
 }
 
-/// Reads a line such as `20 30` or `20x30`, with which course material often starts.
-std::optional<Size> take_size_line(Scanner& in, std::string_view text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  std::string_view rest = line;
-  const std::optional<std::uint64_t> first = cut_number(rest);
-  cut_word(rest, "x");
-  const bool padded = line.starts_with('0') || trim_front(rest).starts_with('0');
-  const std::optional<std::uint64_t> second = cut_number(rest);
-  if (padded || !first || !second || std::min(*first, *second) < 2 || !trim(rest).empty())
-    return std::nullopt;
-  in.skip(line.size());
-  return Size{*first, *second};
-}
+/// With no 0 in sight, white space may stand for dead cells, and skipping it would move the others.
+class RowsOfOnes {
+ public:
+  /// Call at the start of each row.
+  void add(std::uint64_t column, std::string_view text) {
+    if (!only_ones_) return;
+    const std::string_view row = trim(text.substr(0, text.find('\n')));
+    only_ones_ = consists_only_of(row, "1 \t");
+    if (first_.empty()) std::tie(first_, column_) = std::pair(row, column);
+    alike_ &= row == first_ && column == column_;
+  }
 
-void require_size(const Topology& board, Size stated) {
-  const std::array<std::uint64_t, 2> sides{board.width(), board.height()};
-  if (std::is_permutation(sides.begin(), sides.end(),
-                          std::array{stated.width, stated.height}.begin()))
-    return;
-  fail(ErrorKind::bad_input,
-       "the first line gives the size {} by {}, but {} rows of {} cells follow", stated.width,
-       stated.height, board.height(), board.width());
-}
+  void check(const FileSettings& settings) const {
+    constexpr std::string_view kAdvice = "if blanks are dead cells, write 0 or use --alive 1";
+    if (!only_ones_) return;
+    if (!alike_)
+      fail(ErrorKind::bad_input, "the rows hold only 1, and are spaced unalike; {}", kAdvice);
+    if (!consists_only_of(first_, "1"))
+      settings.warn(fmt::format("every cell is alive; {}", kAdvice));
+  }
+
+ private:
+  bool only_ones_ = true;
+  bool alike_ = true;
+  std::string first_;
+  std::uint64_t column_ = 0;
+};
 
 /// Column numbers cannot be told from cells that are wrong, and usually come with row numbers.
 void refuse_column_numbers(std::string_view text) {
@@ -133,20 +140,26 @@ void refuse_column_numbers(std::string_view text) {
 
 Pattern read_rows(Scanner& in, const FileSettings& settings) {
   constexpr std::size_t kRowStart = 256;
+  for (in.skip_white_space(); at_remark(in.ahead(kRowStart).substr(0, kRowStart));
+       in.skip_white_space()) {
+    in.skip_line();
+  }
+  std::string_view rest = in.ahead(Scanner::kWindow);
+  refuse_column_numbers(rest.substr(0, kRowStart));
+  const std::optional<Size> stated = cut_stated_size(rest);
+  in.skip_text(in.ahead().size() - rest.size());
+  if (stated && (!settings.alive.empty() || could_be_drawn(rest, {})))
+    return read_drawing(in, settings, stated);
+
   MatrixBuilder matrix(settings.cap);
-  std::optional<Size> stated;
-  bool at_top = true;
+  RowsOfOnes ones;
   for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
     const std::string_view start = in.ahead(kRowStart).substr(0, kRowStart);
     if (at_remark(start)) {
       in.skip_line();
       continue;
     }
-    if (std::exchange(at_top, false)) {
-      refuse_column_numbers(start);
-      stated = take_size_line(in, start);
-      if (stated) continue;
-    }
+    ones.add(in.column(), start);
     if (start.size() >= 2 && is_digit(start[0]) && is_digit(start[1])) {
       read_packed_row(in, matrix);
     } else {
@@ -155,7 +168,9 @@ Pattern read_rows(Scanner& in, const FileSettings& settings) {
     if (matrix.row_length() != 0) matrix.end_row();
   }
   Pattern board = matrix.finish();
-  if (stated) require_size(board.topology(), *stated);
+  if (stated) require_stated_size(*stated, {board.topology().width(), board.topology().height()});
+  if (board.population() == board.topology().width() * board.topology().height())
+    ones.check(settings);
   return board;
 }
 

@@ -156,7 +156,11 @@ ExitStatus run_on_ranks(const Arguments& arguments) {
   std::optional<Interval> every;
   mpi::fail_together(MPI_COMM_WORLD, [&] { every = read_checkpoint_interval(arguments); });
   std::optional<Output> output;
-  on_first_rank([&] { output.emplace(arguments); });
+  std::unique_ptr<FileLock> checkpoint_lock;
+  on_first_rank([&] {
+    checkpoint_lock = lock_checkpoint(arguments);
+    output.emplace(arguments);
+  });
 
   Input input;
   mpi::Universe universe = load_universe(arguments, input);

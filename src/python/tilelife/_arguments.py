@@ -3,7 +3,7 @@
 import functools
 import numbers
 import operator
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -49,6 +49,8 @@ def text(name: str, value: str) -> str:
 def array_of(cells: ArrayLike) -> NDArray[Any]:
     """The caller's own memory if it is an array, whatever its type."""
     array = np.asarray(cells)
+    if array.ndim == 0 and array.dtype.kind == "O" and hasattr(cells, "__dlpack__"):
+        array = np.from_dlpack(cast(Any, cells))
     kind = array.dtype.kind
     if kind not in "biuf" and not (
         kind == "O" and all(isinstance(cell, numbers.Real) for cell in array.flat)
@@ -62,6 +64,34 @@ def readable(array: NDArray[Any]) -> NDArray[Any]:
     if array.dtype.isnative and array.dtype.char not in "egO":  # Half, long double, object.
         return array
     return array.astype(bool)
+
+
+def split_rule(
+    rule: str, boundary: str | None, size: Size | None, topology: str | None = None
+) -> tuple[str, _core.Topology | None]:
+    """Takes a grid such as ":T64,48" off a rule. The other arguments must agree with that grid."""
+    name, colon, suffix = text("rule", rule).partition(":")
+    if not colon:
+        return rule, None
+    grid = _core.Topology(colon + suffix)
+    if boundary is not None and _core.boundary_name(text("boundary", boundary)) != grid.boundary():
+        raise ValueError(f"the boundary {boundary} contradicts the grid in the rule {rule}")
+    if size is not None and sides("size", size) != grid.size():
+        raise ValueError(f"the size {size} contradicts the grid in the rule {rule}")
+    if topology is not None and topology_from(topology).suffix() != grid.suffix():
+        raise ValueError(f"the topology {topology} contradicts the grid in the rule {rule}")
+    return name, grid
+
+
+def boundary_of_array(grid: _core.Topology) -> str:
+    """Arrays take their edges by name, which says nothing of a shift."""
+    if grid.suffix() != _core.Topology(grid.boundary(), grid.size()).suffix():
+        raise ValueError(f"an array cannot lie on the grid {grid.suffix()}; use a Universe")
+    return grid.boundary()
+
+
+def topology_from(topology: str) -> _core.Topology:
+    return _core.Topology(text("topology", topology))
 
 
 @functools.lru_cache(maxsize=64)

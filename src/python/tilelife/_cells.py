@@ -1,6 +1,7 @@
 """Cells in the library's own memory."""
 
-from typing import Any, NamedTuple
+import copy
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -16,8 +17,14 @@ from ._arguments import (
     readable,
     rule_from,
     sides,
+    split_rule,
     text,
+    topology_from,
 )
+
+
+_PICKLE_VERSION = 1
+_Self = TypeVar("_Self", bound="Cells")
 
 
 class Box(NamedTuple):
@@ -96,6 +103,40 @@ class Cells:
             raise ValueError("the cells are packed, so an array of them is always a copy")
         return self.read().astype(np.uint8 if dtype is None else dtype, copy=False)
 
+    def _start_from(self, pattern: _core.Pattern, options: tuple[str, int, int] | None) -> None:
+        self._native = (
+            pattern if options is None else _core.Universe(pattern, options_from(*options))
+        )
+
+    def _parts(self) -> tuple[_core.Pattern, tuple[str, int, int] | None]:
+        """The present cells, and the options of a Universe."""
+        if isinstance(self._native, _core.Pattern):
+            return self._native, None
+        return self._native.snapshot(), self._native.options()
+
+    def __copy__(self: _Self) -> _Self:  # noqa: PYI019 - Self needs Python 3.11.
+        other = object.__new__(type(self))
+        other._start_from(*self._parts())
+        getattr(other, "__dict__", {}).update(getattr(self, "__dict__", {}))  # Of a subclass.
+        return other
+
+    def __deepcopy__(self: _Self, memo: dict[int, Any]) -> _Self:  # noqa: PYI019
+        other = memo[id(self)] = self.__copy__()
+        getattr(other, "__dict__", {}).update(copy.deepcopy(getattr(self, "__dict__", {}), memo))
+        return other
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """A stored format, which later releases must read."""
+        pattern, options = self._parts()
+        return _PICKLE_VERSION, pattern.serialize(), options, getattr(self, "__dict__", {})
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != _PICKLE_VERSION:
+            raise ValueError(f"a later tilelife made this pickle, of version {state[0]}; upgrade")
+        _, data, options, attributes = state
+        self._start_from(_core.Pattern.deserialize(data), options)
+        getattr(self, "__dict__", {}).update(attributes)
+
     def __repr__(self) -> str:
         return (
             f"<tilelife.{type(self).__name__} {self.rule}{self.topology}, "
@@ -108,9 +149,11 @@ class Pattern(Cells):
 
     An array becomes a board of its size with dead edges, and None the empty plane. The keywords
     replace what `cells` say, and the cells are centred on a board of another size. `size` is
-    (width, height) or a square's side. `topology` is a grid suffix, instead of size and boundary.
+    (width, height) or a square's side. `topology` is a grid suffix, instead of size and boundary,
+    and `rule` may end in one. Patterns are equal if their cells, rule, topology and generation are.
     """
 
+    __module__ = "tilelife"  # Pickles hold this name.
     __slots__ = ()
     _native: _core.Pattern
 
@@ -124,15 +167,25 @@ class Pattern(Cells):
         topology: str | None = None,
     ) -> None:
         native = native_pattern(cells)
+        grid = None
         if rule is not None:
+            rule, grid = split_rule(rule, boundary, size, topology)
             native = native.with_rule(rule_from(rule))
-        if topology is not None:
+        if grid is not None:
+            native = native.centred_on(grid)
+        elif topology is not None:
             if size is not None or boundary is not None:
                 raise ValueError("a topology has its own size and boundary")
-            native = native.centred_on(_core.Topology(text("topology", topology)))
+            native = native.centred_on(topology_from(topology))
         elif size is not None or boundary is not None:
             native = native.centred_on(_amended_topology(native, boundary, size))
         self._native = native
+
+    def __eq__(self, other: object) -> bool:
+        return self._native.equals(other._native) if isinstance(other, Pattern) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.digest, self.rule, self.topology, self.generation))
 
     @staticmethod
     def soup(width: int, height: int, density: float, seed: int = 0) -> "Pattern":
@@ -145,9 +198,10 @@ class Universe(Cells):
     """Cells that evolve. It starts from `Pattern(cells, ...)`.
 
     `engine`, `threads` and `max_memory`, in bytes, never change a result; 0 leaves a number to the
-    library. Threads that share a universe take turns.
+    library. Threads that share a universe take turns. A copy evolves on its own.
     """
 
+    __module__ = "tilelife"
     __slots__ = ()
     _native: _core.Universe
 

@@ -6,7 +6,7 @@ import warnings
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Size, count, rule_from, sides, text
+from ._arguments import Size, count, rule_from, sides, split_rule, text, topology_from
 from ._cells import Pattern, native_pattern, wrap
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
@@ -22,15 +22,20 @@ def load(
     topology: str | None = None,
     inverted: bool = False,
     max_memory: int = 0,
+    alive: str = "",
 ) -> Pattern:
     """Reads a file of any format, gzipped or not.
 
     `rule`, `boundary`, `size` and `topology` replace what it says, as for a Pattern. `inverted`
-    swaps alive and dead in an image.
+    swaps alive and dead in an image. `alive` holds the characters that are live cells in a drawing.
     """
     name = _encoded(path)
     if os.path.isdir(name) or not os.access(name, os.R_OK):
         open(path, "rb").close()  # Raises the OSError that Python programs expect.
+    grid = None if topology is None else topology_from(topology)
+    if rule is not None:
+        rule, own_grid = split_rule(rule, boundary, size, topology)
+        grid = own_grid or grid
     notes: list[str] = []
     native = _core.load(
         name,
@@ -38,10 +43,11 @@ def load(
         bool(inverted),
         notes,
         None if rule is None else rule_from(rule),
-        None if topology is None else _core.Topology(text("topology", topology)),
+        grid,
         None if size is None else sides("size", size),
         None if boundary is None else text("boundary", boundary),
         count("max_memory", max_memory),
+        text("alive", alive),
     )
     _warn(notes)
     return wrap(native)

@@ -9,7 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Size, array_of, count, readable, rule_from, sides, text
+from ._arguments import (
+    Size,
+    array_of,
+    boundary_of_array,
+    count,
+    readable,
+    rule_from,
+    sides,
+    split_rule,
+    text,
+)
 from ._cells import Pattern, wrap
 
 Kernel = Callable[[NDArray[np.uint8]], ArrayLike | None]
@@ -18,6 +28,8 @@ Kernel = Callable[[NDArray[np.uint8]], ArrayLike | None]
 @dataclass(frozen=True, repr=False)
 class Verdict:
     """True if the function passed. It prints as its report."""
+
+    __module__ = "tilelife"  # Pickles hold this name and those of the fields.
 
     report: str
     fault: str
@@ -48,7 +60,7 @@ def verify(
     function: Kernel,
     *,
     rule: str = "B3/S23",
-    boundary: str = "dead",
+    boundary: str | None = None,
     seed: int = 0,
     min_size: Size = 1,
     max_size: Size | None = None,
@@ -60,10 +72,16 @@ def verify(
 
     It gets a uint8 array of its own, and returns the next board, or changes the array and returns
     None. The sizes, each (width, height) or a square's side, confine the boards to those that it
-    accepts. An Exception from it is reported as a crash.
+    accepts. A grid in the rule sets the boundary and the size. An Exception from the function is
+    reported as a crash, with its traceback.
     """
     if not callable(function):
         raise TypeError(f"the function must be callable, not {type(function).__name__}")
+    rule, grid = split_rule(rule, boundary, max_size)
+    if grid is not None:
+        boundary = boundary_of_array(grid)
+        min_size = max_size = grid.size()
+    tracebacks: dict[tuple[int, int], str] = {}  # The latest for each size of board.
 
     def call(cells: bytearray, width: int, height: int) -> NDArray[Any] | str:
         board = np.frombuffer(cells, np.uint8).reshape(height, width)
@@ -71,6 +89,10 @@ def verify(
             returned = function(board)
             result = board if returned is None else array_of(returned)
         except Exception as error:  # noqa: BLE001 - whatever it is, it is the function's fault.
+            frames = error.__traceback__ and error.__traceback__.tb_next  # Without this function's.
+            tracebacks[width, height] = "".join(
+                traceback.format_exception(type(error), error, frames)
+            )
             return "".join(traceback.format_exception_only(error)).strip()
         if result.shape != (height, width):
             return f"it returned the shape {result.shape} for the shape {(height, width)}"
@@ -79,7 +101,7 @@ def verify(
     report, fault, mistake, board, generations, cell, expected, actual = _core.verify(
         call,
         rule_from(rule),
-        text("boundary", boundary),
+        "dead" if boundary is None else text("boundary", boundary),
         count("seed", seed),
         sides("min_size", min_size),
         None if max_size is None else sides("max_size", max_size),
@@ -87,4 +109,6 @@ def verify(
         bool(square),
         count("max_generations", max_generations),
     )
+    if fault == "crash" and board.size() in tracebacks:
+        report += "\n" + tracebacks[board.size()]
     return Verdict(report, fault, mistake, wrap(board), generations, cell, expected, actual)

@@ -1,0 +1,122 @@
+#include "io/format/drawing.hpp"
+
+#include <array>
+#include <string>
+
+#include "core/pattern_state.hpp"
+#include "io/cell_builders.hpp"
+#include "io/format/legend.hpp"
+#include "io/format/margin.hpp"
+#include "io/format/stated_size.hpp"
+#include "io/words.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+class DrawingReader {
+ public:
+  DrawingReader(Scanner& in, Legend legend, std::size_t indent, const MemoryCap& cap)
+      : in_(in), legend_(std::move(legend)), cursor_(-Int128{indent}, 0, {}, cap) {
+    states_.fill(kNoCell);
+    for (const char c : legend_.dead) states_[static_cast<unsigned char>(c)] = 0;
+    for (const char c : legend_.alive) states_[static_cast<unsigned char>(c)] = 1;
+  }
+
+  /// Empty lines are dead rows, but only below the first row.
+  void read() {
+    for (; in_.peek() != Scanner::kEnd; in_.skip_line()) {
+      in_.skip_blanks();
+      if (in_.at_line_end()) {
+        if (size_.height != 0) cursor_.next_row();
+      } else if (!legend_.is_comment(in_.ahead(kLineStart).substr(0, kLineStart))) {
+        read_row();
+      }
+    }
+    if (size_.height == 0) in_.refuse_next("a row of '.' and 'O' after the comments");
+  }
+
+  [[nodiscard]] std::shared_ptr<const CellSet> cells() const { return cursor_.cells(); }
+
+  /// Up to the last row, and of the longest.
+  [[nodiscard]] Size size() const noexcept { return size_; }
+
+ private:
+  static constexpr std::uint8_t kNoCell = 2;
+  static constexpr std::size_t kLineStart = 256;
+
+  void read_row() {
+    std::uint64_t width = 0;
+    if (legend_.blanks_are_dead()) {
+      width = in_.column() - 1;
+      cursor_.add_run(false, width);
+    } else {
+      margin_.require_aligned(in_);
+    }
+    width += legend_.gap == 0 ? read_packed_cells() : read_spaced_cells();
+    in_.skip_blanks();
+    if (!in_.at_line_end()) {
+      in_.refuse_next(
+          fmt::format("an {} row of {} and {}", legend_.gap == 0 ? "unbroken" : "evenly spaced",
+                      quote(legend_.dead.substr(0, 1)), quote(legend_.alive.substr(0, 1))));
+    }
+    cursor_.next_row();
+    size_ = {std::max(size_.width, width), static_cast<std::uint64_t>(cursor_.y())};
+  }
+
+  std::uint64_t read_packed_cells() {
+    std::uint64_t total = 0;
+    for (std::size_t count = 1; count != 0; in_.skip(count), total += count) {
+      const std::string_view text = in_.ahead().substr(0, 64);
+      std::uint64_t bits = 0;
+      for (count = 0; count < text.size(); ++count) {
+        const std::uint8_t state = states_[static_cast<unsigned char>(text[count])];
+        if (state == kNoCell) break;
+        bits |= std::uint64_t{state} << count;
+      }
+      cursor_.add_bits(bits, count);
+    }
+    return total;
+  }
+
+  std::uint64_t read_spaced_cells() {
+    for (std::uint64_t total = 0;; ++total) {
+      if (in_.at_line_end() || states_[in_.peek()] == kNoCell) return total;
+      cursor_.add_bits(states_[in_.peek()], 1);
+      in_.skip(1);
+      const std::uint64_t column = in_.column();
+      in_.skip_blanks();
+      if (in_.column() - column != legend_.gap) return total + 1;
+    }
+  }
+
+  Scanner& in_;
+  Legend legend_;
+  std::array<std::uint8_t, 256> states_{};  // A table, since a soup defeats branches.
+  CellCursor cursor_;
+  Margin margin_;
+  Size size_;
+};
+
+/// Blanks at the ends of rows, and blank rows at the bottom, are often left out.
+Size board_around(Size drawn, Size stated) {
+  const Size swapped{stated.height, stated.width};
+  const auto holds = [&](Size board) {
+    return drawn.width <= board.width && drawn.height <= board.height;
+  };
+  if (holds(stated) && (stated == swapped || !holds(swapped))) return stated;
+  return holds(swapped) && !holds(stated) ? swapped : drawn;
+}
+
+}  // namespace
+
+Pattern read_drawing(Scanner& in, const FileSettings& settings, const std::optional<Size>& stated) {
+  const Legend legend = find_legend(in.ahead(Scanner::kWindow), settings.alive);
+  DrawingReader reader(in, legend, stated ? 0 : legend.indent, settings.cap);
+  reader.read();
+  if (!stated) return PatternAccess::make({.cells = reader.cells()});
+  const Size size = legend.blanks_are_dead() ? board_around(reader.size(), *stated) : reader.size();
+  require_stated_size(*stated, size);
+  return matrix_pattern(reader.cells(), size.width, size.height);
+}
+
+}  // namespace tilelife::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+// Patterns drawn with one character for each cell: Plaintext's `.` and `O`, or any two symbols.
+
+#include <optional>
+
+#include "io/scanner.hpp"
+#include "io/settings.hpp"
+
+namespace tilelife::detail {
+
+/// With a stated size the result is a board; otherwise it lies on the plane.
+/// Errors: bad_input, also if it is not plain which symbol is alive or what the blanks mean.
+Pattern read_drawing(Scanner& in, const FileSettings& settings, const std::optional<Size>& stated);
+
+}  // namespace tilelife::detail

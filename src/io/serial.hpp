@@ -1,0 +1,19 @@
+#pragma once
+
+// All of a Pattern as bytes, for Python's pickles. They are a stored format.
+
+#include <string>
+
+#include "tilelife/export.hpp"
+#include "tilelife/pattern.hpp"
+
+namespace tilelife::detail {
+
+/// One line with the box by which the pattern is centred on other boards, `X Y W H EXACT` or
+/// nothing, and then a checkpoint. Errors: limit.
+TILELIFE_API std::string serialize(const Pattern& pattern);
+
+/// Errors: bad_input if the bytes are damaged.
+TILELIFE_API Pattern deserialize(const std::string& bytes);
+
+}  // namespace tilelife::detail
