@@ -18,7 +18,7 @@ if [[ $# -gt 1 || ! $python =~ $supported ]]; then
 fi
 
 options=(-DTILELIFE_FETCH_DEPENDENCIES=ALWAYS -DTILELIFE_BUILD_PROGRAM=ON
-  -DCMAKE_INSTALL_REMOVE_ENVIRONMENT_RPATH=ON -DCMAKE_MODULE_LINKER_FLAGS=-static-libstdc++
+  -DCMAKE_MODULE_LINKER_FLAGS=-static-libstdc++
   "-DCMAKE_EXE_LINKER_FLAGS=-static-libstdc++ -static-libgcc")
 if is_debian_12; then
   sources=$(unpack_dependency_sources "$root/build/dependency-sources")
@@ -26,7 +26,7 @@ if is_debian_12; then
 fi
 use_environment "$root/build/environments/package-$python" "channels: [conda-forge, nodefaults]
 dependencies: [auditwheel, binutils, cmake, gcc, gxx, ninja, patchelf, pip, pybind11, python=$python,
-  scikit-build-core]"
+  scikit-build-core, wheel]"
 unset CFLAGS CXXFLAGS LDFLAGS # They may name this machine's processor or libraries.
 
 work=$root/build/package-$python
@@ -34,6 +34,11 @@ packages=$root/build/packages
 rm -rf "$work/staged"
 python -m pip wheel --no-build-isolation --no-deps --wheel-dir "$work/staged" "$root" \
   -Cbuild-dir="$work/cmake" "${options[@]/#/-Ccmake.args=}"
+
+# conda-forge's compilers add their own folder to the search path of all that they link.
+wheel unpack --dest "$work/staged/wheel" "$work"/staged/*.whl
+patchelf --remove-rpath "$work"/staged/wheel/*/tilelife/*.so
+wheel pack --dest-dir "$work/staged" "$work"/staged/wheel/*
 auditwheel repair --plat "manylinux_2_28_$(uname -m)" --only-plat --wheel-dir "$packages" \
   "$work"/staged/*.whl
 
