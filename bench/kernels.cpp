@@ -2,8 +2,8 @@
 
 #include "kernel/kernels.hpp"
 
-#include "core/memory.hpp"
-#include "engine/packed/block_sizes.hpp"
+#include "engine/packed/cache_budget.hpp"
+#include "platform/buffer.hpp"
 #include "suite.hpp"
 
 namespace tilelife::suite {
@@ -23,7 +23,7 @@ void ceiling(benchmark::State& state, const Kernels& kernels) {
 }
 
 void step_sliced(benchmark::State& state, const Kernels& kernels, const KernelRule& rule) {
-  const auto rows = static_cast<std::size_t>(detail::block_sizes().block_rows);
+  const auto rows = static_cast<std::size_t>(detail::cache_budget().wave_rows);
   const std::size_t apart = detail::round_up((rows + 2) * kRowBytes, 4096) + 2048;
   const Buffer buffer(2 * apart);
   std::uint8_t* const even = buffer.data();

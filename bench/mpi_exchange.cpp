@@ -8,8 +8,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "analysis/bench/probes.hpp"
+#include "bench/probes.hpp"
 #include "mpi/halo_exchange.hpp"
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
@@ -24,10 +25,11 @@ Sample time_exchange(const Communicator& ranks, std::uint64_t width, unsigned de
   const Partition partition(torus, ranks.size(), {.halo_depth = depth});
   Context context(Rule(), torus, Options().set_threads(1));
   Buffer scratch;
-  const LocalBoard block(context, scratch, partition.block(ranks.rank()), true);
-  std::vector<LocalBoard> patches;
+  PackedCore block(context, partition.block(ranks.rank()), true, &scratch);
+  block.writable_bitmap();
+  std::vector<PackedCore> patches;
   for (const Patch& patch : partition.patches(ranks.rank())) {
-    patches.emplace_back(context, scratch, patch.reach, true);
+    patches.emplace_back(context, patch.with_halo, true, &scratch).writable_bitmap();
   }
   HaloExchange halos(ranks, partition, context);
   halos.allocate();

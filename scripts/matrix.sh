@@ -1,23 +1,39 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # The parts of ./dev test --all, which need Debian 12 and one of micromamba, mamba and conda.
 
-matrix_parts=(slow threads sources shared flang neon conda clang packages)
+matrix_parts=(slow threads abi sources shared flang neon conda clang packages)
 
 matrix_slow() {
   build batched
   TILELIFE_SLOW_TESTS=1 ctest --test-dir "$root/build/batched" -R '^docs$' --verbose </dev/null
-  TILELIFE_SLOW_TESTS=1 "$root/build/batched/bin/engine_tests" --gtest_filter='Vast*'
+  TILELIFE_SLOW_TESTS=1 "$root/build/batched/bin/engine_tests" --gtest_filter='Huge*'
 }
 
 matrix_threads() { build_and_test thread-sanitize; }
 
-matrix_sources() { "$root/tests/package/source_test.sh"; }
+matrix_abi() {
+  need_packages git abigail-tools
+  use_ccache
+  "$root/tests/package/abi_test.sh" "$root/build/abi"
+}
 
-matrix_shared() { build_and_test clang-shared; }
+matrix_sources() {
+  need_packages git
+  "$root/tests/package/source_test.sh"
+}
 
-matrix_flang() { build_and_test flang; }
+matrix_shared() {
+  need_packages clang libomp-dev
+  build_and_test clang-shared
+}
+
+matrix_flang() {
+  need_packages flang-22 libflang-22-dev
+  build_and_test flang
+}
 
 matrix_neon() {
+  need_packages g++-aarch64-linux-gnu qemu-user
   unpack_arm64_libraries "$root/build/arm64-root"
   build_and_test neon
   # The newest Highway names its targets differently. With no vector kernel, this file warns.

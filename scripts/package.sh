@@ -21,8 +21,8 @@ options=(-DTILELIFE_FETCH_DEPENDENCIES=ALWAYS -DTILELIFE_BUILD_PROGRAM=ON
   -DCMAKE_MODULE_LINKER_FLAGS=-static-libstdc++
   "-DCMAKE_EXE_LINKER_FLAGS=-static-libstdc++ -static-libgcc")
 if is_debian_12; then
-  sources=$(unpack_dependency_sources "$root/build/dependency-sources")
-  mapfile -t -O ${#options[@]} options <<<"$sources"
+  local_copies=$(unpack_dependency_sources "$root/build/dependency-sources")
+  mapfile -t -O ${#options[@]} options <<<"$local_copies"
 fi
 use_environment "$root/build/environments/package-$python" "channels: [conda-forge, nodefaults]
 dependencies: [auditwheel, binutils, cmake, gcc, gxx, ninja, patchelf, pip, pybind11, python=$python,

@@ -5,8 +5,12 @@ Usage: tidy.py BUILD_FOLDER SOURCE...
 Nearly all of clang-tidy's time goes into the headers that every source includes, so sources that
 share a folder, a target and their flags are checked as one file. They are joined end to end, not
 included, because several checks and warnings look at the main file alone.
+
+A batch that has passed is not checked again until its flags, the settings, clang-tidy's version or
+the content of a file that it reads has changed.
 """
 
+import hashlib
 import json
 import os
 import re
@@ -17,6 +21,7 @@ import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 SETTINGS = Path(__file__).resolve().parent.parent / ".clang-tidy"
@@ -75,6 +80,27 @@ def check_joined(recipe: Recipe, sources: list[Path]) -> tuple[bool, str]:
     return passed, re.sub(place_in_batch, lambda match: places[int(match[1]) - 1], report)
 
 
+@cache
+def content_hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def fingerprint(recipe: Recipe, sources: list[Path], version: str) -> str | None:
+    """None if the compiler cannot list the headers."""
+    command = [*recipe.arguments, "-M", *map(str, sources)]
+    rules = subprocess.run(
+        command, cwd=recipe.directory, capture_output=True, text=True, check=False
+    )
+    if rules.returncode != 0:
+        return None
+    words = shlex.split(rules.stdout.replace("\\\n", " "))
+    files = {Path(recipe.directory, word) for word in words if not word.endswith(":")}
+    contents = [
+        (str(path), content_hash(path)) for path in sorted({*files, SETTINGS, Path(__file__)})
+    ]
+    return hashlib.sha256(json.dumps([version, recipe.arguments, contents]).encode()).hexdigest()
+
+
 def main() -> int:
     build = Path(sys.argv[1])
     sources = sorted({Path(name).resolve() for name in sys.argv[2:]})
@@ -90,11 +116,27 @@ def main() -> int:
         else:
             alone.append(source)  # If the build lacks it, clang-tidy borrows a neighbour's flags.
 
+    passes = build.parent / "tidy-passes"
+    passes.mkdir(exist_ok=True)
+    version = subprocess.check_output(["clang-tidy", "--version"], text=True)
+
+    def check(recipe: Recipe | None, batch: list[Path]) -> tuple[bool, str]:
+        key = recipe and fingerprint(recipe, batch, version)
+        if key and (passes / key).exists():
+            return True, ""
+        if recipe and can_be_joined(batch[0]):
+            passed, report = check_joined(recipe, batch)
+        else:
+            passed, report = clang_tidy(build, batch[0])
+        if key and passed:
+            (passes / key).touch()
+        return passed, report
+
     largest_first = sorted(batches.items(), key=lambda item: -len(item[1]))
     all_passed = True
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        jobs = [pool.submit(check_joined, *batch) for batch in largest_first]
-        jobs += [pool.submit(clang_tidy, build, source) for source in alone]
+        jobs = [pool.submit(check, *batch) for batch in largest_first]
+        jobs += [pool.submit(check, recipes.get(source), [source]) for source in alone]
         for job in jobs:
             passed, report = job.result()
             print(report, end="", flush=True)

@@ -6,10 +6,21 @@ target_include_directories(tilelife_objects PUBLIC . ../include)
 # Of Highway and nlohmann/json, only the headers are used.
 target_link_libraries(tilelife_objects PUBLIC ${private_dependencies} hwy::hwy
   PRIVATE nlohmann_json::nlohmann_json)
-foreach(layer core kernel parallel engine io analysis capi)
-  add_subdirectory(${layer})
+foreach(folder base platform rule topology cells kernel parallel engine arrays io
+    bench diff periods verify capi)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/platform/program/[^/]*$")
+  target_sources(tilelife_objects PRIVATE ${sources})
 endforeach()
-set_property(SOURCE core/system.cpp PROPERTY COMPILE_DEFINITIONS
+tilelife_lighten_sanitizers(tilelife_objects kernel/kernels.cpp kernel/register_kernels.cpp)
+
+# ThreadSanitizer cannot see libtbb hand a task from one thread to another, so it would report races
+# in the half of oneTBB that is in headers. That half is hidden from it too; see Ordering.
+if(TILELIFE_SANITIZE MATCHES "thread")
+  set_source_files_properties(parallel/executor.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS "-fno-sanitize=thread;-DTILELIFE_THREAD_SANITIZER")
+endif()
+set_property(SOURCE platform/machine.cpp PROPERTY COMPILE_DEFINITIONS
   TILELIFE_VERSION="${PROJECT_VERSION}"
   TILELIFE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 

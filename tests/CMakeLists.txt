@@ -3,16 +3,23 @@ find_package(rapidcheck REQUIRED)
 
 add_subdirectory(support)
 
-# One program and one CTest entry for each layer.
-function(tilelife_add_tests layer)
-  add_executable(${layer}_tests ${ARGN})
-  target_link_libraries(${layer}_tests PRIVATE test_support tilelife_objects)
-  add_test(NAME ${layer} COMMAND ${layer}_tests --gtest_brief=1)
+# One program and one CTest entry for each folder, which is named after the one in src that it tests.
+function(tilelife_add_tests name)
+  add_executable(${name}_tests ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE test_support tilelife_objects)
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 
-foreach(layer core kernel parallel engine io analysis threads)
-  add_subdirectory(${layer})
+foreach(folder base platform rule topology cells kernel parallel engine arrays io
+    bench diff periods verify threads)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  tilelife_add_tests(${folder} ${sources})
 endforeach()
+tilelife_lighten_sanitizers(kernel_tests kernel/model_kernels.cpp)
+set_property(TEST threads PROPERTY ENVIRONMENT TSAN_OPTIONS=halt_on_error=1)
+target_link_libraries(arrays_tests PRIVATE allocation_counter)
+target_link_libraries(engine_tests PRIVATE allocation_counter)
+
 add_subdirectory(capi)
 if(TILELIFE_BUILD_FORTRAN)
   add_subdirectory(fortran)

@@ -9,6 +9,10 @@
 
 namespace tilelife {
 
+namespace detail {
+struct Shortcuts;
+}  // namespace detail
+
 /// How generations are computed. Every engine gives the same cells. Later releases may add engines.
 enum class Engine {
   automatic,  ///< The library chooses, and may change its mind in mid-run. Spelled `auto`.
@@ -70,6 +74,7 @@ class TILELIFE_API Options {
   [[nodiscard]] unsigned pass_depth() const noexcept;
 
  private:
+  friend struct detail::Shortcuts;
   struct Values;
   [[nodiscard]] const Values& values() const noexcept;
 

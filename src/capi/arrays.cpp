@@ -1,6 +1,6 @@
 #include "capi/arguments.hpp"
 #include "capi/status.hpp"
-#include "core/view_access.hpp"
+#include "cells/view_access.hpp"
 #include "tilelife/step.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -2,133 +2,104 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 #include <string>
 
+#include "base/text.hpp"
 #include "capi/arguments.hpp"
 #include "capi/status.hpp"
-#include "core/text.hpp"
 
 namespace tilelife::detail::capi {
 namespace {
 
-/// An option's text, and the ways to read it.
-class Value {
- public:
-  explicit Value(std::string_view text) : text_(text), folded_(fold_spelling(text)) {}
-
-  [[nodiscard]] std::string_view text() const noexcept { return text_; }
-  [[nodiscard]] std::string_view name() const noexcept { return folded_; }
-
-  template <class T>
-  [[nodiscard]] T whole() const {
-    if (const std::optional<T> number = parse<T>(folded_)) return *number;
-    fail(ErrorKind::bad_input, "{} is not a whole number from 0 to {}", quote(text_),
-         std::numeric_limits<T>::max());
-  }
-
-  [[nodiscard]] double real() const {
-    if (const std::optional<double> number = parse<double>(folded_)) return *number;
-    fail(ErrorKind::bad_input, "{} is not a number", quote(text_));
-  }
-
-  [[nodiscard]] bool flag() const {
+/// An option's text as a `T`.
+template <class T>
+T read_value(std::string_view text) {
+  const std::string folded = fold_spelling(text);
+  if constexpr (std::is_same_v<T, bool>) {
     constexpr std::array<std::string_view, 4> kFlags{"0", "1", "false", "true"};
-    return find_name(text_, kFlags, "truth value") % 2 != 0;
-  }
-
-  [[nodiscard]] Size size() const {
-    const std::size_t cross = name().find('x');
-    const auto width = parse<std::uint64_t>(name().substr(0, cross));
-    const auto height =
-        cross == std::string_view::npos ? width : parse<std::uint64_t>(name().substr(cross + 1));
+    return find_name(text, kFlags, "truth value") % 2 != 0;
+  } else if constexpr (std::is_integral_v<T>) {
+    if (const std::optional<T> number = parse_number<T>(folded)) return *number;
+    fail(ErrorKind::bad_input, "{} is not a whole number from 0 to {}", quote(text),
+         std::numeric_limits<T>::max());
+  } else if constexpr (std::is_same_v<T, Size>) {
+    const std::size_t cross = folded.find('x');
+    const auto width = parse_number<std::uint64_t>(folded.substr(0, cross));
+    const auto height = parse_number<std::uint64_t>(folded.substr(cross + 1));  // Or all of it.
     if (width && height) return {*width, *height};
-    fail(ErrorKind::bad_input, "{} is not a size such as 640x480 or 1024", quote(text_));
+    fail(ErrorKind::bad_input, "{} is not a size such as 640x480 or 1024", quote(text));
+  } else {
+    if (const std::optional<double> number = parse_number<double>(folded)) return T(*number);
+    fail(ErrorKind::bad_input, "{} is not a number", quote(text));
   }
+}
 
- private:
-  template <class T>
-  static std::optional<T> parse(std::string_view digits) noexcept {
-    T number{};
-    const char* const end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, number);
-    return error == std::errc{} && stop == end ? std::optional(number) : std::nullopt;
-  }
+template <class Part, class T>
+void pass_on(Part& part, Part& (Part::*setter)(T), std::string_view text) {
+  (part.*setter)(read_value<T>(text));
+}
 
-  std::string_view text_;
-  std::string folded_;
-};
-
-template <class Target>
-void set_size(Target& target, Target& (Target::*setter)(std::uint64_t, std::uint64_t),
-              const Value& value) {
-  const Size size = value.size();
-  (target.*setter)(size.width, size.height);
+template <class Part>
+void pass_on(Part& part, Part& (Part::*setter)(std::uint64_t, std::uint64_t),
+             std::string_view text) {
+  const auto size = read_value<Size>(text);
+  (part.*setter)(size.width, size.height);
 }
 
 using All = tilelife_options;
+using Text = std::string_view;
+
+/// For a key that one setter takes as it is.
+template <auto Part, auto Setter>
+void set(All& to, Text text) {
+  pass_on(to.*Part, Setter, text);
+}
 
 struct Key {
   std::string_view name;
-  void (*set)(All& to, const Value& value);
+  void (*set)(All& to, Text text);
 };
 
 // clang-format off
 constexpr auto kKeys = std::to_array<Key>({
-  {"rule", [](All& to, const Value& value) { to.file.set_rule(to.rule.emplace(value.text())); }},
-  {"boundary", [](All& to, const Value& value) {
-     to.file.set_boundary(to.boundary.emplace(parse_boundary(value.text())));
+  {"rule", [](All& to, Text text) { to.file.set_rule(to.rule.emplace(text)); }},
+  {"boundary", [](All& to, Text text) {
+     to.file.set_boundary(to.boundary.emplace(parse_boundary(text)));
    }},
-  {"size", [](All& to, const Value& value) {
-     set_size(to.file, &FileOptions::set_size, value);
-     to.size = value.size();
+  {"size", [](All& to, Text text) {
+     pass_on(to.file, &FileOptions::set_size, text);
+     to.size = read_value<Size>(text);
    }},
-  {"topology", [](All& to, const Value& value) { to.file.centre_on(Topology(value.text())); }},
-  {"max_memory", [](All& to, const Value& value) {
-     to.engine.set_max_memory(value.whole<std::uint64_t>());
+  {"topology", [](All& to, Text text) { to.file.centre_on(Topology(text)); }},
+  {"max_memory", [](All& to, Text text) {
+     pass_on(to.engine, &Options::set_max_memory, text);
      to.file.set_max_memory(to.engine.max_memory());
    }},
 
-  {"engine", [](All& to, const Value& value) { to.engine.set_engine(parse_engine(value.text())); }},
-  {"threads", [](All& to, const Value& value) { to.engine.set_threads(value.whole<unsigned>()); }},
-  {"pinned", [](All& to, const Value& value) { to.engine.set_pinned(value.flag()); }},
-  {"isa", [](All& to, const Value& value) { to.engine.set_isa(value.name()); }},
-  {"in_place", [](All& to, const Value& value) { to.engine.set_in_place(value.flag()); }},
-  {"tile_size", [](All& to, const Value& value) {
-     set_size(to.engine, &Options::set_tile_size, value);
-   }},
-  {"pass_depth", [](All& to, const Value& value) {
-     to.engine.set_pass_depth(value.whole<unsigned>());
-   }},
+  {"engine", [](All& to, Text text) { to.engine.set_engine(parse_engine(text)); }},
+  {"threads", set<&All::engine, &Options::set_threads>},
+  {"pinned", set<&All::engine, &Options::set_pinned>},
+  {"isa", [](All& to, Text text) { to.engine.set_isa(fold_spelling(text)); }},
+  {"in_place", set<&All::engine, &Options::set_in_place>},
+  {"tile_size", set<&All::engine, &Options::set_tile_size>},
+  {"pass_depth", set<&All::engine, &Options::set_pass_depth>},
 
-  {"format", [](All& to, const Value& value) { to.file.set_format(parse_format(value.text())); }},
-  {"alive", [](All& to, const Value& value) { to.file.set_alive(value.text()); }},
-  {"inverted", [](All& to, const Value& value) { to.file.set_inverted(value.flag()); }},
-  {"compressed", [](All& to, const Value& value) { to.file.set_compressed(value.flag()); }},
+  {"format", [](All& to, Text text) { to.file.set_format(parse_format(text)); }},
+  {"alive", [](All& to, Text text) { to.file.set_alive(text); }},
+  {"inverted", set<&All::file, &FileOptions::set_inverted>},
+  {"compressed", set<&All::file, &FileOptions::set_compressed>},
 
-  {"seed", [](All& to, const Value& value) { to.verify.set_seed(value.whole<std::uint64_t>()); }},
-  {"min_size", [](All& to, const Value& value) {
-     set_size(to.verify, &VerifyOptions::set_min_size, value);
-   }},
-  {"max_size", [](All& to, const Value& value) {
-     set_size(to.verify, &VerifyOptions::set_max_size, value);
-   }},
-  {"size_multiple", [](All& to, const Value& value) {
-     set_size(to.verify, &VerifyOptions::set_size_multiple, value);
-   }},
-  {"square", [](All& to, const Value& value) { to.verify.set_square(value.flag()); }},
-  {"max_generations", [](All& to, const Value& value) {
-     to.verify.set_max_generations(value.whole<std::uint64_t>());
-   }},
-  {"repeats", [](All& to, const Value& value) {
-     to.verify.set_repeats(value.whole<std::uint64_t>());
-   }},
-  {"shrinking", [](All& to, const Value& value) { to.verify.set_shrinking(value.flag()); }},
-  {"isolated", [](All& to, const Value& value) { to.verify.set_isolated(value.flag()); }},
-  {"timeout", [](All& to, const Value& value) {
-     to.verify.set_timeout(std::chrono::duration<double>(value.real()));
-   }},
+  {"seed", set<&All::verify, &VerifyOptions::set_seed>},
+  {"min_size", set<&All::verify, &VerifyOptions::set_min_size>},
+  {"max_size", set<&All::verify, &VerifyOptions::set_max_size>},
+  {"size_multiple", set<&All::verify, &VerifyOptions::set_size_multiple>},
+  {"square", set<&All::verify, &VerifyOptions::set_square>},
+  {"max_generations", set<&All::verify, &VerifyOptions::set_max_generations>},
+  {"repeats", set<&All::verify, &VerifyOptions::set_repeats>},
+  {"shrinking", set<&All::verify, &VerifyOptions::set_shrinking>},
+  {"isolated", set<&All::verify, &VerifyOptions::set_isolated>},
+  {"timeout", set<&All::verify, &VerifyOptions::set_timeout>},
 });
 // clang-format on
 
@@ -138,7 +109,7 @@ void set_option(tilelife_options& options, std::string_view name, std::string_vi
   const Key& key = kKeys[find_name(name, names, "option")];
   tilelife_options changed = options;
   try {
-    key.set(changed, Value(text));
+    key.set(changed, text);
   } catch (const Error& error) {
     fail(error.kind(), "the option {}: {}", key.name, error.what());
   }

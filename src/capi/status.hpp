@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "tilelife/tilelife.h"
 
 namespace tilelife::detail::capi {

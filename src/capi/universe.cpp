@@ -5,9 +5,9 @@
 #include <atomic>
 #include <string>
 
+#include "base/text.hpp"
 #include "capi/arguments.hpp"
 #include "capi/status.hpp"
-#include "core/text.hpp"
 #include "io/settings.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -1,7 +1,7 @@
 #include <ios>
 
-#include "command.hpp"
-#include "signals.hpp"
+#include "cli/options/command.hpp"
+#include "platform/program/signals.hpp"
 
 int main(int argc, char** argv) {
   using namespace tilelife::cli;

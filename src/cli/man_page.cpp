@@ -7,7 +7,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "command.hpp"
+#include "cli/options/command.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife::cli {

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <algorithm>
-#include <atomic>
-#include <chrono>
-
-#include "core/edges.hpp"
-#include "core/memory.hpp"
+#include "base/memory_cap.hpp"
 #include "kernel/kernels.hpp"
 #include "parallel/executor.hpp"
+#include "parallel/stop_token.hpp"
 #include "tilelife/options.hpp"
 #include "tilelife/rule.hpp"
 #include "tilelife/topology.hpp"
+#include "topology/edges.hpp"
 
 namespace tilelife::detail {
 
@@ -50,43 +47,5 @@ struct Context {
   MemoryCap cap;
   Executor executor;
 };
-
-/// The caller's request to stop, if there can be one.
-class StopToken {
- public:
-  StopToken() noexcept = default;
-  explicit StopToken(const std::atomic<bool>* flag) noexcept : flag_(flag) {}
-
-  /// The same, but also requested once this time is up.
-  [[nodiscard]] StopToken within(double seconds) const noexcept {
-    const std::chrono::duration<double> time(std::min(seconds, 1e9));
-    StopToken token = *this;
-    token.deadline_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(time);
-    return token;
-  }
-
-  [[nodiscard]] bool requested() const noexcept {
-    return (flag_ != nullptr && flag_->load(std::memory_order_relaxed)) ||
-           (deadline_ != Clock::time_point::max() && Clock::now() >= deadline_);
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  const std::atomic<bool>* flag_ = nullptr;
-  Clock::time_point deadline_ = Clock::time_point::max();
-};
-
-/// Runs each task with affinity, but skips those that start after a stop request.
-/// Returns whether they all ran.
-inline bool run_unless_stopped(Context& context, std::size_t count, StopToken stop,
-                               FunctionRef<void(std::size_t task)> task) {
-  std::atomic<bool> whole = true;
-  context.executor.run_with_affinity(count, [&](std::size_t index, unsigned /*slot*/) {
-    if (stop.requested()) return whole.store(false, std::memory_order_relaxed);
-    task(index);
-  });
-  return whole;
-}
 
 }  // namespace tilelife::detail

@@ -5,9 +5,10 @@
 #include <tuple>
 #include <utility>
 
-#include "core/bitmap.hpp"
-#include "core/fail.hpp"
-#include "core/pattern_state.hpp"
+#include "base/fail.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/bitmap.hpp"
+#include "cells/pattern_state.hpp"
 
 namespace tilelife::detail {
 

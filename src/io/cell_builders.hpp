@@ -7,7 +7,8 @@
 #include <memory>
 #include <vector>
 
-#include "core/word_list.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/word_list.hpp"
 #include "tilelife/pattern.hpp"
 
 namespace tilelife::detail {

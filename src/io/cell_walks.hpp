@@ -1,6 +1,6 @@
 #pragma once
 
-// The orders in which writers take cells. Neither copies more than a row.
+// The ways in which writers take cells. None copies more than a row.
 
 #include <algorithm>
 #include <bit>
@@ -8,8 +8,10 @@
 #include <span>
 #include <vector>
 
-#include "core/bits.hpp"
-#include "core/cell_set.hpp"
+#include <memory>
+#include "base/bits.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/cell_set.hpp"
 
 namespace tilelife::detail {
 
@@ -42,7 +44,7 @@ template <class Take>
 void for_each_run(const CellSet& cells, const Take& take) {
   Point first;
   std::int64_t length = 0;
-  const auto add_word = [&](Point origin, std::uint64_t word) {
+  for_each_word(cells, [&](Point origin, std::uint64_t word) {
     while (word != 0) {
       const int start = std::countr_zero(word);
       const int ones = std::countr_one(word >> start);
@@ -54,15 +56,13 @@ void for_each_run(const CellSet& cells, const Take& take) {
       length += ones;
       word &= word + (std::uint64_t{1} << start);  // The carry runs through the ones.
     }
-  };
-  cells.visit(cells.extent(), [&](const RowSpan& span) {
-    Point origin{span.x, span.y};
-    for (const std::uint64_t word : span.words) {
-      add_word(origin, word);
-      origin.x += 64;
-    }
   });
   if (length != 0) take(first, length);
 }
+
+/// The cells of `board` that are dead in `cells`, without a copy.
+/// Errors: limit if the board would not fit in memory, because visiting it could take for ever.
+std::shared_ptr<const CellSet> invert_cells(std::shared_ptr<const CellSet> cells, const Rect& board,
+                                            const MemoryCap& cap);
 
 }  // namespace tilelife::detail

@@ -1,11 +1,12 @@
 #include "tilelife/checkpoint.hpp"
 
-#include "core/bitmap.hpp"
-#include "core/fail.hpp"
-#include "core/quadtree/quadtree.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/bitmap.hpp"
+#include "cells/quadtree/quadtree.hpp"
+#include "cells/queries.hpp"
 #include "io/files.hpp"
 #include "io/formats.hpp"
-#include "io/output_file.hpp"
+#include "platform/output_file.hpp"
 
 namespace tilelife {
 namespace detail {

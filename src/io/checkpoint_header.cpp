@@ -3,7 +3,8 @@
 #define ZLIB_CONST  // As in gzip.cpp, which may be compiled in one batch with this.
 #include <zlib.h>
 
-#include "io/words.hpp"
+#include "base/text.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -26,12 +27,9 @@ std::string_view header_field(std::string_view line, std::string_view key) {
 }
 
 std::uint64_t header_number(std::string_view line, std::string_view key, int base = 10) {
-  const std::string_view text = header_field(line, key);
-  const char* const end = text.data() + text.size();
-  std::uint64_t number = 0;
-  const auto [stop, error] = std::from_chars(text.data(), end, number, base);
-  if (error != std::errc{} || stop != end) refuse_damaged_checkpoint("its header is garbled");
-  return number;
+  if (const auto number = parse_number<std::uint64_t>(header_field(line, key), base))
+    return *number;
+  refuse_damaged_checkpoint("its header is garbled");
 }
 
 CheckpointHeader parse_checkpoint_comment(std::string_view line) {

@@ -8,8 +8,8 @@
 #include "io/format/stated_size.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
-#include "io/titles.hpp"
-#include "io/words.hpp"
+#include "io/text/titles.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

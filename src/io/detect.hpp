@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "io/scanner.hpp"
 #include "io/settings.hpp"
+#include "io/text/scanner.hpp"
 
 namespace tilelife::detail {
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/cell_set.hpp"
+#include "cells/cell_set.hpp"
 #include "io/pbm_header.hpp"
 #include "io/settings.hpp"
 

@@ -9,10 +9,10 @@
 #include <span>
 #include <string_view>
 
-#include "core/pattern_state.hpp"
-#include "io/printer.hpp"
-#include "io/scanner.hpp"
+#include "cells/pattern_state.hpp"
 #include "io/settings.hpp"
+#include "io/text/printer.hpp"
+#include "io/text/scanner.hpp"
 
 namespace tilelife::detail {
 

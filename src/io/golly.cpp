@@ -2,11 +2,12 @@
 
 #include <utility>
 
-#include "core/moved_cells.hpp"
-#include "core/rule_table.hpp"
-#include "core/text.hpp"
-#include "io/inverted_cells.hpp"
-#include "io/words.hpp"
+#include "base/memory_cap.hpp"
+#include "base/text.hpp"
+#include "cells/queries.hpp"
+#include "io/cell_walks.hpp"
+#include "io/text/tokens.hpp"
+#include "rule/rule_table.hpp"
 
 namespace tilelife::detail {
 

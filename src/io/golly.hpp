@@ -4,7 +4,8 @@
 
 #include <string_view>
 
-#include "core/pattern_state.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/pattern_state.hpp"
 #include "io/settings.hpp"
 
 namespace tilelife::detail {

@@ -7,7 +7,7 @@
 #include <new>
 #include <vector>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 
 namespace tilelife::detail {
 namespace {

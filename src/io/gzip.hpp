@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/function_ref.hpp"
-#include "io/printer.hpp"
-#include "io/scanner.hpp"
+#include "base/function_ref.hpp"
+#include "io/text/printer.hpp"
+#include "io/text/scanner.hpp"
 
 namespace tilelife::detail {
 

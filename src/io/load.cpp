@@ -1,20 +1,18 @@
 // The way from bytes to a Pattern: unpack, decode, detect, read, then apply the caller's overrides.
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <istream>
 #include <utility>
 
-#include "core/edges.hpp"
-#include "io/descriptor.hpp"
+#include "base/memory_cap.hpp"
+#include "base/text.hpp"
+#include "io/cell_walks.hpp"
 #include "io/detect.hpp"
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
 #include "io/gzip.hpp"
-#include "io/inverted_cells.hpp"
-#include "io/text_decoder.hpp"
+#include "io/text/decoder.hpp"
+#include "platform/descriptor.hpp"
 
 namespace tilelife {
 namespace detail {
@@ -150,20 +148,17 @@ Contents load_from(FunctionRef<Source()> open_source, const FileSettings& settin
 }
 
 Source file_source(const std::filesystem::path& path, const FileSettings& settings) {
-  const auto file = std::make_shared<Descriptor>(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status {};
-  if (!file->is_open() || fstat(file->number(), &status) != 0) {
-    fail_system(ErrorKind::bad_input, "read");
-  }
+  const auto file = std::make_shared<Descriptor>(Descriptor::open(path));
+  if (!file->is_open()) fail_system(ErrorKind::bad_input, "read");
   Source source = [file, &settings](std::span<char> out) {
     for (;;) {
       settings.report_progress();
-      const ssize_t count = read(file->number(), out.data(), out.size());
+      const std::ptrdiff_t count = file->read(out);
       if (count >= 0) return static_cast<std::size_t>(count);
       if (errno != EINTR) fail_system(ErrorKind::bad_input, "read");
     }
   };
-  if (S_ISREG(status.st_mode)) return source;
+  if (file->is_regular_file()) return source;
   return limited(std::move(source), settings.cap, "input");
 }
 

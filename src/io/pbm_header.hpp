@@ -10,17 +10,14 @@
 #include <string>
 #include <string_view>
 
+#include "base/bits.hpp"
 #include "io/checkpoint_header.hpp"
 
 namespace tilelife::detail {
 
 /// PBM puts a byte's first cell in its high bit, and we put it in the low bit.
 inline void reverse_bits_in_bytes(std::span<std::uint64_t> words) noexcept {
-  for (std::uint64_t& word : words) {
-    word = (word & 0x0F0F0F0F0F0F0F0F) << 4 | (word >> 4 & 0x0F0F0F0F0F0F0F0F);
-    word = (word & 0x3333333333333333) << 2 | (word >> 2 & 0x3333333333333333);
-    word = (word & 0x5555555555555555) << 1 | (word >> 1 & 0x5555555555555555);
-  }
+  for (std::uint64_t& word : words) word = mirror_bytes(word);
 }
 
 struct PbmHeader {

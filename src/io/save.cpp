@@ -6,12 +6,15 @@
 #include <ostream>
 #include <vector>
 
+#include "base/memory_cap.hpp"
+#include "base/text.hpp"
+#include "cells/queries.hpp"
+#include "io/cell_walks.hpp"
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
 #include "io/gzip.hpp"
-#include "io/inverted_cells.hpp"
-#include "io/output_file.hpp"
+#include "platform/output_file.hpp"
 
 namespace tilelife {
 namespace detail {

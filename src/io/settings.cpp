@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/copy_on_write.hpp"
-#include "core/edges.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "base/copy_on_write.hpp"
+#include "base/fail.hpp"
+#include "base/memory_cap.hpp"
+#include "base/text.hpp"
+#include "topology/edges.hpp"
 
 namespace tilelife {
 
@@ -22,10 +23,7 @@ FileSettings FileSettings::of(const FileOptions& options, std::string default_na
 }
 
 std::string FileSettings::about_file(std::string_view message) const {
-  if (name.empty()) return std::string(message);
-  // Unlike quote(), this keeps a long path whole and its accents readable.
-  const std::string escaped = fmt::format("{:?}", name);
-  return fmt::format("{}: {}", escaped.substr(1, escaped.size() - 2), message);
+  return name.empty() ? std::string(message) : fmt::format("{}: {}", escape_name(name), message);
 }
 
 void FileSettings::warn(std::string_view message) const {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/memory.hpp"
+#include "base/memory_cap.hpp"
 #include "tilelife/error.hpp"
 #include "tilelife/io.hpp"
 

@@ -14,7 +14,7 @@
 #include <cstring>
 #include <span>
 
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tilelife::detail::HWY_NAMESPACE {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "core/totalistic.hpp"
+#include "rule/totalistic.hpp"
 
 namespace tilelife::detail {
 

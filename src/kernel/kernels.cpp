@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "kernel/targets.hpp"
 #include "tilelife/machine.hpp"
 
@@ -28,12 +28,12 @@
 
 namespace tilelife::detail::HWY_NAMESPACE {
 
-extern const BlockKernels kBlockKernels;
+extern const RegisterKernels kRegisterKernels;
 
 constexpr Kernels make_kernels(std::string_view isa) {
   return {make_bit_kernels<VectorOps>(),
           isa,
-          &kBlockKernels,
+          &kRegisterKernels,
           step_direct,
           step_bytes,
           finish_streaming,

@@ -72,12 +72,12 @@ struct BitKernels {
   std::size_t lanes;
 };
 
-struct BlockKernels;
+struct RegisterKernels;
 
 struct Kernels : BitKernels {
   std::string_view isa;
 
-  const BlockKernels* blocks;
+  const RegisterKernels* registers;
 
   void (*step_direct)(const BitBand& band, const KernelRule& rule) noexcept;
 

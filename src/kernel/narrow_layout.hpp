@@ -13,7 +13,7 @@
 
 #include <cstddef>
 
-#include "core/integers.hpp"
+#include "base/integers.hpp"
 
 namespace tilelife::detail {
 

@@ -4,10 +4,11 @@
 #include <functional>
 #include <set>
 
-#include "analysis/bench/probes.hpp"
-#include "analysis/bench/study.hpp"
-#include "core/fail.hpp"
-#include "core/pattern_state.hpp"
+#include <numeric>
+#include "base/fail.hpp"
+#include "bench/probes.hpp"
+#include "bench/study.hpp"
+#include "cells/pattern_state.hpp"
 #include "mpi/node_share.hpp"
 #include "mpi/split_board.hpp"
 
@@ -29,56 +30,40 @@ std::vector<unsigned> rank_counts(const std::vector<unsigned>& asked, unsigned a
   return {counts.begin(), counts.end()};
 }
 
-/// What a team of ranks found, in a form that can be sent to the rest.
-struct Findings {
-  double ceiling = 0;
-  double bandwidth = 0;
-  double passes = 0;
-  double wait_share = 0;
-  std::uint64_t digest = 0;
-  std::uint64_t final_digest = 0;
-  unsigned threads_used = 0;
-  unsigned halo_depth = 0;
-};
-
-Findings time_team(const Communicator& team, const Study& study, const MeasuredRow& row,
-                   const SplitSettings& split, std::vector<double>& timings) {
-  Findings found;
-  team.together([&] { found.ceiling = measure_ceiling(kernels_for(row.isa)); });
-  team.together([&] { found.bandwidth = measure_bandwidth(row.threads, study.cap()); });
-  found.bandwidth = team.reduce(found.bandwidth, std::plus());
+void time_team(const Communicator& team, const Study& study, MeasuredRow& row,
+               const SplitSettings& split, unsigned repeats) {
+  team.together([&] { row.ceiling = measure_ceiling(kernels_for(row.isa)); });
+  team.together([&] { row.bandwidth = measure_bandwidth(row.threads, study.cap()); });
+  row.bandwidth = team.reduce(row.bandwidth, std::plus());
 
   const Pattern soup = study.soup_of(row.size);
   SplitBoard board(Communicator(team.handle()), soup, study.options_for(row), split);
   board.paint(*PatternAccess::state(soup).cells);
   board.step(row.generations);
-  found.digest = board.digest();
-  if (const LocalBoard* const block = board.block()) {
-    found.passes = static_cast<double>(block->passes());
-    found.threads_used = block->threads();
-  }
+  row.digest = board.digest();
+  const PackedCore* const block = board.block();
+  const auto passes = static_cast<double>(block != nullptr ? block->passes_run() : 0);
+  row.threads_used = block != nullptr ? block->threads() : 0;
+
   const double waited_before = board.wait_seconds();
-  double total = 0;
-  for (double& seconds : timings) {
-    seconds = seconds_for([&] { board.step(row.generations); });  // It ends on all ranks at once.
-    total += seconds;
-  }
-  found.wait_share =
-      team.reduce((board.wait_seconds() - waited_before) / total, std::plus()) / team.size();
-  found.final_digest = board.digest();
-  found.halo_depth = static_cast<unsigned>(board.partition().halo_depth());
-  return found;
+  std::vector<double> timings(repeats);
+  // A step ends on all ranks at once.
+  for (double& seconds : timings) seconds = seconds_for([&] { board.step(row.generations); });
+  const double waiting =
+      (board.wait_seconds() - waited_before) / std::reduce(timings.begin(), timings.end());
+  row.halo_wait_share = team.reduce(waiting, std::plus()) / team.size();
+  row.final_digest = board.digest();
+  row.halo_depth = static_cast<unsigned>(board.partition().halo_depth());
+  Study::record(row, std::move(timings), passes);
 }
 
 void measure_row(const Communicator& all, Study& study, MeasuredRow& row,
                  const SplitSettings& split) {
   const bool takes_part = static_cast<unsigned>(all.rank()) < row.ranks;
   const Communicator team = all.split(takes_part);
-  Findings found;
-  std::vector<double> timings(study.results().settings.repeats);
   std::exception_ptr failure;
   try {
-    if (takes_part) found = time_team(team, study, row, split, timings);
+    if (takes_part) time_team(team, study, row, split, study.results().settings.repeats);
   } catch (...) {
     failure = std::current_exception();
   }
@@ -86,17 +71,10 @@ void measure_row(const Communicator& all, Study& study, MeasuredRow& row,
   all.together([&] {
     if (failure) std::rethrow_exception(failure);
   });
-  all.broadcast(found);
-  for (double& seconds : timings) all.broadcast(seconds);
-
-  row.ceiling = found.ceiling;
-  row.bandwidth = found.bandwidth;
-  row.halo_wait_share = found.wait_share;
-  row.digest = found.digest;
-  row.final_digest = found.final_digest;
-  row.threads_used = found.threads_used;
-  row.halo_depth = found.halo_depth;
-  Study::record(row, std::move(timings), found.passes);
+  [&](auto&... measured) { (all.broadcast(measured), ...); }(
+      row.ceiling, row.bandwidth, row.bandwidth_share, row.halo_wait_share, row.digest,
+      row.final_digest, row.threads_used, row.halo_depth, row.seconds, row.min_seconds,
+      row.max_seconds, row.cell_updates_per_second);
 }
 
 BenchReport run_study(const Communicator& all, const BenchOptions& options,

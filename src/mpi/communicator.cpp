@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "tilelife/mpi.hpp"
 
 namespace tilelife::detail::mpi {
@@ -21,15 +21,15 @@ bool is_mpi_running() noexcept {
 }
 
 /// An exception as it travels between ranks: of a fixed size, since memory may be what ran out.
-struct Mishap {
+struct SentError {
   ErrorKind kind = ErrorKind::bad_input;
   std::array<char, 4096> message{};
 };
 
-Mishap mishap_of(ErrorKind kind, std::string_view message) noexcept {
-  Mishap mishap{.kind = kind};
-  message.copy(mishap.message.data(), mishap.message.size() - 1);
-  return mishap;
+SentError sent_error(ErrorKind kind, std::string_view message) noexcept {
+  SentError failure{.kind = kind};
+  message.copy(failure.message.data(), failure.message.size() - 1);
+  return failure;
 }
 
 }  // namespace
@@ -84,30 +84,30 @@ Communicator Communicator::split(bool side) const {
 }
 
 void Communicator::together(FunctionRef<void()> action) const {
-  Mishap mishap;
+  SentError failure;
   std::exception_ptr callers_own;
   int first_to_fail = rank_;
   try {
     action();
     first_to_fail = size_;
   } catch (const Error& error) {
-    mishap = mishap_of(error.kind(), error.what());
+    failure = sent_error(error.kind(), error.what());
   } catch (const std::bad_alloc&) {
-    mishap = mishap_of(ErrorKind::out_of_memory, "the system is out of memory");
+    failure = sent_error(ErrorKind::out_of_memory, "the system is out of memory");
   } catch (const std::exception& error) {
-    mishap = mishap_of(ErrorKind::bad_input, error.what());
+    failure = sent_error(ErrorKind::bad_input, error.what());
     callers_own = std::current_exception();
   } catch (...) {
-    mishap = mishap_of(ErrorKind::bad_input, "a callback threw an exception");
+    failure = sent_error(ErrorKind::bad_input, "a callback threw an exception");
     callers_own = std::current_exception();
   }
   MPI_Allreduce(MPI_IN_PLACE, &first_to_fail, 1, MPI_INT, MPI_MIN, handle_);
   if (first_to_fail == size_) return;
-  broadcast(mishap, first_to_fail);
+  broadcast(failure, first_to_fail);
   if (callers_own) std::rethrow_exception(callers_own);
   // What fails on rank 0 is mostly about the job, and what fails only elsewhere is about a node.
-  if (first_to_fail == 0) throw Error(mishap.kind, mishap.message.data());
-  fail(mishap.kind, "rank {}: {}", first_to_fail, mishap.message.data());
+  if (first_to_fail == 0) throw Error(failure.kind, failure.message.data());
+  fail(failure.kind, "rank {}: {}", first_to_fail, failure.message.data());
 }
 
 void Communicator::on_root(FunctionRef<void()> action) const {

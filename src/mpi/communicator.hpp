@@ -7,7 +7,7 @@
 #include <string>
 #include <type_traits>
 
-#include "core/function_ref.hpp"
+#include "base/function_ref.hpp"
 
 namespace tilelife::detail::mpi {
 

@@ -1,6 +1,7 @@
 #include "mpi/halo_exchange.hpp"
 
 #include <algorithm>
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
@@ -21,6 +22,17 @@ bool have_completed(std::vector<MPI_Request>& requests) noexcept {
 }
 
 }  // namespace
+
+void copy_on_threads(const Context& context, BitRows to, BitRows from, const Rect& size) {
+  constexpr std::int64_t kCellsInTask = std::int64_t{1} << 21;
+  const std::int64_t rows = ceil_div(kCellsInTask, size.width());
+  const auto tasks = static_cast<std::size_t>(ceil_div(size.height(), rows));
+  context.executor.run(tasks, [&](std::size_t task, unsigned /*slot*/) {
+    const std::int64_t top = size.top + static_cast<std::int64_t>(task) * rows;
+    const Rect part{size.left, top, size.right, std::min(top + rows, size.bottom)};
+    copy_rows(context.kernels, to.within(size, part), from.within(size, part), part);
+  });
+}
 
 void HaloExchange::Traffic::add(int peer, const Rect& cells, std::size_t patch) {
   const auto offset = static_cast<std::size_t>(bytes);  // If it does not fit, the cap refuses.
@@ -43,7 +55,7 @@ HaloExchange::HaloExchange(const Communicator& ranks, const Partition& partition
   for (int rank = 0; rank < ranks.size(); ++rank) {
     const std::vector<Patch> patches = partition.patches(rank);
     for (std::size_t patch = 0; patch < patches.size(); ++patch) {
-      partition.for_each_piece(patches[patch].reach, [&](const Piece& piece) {
+      partition.for_each_piece(patches[patch].with_halo, [&](const Piece& piece) {
         if (rank == ranks.rank()) {
           (piece.owner == rank ? own_pieces_ : wanted).push_back({piece, patch});
         } else if (piece.owner == ranks.rank()) {
@@ -72,7 +84,7 @@ void HaloExchange::allocate() {
   incoming_.requests.push_back(MPI_REQUEST_NULL);
 }
 
-void HaloExchange::start(const LocalBoard* block, std::span<const LocalBoard> patches,
+void HaloExchange::start(const PackedCore* block, std::span<const PackedCore> patches,
                          bool wants_stop) {
   for (std::size_t i = 0; i < incoming_.messages.size(); ++i) {
     const Message& message = incoming_.messages[i];
@@ -107,7 +119,7 @@ void HaloExchange::keep_moving() noexcept {
   next_poll_ = done ? Clock::time_point::max() : Clock::now() + kPollInterval;
 }
 
-bool HaloExchange::finish(std::span<const LocalBoard> patches) {
+bool HaloExchange::finish(std::span<const PackedCore> patches) {
   wait_for(incoming_.requests);
   for (const Parcel& parcel : incoming_.parcels) {
     copy_on_threads(context_, patches[parcel.patch].rows_of(parcel.cells),

@@ -6,11 +6,15 @@
 #include <thread>
 #include <vector>
 
+#include "engine/packed/packed_core.hpp"
 #include "mpi/communicator.hpp"
-#include "mpi/local_board.hpp"
 #include "mpi/partition.hpp"
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail::mpi {
+
+/// Like copy_rows, but on all threads if it is large: the others would only wait meanwhile.
+void copy_on_threads(const Context& context, BitRows to, BitRows from, const Rect& size);
 
 /// Fills a rank's patches with the present cells of whichever ranks hold them: one message to and
 /// from each such rank. Every exchange also carries a vote on whether to stop.
@@ -24,14 +28,14 @@ class HaloExchange {
   void allocate();
 
   /// Takes all that anyone needs from `block`, which may then change. It is null if it is empty.
-  void start(const LocalBoard* block, std::span<const LocalBoard> patches, bool wants_stop);
+  void start(const PackedCore* block, std::span<const PackedCore> patches, bool wants_stop);
 
   /// Most MPI libraries move data only while they are being called, so this calls MPI now and then.
   /// It does nothing except on the thread that called start().
   void keep_moving() noexcept;
 
   /// Waits until the patches are complete, and returns whether any rank wants to stop.
-  bool finish(std::span<const LocalBoard> patches);
+  bool finish(std::span<const PackedCore> patches);
 
   /// Waits until the neighbours have what they were sent.
   void drain();

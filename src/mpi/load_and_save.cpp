@@ -4,9 +4,9 @@
 
 #include "io/files.hpp"
 #include "io/formats.hpp"
-#include "io/output_file.hpp"
 #include "mpi/pbm_file.hpp"
 #include "mpi/through_root.hpp"
+#include "platform/output_file.hpp"
 
 namespace tilelife::mpi {
 

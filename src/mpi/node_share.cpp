@@ -1,21 +1,19 @@
 #include "mpi/node_share.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <bitset>
 #include <functional>
 #include <map>
 
-#include "core/integers.hpp"
-#include "core/system.hpp"
+#include "base/integers.hpp"
+#include "platform/machine.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
 
 std::vector<std::vector<unsigned>> gather_allowed_processors(const Communicator& node) {
-  using Mask = std::bitset<CPU_SETSIZE>;
+  using Mask = std::bitset<kMostProcessors>;
   Mask own;
   for (const unsigned processor : allowed_processors()) own.set(processor % own.size());
   std::vector<Mask> masks(node.size());

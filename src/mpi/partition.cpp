@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/edges.hpp"
-#include "core/fail.hpp"
+#include "base/fail.hpp"
 #include "engine/packed/tiling.hpp"
+#include "topology/edges.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
@@ -84,10 +84,10 @@ std::vector<Patch> Partition::patches(int rank) const {
   const std::int64_t side = across_.is_cut() ? round_up(depth_, kCellsInByte) : 0;
   const std::int64_t end = down_.is_cut() ? depth_ : 0;
   const Rect board{0, 0, across_.length, down_.length};
-  const auto reach_of = [&](const Rect& target) {
+  const auto with_halo_of = [&](const Rect& target) {
     return torus_ ? target.grown(side, end) : target.grown(side, end).intersection(board);
   };
-  const Rect outer = reach_of(whole);
+  const Rect outer = with_halo_of(whole);
   if (outer == whole) return {};
   const Rect inner{outer.left < whole.left ? whole.left + side : whole.left,
                    outer.top < whole.top ? whole.top + end : whole.top,
@@ -100,7 +100,7 @@ std::vector<Patch> Partition::patches(int rank) const {
                              Rect{whole.left, inner.bottom, whole.right, whole.bottom},
                              Rect{whole.left, inner.top, inner.left, inner.bottom},
                              Rect{inner.right, inner.top, whole.right, inner.bottom}}) {
-    if (!target.empty()) patches.push_back({target, reach_of(target)});
+    if (!target.empty()) patches.push_back({target, with_halo_of(target)});
   }
   return patches;
 }
@@ -115,7 +115,7 @@ void Partition::for_each_piece(const Rect& area, FunctionRef<void(const Piece&)>
       const std::int64_t column = across_.part_at(left);
       const std::int64_t width = std::min(area.right - x, across_.start_of(column + 1) - left);
       const Rect size{0, 0, width, height};
-      take({static_cast<int>(row * columns_ + column), moved(size, left, top), moved(size, x, y)});
+      take({static_cast<int>(row * columns_ + column), size.moved(left, top), size.moved(x, y)});
       x += width;
     }
     y += height;

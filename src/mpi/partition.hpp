@@ -18,8 +18,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/function_ref.hpp"
-#include "core/rect.hpp"
+#include "base/function_ref.hpp"
+#include "base/rect.hpp"
 #include "tilelife/mpi.hpp"
 
 namespace tilelife::detail::mpi {
@@ -35,18 +35,9 @@ struct SplitSettings {
   void require_fit(int ranks) const;
 };
 
-constexpr Rect moved(const Rect& rect, std::int64_t dx, std::int64_t dy) noexcept {
-  return {rect.left + dx, rect.top + dy, rect.right + dx, rect.bottom + dy};
-}
-
-/// `part` as seen from the top-left cell of `whole`.
-constexpr Rect relative_to(const Rect& whole, const Rect& part) noexcept {
-  return moved(part, -whole.left, -whole.top);
-}
-
 struct Patch {
-  Rect target;  ///< The cells that it puts right.
-  Rect reach;   ///< All its cells. On a torus they may lie past the edge.
+  Rect target;     ///< The cells that it puts right.
+  Rect with_halo;  ///< All its cells. On a torus they may lie past the edge.
 };
 
 /// What one rank holds of some area.

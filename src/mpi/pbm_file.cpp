@@ -4,12 +4,13 @@
 #include <fstream>
 #include <vector>
 
-#include "core/bits.hpp"
-#include "core/pattern_state.hpp"
+#include "base/bits.hpp"
+#include "cells/pattern_state.hpp"
+#include "cells/queries.hpp"
 #include "io/files.hpp"
-#include "io/output_file.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 #include "mpi/shared_file.hpp"
+#include "platform/output_file.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
@@ -130,7 +131,7 @@ std::string read_checked_header(const fs::path& path) {
 
 void write_block(const SplitBoard& board, const fs::path& path, std::uint64_t first_row,
                  bool inverted) {
-  const LocalBoard& block = *board.block();
+  const PackedCore& block = *board.block();
   const SharedFile file(path, SharedFile::Use::write);
   const FileRuns runs(first_row, cells_of(board.context().topology).right, block.area());
   const auto last_cells = static_cast<std::uint8_t>(low_bits((block.area().width() - 1) % 8 + 1));
@@ -170,8 +171,12 @@ std::optional<PbmFile> open_pbm_file(const Communicator& ranks, const fs::path& 
 void read_pbm_file(SplitBoard& board, const PbmFile& file, const FileSettings& settings) {
   const CellSet& cells = *PatternAccess::state(file.pattern).cells;
   board.ranks().together([&] {
-    LocalBoard* const block = board.block();
-    if (block != nullptr) settings.naming_file([&] { block->paint(cells, block->area()); });
+    PackedCore* const block = board.block();
+    if (block == nullptr) return;
+    // On this thread alone, since reading the cells calls MPI.
+    const auto own = move_cells(borrowed(cells), -block->area().left, -block->area().top);
+    Bitmap& bitmap = block->writable_bitmap();
+    settings.naming_file([&] { bitmap.paint(*own, bitmap.extent()); });
   });
   if (const std::optional<CheckpointHeader>& checkpoint = file.header.checkpoint) {
     const Rect image = cells.extent();  // It may have been centred on a larger board.

@@ -1,23 +1,13 @@
 #include "mpi/shared_file.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
-#include "io/descriptor.hpp"
 #include "mpi/communicator.hpp"
+#include "platform/descriptor.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
-
-MPI_Offset position(std::uint64_t offset) noexcept { return static_cast<MPI_Offset>(offset); }
-
-int bytes_moved(const MPI_Status& status) noexcept {
-  int count = 0;
-  MPI_Get_count(&status, MPI_BYTE, &count);
-  return count;
-}
 
 /// Open MPI 4.1 overruns a buffer of 256 bytes with the name and a suffix, and refuses a name of
 /// one character. ROMIO takes what is before a colon for the type of a file system.
@@ -29,10 +19,9 @@ bool suits_mpi(std::string_view name) noexcept {
 
 SharedFile::SharedFile(const std::filesystem::path& path, Use use) : use_(use) {
   // The system says better than MPI why a file will not open, as on a node that does not mount it.
-  const Descriptor probe(open(path.c_str(), (use == Use::read ? O_RDONLY : O_WRONLY) | O_CLOEXEC));
+  const Descriptor probe = Descriptor::open(path, use == Use::write);
   if (!probe.is_open()) check(MPI_ERR_IO);
-  const std::string name =
-      suits_mpi(path.native()) ? path.native() : fmt::format("/proc/self/fd/{}", probe.number());
+  const std::string name = suits_mpi(path.native()) ? path.native() : probe.alias();
   errno = 0;
   check(MPI_File_open(MPI_COMM_SELF, name.c_str(),
                       use == Use::read ? MPI_MODE_RDONLY : MPI_MODE_WRONLY, MPI_INFO_NULL, &file_));
@@ -53,26 +42,25 @@ void SharedFile::check(int result, bool whole) const {
   fail(kind, "cannot {}: {}", action, reason.data());
 }
 
-void SharedFile::read(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
+void SharedFile::transfer(auto* call, std::uint64_t offset, auto bytes) const {
   for (std::size_t at = 0; at < bytes.size();) {
     const auto count = static_cast<int>(std::min(kMostBytesInCall, bytes.size() - at));
     MPI_Status status{};
     errno = 0;
-    check(MPI_File_read_at(file_, position(offset + at), &bytes[at], count, MPI_BYTE, &status));
-    check(MPI_SUCCESS, bytes_moved(status) > 0);
-    at += bytes_moved(status);
+    check(call(file_, static_cast<MPI_Offset>(offset + at), &bytes[at], count, MPI_BYTE, &status));
+    int moved = 0;
+    MPI_Get_count(&status, MPI_BYTE, &moved);
+    check(MPI_SUCCESS, moved > 0);
+    at += moved;
   }
 }
 
+void SharedFile::read(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
+  transfer(MPI_File_read_at, offset, bytes);
+}
+
 void SharedFile::write(std::uint64_t offset, std::span<const std::uint8_t> bytes) const {
-  for (std::size_t at = 0; at < bytes.size();) {
-    const auto count = static_cast<int>(std::min(kMostBytesInCall, bytes.size() - at));
-    MPI_Status status{};
-    errno = 0;
-    check(MPI_File_write_at(file_, position(offset + at), &bytes[at], count, MPI_BYTE, &status));
-    check(MPI_SUCCESS, bytes_moved(status) > 0);
-    at += bytes_moved(status);
-  }
+  transfer(MPI_File_write_at, offset, bytes);
 }
 
 void SharedFile::sync() const {

@@ -33,6 +33,7 @@ class SharedFile {
   void sync() const;
 
  private:
+  void transfer(auto* call, std::uint64_t offset, auto bytes) const;
   void check(int result, bool whole = true) const;
 
   Use use_;

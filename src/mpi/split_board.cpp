@@ -2,11 +2,13 @@
 
 #include <exception>
 #include <functional>
-#include <numeric>
 
-#include "core/digest.hpp"
-#include "core/fail.hpp"
-#include "engine/blocks.hpp"
+#include "base/fail.hpp"
+#include "cells/digest.hpp"
+#include "cells/queries.hpp"
+#include "engine/engine_table.hpp"
+#include "engine/parallel_scans.hpp"
+#include "engine/tile_grid.hpp"
 #include "mpi/node_share.hpp"
 
 namespace tilelife::detail::mpi {
@@ -22,9 +24,10 @@ std::uint64_t fingerprint(const Pattern& world, const SplitSettings& split) {
 }  // namespace
 
 void require_packed(Engine engine) {
-  if (engine == Engine::automatic || engine == Engine::packed) return;
-  fail(ErrorKind::unsupported, "the {} engine cannot be split over ranks; choose packed",
-       to_string(engine));
+  if (engine_info(engine).has_packed_core) return;
+  fail(ErrorKind::unsupported, "the {} engine cannot be split over ranks; choose {}",
+       to_string(engine),
+       engines_where([](const EngineInfo& info) { return info.has_packed_core; }));
 }
 
 SplitBoard::SplitBoard(Communicator ranks, const Pattern& world, const Options& options,
@@ -52,51 +55,58 @@ void SplitBoard::allocate(const Pattern& world) {
   const bool in_place = context_->options.in_place() || !steps_block_;
   halos_.emplace(ranks_, *partition_, *context_);
 
-  held_bytes_ = LocalBoard::bytes_needed(area, in_place) + halos_->bytes_needed();
-  for (const Patch& patch : patches) held_bytes_ += LocalBoard::bytes_needed(patch.reach, true);
+  held_bytes_ = halos_->bytes_needed();
+  if (!area.empty())
+    held_bytes_ += block_.emplace(*context_, area, in_place, &scratch_).bytes_needed();
+  for (const Patch& patch : patches) {
+    targets_.push_back(patch.target);
+    held_bytes_ +=
+        patches_.emplace_back(*context_, patch.with_halo, true, &scratch_).bytes_needed();
+  }
   context_->cap.require(
       held_bytes_, fmt::format("a rank's {}x{} block of the {}x{} board{}", area.width(),
                                area.height(), world.topology().width(), world.topology().height(),
                                in_place ? "" : " (half as much in place)"));
   halos_->allocate();
-  if (!area.empty()) block_.emplace(*context_, scratch_, area, in_place);
-  for (const Patch& patch : patches) {
-    targets_.push_back(patch.target);
-    patches_.emplace_back(*context_, scratch_, patch.reach, true);
-  }
 }
 
 void SplitBoard::prepare(std::uint64_t generations) {
   if (block_) block_->prepare(generations, held_bytes_);
-  for (LocalBoard& patch : patches_) patch.prepare(generations, held_bytes_);
+  for (PackedCore& patch : patches_) patch.prepare(generations, held_bytes_);
 }
 
 void SplitBoard::restart_at(std::uint64_t generation) {
   generation_ = generation;
   ranks_.together([&] {
-    prepare(static_cast<std::uint64_t>(partition_->halo_depth()));
-    if (block_) block_->clear();
+    const auto depth = static_cast<std::uint64_t>(partition_->halo_depth());
+    prepare(std::max(depth, DirectPass::kMostGenerations + 1));  // Loading needs a plan with tiles.
+    if (block_) block_->load(nullptr, generation);
+    for (PackedCore& patch : patches_) patch.load(nullptr, generation);
+    prepare(depth);
   });
 }
 
 void SplitBoard::paint(const CellSet& cells) {
   ranks_.together([&] {
     if (!block_) return;
-    const Rect& area = block_->area();
-    const Blocks parts = Blocks::for_scanning(block_->bitmap().extent());
-    context_->executor.run(parts.count(), [&](std::size_t i, unsigned /*slot*/) {
-      block_->paint(cells, moved(parts[i], area.left, area.top));
-    });
+    const TileGrid parts = TileGrid::for_scanning(block_->bitmap().extent());
+    Bitmap& bitmap = block_->writable_bitmap();
+    const auto own = move_cells(borrowed(cells), -block_->area().left, -block_->area().top);
+    context_->executor.run(parts.count(),
+                           [&](std::size_t i, unsigned /*slot*/) { bitmap.paint(*own, parts[i]); });
   });
 }
 
 bool SplitBoard::exchange_and_advance(std::uint64_t generations, bool wants_stop) {
-  const auto pulse = [&] { halos_->keep_moving(); };
+  const auto poll = [&](const Rect& /*area*/, std::uint64_t /*generation*/) {
+    halos_->keep_moving();
+  };
+  const RowsObserver observer(poll);
   halos_->start(block(), patches_, wants_stop);
-  if (steps_block_) block_->advance(generations, pulse);
+  if (steps_block_) block_->run(generations, &observer);
   const bool stops = halos_->finish(patches_);
   for (std::size_t i = 0; i < patches_.size(); ++i) {
-    patches_[i].advance(generations, pulse);
+    patches_[i].run(generations, &observer);
     const Rect& target = targets_[i];
     copy_on_threads(*context_, block_->rows_of(target), patches_[i].rows_of(target), target);
   }
@@ -109,10 +119,7 @@ std::uint64_t SplitBoard::step(std::uint64_t generations, const std::atomic<bool
   if (!ranks_.all_same(generations)) {
     fail(ErrorKind::bad_input, "the ranks differ in how many generations to step");
   }
-  if (generations > kMaxGeneration - generation_) {
-    fail(ErrorKind::limit, "{} generations past generation {} is beyond the limit of 2^62",
-         generations, generation_);
-  }
+  last_generation(generation_, generations);
   if (generations == 0) return 0;
   const auto depth = static_cast<std::uint64_t>(partition_->halo_depth());
   ranks_.together([&] { prepare(std::min(generations, depth)); });
@@ -137,46 +144,36 @@ std::uint64_t SplitBoard::step(std::uint64_t generations, const std::atomic<bool
   return generations - left;
 }
 
-// `measure_part` takes a rectangle of the block's bitmap. T{} is the measure of nothing.
-template <class T, class Measure, class Combine>
-T SplitBoard::measure(const Measure& measure_part, Combine combine) const {
+// T{} is the measure of nothing.
+template <class T, class Scan, class Combine>
+T SplitBoard::measure(const Scan& scan, Combine combine) const {
   T own{};
   ranks_.together([&] {
-    if (!block_) return;
-    const Blocks parts = Blocks::for_scanning(block_->bitmap().extent());
-    std::vector<T> of_threads(context_->executor.slots());
-    context_->executor.run(parts.count(), [&](std::size_t i, unsigned slot) {
-      of_threads[slot] = combine(of_threads[slot], measure_part(parts[i]));
-    });
-    own = std::reduce(of_threads.begin(), of_threads.end(), own, combine);
+    if (block_) own = scan(block_->bitmap(), block_->area());
   });
   return ranks_.reduce(own, combine);
 }
 
 Uint128 SplitBoard::population() const {
-  const auto count = [&](const Rect& part) {
-    Uint128 live = 0;
-    block_->bitmap().visit(
-        part, [&](const RowSpan& span) { live += context_->kernels.count_bits(span.words); });
-    return live;
+  const auto scan = [&](const Bitmap& cells, const Rect& /*area*/) {
+    return scan_population(*context_, cells);
   };
-  return measure<Uint128>(count, std::plus());
+  return measure<Uint128>(scan, std::plus());
 }
 
 Rect SplitBoard::bounds() const {
-  const auto enclose = [&](const Rect& part) {
-    return moved(live_bounds(block_->bitmap(), part), block_->area().left, block_->area().top);
+  const auto scan = [&](const Bitmap& cells, const Rect& area) {
+    return scan_bounds(*context_, cells).moved(area.left, area.top);
   };
-  return measure<Rect>(enclose, [](const Rect& a, const Rect& b) { return a.hull(b); });
+  return measure<Rect>(scan, [](const Rect& a, const Rect& b) { return a.hull(b); });
 }
 
 std::uint64_t SplitBoard::digest(Point origin) const {
-  const auto digest_part = [&](const Rect& part) {
-    const Rect& area = block_->area();
-    return move_digest(digest_of(block_->bitmap(), part),
+  const auto scan = [&](const Bitmap& cells, const Rect& area) {
+    return move_digest(scan_digest(*context_, cells),
                        cell_digest(area.left - origin.x, area.top - origin.y));
   };
-  return measure<std::uint64_t>(digest_part,
+  return measure<std::uint64_t>(scan,
                                 [](std::uint64_t a, std::uint64_t b) { return add_digests(a, b); });
 }
 

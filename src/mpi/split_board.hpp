@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mpi/halo_exchange.hpp"
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail::mpi {
 
@@ -29,8 +30,8 @@ class SplitBoard {
   [[nodiscard]] double wait_seconds() const noexcept { return halos_->wait_seconds(); }
 
   /// Null on a rank that has no cells.
-  [[nodiscard]] LocalBoard* block() noexcept { return block_ ? &*block_ : nullptr; }
-  [[nodiscard]] const LocalBoard* block() const noexcept { return block_ ? &*block_ : nullptr; }
+  [[nodiscard]] PackedCore* block() noexcept { return block_ ? &*block_ : nullptr; }
+  [[nodiscard]] const PackedCore* block() const noexcept { return block_ ? &*block_ : nullptr; }
 
   /// Kills every cell, and sets the generation.
   void restart_at(std::uint64_t generation);
@@ -55,8 +56,8 @@ class SplitBoard {
   /// Returns whether any rank wants to stop.
   bool exchange_and_advance(std::uint64_t generations, bool wants_stop);
 
-  template <class T, class Measure, class Combine>
-  [[nodiscard]] T measure(const Measure& measure_part, Combine combine) const;
+  template <class T, class Scan, class Combine>
+  [[nodiscard]] T measure(const Scan& scan, Combine combine) const;
 
   Communicator ranks_;
   std::uint64_t generation_;
@@ -68,9 +69,9 @@ class SplitBoard {
   std::optional<HaloExchange> halos_;
 
   Buffer scratch_;
-  std::optional<LocalBoard> block_;
+  std::optional<PackedCore> block_;
   std::vector<Rect> targets_;
-  std::vector<LocalBoard> patches_;
+  std::vector<PackedCore> patches_;
   bool steps_block_ = false;  // Not if one patch covers it.
 };
 

@@ -1,5 +1,5 @@
-#include "core/copy_on_write.hpp"
-#include "core/fail.hpp"
+#include "base/copy_on_write.hpp"
+#include "base/fail.hpp"
 #include "mpi/partition.hpp"
 
 namespace tilelife {

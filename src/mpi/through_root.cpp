@@ -1,12 +1,11 @@
 #include "mpi/through_root.hpp"
 
 #include <algorithm>
-#include <exception>
 #include <utility>
 #include <vector>
 
-#include "core/bits.hpp"
-#include "core/pattern_state.hpp"
+#include "base/bits.hpp"
+#include "cells/pattern_state.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
@@ -71,7 +70,7 @@ class SpanBroadcast {
   [[nodiscard]] std::size_t room() const noexcept { return words_.size() - used_; }
 
   void place(const RowSpan& span) const noexcept {
-    const LocalBoard* const block = board_.block();
+    const PackedCore* const block = board_.block();
     if (block == nullptr) return;
     const Rect part = block->area().intersection({span.x, span.y, span.end_x(), span.y + 1});
     if (part.empty()) return;

@@ -1,8 +1,8 @@
 #include <utility>
 
-#include "core/fail.hpp"
-#include "core/pattern_state.hpp"
-#include "core/view_access.hpp"
+#include "base/fail.hpp"
+#include "cells/pattern_state.hpp"
+#include "cells/view_access.hpp"
 #include "mpi/split_board.hpp"
 
 namespace tilelife::mpi {
@@ -55,14 +55,14 @@ void Universe::read(Point origin, CellView out) const {
   const detail::Rect area = own_area(*board_, origin, out);
   if (area.empty()) return;
   detail::ArraySurface(out, board_->context().kernels)
-      .write(detail::mpi::relative_to(area, area), board_->block()->rows_of(area));
+      .write(area.moved(-area.left, -area.top), board_->block()->rows_of(area));
 }
 
 void Universe::write(Point origin, ConstCellView cells) {
   const detail::Rect area = own_area(*board_, origin, cells);
   if (area.empty()) return;
   detail::ArraySurface(cells, board_->context().kernels)
-      .read(detail::mpi::relative_to(area, area), board_->block()->rows_of(area));
+      .read(area.moved(-area.left, -area.top), board_->block()->rows_of(area));
 }
 
 Engine Universe::engine() const noexcept { return Engine::packed; }

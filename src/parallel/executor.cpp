@@ -12,13 +12,29 @@
 #include <optional>
 #include <vector>
 
-#include "core/system.hpp"
 #include "parallel/arena_lease.hpp"
-#include "parallel/ordering.hpp"
-#include "parallel/pin.hpp"
+#include "platform/machine.hpp"
+#include "platform/pin.hpp"
+
+#ifdef TILELIFE_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
 
 namespace tilelife::detail {
 namespace {
+
+/// Tells ThreadSanitizer of an order that oneTBB guarantees: what a thread did before release()
+/// happens before what another does after acquire(). In other builds it does nothing.
+class Ordering {
+ public:
+#ifdef TILELIFE_THREAD_SANITIZER
+  void release() noexcept { __tsan_release(this); }
+  void acquire() noexcept { __tsan_acquire(this); }
+#else
+  void release() noexcept {}
+  void acquire() noexcept {}
+#endif
+};
 
 unsigned callers_concurrency() {
   return static_cast<unsigned>(tbb::this_task_arena::max_concurrency());

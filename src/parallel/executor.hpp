@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <memory>
-#include <mutex>
 #include <vector>
 
-#include "core/function_ref.hpp"
+#include <mutex>
+#include "base/function_ref.hpp"
 #include "tilelife/options.hpp"
 
 namespace tilelife::detail {

@@ -8,7 +8,9 @@
 // ends instead, as it does in later versions.
 
 #include <pybind11/pybind11.h>
-#include <unistd.h>
+
+#include <chrono>
+#include <thread>
 
 namespace tilelife::python {
 
@@ -20,7 +22,7 @@ auto call_or_sleep(const Call& call) noexcept {
   try {
     return call();
   } catch (...) {
-    for (;;) pause();
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
   }
 }
 

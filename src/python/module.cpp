@@ -7,9 +7,10 @@
 #include <array>
 #include <optional>
 
-#include "buffers.hpp"
-#include "io/serial.hpp"
-#include "shared_universe.hpp"
+#include "engine/engine_table.hpp"
+#include "io/pickle.hpp"
+#include "python/buffers.hpp"
+#include "python/shared_universe.hpp"
 #include "tilelife/tilelife.hpp"
 
 namespace tilelife::python {
@@ -43,7 +44,7 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
 
 /// Whether one call of a Stepper, which nothing can interrupt, is over within a second or a pass.
 bool is_brief(ConstCellView cells, std::uint64_t generations, Engine engine) {
-  const bool packs = engine == Engine::automatic || engine == Engine::packed;
+  const bool packs = detail::engine_info(engine).has_packed_core;
   const auto padded = [](std::size_t side) { return std::max(static_cast<double>(side), 64.0); };
   const double updates =
       padded(cells.width()) * padded(cells.height()) * static_cast<double>(generations);

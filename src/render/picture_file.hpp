@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "io/output_file.hpp"
+#include "platform/output_file.hpp"
 
 namespace tilelife::render {
 

@@ -2,7 +2,6 @@
 
 // Pictures made of Unicode characters.
 
-#include <cstddef>
 #include <string>
 #include <vector>
 

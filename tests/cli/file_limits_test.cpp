@@ -35,7 +35,7 @@ std::string npy_header(std::string_view order, std::string_view shape) {
 }
 
 TEST(FileLimits, ASmallFileIsRefusedInLittleMemory) {
-  if (!has_program("time")) GTEST_SKIP() << "time is not installed";
+  TILELIFE_NEED_PROGRAM("time");
   const TempDir dir;
   // A gzip file may have many members.
   std::string rows;
@@ -73,7 +73,7 @@ TEST(FileLimits, ASmallFileIsRefusedInLittleMemory) {
 
 TEST(FileLimits, TenTimesTheCellsTakeMemoryInProportion) {
   if (!kMemoryIsTheProgramsOwn) GTEST_SKIP() << "AddressSanitizer's own memory would count";
-  if (!has_program("time")) GTEST_SKIP() << "time is not installed";
+  TILELIFE_NEED_PROGRAM("time");
   const TempDir dir;
   for (const std::string format :
        {"json", "text", "csv", "pbm", "pgm", "npy", "rle", "cells", "life105", "life106", "mc"}) {

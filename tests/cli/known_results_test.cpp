@@ -47,8 +47,7 @@ TEST(KnownResults, SampleFiles) {
 }
 
 TEST(KnownResults, GollysCollection) {
-  if (!std::filesystem::exists(kGollyPatterns))
-    GTEST_SKIP() << "Golly's patterns are not installed";
+  TILELIFE_NEED(std::filesystem::exists(kGollyPatterns), "Golly's patterns");
   // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs.
   const bool everything = std::getenv("TILELIFE_SLOW_TESTS") != nullptr;
   const std::vector<Words> rows = read_table(kData / "golly_patterns.tsv");
@@ -82,7 +81,7 @@ TEST(KnownResults, GollysCollection) {
 
 TEST(KnownResults, GunOnALargeTorus) {
   const std::filesystem::path gun = kGollyPatterns / "Life/Guns/2c5-spaceship-gun-p416.rle";
-  if (!std::filesystem::exists(gun)) GTEST_SKIP() << "Golly's patterns are not installed";
+  TILELIFE_NEED(std::filesystem::exists(gun), "Golly's patterns");
   const ProcessResult result = run_tilelife({"run", gun, "--size", "4096", "--boundary", "torus",
                                              "-g", "10000", "--engine", "packed", "--json"});
   // From `bgolly -m 10000` on a copy with the rule B3/S23:T4096,4096.

@@ -12,7 +12,7 @@
 #include <optional>
 
 #include "cli/program.hpp"
-#include "io/descriptor.hpp"
+#include "platform/descriptor.hpp"
 #include "tilelife/geometry.hpp"
 
 namespace tilelife::test {

@@ -88,7 +88,7 @@ TEST_F(VerifyCommand, CorrectProgramsPass) {
 }
 
 TEST_F(VerifyCommand, ThePythonExamplePassesUntilItUpdatesInPlace) {
-  if (!has_program("python3")) GTEST_SKIP() << "python3 is not installed";
+  TILELIFE_NEED_PROGRAM("python3");
   // A version manager's wrapper takes far longer to start than the interpreter behind it.
   const std::string python =
       run_process({"python3", "-c", "import sys; print(sys.executable, end='')"}).out;

@@ -67,7 +67,7 @@ TEST(Agreement, EveryBoardOfUpToSixCells) {
 
 TEST(Agreement, SingleRowsAndColumns) {
   const Rule lively("B136/S025");  // Life dies out at once on a line.
-  const auto configurations = every_configuration(Options().set_tile_size(512, 50));
+  const auto configurations = every_configuration(without_shortcuts().set_tile_size(512, 50));
   for (const std::uint64_t length : {7, 64, 65, 513, 4100}) {
     expect_agreement(length, 1, 9, configurations, lively);
     expect_agreement(1, length, 9, configurations, lively);
@@ -128,7 +128,8 @@ TEST(Agreement, BoardsTallEnoughToRewindTheScratchAndToNeedSeveralNarrowTiles) {
 }
 
 TEST(Agreement, TheDeepestPassesOnTheNarrowestStrips) {
-  const auto deepest = Options().set_pass_depth(1000).set_tile_size(512, 20).set_threads(8);
+  const auto deepest =
+      without_shortcuts().set_pass_depth(1000).set_tile_size(512, 20).set_threads(8);
   expect_agreement(1300, 45, 256, {deepest, Options(deepest).set_in_place(true)});
 }
 
@@ -161,7 +162,7 @@ std::vector<Topology> twisted_grids(int width, int height) {
   return grids;
 }
 
-TEST(Agreement, TwistedBoardsAroundEveryDepthOfTheRim) {
+TEST(Agreement, TwistedBoardsAroundEveryDepthOfTheBorder) {
   const std::vector configurations{Options().set_engine(Engine::packed),
                                    Options().set_engine(Engine::bytes)};
   const std::array sides{1, 2, 3, 5, 16, 33, 64, 65, 72, 130};
@@ -178,7 +179,7 @@ TEST(Agreement, TwistedBoardsAroundEveryDepthOfTheRim) {
 }
 
 TEST(Agreement, TwistedBoardsInEveryConfiguration) {
-  const auto configurations = every_configuration(Options().set_tile_size(512, 30));
+  const auto configurations = every_configuration(without_shortcuts().set_tile_size(512, 30));
   for (const char* const suffix : {"T600+99,70", "K70,600*+1", "C511,90", "S200"}) {
     expect_agreement(soup_on(Topology(suffix), 1), 17, configurations);
     expect_agreement(soup_on(Topology(suffix), 2, random_map(5)), 2, configurations);
@@ -199,7 +200,7 @@ void check_random_configuration(std::uint64_t width, std::uint64_t height, unsig
   const unsigned generations = between(1U, most_steps);
   const Pattern expected = reference_future(start, generations);
   for (int i = 0; i < 6; ++i) {
-    Options options;
+    Options options = between(0, 1) == 0 ? Options() : without_shortcuts();
     options.set_engine(i == 0 ? Engine::bytes : Engine::packed)
         .set_isa(*rc::gen::elementOf(available_isas()))
         .set_threads(*rc::gen::element(1U, 2U, 3U, 8U))

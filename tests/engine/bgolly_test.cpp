@@ -6,7 +6,7 @@
 #include <array>
 #include <sstream>
 
-#include "core/hensel.hpp"
+#include "rule/notations.hpp"
 #include "support/boards.hpp"
 #include "support/process.hpp"
 
@@ -74,9 +74,7 @@ std::string lopsided_rule(bool from_empty, bool from_full, int length = 86) {
 
 class Bgolly : public testing::Test {
  protected:
-  void SetUp() override {
-    if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
-  }
+  void SetUp() override { TILELIFE_NEED_PROGRAM("bgolly"); }
 };
 
 TEST_F(Bgolly, AgreesOnEveryFamilyOfRules) {

@@ -5,7 +5,7 @@
 #include <map>
 #include <new>
 
-#include "engine/allocation_counter.hpp"
+#include "support/allocation_counter.hpp"
 #include "support/boards.hpp"
 
 namespace tilelife::test {

@@ -49,12 +49,12 @@ TEST(Planner, StripsCoverEveryWidthOnceAndReachFarEnough) {
       const Tile strip = strips[i];
       ASSERT_EQ(strip.cells.left, covered) << width;
       ASSERT_GE(strip.cells.width(), i + 1 < strips.count() ? halo : 1) << width;
-      ASSERT_LE(strip.reach.width(), std::int64_t{512} * strip.segments_across) << width;
+      ASSERT_LE(strip.with_halo.width(), std::int64_t{512} * strip.segments_across) << width;
       const bool is_ring =
           torus && strip.cells.width() == std::int64_t{512} * strip.segments_across;
       Rect needed = strip.cells.grown(is_ring ? 0 : halo, 0);
       if (!torus) needed = needed.intersection({0, 0, width, 0});
-      ASSERT_EQ(strip.reach, needed) << width;
+      ASSERT_EQ(strip.with_halo, needed) << width;
       covered = strip.cells.right;
     }
     ASSERT_EQ(covered, width);

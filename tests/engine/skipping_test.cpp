@@ -6,7 +6,9 @@
 #include <sstream>
 #include <thread>
 
-#include "engine/auto_board.hpp"
+#include "cells/pattern_state.hpp"
+#include "cells/queries.hpp"
+#include "engine/auto/auto_backend.hpp"
 #include "support/bgolly.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
@@ -31,9 +33,8 @@ Pattern loose_soup(std::uint64_t side, Point origin, std::uint64_t seed, const R
 
 class OnThePlane : public testing::TestWithParam<Engine> {
  protected:
-  /// A tile size makes even small patterns run on threads.
   static Options options() {
-    return Options().set_engine(GetParam()).set_threads(3).set_tile_size(1, 1);
+    return without_shortcuts().set_engine(GetParam()).set_threads(3).set_tile_size(1, 1);
   }
 };
 
@@ -50,7 +51,7 @@ TEST_P(OnThePlane, MethuselahsEndAsPublished) {
   const Pattern acorn(draw({".O.....", "...O...", "OO..OOO"}));
   const Pattern oak = future(acorn, 5206, options());
   EXPECT_EQ(oak.population(), 633U);
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
+  TILELIFE_NEED_PROGRAM("bgolly");
   EXPECT_TRUE(same_cells(bgolly_future(acorn, 5206), oak));
 }
 
@@ -106,7 +107,7 @@ TEST_P(OnThePlane, AGliderWakesWhatHasLongBeenStill) {
 }
 
 TEST_P(OnThePlane, ASoupAgreesWithBgollyOnAnyNumberOfThreads) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
+  TILELIFE_NEED_PROGRAM("bgolly");
   const Pattern start = loose_soup(100, {-80, -70}, 3);
   const Pattern expected = bgolly_future(start, 9999);
   for (const unsigned threads : {1, 2, 8}) {
@@ -163,7 +164,7 @@ TEST_P(OnThePlane, OutgrowingTheMemoryCapLeavesAWholeGeneration) {
 }
 
 TEST_P(OnThePlane, StopsAtRandomMomentsLoseNothing) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
+  TILELIFE_NEED_PROGRAM("bgolly");
   const Pattern start = loose_soup(400, {}, 5);
   Universe life(start, options());
   std::mt19937 random(1);
@@ -191,12 +192,11 @@ TEST(HashLife, AGliderFliesForAstronomicallyLong) {
 }
 
 TEST(HashLife, TightMemoryChangesNoCell) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
+  TILELIFE_NEED_PROGRAM("bgolly");
   const Pattern start = loose_soup(100, {-30, -30}, 2);
   const Pattern expected = bgolly_future(start, 20'000);
   for (const std::uint64_t cap : {100'000, 250'000, 1'000'000}) {
-    const Options options =
-        Options().set_engine(Engine::hashlife).set_max_memory(cap).set_tile_size(1, 1);
+    const Options options = without_shortcuts().set_engine(Engine::hashlife).set_max_memory(cap);
     EXPECT_TRUE(same_cells(expected, future(start, 20'000, options))) << cap;
   }
 }
@@ -250,7 +250,7 @@ TEST(Sparse, AGliderCrossesEdgesIntoTilesThatDoNotExistYet) {
   }
 }
 
-TEST(Auto, ASmallPatternOnAVastBoardTakesLittleMemory) {
+TEST(Auto, ASmallPatternOnAHugeBoardTakesLittleMemory) {
   const std::int64_t side = std::int64_t{1} << 40;
   Universe life(Pattern(glider({side - 5, side - 5})).set_topology({Boundary::torus, side, side}),
                 Options().set_max_memory(1 << 20));
@@ -285,8 +285,8 @@ TEST(Auto, ChangesOfEngineInMidRunChangeNoCell) {
     detail::Context context(start.rule(), start.topology(), Options().set_pass_depth(7));
     int changes = 0;
     for (int run = 0; run < 200 && changes < 8; ++run) {
-      const auto board =
-          make_auto_board(context, detail::PatternAccess::state(start), erratic_seconds);
+      const auto board = make_timed_auto_backend(
+          context, {detail::PatternAccess::state(start).cells}, erratic_seconds);
       Universe reference(start, Options().set_engine(Engine::reference));
       int changes_in_run = 0;
       std::uint64_t generations = 0;
@@ -301,7 +301,7 @@ TEST(Auto, ChangesOfEngineInMidRunChangeNoCell) {
       if (changes_in_run < 2) continue;
       changes += changes_in_run;
       reference.step(generations);
-      ASSERT_EQ(list_live(board->cells(), context.cap), reference.live_cells());
+      ASSERT_EQ(list_live(*board->borrow(), context.cap), reference.live_cells());
     }
     EXPECT_GE(changes, 8) << describe(start, 0, {});
   }

@@ -81,7 +81,7 @@ class SoakCase {
       engines.insert(engines.end(), {Engine::bytes, Engine::packed, Engine::packed});
     }
     const Engine engine = one_of(engines);
-    Options options;
+    Options options = one_in(2) ? Options() : without_shortcuts();
     options.set_engine(engine)
         .set_isa(one_of(available_isas()))
         .set_threads(one_of<unsigned>({1, 2, 3, 8}))

@@ -93,7 +93,8 @@ TEST_P(EveryEngine, AStopFromAnotherThreadLeavesAWholeGeneration) {
   const Topology torus(Boundary::torus, 1100, 50);
   std::vector<Point> cells = glider({500, 20});
   std::ranges::copy(glider({1090, 40}), std::back_inserter(cells));
-  Universe life(Pattern(cells).set_topology(torus), options().set_tile_size(512, 10));
+  Universe life(Pattern(cells).set_topology(torus),
+                without_shortcuts(options()).set_tile_size(512, 10));
 
   std::atomic<bool> stop = false;
   std::atomic<bool> started = false;
@@ -161,7 +162,7 @@ TEST(Universe, AGrowingPatternStopsAtTheMemoryCap) {
   EXPECT_EQ(life.live_cells(), reference_future(seeds, life.generation()).live_cells());
 }
 
-TEST(Universe, AVastSoupOnThePlaneIsRefusedAtOnce) {
+TEST(Universe, AHugeSoupOnThePlaneIsRefusedAtOnce) {
   const Pattern soup = Pattern::soup(kMaxCoordinate, kMaxCoordinate, 0).set_topology({});
   EXPECT_TRUE(fails_with(ErrorKind::limit, "the soup needs", [&] { Universe{soup}; }));
 }
@@ -201,6 +202,14 @@ TEST(Universe, SeparateUniversesRunAtTheSameTime) {
       EXPECT_TRUE(same_cells(expected, future(soup, 30, Options().set_tile_size(0, 20))));
     });
   }
+}
+
+TEST(Options, CopiesAreIndependent) {
+  const Options first = Options().set_threads(3).set_isa("avx2");
+  const Options second = Options(first).set_threads(5);
+  EXPECT_EQ(first.threads(), 3U);
+  EXPECT_EQ(second.threads(), 5U);
+  EXPECT_EQ(second.isa(), "avx2");
 }
 
 }  // namespace

@@ -102,6 +102,16 @@ TEST(Load, ReadsEveryTextFormatHoweverItWasSaved) {
   }
 }
 
+TEST(Load, RefusesBrokenUtf16) {
+  const std::string start = utf16("x = 3, y = 3\nbo$2bo$", false);
+  const std::string lone_surrogate("\x00\xDC", 2);
+  const std::string rest = utf16("3o!\n", false).substr(2);
+  EXPECT_EQ(load_string(start + rest).live_cells(), kGlider);
+  for (const std::string& bytes : {start + lone_surrogate + rest, start + "3"}) {
+    EXPECT_TRUE(fails_with(ErrorKind::bad_input, "UTF-16", [&] { (void)load_string(bytes); }));
+  }
+}
+
 TEST(Load, SaysWhatItSkippedOrMisses) {
   const auto warnings = [](std::string_view text) {
     std::string all;

@@ -114,7 +114,7 @@ TEST(Macrocell, RefusesBrokenTrees) {
 }
 
 TEST(Macrocell, BgollyReadsWhatWeWrite) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
+  TILELIFE_NEED_PROGRAM("bgolly");
   const TempDir dir;
   const Pattern soup = Pattern::soup(201, 37, 0.4, 5).set_topology(Topology());
   for (const Pattern& pattern : {soup, Pattern(kGlider), Pattern()}) {

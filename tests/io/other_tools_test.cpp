@@ -27,7 +27,7 @@ std::string body_seen_by_bgolly(const std::string& path, const std::string& grid
 }
 
 TEST(OtherTools, BgollyReadsWhatWeWrite) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
+  TILELIFE_NEED_PROGRAM("bgolly");
   const TempDir dir;
   const Pattern soup = Pattern::soup(201, 37, 0.4, 5);
   const std::string body = body_of(save_string(soup, Format::rle));
@@ -47,7 +47,7 @@ TEST(OtherTools, BgollyReadsWhatWeWrite) {
 }
 
 TEST(OtherTools, BgollyRunsTheRuleAndGridThatWeWrite) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
+  TILELIFE_NEED_PROGRAM("bgolly");
   const TempDir dir;
   for (const char* const rule : {"B36/S23", "B2/S34H", "B13/S012V", "B2-a3/S12i", "MAPARYXfg"}) {
     const Pattern board =
@@ -68,7 +68,7 @@ TEST(OtherTools, BgollyRunsTheRuleAndGridThatWeWrite) {
 }
 
 TEST(OtherTools, NetpbmAgreesOnPixelsAndOnWhichAreBlack) {
-  if (!has_program("pamtopnm")) GTEST_SKIP() << "netpbm is not installed";
+  TILELIFE_NEED_PROGRAM("pamtopnm");
   const auto as_plain = [](const std::string& image) {
     return run_process({"pamtopnm", "-plain"}, image).out;
   };
@@ -90,9 +90,8 @@ TEST(OtherTools, NetpbmAgreesOnPixelsAndOnWhichAreBlack) {
 
 TEST(OtherTools, NumpyReadsOursAndWeReadAllOfItsOwn) {
   const std::string python = "/usr/bin/python3";  // The one that the system's packages are for.
-  if (!std::filesystem::exists(python) || run_process({python, "-c", "import numpy"}).status != 0) {
-    GTEST_SKIP() << "NumPy is not installed";
-  }
+  TILELIFE_NEED(has_program(python) && run_process({python, "-c", "import numpy"}).status == 0,
+                "NumPy");
   const TempDir ours;
   const TempDir theirs;
   const Pattern soup = Pattern::soup(131, 70, 0.5);

@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <random>
 
-#include "core/bitmap.hpp"
-#include "core/view_access.hpp"
+#include "cells/bitmap.hpp"
+#include "cells/queries.hpp"
+#include "cells/view_access.hpp"
 #include "kernel/model_kernels.hpp"
+#include "platform/buffer.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
 

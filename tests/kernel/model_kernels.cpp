@@ -9,7 +9,7 @@
 #include <hwy/highway.h>
 
 #include "kernel/bit_kernels-inl.hpp"
-#include "kernel/block-inl.hpp"
+#include "kernel/register-inl.hpp"
 #include "kernel/vector_ops-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -61,9 +61,9 @@ const detail::BitKernels& model_kernels() {
   return kModel;
 }
 
-const detail::BlockKernels& model_block_kernels() {
-  static constexpr detail::BlockKernels kModel =
-      detail::HWY_NAMESPACE::make_block_kernels<ModelOps>();
+const detail::RegisterKernels& model_register_kernels() {
+  static constexpr detail::RegisterKernels kModel =
+      detail::HWY_NAMESPACE::make_register_kernels<ModelOps>();
   return kModel;
 }
 

@@ -12,7 +12,7 @@ namespace tilelife::test {
 
 /// The bit kernels, compiled over ModelOps.
 const detail::BitKernels& model_kernels();
-const detail::BlockKernels& model_block_kernels();
+const detail::RegisterKernels& model_register_kernels();
 
 /// The instruction sets that Highway's own detection finds, best first.
 std::vector<std::string> isas_by_highway();

@@ -6,6 +6,7 @@ set(mpi_environment
   OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_plm=isolated
   OMPI_MCA_odls_base_sigkill_timeout=0
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe  # Open MPI 5 renamed some.
+  OMPI_MCA_memory=^patcher  # Open MPI 5's hooks would overwrite AddressSanitizer's.
   ASAN_OPTIONS=detect_leaks=0)  # Open MPI frees little of what it allocates.
 set(mpi_environment ${mpi_environment} PARENT_SCOPE)  # The manual has launches too.
 

@@ -27,7 +27,7 @@ TEST(Partition, SharesAHugeBoardEvenlyAndTalksOnlyToNeighbours) {
       EXPECT_NEAR(static_cast<double>(block.width() * block.height()), 1e13 / kRankCount, 1e7);
       std::set<int> owners;
       for (const auto& patch : partition.patches(rank)) {
-        partition.for_each_piece(patch.reach, [&](const detail::mpi::Piece& piece) {
+        partition.for_each_piece(patch.with_halo, [&](const detail::mpi::Piece& piece) {
           EXPECT_TRUE(partition.block(piece.owner).contains(piece.cells));
           owners.insert(piece.owner);
         });

@@ -48,6 +48,19 @@ TEST(MpiRun, PrintsOneSummaryAndWritesTheSameFileAsRun) {
   EXPECT_EQ(read_file(dir / "a.pbm"), read_file(dir / "b.pbm"));
 }
 
+TEST(MpiRun, WritesTheSameTimeSeriesAsRun) {
+  const TempDir dir;
+  const auto run = [&](const std::string& name) {
+    return joined(kRestlessRun, {"-g", "50", "--every", "15", "--stats", dir / (name + ".csv"),
+                                 "--snapshots", dir / (name + ".pbm")});
+  };
+  expect_same_summary(run_process(on_ranks(3, run("split"))), run("whole"));
+  const std::string rows = read_file(dir / "whole.csv");
+  EXPECT_EQ(std::ranges::count(rows, '\n'), 6);  // A header, and generations 0, 15, 30, 45 and 50.
+  EXPECT_EQ(read_file(dir / "split.csv"), rows);
+  EXPECT_EQ(read_file(dir / "split-000045.pbm"), read_file(dir / "whole-000045.pbm"));
+}
+
 TEST(MpiRun, ReadsFilesWhoseNamesMpiWouldMistake) {
   const TempDir dir;
   // Open MPI has both its own MPI-IO and ROMIO, whose name has a version in it.

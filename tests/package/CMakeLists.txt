@@ -8,9 +8,6 @@ if(TILELIFE_BUILD_MPI)
   target_link_libraries(mpi_consumer PRIVATE tilelife::mpi)
 endif()
 
-add_test(NAME package.symbols COMMAND Python3::Interpreter
-  "${CMAKE_CURRENT_SOURCE_DIR}/symbols.py" check $<TARGET_FILE:tilelife>)
-
 set(compilers "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" FC=)
 if(TILELIFE_BUILD_FORTRAN)
   list(APPEND compilers "FC=${CMAKE_Fortran_COMPILER}")

@@ -52,7 +52,6 @@ route_fetch() {
     -DFETCHCONTENT_BASE_DIR="$work/fetched" "${only_the_librarys_needs[@]}")
   cmake_consumer FetchContent CXX "${options[@]}"
   cmake_consumer FetchContent Fortran "${options[@]}" -DTILELIFE_BUILD_FORTRAN=ON
-  python3 "$here/symbols.py" check "$(find fetched -name libtilelife.so)"
 }
 
 # pip fetches what is missing, here all but {fmt}, which lies in a home prefix as a shared library.

@@ -12,7 +12,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/system.hpp"
+#include "platform/machine.hpp"
 
 namespace tilelife::test {
 namespace {

@@ -7,6 +7,10 @@ target_compile_definitions(test_support PUBLIC
   TILELIFE_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data"
   TILELIFE_GOLLY_PATTERNS="${TILELIFE_GOLLY_PATTERNS}")
 
+# It replaces operator new, so only the programs that count allocations link it.
+add_library(allocation_counter OBJECT allocation_counter.cpp)
+target_include_directories(allocation_counter PRIVATE ..)
+
 # The time goes into the library's code, and optimising the tests' own would double the build.
 target_compile_options(test_support PUBLIC -O1)
 # In an object of its own, which a test program that has its own main() leaves out.

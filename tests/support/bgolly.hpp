@@ -11,7 +11,7 @@
 
 namespace tilelife::test {
 
-/// For runs on the plane that would take the reference too long. Needs has_program("bgolly").
+/// For runs on the plane that would take the reference too long. The test must need bgolly.
 inline Pattern bgolly_future(const Pattern& start, std::uint64_t generations) {
   const TempDir folder;
   save(start, folder / "in.mc");

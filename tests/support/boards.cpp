@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <random>
 
-#include "core/pattern_state.hpp"
+#include "cells/pattern_state.hpp"
+#include "engine/shortcuts.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -75,6 +76,8 @@ Rule random_map(std::uint64_t seed, int length) {
   for (int i = 0; i < length; ++i) text += kDigits[random() % kDigits.size()];
   return Rule(text);
 }
+
+Options without_shortcuts(const Options& options) { return detail::Shortcuts::turned_off(options); }
 
 Pattern future(const Pattern& start, std::uint64_t generations, const Options& options) {
   Universe universe(start, options);

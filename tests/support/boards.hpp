@@ -27,6 +27,9 @@ Rule rule_from_bits(unsigned bits);
 /// A rule with no symmetry, of 6, 22 or 86 characters.
 Rule random_map(std::uint64_t seed, int length = 86);
 
+/// So that small boards take the paths of large ones.
+Options without_shortcuts(const Options& options = {});
+
 Pattern future(const Pattern& start, std::uint64_t generations, const Options& options);
 Pattern reference_future(const Pattern& start, std::uint64_t generations);
 

@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <system_error>
 #include <utility>
 
@@ -58,5 +59,8 @@ ProcessResult run_process(std::vector<std::string> command, std::string_view inp
 bool has_program(std::string_view name) {
   return run_process({"sh", "-c", "command -v \"$0\"", std::string(name)}).status == 0;
 }
+
+// NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
+bool tools_are_required() { return std::getenv("TILELIFE_REQUIRE_TOOLS") != nullptr; }
 
 }  // namespace tilelife::test

@@ -44,4 +44,16 @@ ProcessResult run_process(std::vector<std::string> command, std::string_view inp
 /// Whether PATH holds a program of this name.
 bool has_program(std::string_view name);
 
+/// Whether ./dev has installed every tool that the tests use, so that none may be missing.
+bool tools_are_required();
+
 }  // namespace tilelife::test
+
+/// Without a tool from outside the project, the test is skipped, or fails if tools are required.
+#define TILELIFE_NEED(is_there, tool)                                         \
+  if (!(is_there)) {                                                          \
+    if (::tilelife::test::tools_are_required()) FAIL() << "needs " << (tool); \
+    GTEST_SKIP() << "needs " << (tool);                                       \
+  }                                                                           \
+  static_assert(true)
+#define TILELIFE_NEED_PROGRAM(name) TILELIFE_NEED(::tilelife::test::has_program(name), name)

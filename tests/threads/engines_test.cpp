@@ -34,9 +34,11 @@ TEST(Threads, DenseBoards) {
       const Pattern expected = reference_future(start, generations);
       for (const Engine engine : {Engine::bytes, Engine::packed}) {
         for (const bool in_place : {false, true}) {
-          expect_shared_run(
-              start, expected, generations,
-              threaded(engine).set_in_place(in_place).set_tile_size(512, 20).set_pass_depth(4));
+          expect_shared_run(start, expected, generations,
+                            without_shortcuts(threaded(engine))
+                                .set_in_place(in_place)
+                                .set_tile_size(512, 20)
+                                .set_pass_depth(4));
         }
       }
     }
@@ -51,7 +53,8 @@ TEST(Threads, CallersArrays) {
   for (const std::uint64_t generations : {1, 12}) {
     const std::vector<std::uint8_t> expected = matrix_of(reference_future(start, generations));
     for (const Engine engine : {Engine::bytes, Engine::packed}) {
-      Stepper stepper({}, Boundary::torus, threaded(engine).set_tile_size(512, 20));
+      Stepper stepper({}, Boundary::torus,
+                      without_shortcuts(threaded(engine)).set_tile_size(512, 20));
       std::vector<std::uint8_t> cells(first.size());
       const CellView view(cells.data(), kWidth, kHeight);
       stepper.step(ConstCellView(first.data(), kWidth, kHeight), view, generations);
@@ -90,7 +93,7 @@ TEST(Threads, SparseTilesThatWakeTheirNeighbours) {
 }
 
 TEST(Threads, ThePlane) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
+  TILELIFE_NEED_PROGRAM("bgolly");
   // Long enough for hashlife to pass 8 MiB, from where several threads rebuild its tables.
   const Pattern start = Pattern::soup(720, 720, 0.37, 4).set_topology({});
   const Pattern expected = bgolly_future(start, 2048);
@@ -100,10 +103,10 @@ TEST(Threads, ThePlane) {
 }
 
 TEST(Threads, HashLifeInTightMemory) {
-  if (!has_program("bgolly")) GTEST_SKIP() << "bgolly is not installed";
+  TILELIFE_NEED_PROGRAM("bgolly");
   const Pattern start = Pattern::soup(100, 100, 0.37, 2).set_topology({});
   expect_shared_run(start, bgolly_future(start, 2000), 2000,
-                    threaded(Engine::hashlife).set_max_memory(400'000).set_tile_size(1, 1));
+                    without_shortcuts(threaded(Engine::hashlife)).set_max_memory(400'000));
 }
 
 TEST(Threads, Soups) {

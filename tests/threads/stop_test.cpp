@@ -27,7 +27,8 @@ void stop_at_random(const std::vector<Pattern>& history, const Options& options)
   SCOPED_TRACE(describe(history[0], last, options));
   std::mt19937_64 random(1);
   std::uint64_t patience = 100'000;  // In nanoseconds.
-  for (int stops = 0, runs = 0; stops < 20 && runs < 100; ++runs) {
+  int stops = 0;                     // Those that came between the first generation and the last.
+  for (int runs = 0; runs < (stops == 0 ? 2000 : 100) && stops < 20; ++runs) {
     Universe life(history[0], options);
     for (std::uint64_t at = 0; at != last;) {
       const std::uint64_t done =
@@ -40,6 +41,7 @@ void stop_at_random(const std::vector<Pattern>& history, const Options& options)
       if (done == last) patience -= patience / 2;
     }
   }
+  EXPECT_GT(stops, 0) << "no request stopped a run part of the way";
 }
 
 TEST(Stops, AtRandomMomentsLeaveAWholeGeneration) {
@@ -48,7 +50,8 @@ TEST(Stops, AtRandomMomentsLeaveAWholeGeneration) {
     while (history.size() <= 24) history.push_back(reference_future(history.back(), 1));
     for (const Engine engine : {Engine::bytes, Engine::packed}) {
       for (const bool in_place : {false, true}) {
-        Options options = Options().set_engine(engine).set_in_place(in_place).set_threads(3);
+        Options options =
+            without_shortcuts().set_engine(engine).set_in_place(in_place).set_threads(3);
         stop_at_random(history, options.set_tile_size(512, 6).set_pass_depth(3));
       }
     }

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/quadtree/node_store.hpp"
+#include "cells/quadtree/node_store.hpp"
 #include "engine/context.hpp"
 
 namespace tilelife::detail {

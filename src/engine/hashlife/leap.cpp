@@ -7,13 +7,13 @@
 namespace tilelife::detail {
 namespace {
 
-constexpr int kBlockLevel = kLeafLevel + 1;
+constexpr int kRegisterLevel = kLeafLevel + 1;
 
 /// Smaller squares take less time than telling other threads about them.
-constexpr int kLeastClaimedLevel = kBlockLevel + 2;
+constexpr int kLeastClaimedLevel = kRegisterLevel + 2;
 
 /// Smaller squares take less time than reading the clock for a deadline.
-constexpr int kLeastPolledLevel = kBlockLevel + 3;
+constexpr int kLeastPolledLevel = kRegisterLevel + 3;
 
 /// Calls visit(the quarters) for the four ways to take 2 x 2 from each 3 x 3.
 template <class Visit>
@@ -148,7 +148,7 @@ class Leaper {
   }
 
   bool work_out(std::span<const Ref> squares, int level, std::span<Ref> results) {
-    if (level == kBlockLevel) return step_blocks(squares, results);
+    if (level == kRegisterLevel) return step_in_registers(squares, results);
     if (level >= kLeastPolledLevel &&
         (leap_.is_over.load(std::memory_order_relaxed) || leap_.stop.requested())) {
       return false;
@@ -213,7 +213,7 @@ class Leaper {
                                       std::span<Ref> middles) {
     Batch<Quarters, 4> keys;
     for_each_four(nines, [&](const Quarters& parts) { keys.add(parts); });
-    if (level == kBlockLevel) return step_leaves(keys.all(), 0, middles);
+    if (level == kRegisterLevel) return step_leaves(keys.all(), 0, middles);
     for (const Ref square : nines) store_.nodes.prefetch_item(square);
     for (Quarters& parts : keys.all()) parts = middle_of(store_, parts);
     return add_all(store_.nodes, keys.all(), middles);
@@ -227,22 +227,22 @@ class Leaper {
     return add_all(store_.nodes, keys.all(), squares);
   }
 
-  [[gnu::noinline]] bool step_blocks(std::span<const Ref> squares, std::span<Ref> results) {
-    Batch<Quarters, 1> blocks;
-    for (const Ref square : squares) blocks.add(store_.quarters(square));
-    return step_leaves(blocks.all(), leap_.leaf_run.generations, results);
+  [[gnu::noinline]] bool step_in_registers(std::span<const Ref> squares, std::span<Ref> results) {
+    Batch<Quarters, 1> squares_of_leaves;
+    for (const Ref square : squares) squares_of_leaves.add(store_.quarters(square));
+    return step_leaves(squares_of_leaves.all(), leap_.leaf_run.generations, results);
   }
 
-  [[gnu::noinline]] bool step_leaves(std::span<const Quarters> blocks, unsigned generations,
-                                     std::span<Ref> results) {
-    for (const Quarters& parts : blocks) {
+  [[gnu::noinline]] bool step_leaves(std::span<const Quarters> squares_of_leaves,
+                                     unsigned generations, std::span<Ref> results) {
+    for (const Quarters& parts : squares_of_leaves) {
       for (const Ref ref : parts.refs) store_.leaves.prefetch_item(ref & ~kLeafBit);
     }
-    BlockRun run = leap_.leaf_run;
+    RegisterRun run = leap_.leaf_run;
     run.generations = generations;
     Batch<Leaf, 4> middles;
-    Leaf* middle = middles.resize(blocks.size()).data();
-    for (const Quarters& parts : blocks) {
+    Leaf* middle = middles.resize(squares_of_leaves.size()).data();
+    for (const Quarters& parts : squares_of_leaves) {
       leap_.kernels.step_leaves({&store_.leaf(parts[0]), &store_.leaf(parts[1]),
                                  &store_.leaf(parts[2]), &store_.leaf(parts[3])},
                                 *middle++, run);

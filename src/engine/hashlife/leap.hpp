@@ -20,9 +20,10 @@
 #include <optional>
 #include <vector>
 
-#include "core/quadtree/node_store.hpp"
+#include "cells/quadtree/node_store.hpp"
 #include "engine/context.hpp"
-#include "kernel/block_kernels.hpp"
+#include "kernel/register_kernels.hpp"
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail {
 
@@ -31,10 +32,10 @@ inline constexpr std::size_t kMostSquaresAtOnce = 32;
 /// What the threads of a leap share.
 struct Leap {
   NodeStore& store;
-  const BlockKernels& kernels;
-  BlockRun leaf_run;  ///< For the result of four leaves.
+  const RegisterKernels& kernels;
+  RegisterRun leaf_run;  ///< For the result of four leaves.
   int log2_generations;
-  unsigned phase;  ///< As in BlockRules.
+  unsigned phase;  ///< As in BackgroundRules.
   StopToken stop;
   bool is_shared;
   std::size_t squares_at_once;

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "engine/packed/tiling.hpp"
+#include "engine/shortcuts.hpp"
+#include "platform/machine.hpp"
 
 namespace tilelife::detail {
 namespace {
 
-constexpr std::uint64_t kMostGenerations = 2;    // From three on, slicing pays.
 constexpr std::int64_t kSmallestTask = 1 << 20;  // About 7 microseconds, which pays for a fork.
 constexpr std::int64_t kLargestTask = 1 << 28;
 
@@ -29,29 +30,29 @@ DirectPass::DirectPass(Context& context, const Rect& board)
       threads_(static_cast<unsigned>(std::min<std::int64_t>(context.executor.threads(), bands_))) {}
 
 bool DirectPass::suits(std::uint64_t generations) const noexcept {
-  return generations <= kMostGenerations && !context_.options.in_place() &&
-         context_.options.tile_width() == 0 && board_.right > kNarrowWidth &&
-         board_.bottom / bands_ >= std::int64_t{BitBand::kGroupRows};
+  return generations <= kMostGenerations && Shortcuts::are_on(context_.options) &&
+         board_.right > kNarrowWidth && board_.bottom / bands_ >= std::int64_t{BitBand::kGroupRows};
 }
 
-bool DirectPass::run(const Bitmap& from, Bitmap& to, StopToken stop) const {
+bool DirectPass::run(const Bitmap& from, Bitmap& to, const PassPosition& position,
+                     StopToken stop) const {
   const bool bypass_cache = outgrows_caches(Bitmap::bytes_needed(board_.right, board_.bottom));
   return run_unless_stopped(
-      context_, static_cast<std::size_t>(bands_), stop, [&](std::size_t task) {
-        const auto start_of = [&](std::size_t band) {
-          return static_cast<std::size_t>(
-              even_split(board_.bottom, bands_, static_cast<std::int64_t>(band)));
-        };
+      context_.executor, static_cast<std::size_t>(bands_), stop, [&](std::size_t task) {
+        const auto band = static_cast<std::int64_t>(task);
+        const Rect rows{0, even_split(board_.bottom, bands_, band), board_.right,
+                        even_split(board_.bottom, bands_, band + 1)};
         context_.kernels.step_direct({.in = reinterpret_cast<const std::uint64_t*>(from.row(0)),
                                       .out = reinterpret_cast<std::uint64_t*>(to.row(0)),
                                       .pitch_words = from.pitch() / 8,
                                       .width = static_cast<std::size_t>(board_.right),
                                       .height = static_cast<std::size_t>(board_.bottom),
-                                      .top = start_of(task),
-                                      .bottom = start_of(task + 1),
+                                      .top = static_cast<std::size_t>(rows.top),
+                                      .bottom = static_cast<std::size_t>(rows.bottom),
                                       .wrap = context_.torus,
                                       .bypass_cache = bypass_cache},
                                      context_.kernel_rule);
+        position.report(rows, 1);
       });
 }
 

@@ -2,14 +2,17 @@
 
 #include <cstdint>
 
-#include "core/bitmap.hpp"
+#include "cells/bitmap.hpp"
 #include "engine/context.hpp"
+#include "engine/packed/tile.hpp"
 
 namespace tilelife::detail {
 
 /// A pass of one generation that goes straight from one bitmap to another, in bands of rows.
 class DirectPass {
  public:
+  static constexpr std::uint64_t kMostGenerations = 2;  ///< From three on, slicing pays.
+
   DirectPass(Context& context, const Rect& board);
 
   /// Whether this is the faster way to do `generations`, and can do them.
@@ -18,7 +21,7 @@ class DirectPass {
   [[nodiscard]] unsigned threads() const noexcept { return threads_; }
 
   /// Returns false, leaving `to` useless, if a stop request cut the pass short.
-  bool run(const Bitmap& from, Bitmap& to, StopToken stop) const;
+  bool run(const Bitmap& from, Bitmap& to, const PassPosition& position, StopToken stop) const;
 
  private:
   Context& context_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 #include "engine/packed/tiling.hpp"
 
 namespace tilelife::detail {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/bitmap.hpp"
+#include "cells/bitmap.hpp"
 #include "kernel/kernels.hpp"
 
 namespace tilelife::detail {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/rect.hpp"
+#include "base/rect.hpp"
 #include "kernel/sliced_layout.hpp"
 
 namespace tilelife::detail {

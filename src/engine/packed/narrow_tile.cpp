@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 #include "engine/packed/tile.hpp"
 
 namespace tilelife::detail {
@@ -10,12 +10,12 @@ namespace {
 
 /// Calls `action(area, rows)` for each lane of each column, as far as it lies within `limit`.
 template <class Action>
-void for_each_lane(const NarrowLayout& layout, const Rect& reach, const Rect& limit,
+void for_each_lane(const NarrowLayout& layout, const Rect& with_halo, const Rect& limit,
                    std::uint64_t* words, const Action& action) noexcept {
   const auto band_rows = static_cast<std::int64_t>(layout.band_rows);
-  for (std::int64_t x = 0; x < reach.right; x += 64, words += layout.column_words) {
+  for (std::int64_t x = 0; x < with_halo.right; x += 64, words += layout.column_words) {
     std::uint64_t* lane = words + layout.word_of_row(0);
-    for (std::int64_t y = reach.top; y < reach.bottom; y += band_rows, ++lane) {
+    for (std::int64_t y = with_halo.top; y < with_halo.bottom; y += band_rows, ++lane) {
       const Rect whole{x, y, x + 64, y + band_rows};
       const Rect part = whole.intersection(limit);
       if (!part.empty())
@@ -33,9 +33,9 @@ NarrowLayout layout_for(std::int64_t width, std::int64_t height, bool wrap_x, bo
 
 void advance_narrow_tile(const Pass& pass, const Tile& tile, const CellSource& source,
                          std::uint8_t* scratch) noexcept {
-  const Rect& reach = tile.reach;
-  const NarrowLayout layout = layout_for(reach.width(), reach.height(), pass.torus,
-                                         pass.torus && reach == tile.cells, pass.kernels.lanes);
+  const Rect& with_halo = tile.with_halo;
+  const NarrowLayout layout = layout_for(with_halo.width(), with_halo.height(), pass.torus,
+                                         pass.torus && with_halo == tile.cells, pass.kernels.lanes);
   auto* const cells = reinterpret_cast<std::uint64_t*>(scratch);
   std::uint64_t* const spare = cells + layout.total_words;
 
@@ -44,12 +44,12 @@ void advance_narrow_tile(const Pass& pass, const Tile& tile, const CellSource& s
   std::fill(cells + zeros - layout.column_words, spare, 0);
   std::fill_n(spare + zeros, layout.column_words, 0);
 
-  for_each_lane(layout, reach, reach, cells,
+  for_each_lane(layout, with_halo, with_halo, cells,
                 [&](const Rect& area, BitRows rows) { source.read(area, rows); });
   std::uint64_t* const result = pass.kernels.step_narrow(
       layout, cells, spare, static_cast<std::uint64_t>(pass.generations), pass.rule);
-  for_each_lane(layout, reach, tile.cells, result,
-                [&](const Rect& area, BitRows rows) { pass.to.write(area, rows); });
+  for_each_lane(layout, with_halo, tile.cells, result,
+                [&](const Rect& area, BitRows rows) { pass.write(area, rows); });
 }
 
 std::size_t narrow_scratch_bytes(std::int64_t width, std::int64_t height,

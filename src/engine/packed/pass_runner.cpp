@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "engine/packed/block_sizes.hpp"
-#include "engine/packed/saved_margins.hpp"
+#include "engine/packed/cache_budget.hpp"
+#include "engine/packed/saved_halo.hpp"
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail {
 namespace {
 
 /// Whether the tasks are runs of strips as tall as the board. What lies above and below a strip is
-/// then its own cells, so a task saves only its two ends. On a long, low board, the other margins
+/// then its own cells, so a task saves only its two ends. On a long, low board, the other halos
 /// would be many times the size of the board.
 bool saves_only_ends(const Tiling& tiling) noexcept {
   return tiling.shape().bands == 1 && tiling.strips().count() > tiling.shape().groups;
@@ -42,14 +43,13 @@ void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_p
           ? narrow_scratch_bytes(tile.width(), tile.height() + 2 * halo, context_.kernels.lanes)
           : sliced_scratch_bytes(tile.height(), tiling.shape().depth),
       kCacheLine);
-  tile_margin_bytes_ = in_place ? SavedMargins::bytes_needed(tile.width(), tile.height(), halo) : 0;
-  region_margin_bytes_ =
-      in_place ? SavedMargins::bytes_needed(region.width(), region.height(), halo) : 0;
-  slot_bytes_ = work_bytes_ + 2 * tile_margin_bytes_;
-  region_margins_offset_ = slot_bytes_ * (tiling.task_count() > 1 ? slots : 1);
+  tile_halo_bytes_ = in_place ? SavedHalo::bytes_needed(tile.width(), tile.height(), halo) : 0;
+  region_halo_bytes_ =
+      in_place ? SavedHalo::bytes_needed(region.width(), region.height(), halo) : 0;
+  slot_bytes_ = work_bytes_ + 2 * tile_halo_bytes_;
+  region_halos_offset_ = slot_bytes_ * (tiling.task_count() > 1 ? slots : 1);
 
-  const Uint128 bytes =
-      region_margins_offset_ + Uint128{region_margin_bytes_} * tiling.task_count();
+  const Uint128 bytes = region_halos_offset_ + Uint128{region_halo_bytes_} * tiling.task_count();
   context_.cap.require(other_bytes + bytes, "the board with its scratch");
   scratch_bytes_ = static_cast<std::size_t>(bytes);
   buffer.reserve(scratch_bytes_);
@@ -69,17 +69,19 @@ std::uint64_t PassRunner::next_depth(std::uint64_t remaining) const noexcept {
   return remaining <= depth ? remaining : ceil_div(remaining, ceil_div(remaining, depth));
 }
 
-bool PassRunner::run(const Surface& from, Surface& to, std::uint64_t generations, StopToken stop) {
+bool PassRunner::run(const Surface& from, Surface& to, std::uint64_t generations,
+                     const PassPosition& position, StopToken stop) {
   const Rect& board = request_.board;
   const Uint128 bits = Uint128(board.right) * board.bottom * request_.bits_per_cell;
   const Pass pass{.kernels = context_.kernels,
                   .rule = context_.kernel_rule,
                   .board = board,
+                  .position = position,
                   .torus = context_.torus,
                   .generations = static_cast<std::int64_t>(generations),
                   .from = from,
                   .to = to,
-                  .prefetch = bits / 8 > Uint128{block_sizes().resident_bytes} * threads()};
+                  .prefetch = bits / 8 > Uint128{cache_budget().resident_bytes} * threads()};
   const TorusSource torus(from, board);
   const CellSource& source = pass.torus ? static_cast<const CellSource&>(torus) : from;
   if (&from == &to) {
@@ -104,24 +106,24 @@ void PassRunner::advance(const Pass& pass, const Tile& tile, const CellSource& s
 
 // Every task saves what it will need of the other tasks' cells, and only then does any write.
 void PassRunner::run_in_place(const Pass& pass, const CellSource& board) {
-  const auto margins_of = [&](std::size_t task) {
+  const auto halo_of = [&](std::size_t task) {
     Tile region = tiling_->region(task);
     if (saves_only_ends(*tiling_)) {
-      region.cells.top = region.reach.top;
-      region.cells.bottom = region.reach.bottom;
+      region.cells.top = region.with_halo.top;
+      region.cells.bottom = region.with_halo.bottom;
     }
-    return SavedMargins(pass, board, region,
-                        scratch() + region_margins_offset_ + task * region_margin_bytes_);
+    return SavedHalo(pass, board, region,
+                     scratch() + region_halos_offset_ + task * region_halo_bytes_);
   };
   context_.executor.run_with_affinity(
       tiling_->task_count(),
-      [&](std::size_t task, unsigned /*slot*/) { margins_of(task).save(board); });
+      [&](std::size_t task, unsigned /*slot*/) { halo_of(task).save(board); });
   context_.executor.run_with_affinity(tiling_->task_count(), [&](std::size_t task, unsigned slot) {
-    advance_in_place(pass, task, margins_of(task), slot);
+    advance_in_place(pass, task, halo_of(task), slot);
   });
 }
 
-// The same within a task: a tile's margins are saved before the tile ahead of it is written.
+// The same within a task: a tile's halos are saved before the tile ahead of it is written.
 void PassRunner::advance_in_place(const Pass& pass, std::size_t task, const CellSource& region,
                                   unsigned slot) const {
   const std::int64_t count = tiling_->tile_count(task);
@@ -129,15 +131,15 @@ void PassRunner::advance_in_place(const Pass& pass, std::size_t task, const Cell
     return advance(pass, tiling_->tile(task, 0), region, slot);
   }
 
-  const auto margins_of = [&](std::int64_t index) {
-    return SavedMargins(pass, pass.from, tiling_->tile(task, index),
-                        scratch() + slot * slot_bytes_ + work_bytes_ +
-                            static_cast<std::size_t>(index % 2) * tile_margin_bytes_);
+  const auto halo_of = [&](std::int64_t index) {
+    return SavedHalo(pass, pass.from, tiling_->tile(task, index),
+                     scratch() + slot * slot_bytes_ + work_bytes_ +
+                         static_cast<std::size_t>(index % 2) * tile_halo_bytes_);
   };
-  margins_of(0).save(region);
+  halo_of(0).save(region);
   for (std::int64_t i = 0; i < count; ++i) {
-    if (i + 1 < count) margins_of(i + 1).save(region);
-    advance(pass, tiling_->tile(task, i), margins_of(i), slot);
+    if (i + 1 < count) halo_of(i + 1).save(region);
+    advance(pass, tiling_->tile(task, i), halo_of(i), slot);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "engine/context.hpp"
 #include "engine/packed/planner.hpp"
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail {
 
@@ -32,7 +33,8 @@ class PassRunner {
 
   /// Writes to `to` what `from` becomes. They may be the same if the plan is for that. Otherwise a
   /// stop request can cut the pass short, which leaves `to` useless and returns false.
-  bool run(const Surface& from, Surface& to, std::uint64_t generations, StopToken stop = {});
+  bool run(const Surface& from, Surface& to, std::uint64_t generations,
+           const PassPosition& position, StopToken stop);
 
  private:
   [[nodiscard]] std::uint8_t* scratch() const noexcept {
@@ -48,15 +50,15 @@ class PassRunner {
   unsigned slots_ = 0;
   std::optional<Tiling> tiling_;
 
-  // The scratch has each slot's work area and two tiles' margins, and then each task's margins.
+  // The scratch has each slot's work area and two tiles' halos, and then each task's halos.
   Buffer own_scratch_;
   Buffer* lent_scratch_;
   std::size_t scratch_bytes_ = 0;
   std::size_t work_bytes_ = 0;
-  std::size_t tile_margin_bytes_ = 0;
+  std::size_t tile_halo_bytes_ = 0;
   std::size_t slot_bytes_ = 0;
-  std::size_t region_margin_bytes_ = 0;
-  std::size_t region_margins_offset_ = 0;
+  std::size_t region_halo_bytes_ = 0;
+  std::size_t region_halos_offset_ = 0;
 };
 
 }  // namespace tilelife::detail

@@ -11,7 +11,7 @@
 #include <bit>
 #include <limits>
 
-#include "engine/packed/block_sizes.hpp"
+#include "engine/packed/cache_budget.hpp"
 #include "engine/packed/fold.hpp"
 
 namespace tilelife::detail {
@@ -84,7 +84,7 @@ class Planner {
     }
     // Stepping in place needs each tile to be at least as tall as its neighbour's halo.
     const auto rows_that_fit =
-        static_cast<std::int64_t>(block_sizes().narrow_tile_bytes) / (8 * ceil_div(width_, 64));
+        static_cast<std::int64_t>(cache_budget().narrow_tile_bytes) / (8 * ceil_div(width_, 64));
     shape.narrow_tile_rows = std::max(kMaxDepth, rows_that_fit);
 
     const Tiling whole(request_.board, request_.torus, shape);
@@ -113,7 +113,7 @@ class Planner {
     return std::min<std::int64_t>(request_.threads, height_);
   }
 
-  /// In place, every task keeps its margins for the whole pass, so there is one to a thread.
+  /// In place, every task keeps its halos for the whole pass, so there is one to a thread.
   [[nodiscard]] std::int64_t most_tasks() const noexcept {
     return std::int64_t{request_.threads} * (request_.in_place || request_.threads == 1 ? 1 : 16);
   }
@@ -153,7 +153,7 @@ class Planner {
 
   [[nodiscard]] double memory_cost(const Tiling& tiling, std::int64_t threads, double depth) const {
     const double bytes = real(width_) * real(height_) * request_.bits_per_cell / 8;
-    if (bytes <= real(threads) * static_cast<double>(block_sizes().resident_bytes)) return 0;
+    if (bytes <= real(threads) * static_cast<double>(cache_budget().resident_bytes)) return 0;
     const bool scattered = tiling.strips().widest_count() > 1 && request_.bits_per_cell == 1 &&
                            height_ > kShortBand * tiling.shape().bands;
     return kMemoryCost * request_.bits_per_cell * (1 + real(threads) / kThreadsPerChannel) +

@@ -1,8 +1,8 @@
 // A tile in the sliced layout, advanced as a wavefront.
 //
-// The tile is far larger than the level 1 cache, so it is taken a block of rows at a time, and each
-// block goes through every generation before the next is read. A generation needs the row below, so
-// it must stop one row short of the one before it; the next block makes that up:
+// The tile is far larger than the level 1 cache, so it is taken a few rows, a wave, at a time, and
+// each wave goes through every generation before the next is read. A generation needs the row
+// below, so it must stop one row short of the one before it; the next wave makes that up:
 //
 //     generation 0    |1 1 1 1 1 1|2 2 2 2 2 2|3 3 3 3 3 3|r r|         read and sliced
 //     generation 1      |1 1 1 1|2 2 2 2 2 2|3 3 3 3 3 3|4 4|r r|
@@ -10,7 +10,7 @@
 //                     rows --->
 //
 // Even and odd generations have a buffer each. The two rows that a generation leaves for the next
-// block survive there, because later generations end earlier.
+// wave survive there, because later generations end earlier.
 //
 // Each generation also starts one row later. In a ring (see fold.hpp) it makes that up at the far
 // end, where the two rows `r` that it needs are the first two of the generation before.
@@ -19,7 +19,7 @@
 #include <array>
 #include <cstring>
 
-#include "engine/packed/block_sizes.hpp"
+#include "engine/packed/cache_budget.hpp"
 #include "engine/packed/walls.hpp"
 
 namespace tilelife::detail {
@@ -30,7 +30,7 @@ std::size_t row_bytes(std::int64_t rows) noexcept {
 }
 
 std::int64_t buffer_rows(std::int64_t band_rows, std::int64_t depth) noexcept {
-  return std::min(band_rows + 2 * depth, block_sizes().sliding_rows + depth + 1);
+  return std::min(band_rows + 2 * depth, cache_budget().sliding_rows + depth + 1);
 }
 
 /// A load waits for an earlier store whose address agrees with its own in the low 12 bits, so the
@@ -53,14 +53,14 @@ class Wavefront {
         buffers_{scratch, scratch + buffer_bytes(capacity_)},
         ring_rows_(scratch + 2 * buffer_bytes(capacity_)),
         seams_(sliced::seams_for(tile.segments_across,
-                                 pass.torus && tile.reach.width() == tile.cells.width())),
+                                 pass.torus && tile.with_halo.width() == tile.cells.width())),
         walls_(pass, tile, fold_) {}
 
   void run() noexcept {
-    const std::int64_t block_rows = block_sizes().block_rows;
+    const std::int64_t wave_rows = cache_budget().wave_rows;
     const std::int64_t last = end_of(depth_) + depth_;
-    for (std::int64_t first = 0; first < last; first += block_rows) {
-      const std::int64_t end = std::min(first + block_rows, last);
+    for (std::int64_t first = 0; first < last; first += wave_rows) {
+      const std::int64_t end = std::min(first + wave_rows, last);
       if (end - top_row_ > capacity_) rewind(first);
       for (std::int64_t generation = 0; generation <= depth_ && 2 * generation < end;
            ++generation) {
@@ -89,7 +89,7 @@ class Wavefront {
       std::uint8_t* const rows = row(generation, top);
       const auto count = static_cast<std::size_t>(bottom - top);
       if (generation == 0) {
-        for_each_band(tile_.reach, rows, top, bottom,
+        for_each_band(tile_.with_halo, rows, top, bottom,
                       [&](const Rect& area, BitRows to) { source_.read(area, to); });
         pass_.kernels.slice(rows, count);
       } else {
@@ -109,7 +109,7 @@ class Wavefront {
     if (first >= end) return;
     pass_.kernels.unslice(row(depth_, first), static_cast<std::size_t>(end - first));
     for_each_band(tile_.cells, row(depth_, first), first, end,
-                  [&](const Rect& area, BitRows from) { pass_.to.write(area, from); });
+                  [&](const Rect& area, BitRows from) { pass_.write(area, from); });
   }
 
   /// Calls `action(area, rows)` for what each band has of `limit` in the rows [first, end), which
@@ -125,7 +125,7 @@ class Wavefront {
       const BitRows rows{data, sliced::kRowBytes, std::size_t(segment) * sliced::kSegmentCells};
       // Rows past the end of the ring are those at its start.
       for (std::int64_t top = index; top + end - first > 0; top -= total) {
-        const Rect whole{tile_.reach.left, fold_.top + top, tile_.reach.right,
+        const Rect whole{tile_.with_halo.left, fold_.top + top, tile_.with_halo.right,
                          fold_.top + top + end - first};
         const Rect part = whole.intersection(limit).intersection(
             {whole.left, fold_.top, whole.right, fold_.top + total});
@@ -134,8 +134,8 @@ class Wavefront {
     }
   }
 
-  /// Memory works while the core does: even generations fetch a share of the next block, and odd
-  /// ones of the rows that this block will replace. A larger burst would stall the core.
+  /// Memory works while the core does: even generations fetch a share of the next wave, and odd
+  /// ones of the rows that this wave will replace. A larger burst would stall the core.
   void prefetch_share(std::int64_t generation, std::int64_t first,
                       std::int64_t end) const noexcept {
     const std::int64_t ahead = first + generation / 2 * prefetch_rows_;
@@ -147,13 +147,14 @@ class Wavefront {
                     [&](const Rect& area, BitRows /*rows*/) { surface.prefetch(area); });
     };
     if (generation % 2 == 0) {
-      prefetch(pass_.from, tile_.reach.intersection(pass_.board), ahead + end - first, end_of(0));
+      prefetch(pass_.from, tile_.with_halo.intersection(pass_.board), ahead + end - first,
+               end_of(0));
     } else if (&pass_.to != &pass_.from && ahead >= 2 * depth_) {
       prefetch(pass_.to, tile_.cells, ahead - depth_, end_of(depth_));
     }
   }
 
-  /// Moves the rows still needed by the block that starts at `first` to the top of the buffers.
+  /// Moves the rows still needed by the wave that starts at `first` to the top of the buffers.
   void rewind(std::int64_t first) noexcept {
     const std::int64_t kept = std::max(top_row_, first - depth_ - 1);
     for (const std::int64_t parity : {0, 1}) {
@@ -168,7 +169,7 @@ class Wavefront {
   std::int64_t depth_;
   Fold fold_;
   std::int64_t capacity_;
-  std::int64_t prefetch_rows_ = ceil_div(block_sizes().block_rows, ceil_div(depth_ + 1, 2));
+  std::int64_t prefetch_rows_ = ceil_div(cache_budget().wave_rows, ceil_div(depth_ + 1, 2));
   std::int64_t top_row_ = 0;  // The row at the start of each buffer.
   std::array<std::uint8_t*, 2> buffers_;
   std::uint8_t* ring_rows_;  // Each generation's first two rows, as the band before sees them.

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "engine/surface.hpp"
+#include "engine/packed/surface.hpp"
 
 namespace tilelife::detail {
 
@@ -18,17 +18,38 @@ struct Tile {
 
   /// The cells that a pass may read: `cells` with their halo. It stops at a dead edge, and has no
   /// halo in a direction in which the kernel itself wraps round the torus.
-  Rect reach;
+  Rect with_halo;
 
-  /// For the sliced layout, how many segments lie side by side, from reach.left on.
+  /// For the sliced layout, how many segments lie side by side, from with_halo.left on.
   int segments_across = 0;
+};
+
+/// Told of cells that a pass has finished, in absolute coordinates, and of their generation. It is
+/// called every few microseconds from each thread.
+using RowsObserver = FunctionRef<void(const Rect& area, std::uint64_t generation)>;
+
+/// Where a pass lies in space and time.
+struct PassPosition {
+  Point origin;                  ///< Of the surfaces' cell (0, 0).
+  std::uint64_t generation = 0;  ///< That of the cells before the pass.
+  const RowsObserver* observer = nullptr;
+
+  void report(const Rect& area, std::uint64_t generations) const noexcept {
+    if (observer != nullptr) (*observer)(area.moved(origin.x, origin.y), generation + generations);
+  }
 };
 
 /// What all the tiles of a pass have in common.
 struct Pass {
+  void write(const Rect& area, BitRows rows) const noexcept {
+    to.write(area, rows);
+    position.report(area, static_cast<std::uint64_t>(generations));
+  }
+
   const Kernels& kernels;
   const KernelRule& rule;
   Rect board;
+  PassPosition position;
   bool torus;
   std::int64_t generations;
   const Surface& from;
@@ -36,7 +57,7 @@ struct Pass {
   bool prefetch;
 };
 
-// These two read tile.reach from `source`, and write tile.cells to pass.to.
+// These two read tile.with_halo from `source`, and write tile.cells to pass.to.
 
 void advance_sliced_tile(const Pass& pass, const Tile& tile, const CellSource& source,
                          std::uint8_t* scratch) noexcept;
@@ -46,7 +67,7 @@ void advance_narrow_tile(const Pass& pass, const Tile& tile, const CellSource& s
 /// Scratch for tiles of up to `height` rows, and passes of up to `depth` generations.
 std::size_t sliced_scratch_bytes(std::int64_t height, std::int64_t depth) noexcept;
 
-/// Scratch for tiles whose reach is up to this size.
+/// Scratch for tiles of up to this size, halo included.
 std::size_t narrow_scratch_bytes(std::int64_t width, std::int64_t height,
                                  std::size_t lanes) noexcept;
 

@@ -47,7 +47,7 @@ Tile Strips::strip_at(std::int64_t left, int segments) const noexcept {
   const std::int64_t right = std::min(left + segments * kSegment, width_ + overhang_);
   return {.cells = {left == -overhang_ ? 0 : left + halo_, 0,
                     right == width_ + overhang_ ? width_ : right - halo_, 0},
-          .reach = {left, 0, right, 0},
+          .with_halo = {left, 0, right, 0},
           .segments_across = segments};
 }
 
@@ -105,16 +105,16 @@ Tile Tiling::tile(std::size_t task, std::int64_t index) const noexcept {
   const std::int64_t halo_rows = std::min(halo_, shape_.depth);
   tile.cells.top = rows.top;
   tile.cells.bottom = rows.bottom;
-  tile.reach.top = rows.top - halo_rows;
-  tile.reach.bottom = rows.bottom + halo_rows;
-  if (!torus_) tile.reach = tile.reach.intersection(board_);
+  tile.with_halo.top = rows.top - halo_rows;
+  tile.with_halo.bottom = rows.bottom + halo_rows;
+  if (!torus_) tile.with_halo = tile.with_halo.intersection(board_);
   return tile;
 }
 
 Tile Tiling::region(std::size_t task) const noexcept {
   const Tile first = tile(task, 0);
   const Tile last = tile(task, tile_count(task) - 1);
-  return {first.cells.hull(last.cells), first.reach.hull(last.reach)};
+  return {first.cells.hull(last.cells), first.with_halo.hull(last.with_halo)};
 }
 
 Rect Tiling::largest_tile() const noexcept {

@@ -25,7 +25,7 @@ class Walls {
       rows_[row_count_++] = {index % band_rows_,
                              static_cast<std::uint8_t>(first_band << index / band_rows_ * across_)};
     }
-    const std::int64_t east = pass.board.right - tile.reach.left;
+    const std::int64_t east = pass.board.right - tile.with_halo.left;
     if (east < std::int64_t{across_} * sliced::kSegmentCells) {
       const unsigned first_of_each_band = 0xFF / first_band;
       column_ = sliced::column_offset(static_cast<int>(east % sliced::kSegmentCells));

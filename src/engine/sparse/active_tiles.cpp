@@ -5,8 +5,10 @@
 #include <bit>
 #include <limits>
 
-#include "core/fail.hpp"
-#include "engine/sparse/rim.hpp"
+#include "base/fail.hpp"
+#include "cells/queries.hpp"
+#include "engine/sparse/across_edges.hpp"
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -39,8 +41,8 @@ constexpr std::uint64_t bit_of(TileIndex index) { return std::uint64_t{1} << ind
 
 /// The tiles that have some of these cells within reach.
 Sides sides_near(const TileColumns& columns) {
-  constexpr std::uint64_t kWest = low_bits(TileCells::kMargin) << TileCells::kMargin;
-  constexpr std::uint64_t kEast = low_bits(TileCells::kMargin) << TileCells::kSide;
+  constexpr std::uint64_t kWest = low_bits(TileCells::kHalo) << TileCells::kHalo;
+  constexpr std::uint64_t kEast = low_bits(TileCells::kHalo) << TileCells::kSide;
   unsigned sides = 0;
   for (unsigned row = 0; row < 3; ++row) {
     sides |= (unsigned{(columns[row] & kWest) != 0} | unsigned{columns[row] != 0} << 1 |
@@ -55,9 +57,9 @@ TileColumns live_columns(const SparseTile& tile) {
   TileColumns columns{};
   for (std::size_t y = 0; y < TileCells::kSide; ++y) {
     const std::uint64_t row = tile.cells[0].rows[y] | tile.cells[1].rows[y];
-    if (y < TileCells::kMargin) columns[0] |= row;
+    if (y < TileCells::kHalo) columns[0] |= row;
     columns[1] |= row;
-    if (y >= TileCells::kSide - TileCells::kMargin) columns[2] |= row;
+    if (y >= TileCells::kSide - TileCells::kHalo) columns[2] |= row;
   }
   return columns;
 }
@@ -95,7 +97,7 @@ void ActiveTiles::load(const CellSet& cells) {
         index = tiles_[index].around[kOwnSide + 1];
       }
       if (index == kNoTile || tiles_[index].place != Point{x, y}) index = obtain({x, y});
-      tiles_[index].cells[tiles_.front()].rows[row] |= bits << TileCells::kMargin;
+      tiles_[index].cells[tiles_.front()].rows[row] |= bits << TileCells::kHalo;
     });
   });
 }
@@ -132,7 +134,7 @@ void ActiveTiles::wake_around(TileIndex index, Sides sides) {
     const TileIndex other = tiles_[index].around[side];
     wake_twice(other != kNoTile ? other : obtain(place_beside(tiles_[index].place, side)));
   });
-  if (sides == 0 || !tiles_[index].on_rim) return;
+  if (sides == 0 || !tiles_[index].at_edge) return;
   const SparseTile tile = tiles_[index];  // Adding tiles may move it.
   for_each_place_across(context_.topology, tile, [&](Point place) { wake_twice(obtain(place)); });
 }
@@ -149,7 +151,7 @@ void ActiveTiles::set_cells(Point first, std::uint64_t mask, std::uint64_t bits)
   const auto row = static_cast<std::size_t>(floor_mod(first.y, TileCells::kSide));
   const auto for_each_tile = [&](std::uint64_t word, const auto& visit) {
     for_each_piece(first.x, {&word, 1}, TileCells::kSide, [&](std::int64_t x, std::uint64_t part) {
-      visit(Point{x, place_of(first).y}, part << TileCells::kMargin);
+      visit(Point{x, place_of(first).y}, part << TileCells::kHalo);
     });
   };
   const auto cells_at = [&](TileIndex index) -> std::uint64_t& {
@@ -217,7 +219,7 @@ std::size_t ActiveTiles::plan_pass(unsigned depth) {
   return planned_tiles_;
 }
 
-void ActiveTiles::step_group(std::size_t number, const BlockRun& run) noexcept {
+void ActiveTiles::step_group(std::size_t number, const RegisterRun& run) noexcept {
   const unsigned front = tiles_.front();
   const auto wake_next = [&](std::size_t group, std::uint64_t bits) {
     const std::atomic_ref awake(groups_[group].awake[front ^ 1]);
@@ -234,7 +236,7 @@ void ActiveTiles::step_group(std::size_t number, const BlockRun& run) noexcept {
     }
   };
   const bool is_large = planned_tiles_ > kTilesInCache;
-  const auto step_tile = context_.kernels.blocks->step_tile;
+  const auto step_tile = context_.kernels.registers->step_tile;
 
   for_each_bit(groups_[number].awake[front], [&](unsigned bit) {
     SparseTile& tile = tiles_[static_cast<TileIndex>(number * kGroupTiles + bit)];
@@ -245,9 +247,9 @@ void ActiveTiles::step_group(std::size_t number, const BlockRun& run) noexcept {
 
     Sides changed = 0;
     unsigned missing = 0;
-    if (tile.on_rim) {
-      const Rim rim = rim_of(context_.topology, tiles_, tile);
-      changed = sides_near(step_tile(around, tile.cells[front ^ 1], run, &rim));
+    if (tile.at_edge) {
+      const EdgeCells edges = edge_cells_of(context_.topology, tiles_, tile);
+      changed = sides_near(step_tile(around, tile.cells[front ^ 1], run, &edges));
       if (changed == 0) return;
       for_each_place_across(context_.topology, tile, [&](Point place) {
         const TileIndex other = tiles_.find(place);
@@ -270,12 +272,12 @@ void ActiveTiles::step_group(std::size_t number, const BlockRun& run) noexcept {
 
 // A pass that is given up leaves its results behind and their tiles woken. Repeating it finds them
 // unchanged, but they are still woken, so nothing is missed.
-bool ActiveTiles::run_pass(const BlockRun& run, StopToken stop) {
+bool ActiveTiles::run_pass(const RegisterRun& run, StopToken stop) {
   threads_ = planned_tiles_ < 2 * kTilesPerThread ? 1 : context_.executor.threads();
   const auto step = [&](std::size_t i) { step_group(planned_groups_[i], run); };
   if (threads_ == 1 && planned_tiles_ < 64 * kTilesPerThread) {
     for (std::size_t i = 0; i < planned_groups_.size(); ++i) step(i);
-  } else if (!run_unless_stopped(context_, planned_groups_.size(), stop, step)) {
+  } else if (!run_unless_stopped(context_.executor, planned_groups_.size(), stop, step)) {
     return false;
   }
   if (near_coordinate_limit_) require_on_plane();
@@ -292,7 +294,7 @@ void ActiveTiles::require_on_plane() const {
     if (!tiles_.is_in_use(index) || kPlane.contains(area)) continue;
     std::int64_t y = area.top;
     for (const std::uint64_t row : tiles_[index].cells[tiles_.front() ^ 1].rows) {
-      for_each_bit(row >> TileCells::kMargin,
+      for_each_bit(row >> TileCells::kHalo,
                    [&](unsigned x) { checked_rect(area.left + x, y, 1, 1); });
       ++y;
     }

@@ -25,7 +25,7 @@ class ActiveTiles {
 
   [[nodiscard]] const TileMap& map() const noexcept { return tiles_; }
 
-  /// As in Board.
+  /// As in Backend.
   void set_cells(Point first, std::uint64_t mask, std::uint64_t bits);
 
   /// Plans a pass of this depth, and returns how many tiles it will step.
@@ -33,7 +33,7 @@ class ActiveTiles {
 
   /// Runs the planned pass. After a stop request it may return false, with the cells unchanged.
   /// Errors: limit, likewise, for life past the coordinate limit.
-  bool run_pass(const BlockRun& run, StopToken stop);
+  bool run_pass(const RegisterRun& run, StopToken stop);
 
   /// Then only passes of depth 1 notice the generation that crosses it.
   [[nodiscard]] bool near_coordinate_limit() const noexcept { return near_coordinate_limit_; }
@@ -58,7 +58,7 @@ class ActiveTiles {
   void wake_all();
   void add_requested();
   void remove_empty() noexcept;
-  void step_group(std::size_t number, const BlockRun& run) noexcept;
+  void step_group(std::size_t number, const RegisterRun& run) noexcept;
   void require_on_plane() const;
 
   Context& context_;

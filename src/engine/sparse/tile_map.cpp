@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/sparse/rim.hpp"
+#include "engine/sparse/across_edges.hpp"
 
 namespace tilelife::detail {
 
@@ -31,7 +31,7 @@ TileIndex TileMap::add(Point place) {
 
   SparseTile& tile = (*this)[index];
   tile.place = place;
-  tile.on_rim = !reach_.contains(tile.area().grown(TileCells::kMargin, TileCells::kMargin));
+  tile.at_edge = !reach_.contains(tile.area().grown(TileCells::kHalo, TileCells::kHalo));
   tile.on_board = 0;
   tile.to_add = 0;
   for (unsigned row = 0; row < 9; row += 3) {
@@ -95,7 +95,7 @@ void TileMap::visit_band(const std::vector<const SparseTile*>& band, const Rect&
     };
     for (const SparseTile* const tile : band) {
       const std::uint64_t cells =
-          tile->cells[front_].rows[static_cast<std::size_t>(y - rows.top)] >> TileCells::kMargin;
+          tile->cells[front_].rows[static_cast<std::size_t>(y - rows.top)] >> TileCells::kHalo;
       if (cells == 0) continue;
       if (tile->area().left != x + static_cast<std::int64_t>(bits)) flush();
       if (bits == 0) x = tile->area().left;

@@ -7,8 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "core/cell_set.hpp"
-#include "kernel/block_kernels.hpp"
+#include "cells/cell_set.hpp"
+#include "kernel/register_kernels.hpp"
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail {
 
@@ -29,7 +30,7 @@ struct SparseTile {
   Point place;     ///< In tiles.
   Sides on_board;  ///< Those that may exist.
   Sides to_add;    ///< Those that must exist before the next pass.
-  bool on_rim;     ///< Whether its block reaches past an edge of the board.
+  bool at_edge;    ///< Whether its register tile reaches past an edge of the board.
 
   [[nodiscard]] Rect area() const noexcept {
     return {place.x * TileCells::kSide, place.y * TileCells::kSide,

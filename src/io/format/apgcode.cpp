@@ -4,9 +4,10 @@
 // five cells, with the top one in its lowest bit. `w` and `x` are two and three empty columns, and
 // `y` is four more of them than the next character's value.
 
+#include "base/memory_cap.hpp"
 #include "io/cell_builders.hpp"
 #include "io/formats.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

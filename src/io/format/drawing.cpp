@@ -1,14 +1,14 @@
 #include "io/format/drawing.hpp"
 
 #include <array>
-#include <string>
 
-#include "core/pattern_state.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/pattern_state.hpp"
 #include "io/cell_builders.hpp"
+#include "io/format/indentation.hpp"
 #include "io/format/legend.hpp"
-#include "io/format/margin.hpp"
 #include "io/format/stated_size.hpp"
-#include "io/words.hpp"
+#include "base/text.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -50,7 +50,7 @@ class DrawingReader {
       width = in_.column() - 1;
       cursor_.add_run(false, width);
     } else {
-      margin_.require_aligned(in_);
+      indentation_.require_aligned(in_);
     }
     width += legend_.gap == 0 ? read_packed_cells() : read_spaced_cells();
     in_.skip_blanks();
@@ -93,7 +93,7 @@ class DrawingReader {
   Legend legend_;
   std::array<std::uint8_t, 256> states_{};  // A table, since a soup defeats branches.
   CellCursor cursor_;
-  Margin margin_;
+  Indentation indentation_;
   Size size_;
 };
 

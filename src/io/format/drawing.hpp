@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "io/scanner.hpp"
 #include "io/settings.hpp"
+#include "io/text/scanner.hpp"
 
 namespace tilelife::detail {
 

@@ -1,11 +1,12 @@
 // A JSON array of rows. The grammar is two loops, and scanning it here instead of with a JSON
 // library gives errors their line and column and keeps the memory at a bit a cell.
 
+#include "base/memory_cap.hpp"
 #include "io/cell_builders.hpp"
 #include "io/cell_walks.hpp"
 #include "io/format/matrix.hpp"
 #include "io/formats.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "io/cell_builders.hpp"
 #include "io/cell_walks.hpp"
-#include "io/format/margin.hpp"
+#include "io/format/indentation.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -46,7 +46,7 @@ Pattern read_life105(Scanner& in, const FileSettings& settings) {
   CellHeap heap(settings.cap);
   RuleField field;
   Point row_start;
-  Margin margin;
+  Indentation indentation;
   in.skip_white_space();
   if (in.peek() == Scanner::kEnd) in.refuse_next("#Life 1.05");
   for (; in.peek() != Scanner::kEnd; in.skip_white_space()) {
@@ -55,7 +55,7 @@ Pattern read_life105(Scanner& in, const FileSettings& settings) {
     } else if (in.take_word("#r")) {
       field = parse_rule_field(in.take_rest_of_line(), settings);
     } else if (in.peek() != '#') {
-      margin.require_aligned(in);
+      indentation.require_aligned(in);
       read_row(in, row_start, heap);
       ++row_start.y;
     }

@@ -4,7 +4,7 @@
 #include "io/cell_walks.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 

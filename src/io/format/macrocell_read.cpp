@@ -4,10 +4,11 @@
 #include <memory>
 #include <vector>
 
-#include "core/quadtree/building.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/quadtree/building.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

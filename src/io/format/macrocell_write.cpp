@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <unordered_map>
 
-#include "core/quadtree/building.hpp"
-#include "core/quadtree/fold.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/quadtree/building.hpp"
+#include "cells/quadtree/reduction.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
 
@@ -77,7 +77,7 @@ void write_macrocell(Printer& out, const PatternState& pattern, const Rect& /*bo
                       to_string(pattern.topology)));
   if (pattern.generation != 0) out.put(fmt::format("#G {}\n", pattern.generation));
   SquareWriter writer(out);
-  make_fold<Ref>(
+  make_reduction<Ref>(
       store, [&](const Leaf& cells) { return writer.leaf(cells); },
       [&](const std::array<Ref, 4>& parts, int level) { return writer.node(parts, level); })(
       root.ref, root.level);

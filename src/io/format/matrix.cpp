@@ -1,11 +1,12 @@
 #include "io/format/matrix.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <string>
 
-#include "core/bits.hpp"
-#include "io/words.hpp"
+#include "base/bits.hpp"
+#include "base/memory_cap.hpp"
+#include "base/text.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 
@@ -20,9 +21,7 @@ std::optional<bool> parse_cell_value(std::string_view text) {
   if (text.size() > 1 && text[0] == '0' && is_digit(text[1])) return std::nullopt;
   std::string number(text);
   std::replace(number.begin(), number.end(), ',', '.');
-  double value = -1;
-  const char* const end = number.data() + number.size();
-  if (std::from_chars(number.data(), end, value).ptr != end) return std::nullopt;
+  const double value = parse_number<double>(number).value_or(-1);
   return value == 0 || value == 1 ? std::optional(value == 1) : std::nullopt;
 }
 

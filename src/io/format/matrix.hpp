@@ -11,9 +11,10 @@
 #include <span>
 #include <string_view>
 
-#include "core/bitmap.hpp"
-#include "io/printer.hpp"
-#include "io/scanner.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/bitmap.hpp"
+#include "io/text/printer.hpp"
+#include "io/text/scanner.hpp"
 
 namespace tilelife::detail {
 

@@ -1,10 +1,10 @@
 // MCell: `#KEY value` lines, of which the `#L` lines together are an RLE body.
 
-#include "core/moved_cells.hpp"
+#include "cells/queries.hpp"
 #include "io/format/rle_body.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

@@ -1,11 +1,12 @@
 // Netpbm images: P1 and P4 (black is alive), P2 and P5 (any grey but black is alive).
 
+#include "cells/queries.hpp"
 #include "io/cell_walks.hpp"
 #include "io/detect.hpp"
 #include "io/format/matrix.hpp"
 #include "io/formats.hpp"
 #include "io/pbm_header.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

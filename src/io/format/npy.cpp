@@ -4,10 +4,11 @@
 #include <cstring>
 #include <string>
 
+#include "base/memory_cap.hpp"
 #include "io/cell_walks.hpp"
 #include "io/format/matrix.hpp"
 #include "io/formats.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

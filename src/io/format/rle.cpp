@@ -7,7 +7,7 @@
 #include "io/format/rle_body.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

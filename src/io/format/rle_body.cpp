@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 

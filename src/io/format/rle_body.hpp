@@ -5,7 +5,7 @@
 
 #include "io/cell_builders.hpp"
 #include "io/golly.hpp"
-#include "io/scanner.hpp"
+#include "io/text/scanner.hpp"
 
 namespace tilelife::detail {
 

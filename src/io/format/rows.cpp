@@ -12,7 +12,7 @@
 #include "io/format/matrix.hpp"
 #include "io/format/stated_size.hpp"
 #include "io/formats.hpp"
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

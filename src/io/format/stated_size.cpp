@@ -1,6 +1,6 @@
 #include "io/format/stated_size.hpp"
 
-#include "io/words.hpp"
+#include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {

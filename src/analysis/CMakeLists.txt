@@ -1,3 +1,0 @@
-add_subdirectory(bench)
-add_subdirectory(periods)
-add_subdirectory(verify)

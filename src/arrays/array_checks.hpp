@@ -1,0 +1,30 @@
+#pragma once
+
+// The checks that come before any of the caller's cells are touched.
+
+#include <vector>
+
+#include "base/fail.hpp"
+#include "tilelife/geometry.hpp"
+#include "tilelife/topology.hpp"
+
+namespace tilelife::detail {
+
+inline void require_array_boundary(Boundary boundary) {
+  if (boundary == Boundary::dead || boundary == Boundary::torus) return;
+  fail(ErrorKind::bad_input,
+       "an array cannot have the boundary {}; use dead or torus, or a Universe",
+       to_string(boundary));
+}
+
+/// Returns whether the board has cells.
+inline bool check_rows(const std::vector<std::vector<int>>& board) {
+  for (std::size_t y = 1; y < board.size(); ++y) {
+    if (board[y].size() == board[0].size()) continue;
+    fail(ErrorKind::bad_input, "the board is ragged: row {} has {} cells, but row 0 has {}", y,
+         board[y].size(), board[0].size());
+  }
+  return !board.empty() && !board[0].empty();
+}
+
+}  // namespace tilelife::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+// The inside of a Pattern, for the readers, writers and engines that make and use one.
+
+#include <memory>
+#include <optional>
+
+#include "cells/cell_set.hpp"
+#include "tilelife/pattern.hpp"
+
+namespace tilelife::detail {
+
+/// The size that a pattern has when it is centred on a board, if that is not its live cells' size.
+struct Frame {
+  Box box;
+  bool exact = false;  ///< True of a matrix. What a file's header declares may be wrong.
+};
+
+struct PatternState {
+  std::shared_ptr<const CellSet> cells;  ///< Never null. Every live cell lies on the topology.
+  Rule rule;
+  Topology topology;
+  std::uint64_t generation = 0;
+  std::optional<Frame> frame;
+};
+
+struct PatternAccess {
+  [[nodiscard]] static const PatternState& state(const Pattern& pattern) noexcept;
+  [[nodiscard]] static Pattern make(PatternState state);
+};
+
+/// `cells` as a width x height board with dead edges, on which they all lie.
+Pattern matrix_pattern(std::shared_ptr<const CellSet> cells, std::uint64_t width,
+                       std::uint64_t height);
+
+/// Errors: bad_input if a live cell lies off the board.
+void require_on_board(const CellSet& cells, const Topology& topology);
+
+}  // namespace tilelife::detail

@@ -1,0 +1,180 @@
+// tilelife verify: a kernel, or every engine, against the reference.
+
+#include "tilelife/verify.hpp"
+
+#include <algorithm>
+
+#include "cli/commands/verdict_report.hpp"
+#include "cli/options/command.hpp"
+#include "cli/options/engine_options.hpp"
+#include "cli/options/input.hpp"
+#include "cli/options/values.hpp"
+#include "cli/terminal/console.hpp"
+#include "cli/terminal/progress.hpp"
+#include "platform/program/signals.hpp"
+
+namespace tilelife::cli {
+namespace {
+
+constexpr unsigned kMostThreadsVerified = 8;  // verify_engines() uses them on any machine.
+
+std::chrono::duration<double> parse_seconds(std::string_view text) {
+  const std::string_view number = text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0));
+  const double seconds = detail::parse_number<double>(number).value_or(0);
+  if (!(seconds > 0)) refuse("{} is not a number of seconds, such as 30 or 0.5", quote(text));
+  return std::chrono::duration<double>(seconds);
+}
+
+void read_size_limits(const Arguments& arguments, VerifyOptions& options) {
+  for (const Size size : read_list(arguments, "--size", parse_size)) {
+    options.add_size(size.width, size.height);
+  }
+  if (const auto size = arguments.get("--min-size", parse_size)) {
+    options.set_min_size(size->width, size->height);
+  }
+  if (const auto size = arguments.get("--max-size", parse_size)) {
+    options.set_max_size(size->width, size->height);
+  }
+  if (const auto size = arguments.get("--size-multiple", parse_size)) {
+    options.set_size_multiple(size->width, size->height);
+  }
+  options.set_square(arguments.has("--square"));
+}
+
+/// The file itself, or the files in the folder by name.
+std::vector<std::string> board_files(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_directory(path, error)) return {path};
+  std::vector<std::string> files;
+  for (const auto& entry : std::filesystem::directory_iterator(path, error)) {
+    const bool hidden = entry.path().filename().string().starts_with('.');
+    if (!hidden && entry.is_regular_file(error)) files.push_back(entry.path());
+  }
+  if (files.empty()) refuse("--board: the folder {} has no files to read", quote(path));
+  std::ranges::sort(files);
+  return files;
+}
+
+/// Reading a board applies --rule and --boundary to it.
+void read_boards(const std::string& path, const Arguments& arguments, VerifyOptions& options) {
+  for (const std::string& file : board_files(path)) {
+    const Pattern board = read_file(file, arguments).pattern;
+    if (!board.topology().is_bounded()) {
+      refuse("{} is not on a bounded board; give it one with --size", quote(file));
+    }
+    options.add_board(board);
+  }
+}
+
+VerifyOptions read_options(const Arguments& arguments) {
+  VerifyOptions options;
+  read_size_limits(arguments, options);
+  if (const std::optional<std::string> path = arguments.text("--board")) {
+    read_boards(*path, arguments, options);
+  } else {
+    const auto parse_rule = [](std::string_view text) { return Rule(text); };
+    if (const auto rule = arguments.get("--rule", parse_rule)) options.set_rule(*rule);
+    if (const auto edges = arguments.get("--boundary", parse_boundary))
+      options.set_boundary(*edges);
+  }
+  if (const auto timeout = arguments.get("--timeout", parse_seconds)) options.set_timeout(*timeout);
+  return options.set_seed(arguments.get("--seed", parse_count).value_or(0))
+      .set_max_generations(arguments.get("--generations", parse_positive_count).value_or(0))
+      .set_repeats(arguments.get("--repeats", parse_positive_count).value_or(1))
+      .set_shrinking(!arguments.has("--no-shrink"))
+      .set_format(arguments.get("--to", parse_format).value_or(Format::text));
+}
+
+void refuse_contradictions(const Arguments& arguments) {
+  const bool program = arguments.has("--exec");
+  const bool library = arguments.has("--lib");
+  if (program && library) refuse("give either --exec or --lib, not both");
+  if (arguments.has("--function") && !library) refuse("--function needs --lib");
+  if (arguments.has("--to") && !program) refuse("--to needs --exec");
+  for (const Option& option : engine_option_group().options) {
+    if ((program || library) && arguments.has(option.names)) {
+      refuse("{} is for tilelife's own engines, not for --exec or --lib", option.names);
+    }
+  }
+}
+
+/// A signal may cut it short; see stop_signal().
+Verdict check(const Arguments& arguments, VerifyOptions options) {
+  const StopRequest stop;
+  std::optional<ProgressLine> progress;
+  options.set_stop(stop.flag()).set_progress([&](std::uint64_t done, std::uint64_t total) {
+    if (!progress) progress.emplace("boards", total);
+    progress->show(done);
+  });
+  if (const auto command = arguments.text("--exec")) return verify_program(*command, options);
+  if (const auto library = arguments.text("--lib")) {
+    return verify_library(*library, arguments.text("--function").value_or("life_step"), options);
+  }
+  Options fixed = read_engine_options(arguments);
+  if (!arguments.has("--threads")) fixed.set_threads(0);
+  allow_threads(kMostThreadsVerified);
+  return verify_engines(options, fixed);
+}
+
+ExitStatus run_verify(const Arguments& arguments) {
+  refuse_contradictions(arguments);
+  const Verdict verdict = check(arguments, read_options(arguments));
+  if (const int signal = stop_signal(); signal != 0) {
+    report("stopped before there was a verdict");
+    return stopped_by(signal);
+  }
+  const bool wants_json = arguments.has("--json");
+  if (!verdict.ok()) {
+    const VerdictReport failure(verdict, arguments);
+    print(wants_json ? failure.json().line() : failure.text());
+    return kDifferent;
+  }
+  const auto json = JsonObject().add("ok", true).add("runs", verdict.runs_passed());
+  print(wants_json ? json.line() : verdict.report());
+  return kSuccess;
+}
+
+}  // namespace
+
+Command verify_command() {
+  const OptionGroup kernel{
+      "Kernel (without --exec or --lib, tilelife's own engines)",
+      {{"--exec", "COMMAND",
+        "Reads a board and prints its future. {generations}, {width} and {height} are filled in"},
+       {"--to", "F", "The format that COMMAND reads. Default: text, rows of 0 and 1"},
+       {"--lib", "FILE",
+        "A shared library with a C function (in, out, width, height, generations)"},
+       {"--function", "NAME", "That function's name. Default: life_step"},
+       {"--rule", "R", "The rule that the kernel should compute. Default: B3/S23"},
+       {"--boundary", "B", "Its edges: dead (default), torus, klein, cross or sphere"},
+       {"--timeout", "SECONDS", "The most that it may take over one board. Default: 10"}}};
+  const OptionGroup boards{
+      "Boards",
+      {{"--size", "WxH,...", "Only these sizes"},
+       {"--min-size", "WxH", "Nothing narrower or shorter"},
+       {"--max-size", "WxH", "Nothing wider or taller"},
+       {"--size-multiple", "WxH", "Only sides that are multiples of these, such as 64x1"},
+       {"--square", "", "Only square boards"},
+       {"--board", "PATH", "Instead of the suite, this file or every file in this folder"},
+       {"-g,--generations", "N", "How far --board runs (default 1), or the suite's longest run"},
+       {"--seed", "S", "Chooses the suite's soups. Default: 0"},
+       {"--repeats", "N", "Run each board N times, to catch a race"}}};
+  const OptionGroup report{
+      "Report",
+      {{"--no-shrink", "", "Show a failure on the board where it was found"},
+       {"--save-dir", "DIR", "Where the failing board is saved. Default: the current folder"},
+       {"--json", "", "Print the verdict as JSON"}}};
+  OptionGroup engines = engine_option_group();
+  engines.title = "Engines (each of these fixes what would be varied)";
+  std::vector groups{kernel, boards, report, engines};
+  replace_help(groups, {{"--threads", "Default: 1, 2, 3, 8 and the machine's"}});
+  return {.name = "verify",
+          .summary = "Compare a kernel, or every engine, with the reference",
+          .groups = groups,
+          .examples = {"tilelife verify --exec 'python3 life.py {generations}'", "tilelife verify",
+                       "tilelife verify --lib ./libkernel.so --boundary torus --size-multiple 64x1",
+                       "tilelife verify --exec ./life --board gun.rle --size 64x48 -g 30"},
+          .run = run_verify};
+}
+
+}  // namespace tilelife::cli

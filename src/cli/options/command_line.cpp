@@ -1,0 +1,86 @@
+// The only file that knows CLI11.
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "cli/options/command.hpp"
+#include "cli/terminal/console.hpp"
+#include "tilelife/machine.hpp"
+
+namespace tilelife::cli {
+namespace {
+
+void declare(CLI::App& app, const Option& option, Arguments& arguments) {
+  const std::string name = option.names.substr(option.names.rfind(',') + 1);
+  const auto record = [&arguments, name](const std::string& text) { arguments.set(name, text); };
+  if (option.is_positional()) {
+    app.add_option_function<std::string>(name, record);
+  } else if (option.value.empty()) {
+    app.add_flag_callback(option.names, [record] { record({}); });
+  } else {
+    app.add_option_function<std::string>(option.names, record)
+        ->type_name(option.value)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  }
+}
+
+/// The command that the user named, if any.
+const Command* named_command(const Program& program, const CLI::App& app) {
+  const auto found = std::ranges::find_if(program.commands, [&](const Command& command) {
+    return app.get_subcommand(command.name)->parsed();
+  });
+  return found == program.commands.end() ? nullptr : &*found;
+}
+
+void refuse_leftovers(const CLI::App& app, const std::string& invocation) {
+  for (const std::string& word : app.remaining()) {
+    if (word == "--") continue;
+    const char* const positional = app.get_parent() == nullptr ? "command" : "argument";
+    refuse("unknown {} {}; see '{} --help'", word.starts_with('-') ? "option" : positional,
+           quote(word), invocation);
+  }
+}
+
+}  // namespace
+
+ExitStatus dispatch(const Program& program, int argc, const char* const* argv) {
+  CLI::App app(program.summary, program.name);
+  app.set_version_flag("-V,--version", program.name + ' ' + version());
+  app.allow_extras()->require_subcommand(0, 1);
+
+  Arguments arguments;
+  for (const Command& command : program.commands) {
+    CLI::App& sub = *app.add_subcommand(command.name);
+    // CLI11 compares each option with all the others, which for every command takes milliseconds.
+    if (std::find(argv, argv + argc, command.name) == argv + argc) continue;
+    for (const OptionGroup& group : command.groups) {
+      for (const Option& option : group.options) declare(sub, option, arguments);
+    }
+    sub.add_flag_callback("-q,--quiet", set_quiet);
+  }
+
+  try {
+    std::vector<const char*> words(argv, argv + argc);
+    if (argc > 1 && std::string_view(words[1]) == "help") words[1] = "--help";
+    app.parse(argc, words.data());
+  } catch (const CLI::CallForVersion& request) {
+    print(std::string(request.what()) + '\n');
+    return kSuccess;
+  } catch (const CLI::CallForHelp&) {
+    const Command* const command = named_command(program, app);
+    print(command != nullptr ? help_text(program, *command) : help_text(program));
+    return kSuccess;
+  } catch (const CLI::ParseError& error) {
+    refuse("{}; see '{} --help'", escape_name(error.what()), program.name);
+  }
+
+  refuse_leftovers(app, program.name);
+  const Command* const command = named_command(program, app);
+  if (command == nullptr) refuse("no command was given\n\n{}", help_text(program));
+  refuse_leftovers(*app.get_subcommand(command->name), program.name + ' ' + command->name);
+  return command->run(arguments);
+}
+
+}  // namespace tilelife::cli

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include <fmt/format.h>
+#include "cli/terminal/json_object.hpp"
+#include "tilelife/error.hpp"
+#include "tilelife/io.hpp"
+#include "tilelife/options.hpp"
+#include "tilelife/rule.hpp"
+#include "tilelife/topology.hpp"
+#include "tilelife/universe.hpp"
+
+namespace tilelife::cli {
+
+struct Measures {
+  Count population;
+  std::optional<Box> bounds;
+  std::uint64_t digest = 0;
+};
+
+template <class AnyUniverse>
+Measures measures_of(const AnyUniverse& universe) {
+  return {universe.population(), universe.bounds(), universe.digest()};
+}
+
+/// What `run` needs of a universe, which may be split over ranks. Then every member is collective.
+class Simulation {
+ public:
+  Simulation() = default;
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  virtual ~Simulation() = default;
+
+  /// As Universe::step, but returns false if the run should end there.
+  virtual bool advance(std::uint64_t generations, const std::atomic<bool>* stop,
+                       const Universe::Progress& progress) = 0;
+
+  [[nodiscard]] virtual std::uint64_t generation() const = 0;
+  [[nodiscard]] virtual Measures measures() const = 0;
+  virtual void save(const std::string& path, const FileOptions& options) const = 0;
+  virtual void save_checkpoint() const = 0;
+
+  /// Ranks have their own clocks and signals, but must decide alike.
+  [[nodiscard]] virtual bool on_any_rank(bool condition) const { return condition; }
+
+  /// For files that only one rank writes. Its failure is that of all.
+  virtual void on_first_rank(const std::function<void()>& action) const { action(); }
+};
+
+/// The keys that every summary has.
+template <class AnyUniverse>
+JsonObject common_summary(const AnyUniverse& universe, double seconds, std::optional<double> rate) {
+  return JsonObject()
+      .add("generation", universe.generation())
+      .add("population", universe.population())
+      .add("bounding_box", universe.bounds())
+      .add("digest", fmt::format("{:016x}", universe.digest()))
+      .add("rule", to_string(universe.rule()))
+      .add("boundary", to_string(universe.topology().boundary()))
+      .add("engine", to_string(universe.engine()))
+      .add("isa", universe.isa())
+      .add("threads", universe.threads())
+      .add("seconds", seconds)
+      .add("cell_updates_per_second", rate);
+}
+
+}  // namespace tilelife::cli

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "cells/cell_set.hpp"
+#include "engine/context.hpp"
+#include "tilelife/cell_view.hpp"
+
+namespace tilelife::detail {
+
+/// One engine's side of a Universe: the cells, in whatever layout it likes, and all work on them.
+/// What is written has been checked to lie on the board. Const members may be called from any
+/// number of threads.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// Says how many generations the coming calls of advance() will ask for in all.
+  virtual void prepare(std::uint64_t /*generations*/) {}
+
+  /// Does as many of `remaining` generations as it naturally does at once, and returns how many.
+  /// That is 0 only after a stop request. If it throws, it has done none.
+  virtual std::uint64_t advance(std::uint64_t remaining, StopToken stop) = 0;
+
+  // As in Universe.
+  [[nodiscard]] virtual Uint128 population() const = 0;
+  [[nodiscard]] virtual Rect bounds() const = 0;
+  [[nodiscard]] virtual std::uint64_t digest() const = 0;
+  virtual void read(Point origin, CellView out) const = 0;
+  virtual void write(Point origin, ConstCellView cells) = 0;
+  virtual void place(const CellSet& cells) = 0;
+
+  /// The cells, safe from later changes.
+  [[nodiscard]] virtual std::shared_ptr<const CellSet> snapshot() const = 0;
+
+  /// The same, but valid only until the next change, which may save a copy.
+  [[nodiscard]] virtual std::shared_ptr<const CellSet> borrow() const { return snapshot(); }
+
+  /// Changes how much of the memory cap is left to others, for an engine that can forget things.
+  /// Errors: limit if the cells cannot be kept in the rest.
+  virtual void set_reserved(std::uint64_t /*bytes*/) {}
+
+  [[nodiscard]] virtual Engine engine() const noexcept = 0;
+  [[nodiscard]] virtual unsigned threads() const noexcept { return 1; }
+};
+
+struct BackendStart {
+  std::shared_ptr<const CellSet> cells;
+  std::uint64_t generation = 0;
+
+  /// The bytes of the memory cap that an engine which grows must leave to others.
+  std::uint64_t reserved = 0;
+};
+
+/// A backend holds on to its context. Errors: limit, before anything large is allocated.
+using BackendMaker = std::unique_ptr<Backend>(Context& context, const BackendStart& start);
+
+BackendMaker make_reference_backend, make_bytes_backend, make_packed_backend, make_sparse_backend,
+    make_hashlife_backend;
+
+}  // namespace tilelife::detail

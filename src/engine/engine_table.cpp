@@ -1,0 +1,85 @@
+#include "engine/engine_table.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "engine/auto/auto_backend.hpp"
+
+namespace tilelife {
+namespace detail {
+namespace {
+
+// clang-format off
+constexpr auto kEngines = std::to_array<EngineInfo>({  // In the order of the enumeration.
+  {.engine = Engine::automatic, .name = "auto", .make = make_auto_backend,
+   .on_boards = true, .on_strips = true, .on_plane = true, .in_place = true,
+   .uses_kernels = true, .has_packed_core = true, .steps_byte_arrays = true},
+  {.engine = Engine::reference, .name = "reference", .make = make_reference_backend,
+   .on_boards = true, .on_strips = true, .on_plane = true, .bits_per_cell = 8},
+  {.engine = Engine::bytes, .name = "bytes", .make = make_bytes_backend,
+   .on_boards = true, .in_place = true,
+   .bits_per_cell = 8, .uses_kernels = true, .steps_byte_arrays = true},
+  {.engine = Engine::packed, .name = "packed", .make = make_packed_backend,
+   .on_boards = true, .in_place = true,
+   .bits_per_cell = 1, .uses_kernels = true, .has_packed_core = true, .suits_auto = true},
+  {.engine = Engine::sparse, .name = "sparse", .make = make_sparse_backend,
+   .on_boards = true, .on_strips = true, .on_plane = true,
+   .uses_kernels = true, .skips_cells = true, .suits_auto = true},
+  {.engine = Engine::hashlife, .name = "hashlife", .make = make_hashlife_backend,
+   .on_plane = true,
+   .uses_kernels = true, .skips_cells = true, .memoizes = true, .suits_auto = true},
+});
+// clang-format on
+
+constexpr auto kEngineNames = [] {
+  std::array<std::string_view, kEngines.size()> names;
+  std::ranges::transform(kEngines, names.begin(), &EngineInfo::name);
+  return names;
+}();
+
+}  // namespace
+
+std::span<const EngineInfo> all_engines() noexcept { return std::span(kEngines).subspan(1); }
+
+const EngineInfo& engine_info(Engine engine) {
+  const auto index = static_cast<std::size_t>(engine);
+  if (index >= kEngines.size()) fail(ErrorKind::bad_input, "unknown engine number {}", index);
+  return kEngines[index];
+}
+
+std::string engines_where(bool (*is_able)(const EngineInfo& info)) {
+  std::string names;
+  for (const EngineInfo& info : all_engines()) {
+    if (is_able(info)) names += fmt::format("{}{}", names.empty() ? "" : " or ", info.name);
+  }
+  return names;
+}
+
+std::unique_ptr<Backend> make_backend(Context& context, const BackendStart& start) {
+  const EngineInfo& info = engine_info(context.options.engine());
+  if (!info.runs_on(context.topology)) {
+    fail(ErrorKind::unsupported, "the {} engine needs {} the auto engine", info.name,
+         info.on_boards ? "a bounded board; give the board a size, or choose"
+                        : "the infinite plane; choose the sparse or");
+  }
+  if (context.options.in_place() && !context.topology.is_bounded()) {
+    fail(ErrorKind::unsupported, "stepping in place needs a bounded board; give the board a size");
+  }
+  if (context.options.in_place() && !info.in_place) {
+    fail(ErrorKind::unsupported, "the {} engine cannot step in place; choose {}", info.name,
+         engines_where([](const EngineInfo& other) { return other.in_place; }));
+  }
+  return info.make(context, start);
+}
+
+}  // namespace detail
+
+std::string to_string(Engine engine) { return std::string(detail::engine_info(engine).name); }
+
+Engine parse_engine(std::string_view name) {
+  return static_cast<Engine>(detail::find_name(name, detail::kEngineNames, "engine"));
+}
+
+}  // namespace tilelife

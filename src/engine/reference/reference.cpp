@@ -1,0 +1,138 @@
+// The reference. Every other engine is judged by it, so it is written to be checked by eye. It uses
+// nothing but the standard library and the public Rule and Topology.
+
+#include "engine/reference/reference.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace tilelife::detail::reference {
+namespace {
+
+/// How a pair of opposite edges is joined, read from one size in Golly's suffix, such as `30*+1`.
+struct Seam {
+  Seam(const std::string& size, Boundary boundary)
+      : mirrored(size.find('*') != std::string::npos || boundary == Boundary::cross) {
+    const std::size_t sign = size.find_first_of("+-");
+    shift = sign == std::string::npos ? 0 : std::stoll(size.substr(sign));
+  }
+
+  bool mirrored;
+  std::int64_t shift;
+};
+
+std::int64_t wrap(std::int64_t value, std::int64_t length) {
+  return (value % length + length) % length;
+}
+
+/// The cell seen at a position one step outside the board; nothing if that is dead. `across` joins
+/// the top to the bottom, and `down` the left to the right.
+std::optional<Point> seen_outside(const Topology& topology, Seam across, Seam down, std::int64_t x,
+                                  std::int64_t y) {
+  const auto w = static_cast<std::int64_t>(topology.width());
+  const auto h = static_cast<std::int64_t>(topology.height());
+  const bool left = x < 0;
+  const bool right = x == w;
+  const bool above = y < 0;
+  const bool below = y == h;
+  const Boundary boundary = topology.boundary();
+
+  if (boundary == Boundary::dead) return std::nullopt;
+  if ((boundary == Boundary::cross || boundary == Boundary::sphere) && (left || right) &&
+      (above || below)) {
+    return Point{std::clamp<std::int64_t>(x, 0, w - 1), std::clamp<std::int64_t>(y, 0, h - 1)};
+  }
+  if (boundary == Boundary::sphere) {
+    if (above) return Point{0, x};
+    if (below) return Point{w - 1, x};
+    return Point{y, left ? 0 : w - 1};
+  }
+  if (above) x = across.mirrored ? w - 1 - across.shift - x : x - across.shift;
+  if (below) x = across.mirrored ? w - 1 - across.shift - x : x + across.shift;
+  if (left) y = down.mirrored ? h - 1 - down.shift - y : y - down.shift;
+  if (right) y = down.mirrored ? h - 1 - down.shift - y : y + down.shift;
+  return Point{wrap(x, w), wrap(y, h)};
+}
+
+/// Wraps a coordinate round a side of a strip, if it has one. Returns false beyond a dead edge.
+bool bring_onto_strip(std::int64_t& coordinate, std::uint64_t side, Boundary boundary) {
+  const auto length = static_cast<std::int64_t>(side);
+  if (length == 0 || (coordinate >= 0 && coordinate < length)) return true;
+  coordinate = coordinate < 0 ? length - 1 : 0;
+  return boundary == Boundary::torus;
+}
+
+}  // namespace
+
+bool step_board(const Rule& rule, const Topology& topology, const std::vector<std::uint8_t>& now,
+                std::vector<std::uint8_t>& next, const std::function<bool()>& should_stop) {
+  const auto width = static_cast<std::int64_t>(topology.width());
+  const auto height = static_cast<std::int64_t>(topology.height());
+  const std::string suffix = to_string(topology);
+  const Seam across(suffix.substr(0, suffix.find(',')), topology.boundary());
+  const Seam down(suffix.substr(suffix.find(',') + 1), topology.boundary());
+
+  const auto cell = [&, cells = now.data()](std::int64_t x, std::int64_t y) -> unsigned {
+    if (x >= 0 && x < width && y >= 0 && y < height) [[likely]] {
+      return cells[y * width + x];
+    }
+    const std::optional<Point> seen = seen_outside(topology, across, down, x, y);
+    return seen ? cells[seen->y * width + seen->x] : 0;
+  };
+
+  for (std::int64_t y = 0; y < height; ++y) {
+    if (should_stop()) return false;
+    for (std::int64_t x = 0; x < width; ++x) {
+      unsigned neighbourhood = 0;
+      // Left to itself, GCC keeps these loops and the reference takes twice as long.
+#pragma GCC unroll 3
+      for (int dy = -1; dy <= 1; ++dy) {
+#pragma GCC unroll 3
+        for (int dx = -1; dx <= 1; ++dx) {
+          neighbourhood = neighbourhood << 1 | cell(x + dx, y + dy);
+        }
+      }
+      next[y * width + x] = rule.next_state(neighbourhood) ? 1 : 0;
+    }
+  }
+  return true;
+}
+
+Plane step_plane(const Rule& rule, const Topology& topology, const Plane& now,
+                 const std::function<void(Point cell)>& grow) {
+  // Each listed cell is one bit in the neighbourhoods of nine cells.
+  using Sighting = std::pair<Point, unsigned>;
+  std::vector<Sighting> sightings;
+  sightings.reserve(9 * now.cells.size());
+  unsigned bit = 1U << 8;
+  for (int dy = -1; dy <= 1; ++dy) {
+    for (int dx = -1; dx <= 1; ++dx, bit >>= 1) {
+      for (const Point listed : now.cells) {
+        Point cell{listed.x - dx, listed.y - dy};
+        if (bring_onto_strip(cell.x, topology.width(), topology.boundary()) &&
+            bring_onto_strip(cell.y, topology.height(), topology.boundary())) {
+          sightings.emplace_back(cell, bit);
+        }
+      }
+    }
+  }
+  std::ranges::sort(sightings, ReadingOrder(), &Sighting::first);
+
+  const unsigned empty_space = now.background ? 0b111'111'111 : 0;
+  Plane next{.background = rule.next_state(empty_space)};
+  for (auto sighting = sightings.begin(); sighting != sightings.end();) {
+    const Point cell = sighting->first;
+    unsigned neighbourhood = 0;
+    for (; sighting != sightings.end() && sighting->first == cell; ++sighting) {
+      neighbourhood |= sighting->second;
+    }
+    if (rule.next_state(neighbourhood ^ empty_space) == next.background) continue;
+    grow(cell);
+    next.cells.insert(next.cells.end(), cell);
+  }
+  return next;
+}
+
+}  // namespace tilelife::detail::reference

@@ -1,0 +1,163 @@
+// Engines are fast only over many generations at once, so the search looks at few of them. It steps
+// in strides, and records a fingerprint after each. Now and then it takes one stride a generation
+// at a time, a burst, and looks each up:
+//
+//     generation   0     6     12    18    24    30
+//     recorded     o     o     o     o     o     o
+//     looked up    ^     ^     ^     ^     ^^^^^^^
+//
+// Whatever the period, one generation of a burst lies exactly a period after a recorded one. So a
+// burst at g finds every cycle that has closed by g: these are Shanks's baby and giant steps. The
+// stride grows as the square root of the run, which makes the number of fingerprints grow likewise.
+// It is a multiple of 6, so the periods of ordinary ash show at once, without waiting for a burst.
+//
+// A match only proposes a multiple of the period. Replay checks it on the cells and narrows it
+// down.
+
+#include "periods/search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "engine/engine_table.hpp"
+#include "periods/repeats.hpp"
+#include "periods/replay.hpp"
+
+namespace tilelife {
+namespace detail {
+namespace {
+
+class CycleSearch {
+ public:
+  CycleSearch(Universe& universe, const Options& options, const std::atomic<bool>* stop,
+              const SearchTuning& tuning)
+      : universe_(universe),
+        options_(options),
+        stop_(stop),
+        tuning_(tuning),
+        start_(universe.generation()),
+        last_burst_(start_),
+        replay_(universe.snapshot(), options, stop) {}
+
+  /// May find a cycle that closes after `end`, but leaves the universe no later than that.
+  std::optional<Replay::Closure> run_to(std::uint64_t end, const Universe::Progress& progress) {
+    std::uint64_t next_burst = tuning_.first_burst;
+    while (!sample()) {
+      const std::uint64_t left = end - universe_.generation();
+      if (left == 0) {
+        // Only a burst that goes past the end can tell whether the cycle has closed by then.
+        shed_cache(universe_);
+        Universe scout(universe_.snapshot(), options_);
+        burst(scout, {});
+        break;
+      }
+      widen_stride();
+      if (age() >= next_burst && left >= stride_) {
+        // Rarer bursts would overshoot the cycle by more, and leave more to bisect.
+        next_burst = age() + age() / 3;
+        if (burst(universe_, progress)) break;
+      }
+      const std::uint64_t to_next_sample = stride_ - age() % stride_;
+      step_fully(universe_, std::min(to_next_sample, left), stop_, progress);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t age() const noexcept { return universe_.generation() - start_; }
+
+  [[nodiscard]] std::uint64_t print_of(const Universe& universe) const {
+    return fingerprint(universe) & tuning_.fingerprint_mask;
+  }
+
+  /// Hashlife may fill the memory cap, so it must make room before another universe steps.
+  void shed_cache(Universe& universe) const {
+    if (engine_info(universe.engine()).memoizes) universe = Universe(universe.snapshot(), options_);
+  }
+
+  /// Looks the present generation up and records it. Returns whether the cycle is found.
+  bool sample() {
+    const std::uint64_t print = print_of(universe_);
+    if (look_up(universe_, print, stride_)) return true;
+    samples_.emplace(print, universe_.generation());
+    return false;
+  }
+
+  /// Goes up to the generation before the next sample.
+  bool burst(Universe& walker, const Universe::Progress& progress) {
+    const Pattern first = walker.snapshot();
+    for (std::uint64_t i = 1; i < stride_ && walker.generation() < kMaxGeneration; ++i) {
+      step_fully(walker, 1, stop_, progress);
+      if (look_up(walker, print_of(walker), std::nullopt)) return true;
+    }
+    replay_.keep(first);
+    last_burst_ = first.generation();
+    return false;
+  }
+
+  /// `since_miss` is how long ago the same lag would last have been noticed, if that is known.
+  bool look_up(Universe& walker, std::uint64_t print, std::optional<std::uint64_t> since_miss) {
+    const auto before = [&](std::uint64_t generation, std::uint64_t distance) {
+      return generation - std::min(distance, generation - start_);
+    };
+    const auto [first, end] = samples_.equal_range(print);
+    for (auto match = first; match != end && !found_; ++match) {
+      const std::uint64_t seen = match->second;
+      const std::uint64_t lag = walker.generation() - seen;
+      const std::uint64_t by_burst = before(last_burst_, lag);
+      const std::uint64_t by_sample = since_miss ? before(seen, *since_miss) : by_burst;
+      shed_cache(walker);
+      found_ = replay_.find_cycle(seen, lag, {by_sample, by_burst});
+    }
+    return found_.has_value();
+  }
+
+  /// Balances the cost of the samples against that of the bursts, until the table is full.
+  void widen_stride() {
+    if (age() % (2 * stride_) != 0) return;
+    const bool full = samples_.size() >= tuning_.most_samples;
+    if (!full && age() / stride_ < 8 * stride_) return;
+    stride_ *= 2;
+    if (!full) return;
+    std::erase_if(samples_,
+                  [&](const auto& entry) { return (entry.second - start_) % stride_ != 0; });
+  }
+
+  Universe& universe_;
+  const Options& options_;
+  const std::atomic<bool>* stop_;
+  SearchTuning tuning_;
+  std::uint64_t start_;
+  std::uint64_t last_burst_;
+  std::uint64_t stride_ = 6;
+  std::unordered_multimap<std::uint64_t, std::uint64_t> samples_;  // Fingerprint to generation.
+  Replay replay_;
+  std::optional<Replay::Closure> found_;
+};
+
+}  // namespace
+
+std::optional<Cycle> search_cycle(Universe& universe, const Options& options,
+                                  std::uint64_t max_generations, const std::atomic<bool>* stop,
+                                  const Universe::Progress& progress, const SearchTuning& tuning) {
+  const std::uint64_t end = last_generation(universe.generation(), max_generations);
+  try {
+    const auto found = CycleSearch(universe, options, stop, tuning).run_to(end, progress);
+    if (!found || found->last.generation() > end) return std::nullopt;
+    universe = Universe(found->last, options);
+    return found->cycle;
+  } catch (const StepCutShort&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace detail
+
+std::optional<Cycle> step_until_periodic(Universe& universe, std::uint64_t max_generations,
+                                         const std::atomic<bool>* stop,
+                                         const Universe::Progress& progress) {
+  return detail::search_cycle(universe, universe.options(), max_generations, stop, progress, {});
+}
+
+}  // namespace tilelife

@@ -1,0 +1,150 @@
+// Each mistake is modelled by a kernel that makes it.
+
+#include "verify/investigate.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+namespace tilelife::detail::verifier {
+namespace {
+
+constexpr unsigned kCentre = 1U << 4;
+
+Grid correct(const Trial& trial) { return advance(trial, reference_options(), nullptr); }
+
+Grid correct(const Trial& like, Grid board) {
+  return correct({like.world, std::move(board), like.generations});
+}
+
+Grid transposed(const Grid& grid) {
+  return make_grid({grid.size.height, grid.size.width},
+                   [&](std::int64_t x, std::int64_t y) { return grid.at(y, x); });
+}
+
+/// The same bytes, cut into rows as long as the board is tall.
+Grid with_sides_swapped(Grid grid) {
+  std::swap(grid.size.width, grid.size.height);
+  return grid;
+}
+
+Grid inverted(Grid grid) {
+  for (std::uint8_t& cell : grid.cells) cell ^= 1U;
+  return grid;
+}
+
+Grid in_place(const Trial& trial, Grid grid) {
+  for (std::uint64_t done = 0; done < trial.generations; ++done) {
+    for (std::int64_t i = 0; i < grid.size.area(); ++i) {
+      const auto [x, y] = grid.position_of(i);
+      grid.at(x, y) = trial.world.rule.next_state(trial.world.neighbourhood(grid, {x, y}));
+    }
+  }
+  return grid;
+}
+
+Grid counting_itself(const Trial& trial) {
+  Grid grid = trial.board;
+  for (std::uint64_t done = 0; done < trial.generations; ++done) {
+    grid = make_grid(grid.size, [&](std::int64_t x, std::int64_t y) {
+      unsigned bits = trial.world.neighbourhood(grid, {x, y});
+      if ((bits & kCentre) == 0) return trial.world.rule.next_state(bits);
+      bits |= bits + 1;  // One more neighbour, in the first free place. No rule survives on nine.
+      return std::popcount(bits) <= 9 && trial.world.rule.next_state(bits);
+    });
+  }
+  return grid;
+}
+
+/// Computes the interior alone. The edge gets `state`, or without one keeps its cells.
+Grid interior_only(const Trial& trial, std::optional<std::uint8_t> state) {
+  Grid grid = trial.board;
+  const Shape size = grid.size;
+  for (std::uint64_t done = 0; done < trial.generations; ++done) {
+    const Grid next = correct({trial.world, grid, 1});
+    grid = make_grid(size, [&](std::int64_t x, std::int64_t y) {
+      const bool on_edge = x == 0 || y == 0 || x == size.width - 1 || y == size.height - 1;
+      return on_edge ? state.value_or(grid.at(x, y)) : next.at(x, y);
+    });
+  }
+  return grid;
+}
+
+struct Model {
+  Diagnosis diagnosis;
+  Grid (*predict)(const Trial& trial);
+};
+
+constexpr std::string_view kInPlace =
+    "cells are updated in place without a copy, so some see new neighbours";
+
+constexpr std::array<Model, 16> kModels{{
+    {{Mistake::torus_edges, "the edges wrap round as on a plain torus, but should not"},
+     [](const Trial& t) {
+       return correct({{t.world.rule, edges_like(Boundary::torus)}, t.board, t.generations});
+     }},
+    {{Mistake::dead_edges, "the edges are dead, but should wrap round"},
+     [](const Trial& t) {
+       return correct({{t.world.rule, edges_like(Boundary::dead)}, t.board, t.generations});
+     }},
+    {{Mistake::in_place, kInPlace}, [](const Trial& t) { return in_place(t, t.board); }},
+    {{Mistake::in_place, kInPlace},
+     [](const Trial& t) { return transposed(in_place(t, transposed(t.board))); }},
+    {{Mistake::counts_itself, "the cell itself is counted among its neighbours"}, counting_itself},
+    {{Mistake::transposed, "the axes are transposed in the output"},
+     [](const Trial& t) { return transposed(correct(t)); }},
+    {{Mistake::transposed, "the axes are transposed: the input is read column by column"},
+     [](const Trial& t) { return correct(t, transposed(with_sides_swapped(t.board))); }},
+    {{Mistake::transposed, "the axes are transposed: the width and the height are swapped"},
+     [](const Trial& t) { return correct(t, with_sides_swapped(t.board)); }},
+    {{Mistake::inverted, "the polarity is inverted in the output"},
+     [](const Trial& t) { return inverted(correct(t)); }},
+    {{Mistake::inverted, "the polarity is inverted in the input"},
+     [](const Trial& t) { return correct(t, inverted(t.board)); }},
+    {{Mistake::inverted, "the polarity is inverted: 0 is taken to be alive"},
+     [](const Trial& t) { return inverted(correct(t, inverted(t.board))); }},
+    {{Mistake::extra_generation, "it runs one generation too many"},
+     [](const Trial& t) {
+       return correct({t.world, t.board, t.generations + 1});
+     }},
+    {{Mistake::missing_generation, "it runs one generation too few"},
+     [](const Trial& t) {
+       return correct({t.world, t.board, t.generations - 1});
+     }},
+    {{Mistake::edges_unchanged, "the edges are left unchanged; only the interior is computed"},
+     [](const Trial& t) { return interior_only(t, std::nullopt); }},
+    {{Mistake::edges_unchanged, "the edges are left unchanged in an output that starts out dead"},
+     [](const Trial& t) { return interior_only(t, 0); }},
+    {{Mistake::edges_unchanged, "the edges are left unchanged; only the interior is written"},
+     [](const Trial& t) { return interior_only(t, kUnwritten); }},
+}};
+
+}  // namespace
+
+Diagnosis diagnose(const Checker& checker, const Failure& found, const Failure& smallest) {
+  const Settings& settings = checker.settings();
+  std::vector<Model> suspects(kModels.begin(), kModels.end());
+  const auto keep_those_giving = [&](const Grid& cells, const Trial& trial) {
+    std::erase_if(suspects, [&](const Model& model) {
+      throw_if_stopped(settings.stop);
+      // Sizes are left out, since a kernel that fills a buffer cannot change them.
+      return model.predict(trial).cells != cells.cells;
+    });
+  };
+  keep_those_giving(smallest.answer.cells, smallest.trial);
+  keep_those_giving(found.answer.cells, found.trial);
+
+  const Shape seen = found.trial.board.size;
+  const Shape size =
+      settings.sizes_in(found.trial.world)
+          .fit({std::max<std::int64_t>(seen.width, 12), std::max<std::int64_t>(seen.height, 9)});
+  require_room(size);
+  for (std::uint64_t seed = 1; seed <= 3 && !suspects.empty(); ++seed) {
+    const Trial probe{found.trial.world, soup(size, 0.4, seed), found.trial.generations};
+    keep_those_giving(checker.subject().run(probe).cells, probe);
+  }
+  return suspects.empty() ? Diagnosis{} : suspects.front().diagnosis;
+}
+
+}  // namespace tilelife::detail::verifier

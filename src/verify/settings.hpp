@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "verify/trial.hpp"
+
+namespace tilelife::detail::verifier {
+
+/// The sizes that a kernel accepts.
+struct SizeLimits {
+  Shape least{1, 1};
+  Shape most{kMaxCoordinate, kMaxCoordinate};
+  Shape multiple{1, 1};
+  bool square = false;
+  std::vector<Shape> listed;
+
+  /// An accepted size near `wanted`. Errors: bad_input if the limits contradict each other.
+  [[nodiscard]] Shape fit(Shape wanted) const;
+};
+
+/// The inside of a VerifyOptions.
+struct Settings {
+  [[nodiscard]] static const Settings& of(const VerifyOptions& options) noexcept;
+
+  /// `fallback`, with whatever the caller named in its place.
+  [[nodiscard]] World world(const World& fallback = {}) const {
+    const bool replaced = boundary && boundary != fallback.edges.boundary();
+    return {rule.value_or(fallback.rule), replaced ? edges_like(*boundary) : fallback.edges};
+  }
+
+  /// The sizes that both the kernel and the world accept.
+  [[nodiscard]] SizeLimits sizes_in(const World& world) const {
+    SizeLimits limits = sizes;
+    limits.square |= world.edges.boundary() == Boundary::sphere;
+    return limits;
+  }
+
+  [[nodiscard]] Grid expected(const Trial& trial) const {
+    return advance(trial, reference_options(), stop);
+  }
+
+  std::optional<Rule> rule;
+  std::optional<Boundary> boundary;
+  std::uint64_t seed = 0;
+  SizeLimits sizes;
+  std::vector<Pattern> boards;
+  std::uint64_t generations = 0;
+  std::uint64_t repeats = 1;
+  bool shrinking = true;
+  bool isolated = false;
+  std::chrono::duration<double> timeout{10};
+  Format format = Format::text;
+  const std::atomic<bool>* stop = nullptr;
+  VerifyOptions::Progress progress;
+};
+
+}  // namespace tilelife::detail::verifier

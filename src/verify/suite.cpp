@@ -1,0 +1,254 @@
+#include "verify/suite.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <random>
+#include <tuple>
+
+#include "base/fail.hpp"
+#include "base/integers.hpp"
+
+namespace tilelife::detail::verifier {
+namespace {
+
+/// Where words, vectors, GPU blocks and bands of rows end.
+constexpr std::array<std::int64_t, 7> kSeams{8, 16, 32, 64, 128, 256, 512};
+
+constexpr double kLivelyDensity = 0.4;
+
+/// A glider heading down and right crosses a line just ahead of it within this many generations.
+constexpr std::uint64_t kCrossingTime = 20;
+
+/// Adds as much of a glider as fits. It heads down and right from the 3x3 cells at `corner`.
+void add_glider(Grid& grid, Point corner) {
+  for (const Point cell : {Point{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}) {
+    const std::int64_t x = corner.x + cell.x;
+    const std::int64_t y = corner.y + cell.y;
+    if (x >= 0 && x < grid.size.width && y >= 0 && y < grid.size.height) grid.at(x, y) = 1;
+  }
+}
+
+Grid mirrored(const Grid& grid, bool across, bool down) {
+  const Shape size = grid.size;
+  return make_grid(size, [&](std::int64_t x, std::int64_t y) {
+    return grid.at(across ? size.width - 1 - x : x, down ? size.height - 1 - y : y);
+  });
+}
+
+/// A glider before each seam between columns or rows, heading away from the origin or towards it.
+Grid gliders_at_seams(Shape size, bool between_columns, bool homewards) {
+  Grid grid(size);
+  for (const std::int64_t seam : kSeams) {
+    const std::int64_t side = between_columns ? size.width : size.height;
+    const std::int64_t start = (homewards ? side - seam : seam) - 4;
+    add_glider(grid, between_columns ? Point{start, 1} : Point{1, start});
+  }
+  return mirrored(grid, homewards, homewards);
+}
+
+class Suite {
+ public:
+  Suite(const Settings& settings, const World& world, Breadth breadth)
+      : settings_(settings),
+        world_(world),
+        sizes_(settings.sizes_in(world)),
+        most_updates_(breadth == Breadth::brief ? 200'000 : 4'000'000),
+        random_(settings.seed) {
+    // An ordinary board opens: on a tiny one, most faults look alike.
+    add_soup({12, 9});
+    add_odd_sizes();
+    add_sizes_around_seams(1);
+    add_neighbourhoods();
+    add_edges_and_corners();
+    add_gliders();
+    add_densities();
+    add_runs();
+    if (breadth == Breadth::thorough) add_many_more();
+    if (breadth == Breadth::wide && !sizes_.square) add_strip_widths();
+    std::ranges::stable_sort(cases_.begin() + 1, cases_.end(), {}, [](const Case& entry) {
+      return Uint128(entry.size.area()) * entry.generations;
+    });
+  }
+
+  [[nodiscard]] std::vector<Case> cases() && { return std::move(cases_); }
+
+ private:
+  void add(std::string name, Shape wanted, std::uint64_t generations,
+           std::function<Grid(Shape)> draw) {
+    const Shape size = sizes_.fit(wanted);
+    require_room(size);
+    // Size limits can turn small boards into large ones, and many boards into the same.
+    const auto affordable = static_cast<std::uint64_t>(most_updates_ / size.area());
+    generations = std::min(generations, std::max<std::uint64_t>(affordable, 3));
+    if (settings_.generations != 0) generations = std::min(generations, settings_.generations);
+    const std::int64_t alike = copies_[{name, size, generations}]++;
+    if (alike * size.area() > most_updates_ / 16) return;
+    cases_.push_back({std::move(name), world_, size, generations, std::move(draw)});
+  }
+
+  void add_soup(Shape wanted, std::uint64_t generations = 1, double density = kLivelyDensity) {
+    add(fmt::format("a soup of density {}", density), wanted, generations,
+        [density, seed = random_()](Shape size) { return soup(size, density, seed); });
+  }
+
+  void add_full(Shape wanted) {
+    add("a full board", wanted, 1, [](Shape size) { return Grid(size, 1); });
+  }
+
+  void add_odd_sizes() {
+    for (const Shape size : {Shape{1, 1}, {5, 4}, {65, 9}}) {
+      add("an empty board", size, 1, [](Shape fitted) { return Grid(fitted); });
+      add_full(size);
+    }
+    for (const Shape size : {Shape{1, 2}, {2, 1}, {1, 3}, {3, 1}, {2, 2}, {3, 3}, {64, 8}}) {
+      add_full(size);
+    }
+    for (const Shape size : {Shape{1, 67}, {67, 1}, {2, 29}, {29, 2}}) add_soup(size, 1, 0.6);
+    for (const Shape size : {Shape{5, 7}, {13, 11}, {31, 37}, {101, 3}, {3, 101}, {16, 16}}) {
+      add_soup(size);
+    }
+    for (const Shape size : sizes_.listed) {
+      for (const std::uint64_t generations : {1, 2, 3}) add_soup(size, generations);
+    }
+  }
+
+  /// The other side is long enough that a bug in one line of cells is all but sure to show.
+  void add_sizes_around_seams(std::uint64_t generations) {
+    for (const std::int64_t seam : kSeams) {
+      for (const std::int64_t side : {seam - 1, seam, seam + 1}) {
+        add_soup({side, 30}, generations);
+        add_soup({30, side}, generations);
+      }
+    }
+    for (const std::int64_t height : {12, 24, 100}) add_soup({30, height}, generations);
+  }
+
+  /// Each is a 3x3 block, and small boards take them in turns.
+  void add_neighbourhoods() {
+    constexpr std::int64_t kCount = 512;
+    const Shape fitted = sizes_.fit({96, 48});
+    require_room(fitted);
+    const std::int64_t across = fitted.width / 3;
+    const std::int64_t per_board = across * (fitted.height / 3);
+    for (std::int64_t first = 0; per_board != 0 && first < kCount; first += per_board) {
+      add(fmt::format("the neighbourhoods {} to {}", first,
+                      std::min(first + per_board, kCount) - 1),
+          fitted, 1, [=](Shape size) {
+            return make_grid(size, [=](std::int64_t x, std::int64_t y) {
+              return (first + y / 3 * across + x / 3) >> (y % 3 * 3 + x % 3) & 1;
+            });
+          });
+    }
+  }
+
+  void add_edges_and_corners() {
+    // A corner sees 2x2 cells, so these are all that it can see within dead edges.
+    for (unsigned bits = 1; bits < 16; ++bits) {
+      add(fmt::format("corner pattern {}", bits), {7, 6}, 1, [bits](Shape size) {
+        return make_grid(size, [&](std::int64_t x, std::int64_t y) {
+          const std::int64_t in_x = std::min(x, size.width - 1 - x);
+          const std::int64_t in_y = std::min(y, size.height - 1 - y);
+          return in_x < 2 && in_y < 2 && (bits >> (2 * in_y + in_x) & 1U) != 0;
+        });
+      });
+    }
+    constexpr std::array<std::string_view, 4> kEdges{"left", "top", "right", "bottom"};
+    for (std::size_t edge = 0; edge < kEdges.size(); ++edge) {
+      add(fmt::format("a live {} edge", kEdges[edge]), {9, 7}, 1, [edge](Shape size) {
+        return make_grid(size, [&](std::int64_t x, std::int64_t y) {
+          return std::array{x == 0, y == 0, x == size.width - 1, y == size.height - 1}[edge];
+        });
+      });
+    }
+  }
+
+  void add_gliders() {
+    for (const bool back : {false, true}) {
+      const std::string_view way = back ? "backwards" : "forwards";
+      add(fmt::format("gliders crossing columns {}", way), {520, 10}, kCrossingTime,
+          [back](Shape size) { return gliders_at_seams(size, true, back); });
+      add(fmt::format("gliders crossing rows {}", way), {10, 264}, kCrossingTime,
+          [back](Shape size) { return gliders_at_seams(size, false, back); });
+      for (const bool up : {false, true}) {
+        add(fmt::format("a glider leaving at the {} {}", up ? "top" : "bottom",
+                        back ? "left" : "right"),
+            {9, 8}, kCrossingTime, [back, up](Shape size) {
+              Grid grid(size);
+              add_glider(grid, {size.width - 4, size.height - 4});
+              return mirrored(grid, back, up);
+            });
+      }
+    }
+  }
+
+  void add_densities() {
+    for (const double density : {0.05, 0.2, 0.5, 0.7, 0.95}) add_soup({40, 30}, 1, density);
+  }
+
+  void add_runs() {
+    for (const std::uint64_t generations : {2, 3, 4, 5, 8, 9, 16, 17}) {
+      add_soup({19, 14}, generations);
+    }
+    add_soup({70, 40}, 3);
+    add_soup({131, 67}, 2);
+    add_soup({32, 24}, 100);
+    add_soup({24, 20}, 257);
+  }
+
+  void add_many_more() {
+    for (const std::uint64_t generations : {2, 5}) add_sizes_around_seams(generations);
+    const auto up_to = [&](std::uint64_t most) { return 1 + random_() % most; };
+    for (std::int64_t side = 1; side <= 72; ++side) {
+      add_soup({side, static_cast<std::int64_t>(up_to(40))}, up_to(3));
+      add_soup({static_cast<std::int64_t>(up_to(40)), side}, up_to(3));
+    }
+    add_soup({523, 269}, 3);
+    add_soup({130, 70}, 65);
+    add_soup({48, 40}, 1000);
+  }
+
+  void add_strip_widths() {
+    for (const std::int64_t seam : {512, 1024, 2048, 4096}) {
+      for (const std::int64_t width : {seam - 1, seam, seam + 1}) add_soup({width, 11}, 7);
+    }
+    add_soup({8300, 19}, 6);
+    add_soup({700, 45}, 40);
+  }
+
+  const Settings& settings_;
+  World world_;
+  SizeLimits sizes_;
+  std::int64_t most_updates_;  // In one run.
+  std::mt19937_64 random_;     // The standard fixes its output, unlike that of the distributions.
+  std::map<std::tuple<std::string, Shape, std::uint64_t>, std::int64_t> copies_;
+  std::vector<Case> cases_;
+};
+
+Case own_case(const Settings& settings, std::size_t index) {
+  const Pattern& board = settings.boards[index];
+  const Topology topology = board.topology();
+  const Shape size = checked_size(topology.width(), topology.height());
+  require_room(size);
+  if (settings.sizes.fit(size) != size) {
+    fail(ErrorKind::bad_input, "the {}x{} board is outside the size limits given", size.width,
+         size.height);
+  }
+  return {settings.boards.size() == 1 ? "your board" : fmt::format("your board {}", index + 1),
+          settings.world({board.rule(), topology}), size,
+          std::max<std::uint64_t>(settings.generations, 1),
+          [board](Shape whole) { return Grid(board, whole); }};
+}
+
+}  // namespace
+
+std::vector<Case> make_cases(const Settings& settings, const World& world, Breadth breadth) {
+  if (settings.boards.empty()) return Suite(settings, world, breadth).cases();
+  std::vector<Case> cases;
+  for (std::size_t i = 0; i < settings.boards.size(); ++i) cases.push_back(own_case(settings, i));
+  return cases;
+}
+
+}  // namespace tilelife::detail::verifier

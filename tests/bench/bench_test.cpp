@@ -1,0 +1,140 @@
+// What a scaling study reports. Nothing here depends on how fast it ran.
+
+#include <gtest/gtest.h>
+
+#include "bench/results.hpp"
+#include "support/boards.hpp"
+#include "support/errors.hpp"
+#include "support/temp_dir.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using detail::BenchResults;
+using detail::MeasuredRow;
+
+BenchOptions quick() {
+  return BenchOptions().set_generations(6).set_repeats(2).set_engine_options(
+      Options().set_max_memory(16 << 20));
+}
+
+std::uint64_t reference_digest(const BenchRow& row) {
+  return reference_future(soup_on({Boundary::torus, row.size.width, row.size.height}, 0),
+                          row.generations)
+      .digest();
+}
+
+bool mentions(const std::string& text, const char* part) {
+  return text.find(part) != std::string::npos;
+}
+
+TEST(Bench, HasARowForEachDistinctCombinationWithTheReferencesDigest) {
+  const BenchReport report = bench(quick()
+                                       .set_sizes({{600, 40}})
+                                       .set_engines({Engine::reference, Engine::packed})
+                                       .set_tile_sizes({{0, 0}, {512, 10}})
+                                       .set_threads({3, 1, 3}));
+  ASSERT_EQ(report.row_count(), 2U + 4U);  // The reference has no tiles.
+  EXPECT_TRUE(report.ok());
+  for (std::size_t i = 0; i < report.row_count(); ++i) {
+    const BenchRow& row = report.row(i);
+    EXPECT_EQ(row.threads, i % 2 == 0 ? 1U : 3U);
+    EXPECT_EQ(row.digest, reference_digest(row));
+    EXPECT_DOUBLE_EQ(row.cell_updates_per_second, 600 * 40 * 6 / row.seconds);
+    EXPECT_DOUBLE_EQ(row.ceiling_share * row.ceiling * row.threads, row.cell_updates_per_second);
+    EXPECT_TRUE(row.min_seconds <= row.seconds && row.seconds <= row.max_seconds);
+  }
+  EXPECT_TRUE(mentions(report.text(BenchFormat::json), "bandwidth may be that of a cache"));
+  EXPECT_EQ(report.row(1).threads_used, 1U);
+  EXPECT_EQ(report.row(5).threads_used, 3U);
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "no row 6", [&] { (void)report.row(6); }));
+}
+
+TEST(Bench, WeakScalingGrowsTheBoardWithTheThreads) {
+  const BenchReport report =
+      bench(quick().set_weak(true).set_sizes({{64, 10}}).set_threads({1, 4}));
+  EXPECT_EQ(report.row(1).size, (Size{64, 40}));
+  EXPECT_EQ(report.row(1).digest, reference_digest(report.row(1)));
+  EXPECT_TRUE(report.ok());
+}
+
+TEST(Bench, RefusesABadCombinationBeforeMeasuringAny) {
+  const auto refuses = [](BenchOptions options, ErrorKind kind, const char* cause) {
+    options.set_progress([](std::size_t, std::size_t) { ADD_FAILURE() << "it started"; });
+    EXPECT_TRUE(fails_with(kind, cause, [&] { (void)bench(options); }));
+  };
+  refuses(quick().set_sizes({{64, 64}, {1 << 20, 1 << 20}}), ErrorKind::limit, "memory cap");
+  refuses(quick().set_sizes({{64, 64}, {0, 5}}), ErrorKind::bad_input, "no cells");
+  refuses(quick().set_sizes({{64, 64}}).set_isas({"scalar", "mmx"}), ErrorKind::bad_input, "mmx");
+  refuses(quick().set_boundary(Boundary::infinite), ErrorKind::bad_input, "infinite");
+  refuses(quick().set_weak(true).set_sizes({{1, std::uint64_t{1} << 62}}).set_threads({4}),
+          ErrorKind::limit, "too tall");
+}
+
+/// A study as a four-processor machine might have measured it.
+BenchResults made_up_results() {
+  BenchResults results{
+      .settings = detail::BenchSettings::resolve(quick().set_sizes({{8, 8}}).set_threads({2, 4})),
+      .processor = "Fast <b>, \"new\" & cool",
+      .processors = 4};
+  for (const unsigned threads : {2, 4}) {
+    MeasuredRow& row = results.rows.emplace_back();
+    row.size = row.base_size = {8, 8};
+    row.threads = row.threads_used = threads;
+    row.generations = 6;
+    row.seconds = row.min_seconds = row.max_seconds = 1;
+    row.cell_updates_per_second = threads == 2 ? 10e9 : 15e9;
+    row.ceiling = 8e9;
+    row.digest = 0xABC;
+  }
+  detail::compute_scaling(results.rows);
+  return results;
+}
+
+BenchReport report_of(const BenchResults& results) { return results.report(); }
+
+TEST(Bench, ScalingIsAgainstTheFewestThreads) {
+  const BenchReport report = report_of(made_up_results());
+  EXPECT_DOUBLE_EQ(report.row(0).efficiency, 1);
+  EXPECT_DOUBLE_EQ(report.row(1).speedup, 1.5);
+  EXPECT_DOUBLE_EQ(report.row(1).efficiency, 0.75);
+  EXPECT_TRUE(report.warnings().empty());
+}
+
+TEST(Bench, RowsThatDisagreeFailTheStudy) {
+  for (const bool only_at_the_end : {false, true}) {
+    BenchResults results = made_up_results();
+    ++(only_at_the_end ? results.rows[1].final_digest : results.rows[1].digest);
+    const BenchReport report = report_of(results);
+    EXPECT_FALSE(report.ok());
+    EXPECT_TRUE(mentions(report.warnings().at(0), "different cells"));
+    EXPECT_TRUE(mentions(report.text(BenchFormat::json), R"("ok":false)"));
+  }
+}
+
+TEST(Bench, WarnsOfABusyOversubscribedOrNoisyMachine) {
+  BenchResults results = made_up_results();
+  results.other_load = 0.5;
+  results.processors = 2;
+  results.rows[0].max_seconds = 2;
+  const std::vector<std::string> warnings = report_of(results).warnings();
+  ASSERT_EQ(warnings.size(), 3U);
+  EXPECT_TRUE(mentions(warnings[0], "busy"));
+  EXPECT_TRUE(mentions(warnings[1], "4 threads, but only 2"));
+  EXPECT_TRUE(mentions(warnings[2], "noisy"));
+}
+
+TEST(Bench, TheProcessorsNameStaysTextInEveryFormat) {
+  const BenchReport report = report_of(made_up_results());
+  EXPECT_TRUE(mentions(report.text(BenchFormat::csv), R"(,"Fast <b>, ""new"" & cool",)"));
+  EXPECT_TRUE(mentions(report.text(BenchFormat::json), R"("Fast <b>, \"new\" & cool")"));
+  const TempDir folder;
+  report.save(folder / "chart.svg", BenchFormat::svg);
+  const std::string svg = read_file(folder / "chart.svg");
+  EXPECT_TRUE(mentions(svg, "Fast &#60;b&#62;, \"new\" &#38; cool"));
+  EXPECT_TRUE(mentions(svg, ">ideal<") && mentions(svg, ">ceiling"));
+  EXPECT_FALSE(mentions(svg, "nan") || mentions(svg, "inf"));
+}
+
+}  // namespace
+}  // namespace tilelife::test

@@ -1,2 +1,0 @@
-tilelife_add_tests(kernel block_kernels_test.cpp kernels_test.cpp model_kernels.cpp)
-tilelife_lighten_sanitizers(kernel_tests model_kernels.cpp)

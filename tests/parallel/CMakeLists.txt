@@ -1,1 +1,0 @@
-tilelife_add_tests(parallel executor_test.cpp)
