@@ -10,7 +10,7 @@
 
 namespace tilelife::detail {
 
-bool CellSetBackend::scans_in_parallel() const noexcept {
+bool CellSetBackend::scans_in_parallel() const {
   const EngineInfo& info = engine_info(engine());
   return info.uses_kernels && !info.skips_cells;
 }

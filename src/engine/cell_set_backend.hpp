@@ -29,7 +29,7 @@ class CellSetBackend : public Backend {
 
  private:
   /// Whether the cells are a whole board that the threads and the kernels may work on.
-  [[nodiscard]] bool scans_in_parallel() const noexcept;
+  [[nodiscard]] bool scans_in_parallel() const;
 
   Context& context_;
 };

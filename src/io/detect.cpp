@@ -3,12 +3,12 @@
 #include <array>
 #include <utility>
 
+#include "io/detect.hpp"
 #include "io/format/legend.hpp"
 #include "io/format/matrix.hpp"
 #include "io/format/stated_size.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
-#include "io/text/titles.hpp"
 #include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
@@ -123,6 +123,23 @@ std::optional<Format> sized_format(std::string_view text) {
   return cut_line(text).find_first_of(",;") != std::string_view::npos ? Format::csv : Format::text;
 }
 
+bool places_cells(std::string_view line) { return starts_with_word(line, "#p ") || line == "#P"; }
+
+bool is_setting(std::string_view line) {
+  return places_cells(line) || is_rule_comment(line, "#r") || starts_with_word(line, "#r ") ||
+         starts_with_word(line, "#cxrle");
+}
+
+/// `layout` with the format of the data that starts with `line`, or else no layout.
+Layout with_data(Layout layout, std::string_view line, std::string_view below, bool has_block) {
+  if (below.empty() && starts_like_apgcode(line)) return {Format::apgcode, layout.start};
+  layout.format = unmarked_format(line);
+  if (!layout.format || (!layout.title.empty() && !is_surely_data(*layout.format, line, below)))
+    return {};
+  if (has_block && layout.format == Format::cells) layout.format = Format::life105;
+  return layout;
+}
+
 Layout find_layout(std::string_view text, const FileSettings& settings) {
   constexpr int kMostTitles = 8;
   Layout layout{.start = text};
@@ -134,9 +151,8 @@ Layout find_layout(std::string_view text, const FileSettings& settings) {
     const std::optional<Format> sized = sized_format(text);
     const std::string_view line = cut_filled_line(text);
     if (line.starts_with('#') || line.starts_with("//")) {
-      has_block |= starts_with_word(line, "#p ") || line == "#P";
-      has_setting |= has_block || is_rule_comment(line, "#r") || starts_with_word(line, "#r ") ||
-                     starts_with_word(line, "#cxrle");
+      has_block |= places_cells(line);
+      has_setting |= is_setting(line);
       continue;
     }
     std::string_view rest = text;
@@ -152,13 +168,9 @@ Layout find_layout(std::string_view text, const FileSettings& settings) {
       ++titles;
       continue;
     }
-    if (sized) return {sized, layout.start, layout.title};
-    if (!settings.alive.empty()) return {Format::cells, layout.start, layout.title};
-    if (below.empty() && starts_like_apgcode(line)) return {Format::apgcode, layout.start};
-    layout.format = unmarked_format(line);
-    if (!layout.format || (titles != 0 && !is_surely_data(*layout.format, line, below))) break;
-    if (has_block && layout.format == Format::cells) layout.format = Format::life105;
-    return layout;
+    if (sized || !settings.alive.empty())
+      return {sized.value_or(Format::cells), layout.start, layout.title};
+    return with_data(layout, line, below, has_block);
   }
   return {};
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <string_view>
 #include "io/settings.hpp"
 #include "io/text/scanner.hpp"
 
@@ -16,5 +17,9 @@ void refuse_foreign_format(Scanner& bytes);
 /// The format of decoded text, unless the settings name one. Passes any titles above the pattern.
 /// Errors: bad_input for an empty file or junk.
 Format find_text_format(Scanner& in, const FileSettings& settings);
+
+/// Whether `line` is words about the pattern, or a table's column names, and can be left out.
+/// It cannot if it may be a spoilt row like the line `below` it, or may state the rule.
+bool is_title(std::string_view line, std::string_view below);
 
 }  // namespace tilelife::detail

@@ -43,15 +43,13 @@ void SharedFile::check(int result, bool whole) const {
 }
 
 void SharedFile::transfer(auto* call, std::uint64_t offset, auto bytes) const {
-  for (std::size_t at = 0; at < bytes.size();) {
-    const auto count = static_cast<int>(std::min(kMostBytesInCall, bytes.size() - at));
+  for (int moved = 0; !bytes.empty(); offset += moved, bytes = bytes.subspan(moved)) {
+    const auto count = static_cast<int>(std::min(kMostBytesInCall, bytes.size()));
     MPI_Status status{};
     errno = 0;
-    check(call(file_, static_cast<MPI_Offset>(offset + at), &bytes[at], count, MPI_BYTE, &status));
-    int moved = 0;
+    check(call(file_, static_cast<MPI_Offset>(offset), bytes.data(), count, MPI_BYTE, &status));
     MPI_Get_count(&status, MPI_BYTE, &moved);
     check(MPI_SUCCESS, moved > 0);
-    at += moved;
   }
 }
 

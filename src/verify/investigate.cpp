@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "verify/investigate.hpp"
 #include "topology/edges.hpp"
+#include "verify/investigate.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {

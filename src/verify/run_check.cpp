@@ -8,10 +8,10 @@
 #include "base/fail.hpp"
 #include "base/rect.hpp"
 #include "tilelife/diff.hpp"
+#include "topology/edges.hpp"
 #include "verify/checker.hpp"
 #include "verify/engines.hpp"
 #include "verify/verdict.hpp"
-#include "topology/edges.hpp"
 
 namespace tilelife {
 namespace detail::verifier {

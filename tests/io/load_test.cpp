@@ -106,8 +106,9 @@ TEST(Load, RefusesBrokenUtf16) {
   const std::string start = utf16("x = 3, y = 3\nbo$2bo$", false);
   const std::string lone_surrogate("\x00\xDC", 2);
   const std::string rest = utf16("3o!\n", false).substr(2);
+  const std::array broken{start + lone_surrogate + rest, start + "3"};
   EXPECT_EQ(load_string(start + rest).live_cells(), kGlider);
-  for (const std::string& bytes : {start + lone_surrogate + rest, start + "3"}) {
+  for (const std::string& bytes : broken) {
     EXPECT_TRUE(fails_with(ErrorKind::bad_input, "UTF-16", [&] { (void)load_string(bytes); }));
   }
 }

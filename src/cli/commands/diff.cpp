@@ -29,9 +29,8 @@ JsonObject summarise(const Difference& difference) {
 
 /// Sizes are not compared, but two different ones are worth knowing about.
 std::string size_note(const Topology& a, const Topology& b) {
-  if (!a.is_bounded() || !b.is_bounded() || (a.width() == b.width() && a.height() == b.height())) {
-    return {};
-  }
+  const bool same_size = a.width() == b.width() && a.height() == b.height();
+  if (same_size || !a.is_bounded() || !b.is_bounded()) return {};
   return fmt::format("Note that A's board is {}x{} and B's is {}x{}.\n", a.width(), a.height(),
                      b.width(), b.height());
 }

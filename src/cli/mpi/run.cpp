@@ -10,9 +10,9 @@
 #include "cli/options/output.hpp"
 #include "cli/options/values.hpp"
 #include "cli/run/checkpoint_saver.hpp"
-#include "cli/run/until_periodic.hpp"
 #include "cli/run/simulation.hpp"
 #include "cli/run/time_series.hpp"
+#include "cli/run/until_periodic.hpp"
 #include "cli/terminal/console.hpp"
 #include "platform/program/signals.hpp"
 

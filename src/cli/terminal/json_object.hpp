@@ -49,8 +49,8 @@ class JsonObject {
 
   template <class T>
   static std::string spell(const std::vector<T>& values) {
-    std::vector<std::string> items;
-    for (const T& value : values) items.push_back(spell(value));
+    std::vector<std::string> items(values.size());
+    for (std::size_t i = 0; i < items.size(); ++i) items[i] = spell(values[i]);
     return fmt::format("[{}]", fmt::join(items, ","));
   }
 

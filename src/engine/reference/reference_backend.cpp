@@ -54,7 +54,7 @@ class ReferenceBoard final : public ReferenceBackend {
   }
 
   [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override {
-    return copy_to_bitmap(context(), cells(), 2 * now_.size());
+    return copy_to_bitmap(context(), cells(), Uint128{now_.size()} * 2);
   }
 
  private:

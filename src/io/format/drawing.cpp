@@ -3,12 +3,12 @@
 #include <array>
 
 #include "base/memory_cap.hpp"
+#include "base/text.hpp"
 #include "cells/pattern_state.hpp"
 #include "io/cell_builders.hpp"
 #include "io/format/indentation.hpp"
 #include "io/format/legend.hpp"
 #include "io/format/stated_size.hpp"
-#include "base/text.hpp"
 
 namespace tilelife::detail {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "io/format/matrix.hpp"
@@ -24,7 +23,9 @@ std::string with_symbols_of(std::string_view text, std::string symbols = {}) {
   std::array<bool, 256> seen{};
   for (const char c : symbols) seen[static_cast<unsigned char>(c)] = true;
   for (const char c : text) {
-    if (!std::exchange(seen[static_cast<unsigned char>(c)], true) && !is_blank(c)) symbols += c;
+    if (seen[static_cast<unsigned char>(c)]) continue;
+    seen[static_cast<unsigned char>(c)] = true;
+    if (!is_blank(c)) symbols += c;
   }
   return symbols;
 }

@@ -107,9 +107,10 @@ class RowsOfOnes {
     alike_ &= row == first_ && column == column_;
   }
 
-  void check(const FileSettings& settings) const {
+  void check(const Pattern& board, const FileSettings& settings) const {
     constexpr std::string_view kAdvice = "if blanks are dead cells, write 0 or use --alive 1";
-    if (!only_ones_) return;
+    const Topology size = board.topology();
+    if (!only_ones_ || board.population() != size.width() * size.height()) return;
     if (!alike_)
       fail(ErrorKind::bad_input, "the rows hold only 1, and are spaced unalike; {}", kAdvice);
     if (!consists_only_of(first_, "1"))
@@ -169,8 +170,7 @@ Pattern read_rows(Scanner& in, const FileSettings& settings) {
   }
   Pattern board = matrix.finish();
   if (stated) require_stated_size(*stated, {board.topology().width(), board.topology().height()});
-  if (board.population() == board.topology().width() * board.topology().height())
-    ones.check(settings);
+  ones.check(board, settings);
   return board;
 }
 

@@ -22,7 +22,6 @@ from ._arguments import (
     topology_from,
 )
 
-
 _PICKLE_VERSION = 1
 _Self = TypeVar("_Self", bound="Cells")
 

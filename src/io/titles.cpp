@@ -1,4 +1,4 @@
-#include "io/text/titles.hpp"
+#include "io/detect.hpp"
 
 #include <algorithm>
 #include <string>
