@@ -41,8 +41,7 @@ BytePass::BytePass(Context& context, const Rect& board, bool in_place)
     : context_(context),
       board_(board),
       tiles_(choose_tiles(context, board, in_place)),
-      threads_(static_cast<unsigned>(
-          std::min<std::size_t>(context.executor.threads(), tiles_.count()))) {}
+      threads_(context.executor.threads()) {}
 
 const std::uint8_t* BytePass::row_at(ConstCellView cells, std::int64_t y) const noexcept {
   if (y >= 0 && y < board_.bottom) return address_of(cells, {0, y});

@@ -9,10 +9,13 @@ namespace tilelife::detail {
 /// The bytes engine's stepping, one generation a pass, for views whose cells are adjacent bytes.
 class BytePass {
  public:
+  /// Counts no tiles yet, since the board may still be refused as too large.
   BytePass(Context& context, const Rect& board, bool in_place);
 
   [[nodiscard]] const TileGrid& tiles() const noexcept { return tiles_; }
-  [[nodiscard]] unsigned threads() const noexcept { return threads_; }
+  [[nodiscard]] unsigned threads() const noexcept {
+    return static_cast<unsigned>(std::min<std::size_t>(threads_, tiles_.count()));
+  }
 
   /// Returns false, leaving `to` useless, if a stop request cut the pass short.
   bool step(ConstCellView from, CellView to, StopToken stop = {}) const;
