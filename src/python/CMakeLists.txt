@@ -6,7 +6,8 @@ foreach(file IN LISTS package_files)
   configure_file("${file}" "${package}/" COPYONLY)
 endforeach()
 
-pybind11_add_module(tilelife_python NO_EXTRAS module.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+pybind11_add_module(tilelife_python NO_EXTRAS ${sources})
 target_include_directories(tilelife_python PRIVATE ..)
 target_link_libraries(tilelife_python PRIVATE tilelife::tilelife)
 set_target_properties(tilelife_python PROPERTIES

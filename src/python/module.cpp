@@ -4,20 +4,17 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
-#include <array>
 #include <optional>
 
 #include "engine/engine_table.hpp"
 #include "io/pickle.hpp"
+#include "python/bindings.hpp"
 #include "python/buffers.hpp"
 #include "python/shared_universe.hpp"
 #include "tilelife/tilelife.hpp"
 
 namespace tilelife::python {
 namespace {
-
-using WithoutGil = py::call_guard<GilReleased>;
-using Sides = std::array<std::uint64_t, 2>;
 
 py::object exception_for(ErrorKind kind) {
   const auto builtin = [](PyObject* type) { return py::reinterpret_borrow<py::object>(type); };
@@ -27,11 +24,6 @@ py::object exception_for(ErrorKind kind) {
     case ErrorKind::write_failed: return builtin(PyExc_OSError);
     default: return builtin(PyExc_ValueError);
   }
-}
-
-/// A message may quote a path that is not UTF-8.
-py::str decoded(std::string_view message) {
-  return py::bytes(message).attr("decode")("utf-8", "backslashreplace");
 }
 
 void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
@@ -227,48 +219,6 @@ void save_file(const std::string& path, std::string_view format, bool inverted, 
   save(pattern, path, options);
 }
 
-/// Not a std::exception, which the verifier would take for the kernel's crash.
-struct Interruption {
-  py::error_already_set error;
-};
-
-/// `kernel` takes the board's bytes, width and height, and returns the next board or what failed.
-Verdict verify_function(const py::function& kernel, const VerifyOptions& options) {
-  const auto call = [&](ConstCellView in, CellView out) {
-    const GilHeld acquired;
-    py::object result;
-    try {
-      const py::bytearray cells(static_cast<const char*>(in.data()), in.width() * in.height());
-      result = call_python(kernel, py::make_tuple(cells, in.width(), in.height()));
-    } catch (const py::error_already_set& error) {
-      throw Interruption{error};
-    }
-    if (py::isinstance<py::str>(result)) throw std::runtime_error(result.cast<std::string>());
-    step(LentArray(result, "the result", LentArray::kRead).view(), out, 0);
-  };
-  try {
-    const GilReleased released;
-    return verify(call, options);
-  } catch (const Interruption& interruption) {
-    throw interruption.error;
-  }
-}
-
-py::tuple verify_kernel(const py::function& kernel, const Rule& rule, std::string_view boundary,
-                        std::uint64_t seed, Sides min_size, std::optional<Sides> max_size,
-                        Sides multiple, bool square, std::uint64_t generations) {
-  VerifyOptions options;
-  options.set_rule(rule).set_boundary(parse_boundary(boundary)).set_seed(seed).set_square(square);
-  options.set_min_size(min_size[0], min_size[1]).set_size_multiple(multiple[0], multiple[1]);
-  if (max_size) options.set_max_size((*max_size)[0], (*max_size)[1]);
-  const Verdict verdict = verify_function(kernel, options.set_max_generations(generations));
-  std::optional<std::pair<std::int64_t, std::int64_t>> cell;
-  if (const std::optional<Point> point = verdict.cell()) cell = {point->x, point->y};
-  return py::make_tuple(decoded(verdict.report()), to_string(verdict.fault()),
-                        to_string(verdict.mistake()), verdict.board(), verdict.generations(), cell,
-                        verdict.expected(), verdict.actual());
-}
-
 }  // namespace
 
 PYBIND11_MODULE(_core, module) {
@@ -276,10 +226,10 @@ PYBIND11_MODULE(_core, module) {
   bind_settings(module);
   bind_pattern(module);
   bind_universe(module);
+  bind_verify(module);
   module.def("step", step_array);
   module.def("load", load_file);
   module.def("save", save_file);
-  module.def("verify", verify_kernel);
   module.def("version", version);
   module.def("default_max_memory", default_max_memory);
 }
