@@ -146,6 +146,11 @@ bool Legend::is_comment(std::string_view line) const {
 }
 
 bool could_be_drawn(std::string_view text, std::string_view alive) {
+  // Most matrices give themselves away in their first row, which saves reading the others twice.
+  const std::string_view first = trim(text.substr(0, text.find('\n')));
+  if (alive.empty() && is_one_of('0', first) && is_one_of('1', first) && is_digit(first[0])) {
+    return false;
+  }
   std::vector<std::string_view> lines = filled_lines(text);
   const std::string symbols = symbols_of(lines, alive);
   if (!alive.empty())
