@@ -75,7 +75,7 @@ void add_array_benchmarks() {
     add_stepping(1, in_place);
     add_stepping(64, in_place);
   }
-  add("array/spare_bit", [](benchmark::State& state) {
+  add("array/no_allocation", [](benchmark::State& state) {
     std::vector<std::vector<int>> board(1024, std::vector<int>(1024));
     for (const auto [x, y] : Pattern::soup(1024, 1024, 0.37).live_cells()) board[y][x] = 1;
     time_cells(state, 1024 * 1024, [&] { step_in_place(board); });

@@ -73,7 +73,6 @@ void add_engine_benchmarks() {
   const Options one_thread = Options().set_threads(1);
   for (const std::uint64_t side : {1024, 4096, 16384}) {
     const Topology torus(Boundary::torus, side, side);
-    add_run("single_steps", torus, 1, Options(one_thread).set_engine(Engine::packed));
     add_run("bytes", torus, 1, Options(one_thread).set_engine(Engine::bytes));
   }
   add_run("reference", {Boundary::torus, 1024, 1024}, 1, Options().set_engine(Engine::reference));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <iosfwd>
 #include <string>
+#include <type_traits>
 
 #include "tilelife/export.hpp"
 
@@ -46,8 +47,12 @@ struct Box {
   friend constexpr bool operator!=(const Box& a, const Box& b) noexcept { return !(a == b); }
 };
 
-/// An exact number of cells, high * 2^64 + low. It compares with plain integers.
+/// An exact number of cells, high * 2^64 + low. It compares with plain integers, and
+/// multiplying or dividing it by a number gives a double.
 class Count {
+  template <class Number>
+  using DoubleIfNumber = std::enable_if_t<std::is_arithmetic_v<Number>, double>;
+
  public:
   // NOLINTNEXTLINE(google-explicit-constructor): `population() == 5` should read as it does.
   constexpr Count(std::uint64_t low = 0, std::uint64_t high = 0) noexcept
@@ -55,6 +60,23 @@ class Count {
 
   [[nodiscard]] constexpr std::uint64_t low() const noexcept { return low_; }
   [[nodiscard]] constexpr std::uint64_t high() const noexcept { return high_; }
+
+  constexpr explicit operator double() const noexcept {
+    return static_cast<double>(high_) * 0x1p64 + static_cast<double>(low_);
+  }
+
+  template <class Number>
+  friend constexpr DoubleIfNumber<Number> operator/(Count a, Number b) noexcept {
+    return static_cast<double>(a) / static_cast<double>(b);
+  }
+  template <class Number>
+  friend constexpr DoubleIfNumber<Number> operator*(Count a, Number b) noexcept {
+    return static_cast<double>(a) * static_cast<double>(b);
+  }
+  template <class Number>
+  friend constexpr DoubleIfNumber<Number> operator*(Number a, Count b) noexcept {
+    return b * a;
+  }
 
   friend constexpr bool operator==(Count a, Count b) noexcept {
     return a.low_ == b.low_ && a.high_ == b.high_;

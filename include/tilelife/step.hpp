@@ -21,11 +21,12 @@ namespace tilelife {
 TILELIFE_API void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generations = 1,
                                 const Rule& rule = {}, Boundary boundary = Boundary::dead);
 
-/// Advances `cells` on the calling thread, and allocates nothing.
+/// Advances `cells` on the calling thread, and allocates nothing. Both forms use 27 KiB of the
+/// stack. Errors: unsupported for an array of bits that is more than 16,384 cells wide.
 TILELIFE_API void step_in_place(CellView cells, std::uint64_t generations = 1,
                                 const Rule& rule = {}, Boundary boundary = Boundary::dead);
 
-/// The threaded, bit-packed forms, which are far faster on all but tiny boards. Their scratch is
+/// The threaded forms, which are faster on large boards and over many generations. Their scratch is
 /// about a cache's worth per thread.
 TILELIFE_API void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generations,
                                 const Rule& rule, Boundary boundary, const Options& options);
@@ -62,7 +63,8 @@ class TILELIFE_API Stepper {
 
   /// The same for one block of a larger board. Both views include the ghost cells, and only the
   /// cells of `region` are written. Region::interior touches no ghost cell, so they may be arriving
-  /// while it runs; Region::rim, with the same arguments, then completes the step.
+  /// while it runs; Region::rim, with the same arguments, then completes the step. In an array of
+  /// bits, the ghost cells that arrive must not share a byte with the block's own cells.
   ///
   /// Errors: also bad_input for more generations than ghosts.depth(), for a block smaller than its
   /// frame, for the interior or the rim in place, and if the stepper's boundary is not `dead`.

@@ -70,11 +70,14 @@ enum {
   TILELIFE_INT32 = 2,
   TILELIFE_INT64 = 3,
   TILELIFE_FLOAT32 = 4,
-  TILELIFE_FLOAT64 = 5
+  TILELIFE_FLOAT64 = 5,
+  TILELIFE_BIT_LITTLE = 6,  ///< Cell x is bit x % 8 of byte x / 8, or bit x % 64 of a 64-bit word.
+  TILELIFE_BIT_BIG = 7      ///< Cell x is bit 7 - x % 8 of byte x / 8.
 };
 
 /// The caller's array. Cell (x, y) is at byte `x * x_stride + y * y_stride` from `data`. Any
-/// nonzero element is alive, and results are written as 0 and 1.
+/// nonzero element is alive, and results are written as 0 and 1. In an array of bits, the width
+/// counts cells, `x_stride` is 1, and each row starts on a byte.
 typedef struct tilelife_view {
   void* data;
   tilelife_cell_type type;
@@ -87,6 +90,9 @@ typedef struct tilelife_view {
 /// A view of rows that follow each other without gaps. `data` may be const if it is only an input.
 TILELIFE_API tilelife_view tilelife_rows(const void* data, tilelife_cell_type type, size_t width,
                                          size_t height);
+
+/// A view of bits in which each row takes a whole number of 64-bit words, and not only of bytes.
+TILELIFE_API tilelife_view tilelife_bit_words(const uint64_t* words, size_t width, size_t height);
 
 /// Writes to `out` what `in` becomes. The two have the same size, and may differ in type and
 /// layout. They may be the same view, but not otherwise share a byte.
@@ -158,11 +164,30 @@ TILELIFE_API tilelife_status tilelife_universe_load(tilelife_universe** universe
 TILELIFE_API tilelife_status tilelife_universe_save(const tilelife_universe* universe,
                                                     const char* path,
                                                     const tilelife_options* options);
+
+/// A universe with the same state and options, which evolves on its own.
+TILELIFE_API tilelife_status tilelife_universe_copy(tilelife_universe** copy,
+                                                    const tilelife_universe* universe);
 TILELIFE_API void tilelife_universe_free(tilelife_universe* universe);
 
 /// Whatever the status, the cells hold a whole generation, and the generation count says which.
 TILELIFE_API tilelife_status tilelife_universe_step(tilelife_universe* universe,
                                                     uint64_t generations);
+
+/// The caller's arrays, of `rows` elements each. Measures whose array is NULL are not computed.
+typedef struct tilelife_series {
+  size_t rows;
+  uint64_t* population;
+  uint64_t* births;  ///< In the one step that made the row's generation.
+  uint64_t* deaths;
+  tilelife_box* bounds;
+} tilelife_series;
+
+/// Steps, and fills row i once i * every generations are done. Row 0 is the present generation,
+/// with no births or deaths, so the series needs generations / every + 1 rows.
+TILELIFE_API tilelife_status tilelife_universe_record(tilelife_universe* universe,
+                                                      uint64_t generations, uint64_t every,
+                                                      tilelife_series series);
 
 /// Makes the step in progress, or else the next one, soon return TILELIFE_STOPPED. It may be called
 /// from any thread and from a signal handler.
@@ -212,6 +237,34 @@ TILELIFE_API tilelife_status tilelife_universe_write(tilelife_universe* universe
 /// Brings the live cells of `pattern`, moved by (x, y), to life.
 TILELIFE_API tilelife_status tilelife_universe_place(tilelife_universe* universe, int64_t x,
                                                      int64_t y, const tilelife_universe* pattern);
+
+typedef int tilelife_operation;
+enum { TILELIFE_AND = 0, TILELIFE_OR = 1, TILELIFE_XOR = 2, TILELIFE_AND_NOT = 3 };
+
+/// Combines every cell with that of `other`, moved by `offset`. Outside `other`, its cells are
+/// dead. If `offset` is NULL, two boards must have the same size.
+TILELIFE_API tilelife_status tilelife_universe_combine(tilelife_universe* universe,
+                                                       tilelife_operation operation,
+                                                       const tilelife_universe* other,
+                                                       const tilelife_point* offset);
+
+/// The number of cells that are alive in only one of the two. Two boards must have the same size.
+TILELIFE_API tilelife_status tilelife_universe_distance(const tilelife_universe* universe,
+                                                        const tilelife_universe* other,
+                                                        uint64_t* distance);
+
+/// Sets element (i, j) of `out` to the number of live cells in the square of `side` cells whose
+/// top-left cell is (x + i * side, y + j * side). A signed element must be able to hold side *
+/// side.
+TILELIFE_API tilelife_status tilelife_universe_count_blocks(const tilelife_universe* universe,
+                                                            int64_t x, int64_t y, uint64_t side,
+                                                            tilelife_view out);
+
+/// Like tilelife_universe_read(), but gives the number of each cell's eight neighbours that are
+/// alive.
+TILELIFE_API tilelife_status tilelife_universe_count_neighbours(const tilelife_universe* universe,
+                                                                int64_t x, int64_t y,
+                                                                tilelife_view out);
 
 // The verifier ------------------------------------------------------------------------------------
 

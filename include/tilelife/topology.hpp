@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -73,5 +74,12 @@ class TILELIFE_API Topology {
 
 /// Golly's grid suffix, such as `:T64,48`; empty for the infinite plane.
 TILELIFE_API std::string to_string(const Topology& topology);
+
+/// A template, so that a program's own overload is preferred to it.
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const Topology& topology) {
+  return out << to_string(topology);
+}
 
 }  // namespace tilelife

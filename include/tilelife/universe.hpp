@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -15,6 +16,23 @@
 #include "tilelife/pattern.hpp"
 
 namespace tilelife {
+
+/// What Universe::combine makes of one of its own cells, a, and the other's cell, b.
+enum class Operation {
+  bit_and,  ///< a and b: keeps only the cells that are alive in both.
+  bit_or,   ///< a or b: brings the other's cells to life.
+  bit_xor,  ///< a xor b: inverts the cells where the other is alive.
+  and_not,  ///< a and not b: kills the cells where the other is alive.
+};
+
+/// The caller's arrays for Universe::record. Only the measures that have an array are computed.
+struct Series {
+  std::size_t rows = 0;  ///< The elements that each array has room for.
+  std::uint64_t* population = nullptr;
+  std::uint64_t* births = nullptr;  ///< In the one step that made the row's generation.
+  std::uint64_t* deaths = nullptr;
+  Box* bounds = nullptr;  ///< All zero if no cell is alive.
+};
 
 /// Cells that evolve, and the engine that advances them.
 ///
@@ -47,6 +65,16 @@ class TILELIFE_API Universe {
   std::uint64_t step(std::uint64_t generations = 1, const std::atomic<bool>* stop = nullptr,
                      const Progress& progress = {});
 
+  /// Advances as step() does, and fills row i of the series once i * every generations are done.
+  /// Row 0 is the present generation, with no births or deaths. Returns the rows filled, which are
+  /// generations / every + 1 unless it was stopped. Births and deaths need the last generation to
+  /// be kept, which doubles the memory of a board that is stepped in place.
+  ///
+  /// Errors: bad_input, with nothing changed, if `every` is 0 or the series has too few rows; limit
+  /// for a count past 2^64 - 1; those of step() and distance().
+  std::size_t record(std::uint64_t generations, std::uint64_t every, const Series& series,
+                     const std::atomic<bool>* stop = nullptr);
+
   [[nodiscard]] std::uint64_t generation() const noexcept;
   [[nodiscard]] Rule rule() const noexcept;
   [[nodiscard]] Topology topology() const noexcept;
@@ -61,6 +89,20 @@ class TILELIFE_API Universe {
   [[nodiscard]] std::vector<Point> live_cells() const;
   void read(Point origin, CellView out) const;
 
+  /// The number of cells that are alive in only one of the two.
+  /// Errors: bad_input for two boards of different sizes; limit if `other` is too large to list.
+  [[nodiscard]] Count distance(const Pattern& other) const;
+  [[nodiscard]] Count distance(const Universe& other) const;
+
+  /// Sets element (i, j) of `out` to the number of live cells in the square of `side` cells whose
+  /// top-left cell is origin + (i * side, j * side). Cells off the board are dead.
+  /// Errors: bad_input if `side` is 0, or a signed element could not hold side * side exactly.
+  void count_blocks(Point origin, std::uint64_t side, CellView out) const;
+
+  /// Like read, but each element becomes the number of that cell's eight neighbours that are alive,
+  /// as the boundary defines them. Errors: bad_input for a cell off the board, or an array of bits.
+  void count_neighbours(Point origin, CellView out) const;
+
   /// Cells off the board are dead.
   [[nodiscard]] bool get(Point cell) const;
 
@@ -72,6 +114,17 @@ class TILELIFE_API Universe {
 
   /// Brings the pattern's live cells, moved by `offset`, to life. Other cells stay as they are.
   void place(Point offset, const Pattern& pattern);
+
+  /// Combines every cell with that of `other`, moved by `offset`. Outside `other`, its cells are
+  /// dead. It is fastest for boards of one size that were stepped alike, and no offset.
+  ///
+  /// Errors: bad_input, with nothing changed, if a cell off the board would come to life, or if two
+  /// boards differ in size and no offset is given.
+  void combine(Operation operation, const Pattern& other, std::optional<Point> offset = {});
+  void combine(Operation operation, const Universe& other, std::optional<Point> offset = {});
+
+  /// A universe with the same state and options, which evolves on its own. It costs a snapshot.
+  [[nodiscard]] Universe copy() const;
 
   /// The present state, which later changes leave alone. `packed` shares its memory with the
   /// snapshot, and copies the board only if it must change while the snapshot is alive.

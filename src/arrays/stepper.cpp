@@ -23,23 +23,12 @@ namespace tilelife {
 namespace detail {
 namespace {
 
-Rect board_of(ConstCellView view) noexcept {
-  return {0, 0, static_cast<std::int64_t>(view.width()), static_cast<std::int64_t>(view.height())};
-}
-
 int bits_per_cell(ConstCellView view) noexcept {
-  return 8 * static_cast<int>(cell_size(view.type()));
+  return holds_bits(view) ? 1 : 8 * static_cast<int>(cell_size(view.type()));
 }
 
-template <class Void>
-BasicCellView<Void> window_of(const BasicCellView<Void>& view, const Rect& area) noexcept {
-  const Box box = area.box();
-  return {address_of(view, {box.x, box.y}),
-          view.type(),
-          box.width,
-          box.height,
-          view.x_stride(),
-          view.y_stride()};
+Rect transposed(const Rect& area) noexcept {
+  return {area.top, area.left, area.bottom, area.right};
 }
 
 bool has_adjacent_bytes(ConstCellView view) noexcept {
@@ -86,10 +75,10 @@ class ArrayStepper {
   void step(ConstCellView in, CellView out, std::uint64_t generations) {
     check_pair(in, out);
     last_generation(0, generations);
-    if (is_tiny_array(in, context_.options)) {
+    if (is_tiny_array(in, out, context_.options)) {
       step_tiny_array(in, out, generations, rule_, context_.torus, context_.options);
     } else if (!in.empty()) {
-      advance(in, out, board_of(out), generations, passes_);
+      advance(in, out, {cells_of(out), cells_of(out)}, generations, passes_);
     }
   }
 
@@ -110,14 +99,11 @@ class ArrayStepper {
            "place; use a second array");
     }
     for (std::size_t i = 0; i < pieces.size(); ++i) {
-      const auto& [cells, with_halo] = pieces[i];
-      if (cells.empty()) continue;
+      if (pieces[i].cells.empty()) continue;
       if (region == Region::rim && !rim_passes_[i]) {
         rim_passes_[i] = std::make_unique<ArrayPasses>(context_);
       }
-      const Rect wanted = cells.moved(-with_halo.left, -with_halo.top);
-      advance(window_of(in, with_halo), window_of(out, with_halo), wanted, generations,
-              region == Region::rim ? *rim_passes_[i] : passes_);
+      advance(in, out, pieces[i], generations, region == Region::rim ? *rim_passes_[i] : passes_);
     }
   }
 
@@ -130,8 +116,7 @@ class ArrayStepper {
   }
 
  private:
-  /// Steps all of `in`, but writes only the `wanted` cells of `out`.
-  void advance(ConstCellView in, CellView out, Rect wanted, std::uint64_t generations,
+  void advance(ConstCellView in, CellView out, GhostRegion piece, std::uint64_t generations,
                ArrayPasses& passes) {
     const bool in_place = is_same_view(in, out);
     if (in_place && generations == 0) return;
@@ -139,18 +124,18 @@ class ArrayStepper {
     const bool by_columns = is_column_major(in) && is_column_major(out);
     orient_rule(by_columns);
     if (by_columns) {
-      in = transposed(in);
-      out = transposed(out);
-      wanted = {wanted.top, wanted.left, wanted.bottom, wanted.right};
+      in = detail::transposed(in);
+      out = detail::transposed(out);
+      piece = {transposed(piece.cells), transposed(piece.with_halo)};
     }
 
     if (engine_.steps_byte_arrays && generations == 1 && !in_place && has_adjacent_bytes(in) &&
-        has_adjacent_bytes(out) && wanted == board_of(out)) {
-      BytePass(context_, wanted, /*in_place=*/false).step(in, out);
+        has_adjacent_bytes(out) && piece.cells == cells_of(out)) {
+      BytePass(context_, piece.cells, /*in_place=*/false).step(in, out);
       return;
     }
-    const ArraySurface from(in, context_.kernels);
-    ArraySurface to(out, wanted, context_.kernels);
+    const ArraySurface from(in, piece.with_halo, {}, context_.kernels);
+    ArraySurface to(out, piece.with_halo, piece.cells, context_.kernels);
     advance(in_place ? to : from, to, std::max(bits_per_cell(in), bits_per_cell(out)), generations,
             passes);
   }
@@ -205,7 +190,7 @@ void Stepper::step_in_place(CellView cells, std::uint64_t generations) {
 
 void step(ConstCellView in, CellView out, std::uint64_t generations, const Rule& rule,
           Boundary boundary, const Options& options) {
-  if (!detail::is_tiny_array(in, options)) {
+  if (!detail::is_tiny_array(in, out, options)) {
     return detail::ArrayStepper(rule, boundary, options).step(in, out, generations);
   }
   // Even setting up a stepper would cost more than the work.

@@ -65,10 +65,10 @@ void for_each_tiny_row(const NarrowLayout& layout, const Action& action) noexcep
 
 }  // namespace
 
-bool is_tiny_array(ConstCellView cells, const Options& options) noexcept {
-  return !cells.empty() && cells.width() <= kTinySide && cells.height() <= kTinySide &&
-         cells.width() * cells.height() <= kTinyCells && options.engine() == Engine::automatic &&
-         Shortcuts::are_on(options);
+bool is_tiny_array(ConstCellView in, ConstCellView out, const Options& options) noexcept {
+  return !in.empty() && in.width() <= kTinySide && in.height() <= kTinySide &&
+         in.width() * in.height() <= kTinyCells && !holds_bits(in) && !holds_bits(out) &&
+         options.engine() == Engine::automatic && Shortcuts::are_on(options);
 }
 
 void step_tiny_array(ConstCellView in, CellView out, std::uint64_t generations, const Rule& rule,

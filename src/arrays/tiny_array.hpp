@@ -9,7 +9,7 @@
 namespace tilelife::detail {
 
 /// Whether planning would cost more than stepping, and the options leave the way to the library.
-bool is_tiny_array(ConstCellView cells, const Options& options) noexcept;
+bool is_tiny_array(ConstCellView in, ConstCellView out, const Options& options) noexcept;
 
 /// Steps such an array on the calling thread's stack. The views are valid, and may be the same.
 /// Errors: those of kernels_for.

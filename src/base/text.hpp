@@ -42,8 +42,8 @@ std::optional<T> parse_number(std::string_view text, Base... base) noexcept {
 
 /// The position of `name` in `names`, whatever its letter case.
 /// Errors: bad_input, which calls the name a `what` and lists the choices.
-std::size_t find_name(std::string_view name, std::span<const std::string_view> names,
-                      std::string_view what);
+TILELIFE_API std::size_t find_name(std::string_view name, std::span<const std::string_view> names,
+                                   std::string_view what);
 
 /// Entry `index` of `names`. Errors: bad_input for an enumerator cast from a stray number.
 std::string name_at(std::size_t index, std::span<const std::string_view> names,

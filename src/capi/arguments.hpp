@@ -25,7 +25,7 @@ namespace tilelife::detail::capi {
 const tilelife_options& or_defaults(const tilelife_options* options) noexcept;
 
 static_assert(static_cast<CellType>(TILELIFE_INT8) == CellType::int8 &&
-              static_cast<CellType>(TILELIFE_FLOAT64) == CellType::float64);
+              static_cast<CellType>(TILELIFE_BIT_BIG) == CellType::bit_big);
 
 inline CellView cell_view(const tilelife_view& view) noexcept {
   return {view.data,    static_cast<CellType>(view.type), view.width, view.height, view.x_stride,

@@ -35,14 +35,24 @@ using namespace tilelife::detail::capi;
 
 tilelife_view tilelife_rows(const void* data, tilelife_cell_type type, size_t width,
                             size_t height) {
-  const std::ptrdiff_t size = cell_size(static_cast<CellType>(type));
+  const ConstCellView row = elements_of({data, static_cast<CellType>(type), width, 1, 0, 0});
+  const std::ptrdiff_t size = cell_size(row.type());
   // A product that wraps round needs a width that check_view refuses anyway.
   return {const_cast<void*>(data),
           type,
           width,
           height,
           size,
-          static_cast<std::ptrdiff_t>(width * size)};
+          static_cast<std::ptrdiff_t>(row.width() * size)};
+}
+
+tilelife_view tilelife_bit_words(const uint64_t* words, size_t width, size_t height) {
+  return {const_cast<uint64_t*>(words),
+          TILELIFE_BIT_LITTLE,
+          width,
+          height,
+          1,
+          ConstCellView::bits(words, width, height).y_stride()};
 }
 
 tilelife_status tilelife_step(tilelife_view in, tilelife_view out, uint64_t generations,

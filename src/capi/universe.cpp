@@ -33,6 +33,27 @@ Universe arranged(Pattern pattern, const tilelife_options* options) {
   return Universe(pattern, chosen.engine);
 }
 
+/// `advance(life, stop)` should add this many generations, unless it is stopped.
+template <class Advance>
+tilelife_status stoppable(tilelife_universe* universe, std::uint64_t generations,
+                          const Advance& advance) {
+  bool whole = true;
+  const tilelife_status status = guarded([&] {
+    Universe& life = life_of(universe);
+    const std::uint64_t first = life.generation();
+    advance(life, &universe->stop);
+    whole = life.generation() - first == generations;
+  });
+  if (whole) return status;
+  universe->stop = false;
+  return report(TILELIFE_STOPPED, "the step was stopped on request");
+}
+
+static_assert(static_cast<Operation>(TILELIFE_AND) == Operation::bit_and &&
+              static_cast<Operation>(TILELIFE_XOR) == Operation::bit_xor &&
+              static_cast<Operation>(TILELIFE_AND_NOT) == Operation::and_not &&
+              sizeof(tilelife_box) == sizeof(Box));
+
 std::string property_of(const Universe& life, std::string_view key) {
   enum Property { kRule, kBoundary, kTopology, kPopulation, kEngine, kIsa };
   constexpr std::array<std::string_view, 7> kProperties{
@@ -87,17 +108,27 @@ tilelife_status tilelife_universe_save(const tilelife_universe* universe, const 
   });
 }
 
+tilelife_status tilelife_universe_copy(tilelife_universe** copy,
+                                       const tilelife_universe* universe) {
+  return create(copy, "copy", [&] { return life_of(universe).copy(); });
+}
+
 void tilelife_universe_free(tilelife_universe* universe) { delete universe; }
 
 tilelife_status tilelife_universe_step(tilelife_universe* universe, uint64_t generations) {
-  bool whole = true;
-  const tilelife_status status = guarded([&] {
-    Universe& life = life_of(universe);
-    whole = life.step(generations, &universe->stop) == generations;
+  return stoppable(universe, generations, [=](Universe& life, const std::atomic<bool>* stop) {
+    life.step(generations, stop);
   });
-  if (whole) return status;
-  universe->stop = false;
-  return report(TILELIFE_STOPPED, "the step was stopped on request");
+}
+
+tilelife_status tilelife_universe_record(tilelife_universe* universe, uint64_t generations,
+                                         uint64_t every, tilelife_series series) {
+  return stoppable(universe, generations, [&](Universe& life, const std::atomic<bool>* stop) {
+    life.record(generations, every,
+                {series.rows, series.population, series.births, series.deaths,
+                 reinterpret_cast<Box*>(series.bounds)},
+                stop);
+  });
 }
 
 void tilelife_universe_stop(tilelife_universe* universe) {
@@ -195,4 +226,34 @@ tilelife_status tilelife_universe_place(tilelife_universe* universe, int64_t x, 
   return guarded([&] {
     life_of(universe).place({x, y}, required(pattern, "pattern")->life.snapshot());
   });
+}
+
+tilelife_status tilelife_universe_combine(tilelife_universe* universe, tilelife_operation operation,
+                                          const tilelife_universe* other,
+                                          const tilelife_point* offset) {
+  return guarded([&] {
+    life_of(universe).combine(
+        static_cast<Operation>(operation), required(other, "other")->life,
+        offset != nullptr ? std::optional(Point{offset->x, offset->y}) : std::nullopt);
+  });
+}
+
+tilelife_status tilelife_universe_distance(const tilelife_universe* universe,
+                                           const tilelife_universe* other, uint64_t* distance) {
+  return guarded([&] {
+    const Count count = life_of(universe).distance(required(other, "other")->life);
+    if (count.high() != 0)
+      fail(ErrorKind::limit, "the distance of {} does not fit in 64 bits", to_string(count));
+    *required(distance, "distance") = count.low();
+  });
+}
+
+tilelife_status tilelife_universe_count_blocks(const tilelife_universe* universe, int64_t x,
+                                               int64_t y, uint64_t side, tilelife_view out) {
+  return guarded([&] { life_of(universe).count_blocks({x, y}, side, cell_view(out)); });
+}
+
+tilelife_status tilelife_universe_count_neighbours(const tilelife_universe* universe, int64_t x,
+                                                   int64_t y, tilelife_view out) {
+  return guarded([&] { life_of(universe).count_neighbours({x, y}, cell_view(out)); });
 }

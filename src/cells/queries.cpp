@@ -15,14 +15,17 @@ const Quadtree* whole_quadtree(const CellSet& cells, const Rect& window) {
   return window.contains(cells.extent()) ? cells.as_quadtree() : nullptr;
 }
 
+void require_expandable_tree(const CellSet& cells, const MemoryCap& cap) {
+  const Quadtree* const tree = cells.as_quadtree();
+  if (tree == nullptr || tree->expanded_leaves() <= cap.bytes() / sizeof(Leaf)) return;
+  fail(ErrorKind::limit,
+       "the pattern's {} live cells are too many to spell out within the memory cap of {}; only "
+       "the macrocell format (mc) and the hashlife engine can hold them",
+       to_string(to_count(tree->population())), describe_bytes(cap.bytes()));
+}
+
 void require_expandable(const CellSet& cells, const MemoryCap& cap) {
-  if (const Quadtree* const tree = cells.as_quadtree()) {
-    if (tree->expanded_leaves() <= cap.bytes() / sizeof(Leaf)) return;
-    fail(ErrorKind::limit,
-         "the pattern's {} live cells are too many to spell out within the memory cap of {}; only "
-         "the macrocell format (mc) and the hashlife engine can hold them",
-         to_string(to_count(tree->population())), describe_bytes(cap.bytes()));
-  }
+  if (cells.as_quadtree() != nullptr) return require_expandable_tree(cells, cap);
   if (const Box area = cells.extent().box(); cells.bytes_held() == 0) {
     cap.require(Uint128{area.width} * area.height / 8, "the soup");
   }
@@ -41,18 +44,19 @@ Uint128 count_live(const CellSet& cells, const Rect& window, CountBits* count) {
   return total;
 }
 
+Rect bounds_of(const RowSpan& span) noexcept {
+  const auto has_life = [](std::uint64_t word) { return word != 0; };
+  const auto first = std::find_if(span.words.begin(), span.words.end(), has_life);
+  if (first == span.words.end()) return {};
+  const auto last = std::find_if(span.words.rbegin(), span.words.rend(), has_life);
+  return {span.x + 64 * (first - span.words.begin()) + std::countr_zero(*first), span.y,
+          span.end_x() - 64 * (last - span.words.rbegin()) - std::countl_zero(*last), span.y + 1};
+}
+
 Rect live_bounds(const CellSet& cells, const Rect& window) {
   if (const Quadtree* const tree = whole_quadtree(cells, window)) return tree->bounds();
   Rect bounds;
-  cells.visit(window, [&](const RowSpan& span) {
-    const auto has_life = [](std::uint64_t word) { return word != 0; };
-    const auto first = std::find_if(span.words.begin(), span.words.end(), has_life);
-    if (first == span.words.end()) return;
-    const auto last = std::find_if(span.words.rbegin(), span.words.rend(), has_life);
-    bounds = bounds.hull(
-        {span.x + 64 * (first - span.words.begin()) + std::countr_zero(*first), span.y,
-         span.end_x() - 64 * (last - span.words.rbegin()) - std::countl_zero(*last), span.y + 1});
-  });
+  cells.visit(window, [&](const RowSpan& span) { bounds = bounds.hull(bounds_of(span)); });
   return bounds;
 }
 

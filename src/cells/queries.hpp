@@ -26,6 +26,7 @@ Uint128 count_live(const CellSet& cells, const Rect& window,
 
 /// The tightest rectangle around the live cells; empty if there are none.
 Rect live_bounds(const CellSet& cells, const Rect& window);
+Rect bounds_of(const RowSpan& span) noexcept;
 
 /// The cells as a quadtree, if they are one and `window` holds it all.
 const Quadtree* whole_quadtree(const CellSet& cells, const Rect& window);
@@ -33,6 +34,9 @@ const Quadtree* whole_quadtree(const CellSet& cells, const Rect& window);
 /// For those who must visit every cell of what may be a soup or a quadtree of any size.
 /// Errors: limit, at once, if the cells would pass the cap at one bit each.
 void require_expandable(const CellSet& cells, const MemoryCap& cap);
+
+/// The same for an engine's own cells, which are never a soup.
+void require_expandable_tree(const CellSet& cells, const MemoryCap& cap);
 
 /// The live cells in reading order. Errors: limit past the cap.
 std::vector<Point> list_live(const CellSet& cells, const MemoryCap& cap);

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "base/rect.hpp"
 #include "tilelife/cell_view.hpp"
 #include "tilelife/geometry.hpp"
 
@@ -30,6 +31,19 @@ inline std::ptrdiff_t cell_size(CellType type) noexcept {
   return with_cell_type(type, [](auto zero) { return std::ptrdiff_t{sizeof zero}; });
 }
 
+inline bool holds_bits(ConstCellView view) noexcept { return view.type() >= CellType::bit_little; }
+
+/// The view itself, or the bytes that hold an array of bits.
+inline ConstCellView elements_of(ConstCellView view) noexcept {
+  if (!holds_bits(view)) return view;
+  return {view.data(),
+          CellType::int8,
+          view.width() / 8 + (view.width() % 8 != 0 ? 1 : 0),
+          view.height(),
+          1,
+          view.y_stride()};
+}
+
 // Through memcpy, because elements may be unaligned, or of another type of the same size.
 template <class T>
 T load_element(const std::uint8_t* address) noexcept {
@@ -43,6 +57,7 @@ void store_element(std::uint8_t* address, T value) noexcept {
   std::memcpy(address, &value, sizeof value);
 }
 
+/// This and transposed() are not for arrays of bits.
 template <class Void>
 auto* address_of(const BasicCellView<Void>& view, Point cell) noexcept {
   using Byte = std::conditional_t<std::is_const_v<Void>, const std::uint8_t, std::uint8_t>;
@@ -56,8 +71,13 @@ BasicCellView<Void> transposed(const BasicCellView<Void>& view) noexcept {
 
 /// Whether a valid view's cells lie closer together down a column than along a row.
 inline bool is_column_major(ConstCellView view) noexcept {
+  if (holds_bits(view)) return false;
   return view.width() == 1 ||
          (view.height() > 1 && std::abs(view.y_stride()) < std::abs(view.x_stride()));
+}
+
+inline Rect cells_of(ConstCellView view) noexcept {
+  return {0, 0, static_cast<std::int64_t>(view.width()), static_cast<std::int64_t>(view.height())};
 }
 
 /// Errors: bad_input for a null pointer, strides that overflow, or cells that overlap.
@@ -71,7 +91,7 @@ void clear_view(CellView view) noexcept;
 void read_view(ConstCellView view, Point first, std::size_t count, std::uint8_t* bits,
                std::size_t bit) noexcept;
 
-/// The reverse of read_view.
+/// The reverse of read_view. Threads may write different cells of one byte of an array of bits.
 void write_view(CellView view, Point first, std::size_t count, const std::uint8_t* bits,
                 std::size_t bit) noexcept;
 

@@ -60,8 +60,8 @@ bool any_runs_meet(const ByteRuns& a, const ByteRuns& b, std::int64_t offset,
 }  // namespace
 
 bool views_overlap(ConstCellView a, ConstCellView b) noexcept {
-  const SortedView first(a);
-  const SortedView second(b);
+  const SortedView first(elements_of(a));
+  const SortedView second(elements_of(b));
   const Int128 offset = second.start - first.start;
   if (offset >= first.lines.span() || -offset >= second.lines.span()) return false;
   return any_runs_meet(first.lines, second.lines, static_cast<std::int64_t>(offset),

@@ -6,12 +6,13 @@
 #include "cells/cell_set.hpp"
 #include "engine/context.hpp"
 #include "tilelife/cell_view.hpp"
+#include "tilelife/universe.hpp"
 
 namespace tilelife::detail {
 
 /// One engine's side of a Universe: the cells, in whatever layout it likes, and all work on them.
-/// What is written has been checked to lie on the board. Const members may be called from any
-/// number of threads.
+/// What is written, and the cell of get(), have been checked to lie on the board. Const members may
+/// be called from any number of threads.
 class Backend {
  public:
   Backend() = default;
@@ -34,6 +35,13 @@ class Backend {
   virtual void write(Point origin, ConstCellView cells) = 0;
   virtual void place(const CellSet& cells) = 0;
 
+  // These work through read() and write(), unless the engine has a better way.
+  [[nodiscard]] virtual bool get(Point cell) const;
+  [[nodiscard]] virtual Uint128 distance(const CellSet& other) const;
+  virtual void combine(Operation operation, const CellSet& other) {
+    combine_by_rows(operation, other);
+  }
+
   /// The cells, safe from later changes.
   [[nodiscard]] virtual std::shared_ptr<const CellSet> snapshot() const = 0;
 
@@ -46,6 +54,9 @@ class Backend {
 
   [[nodiscard]] virtual Engine engine() const noexcept = 0;
   [[nodiscard]] virtual unsigned threads() const noexcept { return 1; }
+
+ protected:
+  void combine_by_rows(Operation operation, const CellSet& other);
 };
 
 struct BackendStart {

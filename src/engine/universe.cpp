@@ -5,6 +5,7 @@
 #include "cells/queries.hpp"
 #include "cells/view_access.hpp"
 #include "engine/backend.hpp"
+#include "engine/counts.hpp"
 #include "engine/engine_table.hpp"
 
 namespace tilelife {
@@ -24,6 +25,15 @@ struct Universe::State {
     if (detail::cells_of(topology).contains(area)) return;
     fail(ErrorKind::bad_input, "{}x{} cells at ({}, {}) are not within the {}x{} board", width,
          height, origin.x, origin.y, topology.width(), topology.height());
+  }
+
+  /// Errors: bad_input if this and the other are both boards, and differ in size.
+  void require_same_size(const Topology& other, std::string_view advice) const {
+    const Topology& own = context.topology;
+    if (!own.is_bounded() || !other.is_bounded()) return;
+    if (own.width() == other.width() && own.height() == other.height()) return;
+    fail(ErrorKind::bad_input, "the board is {}x{}, but the other is {}x{}{}", own.width(),
+         own.height(), other.width(), other.height(), advice);
   }
 
   std::uint64_t generation;
@@ -81,9 +91,7 @@ std::vector<Point> Universe::live_cells() const {
 void Universe::read(Point origin, CellView out) const { state_->backend->read(origin, out); }
 
 bool Universe::get(Point cell) const {
-  bool alive = false;
-  if (detail::kPlane.contains(cell)) read(cell, CellView(&alive, 1, 1));
-  return alive;
+  return detail::cells_of(state_->context.topology).contains(cell) && state_->backend->get(cell);
 }
 
 void Universe::set(Point cell, bool alive) { write(cell, ConstCellView(&alive, 1, 1)); }
@@ -96,12 +104,58 @@ void Universe::write(Point origin, ConstCellView cells) {
 }
 
 void Universe::place(Point offset, const Pattern& pattern) {
-  const auto cells =
-      detail::move_cells(detail::PatternAccess::state(pattern).cells, offset.x, offset.y);
-  detail::require_on_board(*cells, state_->context.topology);
-  require_expandable(*cells, state_->context.cap);
-  state_->backend->place(*cells);
+  combine(Operation::bit_or, pattern, offset);
 }
+
+void Universe::combine(Operation operation, const Pattern& other, std::optional<Point> offset) {
+  if (operation < Operation::bit_and || operation > Operation::and_not) {
+    fail(ErrorKind::bad_input, "unknown operation number {}", static_cast<int>(operation));
+  }
+  if (!offset) state_->require_same_size(other.topology(), "; give an offset to combine them");
+  const Point by = offset.value_or(Point{});
+  const auto cells = detail::move_cells(detail::PatternAccess::state(other).cells, by.x, by.y);
+  if (operation == Operation::bit_or || operation == Operation::bit_xor) {
+    detail::require_on_board(*cells, state_->context.topology);
+  }
+  if (operation == Operation::bit_and) {
+    require_expandable_tree(*state_->backend->borrow(), state_->context.cap);
+  } else {
+    require_expandable(*cells, state_->context.cap);
+  }
+  operation == Operation::bit_or ? state_->backend->place(*cells)
+                                 : state_->backend->combine(operation, *cells);
+}
+
+void Universe::combine(Operation operation, const Universe& other, std::optional<Point> offset) {
+  combine(operation, other.snapshot(), offset);
+}
+
+Count Universe::distance(const Pattern& other) const {
+  const detail::CellSet& cells = *detail::PatternAccess::state(other).cells;
+  state_->require_same_size(other.topology(), "");
+  require_expandable(cells, state_->context.cap);
+  return detail::to_count(state_->backend->distance(cells));
+}
+
+Count Universe::distance(const Universe& other) const {
+  state_->require_same_size(other.topology(), "");
+  const std::shared_ptr<const detail::CellSet> cells = other.state_->backend->borrow();
+  require_expandable_tree(*cells, state_->context.cap);
+  return detail::to_count(state_->backend->distance(*cells));
+}
+
+void Universe::count_blocks(Point origin, std::uint64_t side, CellView out) const {
+  detail::count_blocks(state_->context, *state_->backend->borrow(), origin, side, out);
+}
+
+void Universe::count_neighbours(Point origin, CellView out) const {
+  detail::check_view(out);
+  if (out.empty()) return;
+  state_->require_on_board(origin, out.width(), out.height());
+  detail::count_neighbours(state_->context, *state_->backend, origin, out);
+}
+
+Universe Universe::copy() const { return Universe(snapshot(), options()); }
 
 Pattern Universe::snapshot() const {
   return detail::PatternAccess::make({.cells = state_->backend->snapshot(),

@@ -4,7 +4,7 @@ module tilelife_arguments
   use tilelife_c_interface
   implicit none
   private
-  public :: whole, c_string, finish, tilelife_last_error
+  public :: whole, bits_of, c_string, finish, tilelife_last_error
 
 contains
 
@@ -23,6 +23,26 @@ contains
     type is (integer(int64)); whole = number
     class default; error stop 'tilelife: a count or a coordinate must be an integer'
     end select
+  end function
+
+  ! An array of integers, as rows of `width` bits.
+  type(view) function bits_of(words, width, big) result(bits)
+    type(view), intent(in) :: words
+    class(*), intent(in) :: width
+    logical, intent(in), optional :: big
+    integer, parameter :: bit_little = 6, bit_big = 7
+    integer(int64) :: bytes, cells
+
+    if (words%type < 0 .or. words%type > 3) error stop 'tilelife: bits must be held in integers'
+    bytes = 2**words%type
+    cells = whole(width)
+    if (cells < 0 .or. cells > 8 * bytes * words%width) then
+      error stop 'tilelife: the rows of the array do not hold as many bits as the width'
+    end if
+    bits = view(words%data, bit_little, cells, words%height, 1, words%y_stride)
+    ! The library refuses any other stride.
+    if (words%width > 1 .and. words%x_stride /= bytes) bits%x_stride = words%x_stride
+    if (present(big)) bits%type = merge(bit_big, bit_little, big)
   end function
 
   function c_string(text)

@@ -14,6 +14,12 @@ module tilelife_c_interface
     integer(c_int64_t) :: x = 0, y = 0, width = 0, height = 0
   end type
 
+  type, bind(c) :: series
+    integer(c_size_t) :: rows = huge(0_c_size_t)
+    type(c_ptr) :: population = c_null_ptr, births = c_null_ptr, deaths = c_null_ptr
+    type(c_ptr) :: bounds = c_null_ptr
+  end type
+
   interface
     type(view) function view_of(cells) bind(c, name='tilelife_fortran_view')
       import
@@ -202,6 +208,50 @@ module tilelife_c_interface
       import
       type(c_ptr), value :: life, pattern
       integer(c_int64_t), value :: x, y
+    end function
+
+    integer(c_int) function c_universe_copy(copy, life) bind(c, name='tilelife_universe_copy')
+      import
+      type(c_ptr), intent(out) :: copy
+      type(c_ptr), value :: life
+    end function
+
+    integer(c_int) function c_universe_record(life, generations, every, arrays) &
+        bind(c, name='tilelife_universe_record')
+      import
+      type(c_ptr), value :: life
+      integer(c_int64_t), value :: generations, every
+      type(series), value :: arrays
+    end function
+
+    integer(c_int) function c_universe_combine(life, operation, other, offset) &
+        bind(c, name='tilelife_universe_combine')
+      import
+      type(c_ptr), value :: life, other, offset
+      integer(c_int), value :: operation
+    end function
+
+    integer(c_int) function c_universe_distance(life, other, distance) &
+        bind(c, name='tilelife_universe_distance')
+      import
+      type(c_ptr), value :: life, other
+      integer(c_int64_t), intent(out) :: distance
+    end function
+
+    integer(c_int) function c_universe_count_blocks(life, x, y, side, out) &
+        bind(c, name='tilelife_universe_count_blocks')
+      import
+      type(c_ptr), value :: life
+      integer(c_int64_t), value :: x, y, side
+      type(view), value :: out
+    end function
+
+    integer(c_int) function c_universe_count_neighbours(life, x, y, out) &
+        bind(c, name='tilelife_universe_count_neighbours')
+      import
+      type(c_ptr), value :: life
+      integer(c_int64_t), value :: x, y
+      type(view), value :: out
     end function
 
     integer(c_int) function c_verify(verdict, kernel, context, options) &

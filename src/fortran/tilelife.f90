@@ -17,6 +17,8 @@ module tilelife
   integer, parameter, public :: tilelife_left = 1, tilelife_right = 2, tilelife_top = 4, &
     tilelife_bottom = 8
   integer, parameter, public :: tilelife_all = 0, tilelife_interior = 1, tilelife_rim = 2
+  integer, parameter, public :: tilelife_and = 0, tilelife_or = 1, tilelife_xor = 2, &
+    tilelife_and_not = 3
 
   ! These three are handles: assignment does not copy what they stand for, and `free` releases it.
 
@@ -31,7 +33,7 @@ module tilelife
   contains
     procedure :: create => stepper_create, free => stepper_free
     procedure :: step => stepper_step, step_in_place => stepper_step_in_place
-    procedure :: step_block => stepper_step_block
+    procedure :: step_block => stepper_step_block, step_bits => stepper_step_bits
   end type
 
   type, public :: tilelife_universe
@@ -45,6 +47,11 @@ module tilelife
     procedure :: describe => universe_describe
     procedure :: get => universe_get, set => universe_set, place => universe_place
     procedure :: read => universe_read, write => universe_write
+    procedure :: read_bits => universe_read_bits, write_bits => universe_write_bits
+    procedure :: record => universe_record, copy => universe_copy
+    procedure :: combine => universe_combine, distance => universe_distance
+    procedure :: count_blocks => universe_count_blocks
+    procedure :: count_neighbours => universe_count_neighbours
   end type
 
   abstract interface
@@ -166,15 +173,50 @@ contains
     class(*), intent(in) :: generations, ghosts
     integer, intent(in), optional :: walls, region
     integer, intent(out), optional :: status
+    call finish(step_block(stepper, view_of(in), view_of(out), whole(generations), ghosts, walls, &
+                           region), status)
+  end subroutine
+
+  ! Steps rows of `width` bits: as step_block does if there are `ghosts`, and otherwise as step does.
+  ! Without `out`, it steps in place.
+  subroutine stepper_step_bits(stepper, width, in, out, generations, ghosts, walls, region, big, &
+                               status)
+    class(tilelife_stepper), intent(inout) :: stepper
+    class(*), intent(in) :: width
+    type(*), target :: in(:, :)
+    type(*), intent(inout), target, optional :: out(:, :)
+    class(*), intent(in), optional :: generations, ghosts
+    integer, intent(in), optional :: walls, region
+    logical, intent(in), optional :: big
+    integer, intent(out), optional :: status
+    type(view) :: from, to
+
+    from = bits_of(view_of(in), width, big)
+    to = from
+    if (present(out)) to = bits_of(view_of(out), width, big)
+    if (present(ghosts)) then
+      call finish(step_block(stepper, from, to, whole(generations, 1), ghosts, walls, region), &
+                  status)
+    else
+      call finish(c_stepper_step(stepper%handle, from, to, whole(generations, 1)), status)
+    end if
+  end subroutine
+
+  integer(c_int) function step_block(stepper, in, out, generations, ghosts, walls, region)
+    class(tilelife_stepper), intent(inout) :: stepper
+    type(view), intent(in) :: in, out
+    integer(int64), intent(in) :: generations
+    class(*), intent(in) :: ghosts
+    integer, intent(in), optional :: walls, region
     integer(c_int) :: sides, part
 
     sides = 0
     part = tilelife_all
     if (present(walls)) sides = walls
     if (present(region)) part = region
-    call finish(c_stepper_step_block(stepper%handle, view_of(in), view_of(out), &
-                                     whole(generations), whole(ghosts), sides, part), status)
-  end subroutine
+    step_block = c_stepper_step_block(stepper%handle, in, out, generations, whole(ghosts), sides, &
+                                      part)
+  end function
 
   ! Universes --------------------------------------------------------------------------------------
 
@@ -337,6 +379,102 @@ contains
     type(*), intent(in), target :: cells(:, :)
     integer, intent(out), optional :: status
     call finish(c_universe_write(life%handle, whole(x), whole(y), view_of(cells)), status)
+  end subroutine
+
+  subroutine universe_read_bits(life, x, y, width, out, big, status)
+    class(tilelife_universe), intent(in) :: life
+    class(*), intent(in) :: x, y, width
+    type(*), intent(inout), target :: out(:, :)
+    logical, intent(in), optional :: big
+    integer, intent(out), optional :: status
+    call finish(c_universe_read(life%handle, whole(x), whole(y), &
+                                bits_of(view_of(out), width, big)), status)
+  end subroutine
+
+  subroutine universe_write_bits(life, x, y, width, cells, big, status)
+    class(tilelife_universe), intent(inout) :: life
+    class(*), intent(in) :: x, y, width
+    type(*), intent(in), target :: cells(:, :)
+    logical, intent(in), optional :: big
+    integer, intent(out), optional :: status
+    call finish(c_universe_write(life%handle, whole(x), whole(y), &
+                                 bits_of(view_of(cells), width, big)), status)
+  end subroutine
+
+  ! Each array that is given needs generations / every + 1 elements.
+  subroutine universe_record(life, generations, every, population, births, deaths, bounds, status)
+    class(tilelife_universe), intent(inout) :: life
+    class(*), intent(in) :: generations
+    class(*), intent(in), optional :: every
+    integer(int64), intent(inout), target, contiguous, optional :: population(:), births(:), &
+      deaths(:)
+    type(tilelife_box), intent(inout), target, contiguous, optional :: bounds(:)
+    integer, intent(out), optional :: status
+    type(series) :: arrays
+
+    if (present(population)) call lend(arrays%population, c_loc(population), size(population))
+    if (present(births)) call lend(arrays%births, c_loc(births), size(births))
+    if (present(deaths)) call lend(arrays%deaths, c_loc(deaths), size(deaths))
+    if (present(bounds)) call lend(arrays%bounds, c_loc(bounds), size(bounds))
+    call finish(c_universe_record(life%handle, whole(generations), whole(every, 1), arrays), status)
+  contains
+    subroutine lend(member, array, rows)
+      type(c_ptr), intent(out) :: member
+      type(c_ptr), intent(in) :: array
+      integer, intent(in) :: rows
+      member = array
+      arrays%rows = min(arrays%rows, int(rows, c_size_t))
+    end subroutine
+  end subroutine
+
+  ! Makes `life` a copy of `other`, as `load` makes it from a file.
+  subroutine universe_copy(life, other, status)
+    class(tilelife_universe), intent(inout) :: life
+    type(tilelife_universe), intent(in) :: other
+    integer, intent(out), optional :: status
+    type(c_ptr) :: fresh
+    integer(c_int) :: outcome
+
+    outcome = c_universe_copy(fresh, other%handle)
+    call adopt(life, fresh, outcome, status)
+  end subroutine
+
+  subroutine universe_combine(life, operation, other, x, y, status)
+    class(tilelife_universe), intent(inout) :: life
+    integer, intent(in) :: operation
+    type(tilelife_universe), intent(in) :: other
+    class(*), intent(in), optional :: x, y
+    integer, intent(out), optional :: status
+    integer(int64), target :: point(2)
+    type(c_ptr) :: offset
+
+    point = [whole(x), whole(y)]
+    offset = c_null_ptr
+    if (present(x) .or. present(y)) offset = c_loc(point)
+    call finish(c_universe_combine(life%handle, operation, other%handle, offset), status)
+  end subroutine
+
+  integer(int64) function universe_distance(life, other) result(distance)
+    class(tilelife_universe), intent(in) :: life
+    type(tilelife_universe), intent(in) :: other
+    call finish(c_universe_distance(life%handle, other%handle, distance))
+  end function
+
+  subroutine universe_count_blocks(life, x, y, side, out, status)
+    class(tilelife_universe), intent(in) :: life
+    class(*), intent(in) :: x, y, side
+    type(*), intent(inout), target :: out(:, :)
+    integer, intent(out), optional :: status
+    call finish(c_universe_count_blocks(life%handle, whole(x), whole(y), whole(side), &
+                                        view_of(out)), status)
+  end subroutine
+
+  subroutine universe_count_neighbours(life, x, y, out, status)
+    class(tilelife_universe), intent(in) :: life
+    class(*), intent(in) :: x, y
+    type(*), intent(inout), target :: out(:, :)
+    integer, intent(out), optional :: status
+    call finish(c_universe_count_neighbours(life%handle, whole(x), whole(y), view_of(out)), status)
   end subroutine
 
   ! The verifier -----------------------------------------------------------------------------------

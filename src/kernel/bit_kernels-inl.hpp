@@ -10,6 +10,7 @@
 #include "kernel/kernels.hpp"
 #include "kernel/narrow-inl.hpp"
 #include "kernel/sliced-inl.hpp"
+#include "kernel/strided-inl.hpp"
 
 namespace tilelife::detail::HWY_NAMESPACE {
 
@@ -20,6 +21,8 @@ constexpr BitKernels make_bit_kernels() {
           .rotate_segments = rotate_segments<Ops>,
           .step_sliced = step_sliced<Ops>,
           .step_narrow = step_narrow<Ops>,
+          .step_strided = step_strided<Ops>,
+          .fill_strided_ghosts = fill_strided_ghosts<Ops>,
           .lanes = Ops::kLanes};
 }
 

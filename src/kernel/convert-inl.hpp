@@ -12,7 +12,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <span>
 
 #include "base/bits.hpp"
 
@@ -21,18 +20,31 @@ namespace tilelife::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// A bit for each element of one vector, set if it is zero. That makes NaN alive and -0.0 dead.
+template <class T>
+HWY_INLINE std::uint64_t dead_bits(const T* cells) {
+  const hn::ScalableTag<T> tag;
+  const auto dead = hn::LoadU(tag, cells) == hn::Zero(tag);
+  std::uint64_t bits = 0;
+  if constexpr (sizeof(T) == 2 && HWY_TARGET == HWY_AVX2) {
+    // Highway would use pext, which takes AMD's older cores a hundred cycles.
+    const hn::Rebind<std::int8_t, decltype(tag)> bytes;
+    const auto words = hn::BitCast(hn::RebindToSigned<decltype(tag)>(), hn::VecFromMask(tag, dead));
+    hn::StoreMaskBits(bytes, hn::MaskFromVec(hn::DemoteTo(bytes, words)), bytes_of(&bits));
+  } else {
+    hn::StoreMaskBits(tag, dead, bytes_of(&bits));
+  }
+  return bits;
+}
+
 template <class T>
 void pack(const void* cells, std::uint8_t* bits, std::size_t words) noexcept {
   const hn::ScalableTag<T> tag;
   const auto* from = static_cast<const T*>(cells);
   for (; words != 0; --words, from += 64, bits += 8) {
-    std::uint64_t dead = 0;  // Comparing for equality makes NaN alive and -0.0 dead.
+    std::uint64_t dead = 0;
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < 64; i += hn::MaxLanes(tag)) {
-      std::uint64_t part = 0;
-      hn::StoreMaskBits(tag, hn::LoadU(tag, from + i) == hn::Zero(tag), bytes_of(&part));
-      dead |= part << i;
-    }
+    for (std::size_t i = 0; i < 64; i += hn::MaxLanes(tag)) dead |= dead_bits(from + i) << i;
     const std::uint64_t alive = ~dead;
     std::memcpy(bits, &alive, 8);
   }
@@ -79,11 +91,37 @@ inline void copy_byte_rows(std::uint8_t* to, std::size_t to_pitch, const std::ui
   }
 }
 
-/// Compiled here so that it can use the target's instruction for it.
-inline std::uint64_t count_bits(std::span<const std::uint64_t> words) noexcept {
-  std::uint64_t count = 0;
-  for (const std::uint64_t word : words) count += hwy::PopCount(word);
-  return count;
+/// Collects one bit of each of 64 * `words` bytes.
+inline void extract_band(const std::uint8_t* bytes, std::uint8_t band, std::uint64_t* bits,
+                         std::size_t words) noexcept {
+  const hn::ScalableTag<std::uint8_t> tag;
+  const auto wanted = hn::Set(tag, band);
+  for (; words != 0; --words, bytes += 64) {
+    std::uint64_t word = 0;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 64; i += hn::MaxLanes(tag)) {
+      std::uint64_t part = 0;
+      hn::StoreMaskBits(tag, hn::TestBit(hn::LoadU(tag, bytes + i), wanted), bytes_of(&part));
+      word |= part << i;
+    }
+    *bits++ = word;
+  }
+}
+
+/// The reverse, which leaves the bytes' other bits as they are.
+inline void insert_band(const std::uint64_t* bits, std::uint8_t band, std::uint8_t* bytes,
+                        std::size_t words) noexcept {
+  const hn::ScalableTag<std::uint8_t> tag;
+  const auto wanted = hn::Set(tag, band);
+  for (; words != 0; --words, bytes += 64) {
+    const std::uint64_t word = *bits++;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 64; i += hn::MaxLanes(tag)) {
+      const std::uint64_t part = word >> i & low_bits(hn::MaxLanes(tag));
+      const auto alive = hn::IfThenElseZero(hn::LoadMaskBits(tag, bytes_of(&part)), wanted);
+      hn::StoreU(hn::AndNot(wanted, hn::LoadU(tag, bytes + i)) | alive, tag, bytes + i);
+    }
+  }
 }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

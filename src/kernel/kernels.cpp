@@ -25,6 +25,7 @@
 #include "kernel/convert-inl.hpp"
 #include "kernel/direct-inl.hpp"
 #include "kernel/vector_ops-inl.hpp"
+#include "kernel/words-inl.hpp"
 
 namespace tilelife::detail::HWY_NAMESPACE {
 
@@ -42,7 +43,12 @@ constexpr Kernels make_kernels(std::string_view isa) {
           {unpack<std::uint8_t>, unpack<std::uint16_t>, unpack<std::uint32_t>,
            unpack<std::uint64_t>, unpack<float>, unpack<double>},
           copy_byte_rows,
+          extract_band,
+          insert_band,
           count_bits,
+          count_differences,
+          add_run_counts,
+          combine_words,
           saturate_logic_units<VectorOps>};
 }
 
@@ -119,16 +125,17 @@ constexpr std::array<std::string_view, 6> kKnownIsas{"avx512-vbmi2", "avx512", "
 }  // namespace
 
 std::span<const Kernels* const> usable_kernels() {
-  // Never destroyed, because a caller's thread may still be at work when the process exits.
-  static const std::vector<const Kernels*>& usable = *[] {
+  // Not a vector: stepping in place allocates nothing, and threads may outlive static destructors.
+  static std::array<const Kernels*, kCompiledTargets.size()> found;
+  static const std::size_t count = [] {
     const std::int64_t supported = supported_targets();
-    std::vector<const Kernels*> found;
+    std::size_t size = 0;
     for (const Target& target : kCompiledTargets) {
-      if ((supported & target.highway_bit) != 0) found.push_back(&target.kernels);
+      if ((supported & target.highway_bit) != 0) found[size++] = &target.kernels;
     }
-    return new std::vector(std::move(found));
+    return size;
   }();
-  return usable;
+  return {found.data(), count};
 }
 
 const Kernels& kernels_for(std::string_view isa) {

@@ -11,6 +11,11 @@
 #include "kernel/kernel_rule.hpp"
 #include "kernel/narrow_layout.hpp"
 #include "kernel/sliced_layout.hpp"
+#include "kernel/strided_layout.hpp"
+
+namespace tilelife {
+enum class Operation;
+}  // namespace tilelife
 
 namespace tilelife::detail {
 
@@ -68,6 +73,13 @@ struct BitKernels {
                                 std::uint64_t* spare, std::uint64_t generations,
                                 const KernelRule& rule) noexcept;
 
+  /// Writes the next generation of some rows, whose neighbours' ghosts must have been filled.
+  void (*step_strided)(const StridedLayout& layout, const StridedRows& rows,
+                       const KernelRule& rule) noexcept;
+
+  /// `cells` is the first stored row. With `wrap`, the top and bottom edges are joined.
+  void (*fill_strided_ghosts)(const StridedLayout& layout, std::uint8_t* cells, bool wrap) noexcept;
+
   /// The 64-bit words in a vector.
   std::size_t lanes;
 };
@@ -93,7 +105,25 @@ struct Kernels : BitKernels {
   void (*copy_byte_rows)(std::uint8_t* to, std::size_t to_pitch, const std::uint8_t* from,
                          std::size_t from_pitch, std::size_t bytes, std::size_t rows) noexcept;
 
+  /// Convert between words of cells and the bit `band`, a power of two, of 64 bytes for each word.
+  void (*extract_band)(const std::uint8_t* bytes, std::uint8_t band, std::uint64_t* bits,
+                       std::size_t words) noexcept;
+  void (*insert_band)(const std::uint64_t* bits, std::uint8_t band, std::uint8_t* bytes,
+                      std::size_t words) noexcept;
+
   std::uint64_t (*count_bits)(std::span<const std::uint64_t> words) noexcept;
+
+  /// The bits under `mask` in which two long runs of words differ. A null `b` stands for zeros.
+  std::uint64_t (*count_differences)(const std::uint64_t* a, const std::uint64_t* b,
+                                     std::size_t words, std::uint64_t mask) noexcept;
+
+  /// Cuts the bits [bit, end) into runs, and adds each run's ones to its element of `counts`.
+  void (*add_run_counts)(const std::uint64_t* words, std::size_t bit, std::size_t end,
+                         std::size_t first_run, std::size_t run, std::uint64_t* counts) noexcept;
+
+  /// The result replaces `a`.
+  void (*combine_words)(Operation operation, std::uint64_t* a, const std::uint64_t* b,
+                        std::size_t words) noexcept;
 
   /// Issues rounds of independent bitwise instructions, as fast as the core can. Returns how many
   /// cell updates the best published Life circuit would get from them: the ceiling, once timed.

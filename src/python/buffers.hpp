@@ -18,9 +18,10 @@ class LentArray {
  public:
   enum Access { kRead, kWrite };
 
+  /// `cells` is an array, or a tilelife.Bits.
   /// Errors: ValueError or TypeError, which call the array `name`.
-  LentArray(const py::buffer& array, const std::string& name, Access access)
-      : buffer_(array.request()) {
+  LentArray(const py::object& cells, const std::string& name, Access access)
+      : buffer_(py::buffer(is_bits(cells) ? cells.attr("array") : cells).request()) {
     if (buffer_.ndim != 2) {
       throw py::value_error(name + " must be 2-D, but is " + std::to_string(buffer_.ndim) + "-D");
     }
@@ -31,11 +32,26 @@ class LentArray {
              static_cast<std::size_t>(buffer_.shape[0]),
              buffer_.strides[1],
              buffer_.strides[0]};
+    if (!is_bits(cells)) return;
+    const auto width = cells.attr("width").cast<std::size_t>();
+    const bool is_big = cells.attr("bitorder").cast<std::string>() == "big";
+    if (width > 8 * view_.width() * static_cast<std::size_t>(buffer_.itemsize)) {
+      throw py::value_error(name + " has too few columns for " + std::to_string(width) + " bits");
+    }
+    if (view_.width() > 1 && view_.x_stride() != buffer_.itemsize) {
+      throw py::value_error("the elements in each row of " + name +
+                            " must be adjacent to hold bits");
+    }
+    view_ = {buffer_.ptr, is_big ? CellType::bit_big : CellType::bit_little,
+             width,       view_.height(),
+             1,           view_.y_stride()};
   }
 
   [[nodiscard]] CellView view() const noexcept { return view_; }
 
  private:
+  static bool is_bits(const py::object& cells) { return PyObject_CheckBuffer(cells.ptr()) == 0; }
+
   [[nodiscard]] CellType cell_type(const std::string& name) const {
     std::string_view code = buffer_.format;
     if (code.find_first_of("@=<^") == 0) code.remove_prefix(1);  // All are little-endian here.

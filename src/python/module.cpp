@@ -4,6 +4,7 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "engine/engine_table.hpp"
@@ -44,7 +45,7 @@ bool is_brief(ConstCellView cells, std::uint64_t generations, Engine engine) {
          generations <= (packs ? 128 : 1) || updates <= (packs ? 0x1p32 : 0x1p26);
 }
 
-void step_array(const py::buffer& array, const py::buffer& result, std::uint64_t generations,
+void step_array(const py::object& array, const py::object& result, std::uint64_t generations,
                 const Rule& rule, std::string_view boundary_name, const Options& options) {
   const LentArray in(array, "the array", LentArray::kRead);
   const LentArray out(result, "out", LentArray::kWrite);
@@ -63,6 +64,20 @@ void step_array(const py::buffer& array, const py::buffer& result, std::uint64_t
   start = {};
   universe.step(generations);
   universe.with_lock([&](const Universe& life) { life.read({}, out.view()); });
+}
+
+/// Ghost cells limit a step to few generations, so it needs no way to be interrupted.
+void step_block(const py::object& array, const py::object& result, std::uint64_t generations,
+                const Rule& rule, const Options& options, std::size_t depth,
+                std::array<bool, 4> walls, int region) {
+  const LentArray in(array, "the array", LentArray::kRead);
+  const LentArray out(result, "out", LentArray::kWrite);
+  Ghosts ghosts(depth);
+  for (std::size_t side = 0; side < walls.size(); ++side)
+    ghosts.set_wall(static_cast<Side>(side), walls[side]);
+  const GilReleased released;
+  Stepper(rule, Boundary::dead, options)
+      .step(in.view(), out.view(), generations, ghosts, static_cast<Region>(region));
 }
 
 void bind_settings(py::module_& module) {
@@ -122,8 +137,8 @@ py::class_<Cells> bind_cells(py::module_& module, const char* name) {
     return py::bytearray(reinterpret_cast<const char*>(points.data()),
                          points.size() * sizeof(Point));
   });
-  type.def("read", [](Cells& self, std::int64_t x, std::int64_t y, const py::buffer& array) {
-    const LentArray out(array, "the result", LentArray::kWrite);
+  type.def("read", [](Cells& self, std::int64_t x, std::int64_t y, const py::object& array) {
+    const LentArray out(array, "out", LentArray::kWrite);
     with_cells(self, [&](const auto& cells) { cells.read({x, y}, out.view()); });
   });
   return type;
@@ -132,7 +147,7 @@ py::class_<Cells> bind_cells(py::module_& module, const char* name) {
 void bind_pattern(py::module_& module) {
   bind_cells<Pattern>(module, "Pattern")
       .def(py::init())
-      .def(py::init([](const py::buffer& array) {
+      .def(py::init([](const py::object& array) {
         const LentArray cells(array, "the array", LentArray::kRead);
         const GilReleased released;
         return Pattern(cells.view());
@@ -149,6 +164,19 @@ void bind_pattern(py::module_& module) {
           WithoutGil());
 }
 
+/// Each array is None, or has a row of 64-bit integers for each row of the series.
+void record(SharedUniverse& universe, std::uint64_t every, std::size_t rows,
+            const std::array<py::object, 4>& arrays) {
+  std::array<std::optional<LentArray>, 4> lent;
+  const auto data = [&](std::size_t i) {
+    return arrays[i].is_none()
+               ? nullptr
+               : lent[i].emplace(arrays[i], "a column", LentArray::kWrite).view().data();
+  };
+  const auto counts = [&](std::size_t i) { return static_cast<std::uint64_t*>(data(i)); };
+  universe.record(every, {rows, counts(0), counts(1), counts(2), static_cast<Box*>(data(3))});
+}
+
 void bind_universe(py::module_& module) {
   using Self = SharedUniverse;
   bind_cells<Self>(module, "Universe")
@@ -163,13 +191,42 @@ void bind_universe(py::module_& module) {
              self.with_lock([&](Universe& life) { life.set({x, y}, alive); });
            })
       .def("write",
-           [](Self& self, std::int64_t x, std::int64_t y, const py::buffer& array) {
+           [](Self& self, std::int64_t x, std::int64_t y, const py::object& array) {
              const LentArray cells(array, "the array", LentArray::kRead);
              self.with_lock([&](Universe& life) { life.write({x, y}, cells.view()); });
            })
       .def("place",
            [](Self& self, std::int64_t x, std::int64_t y, const Pattern& pattern) {
              self.with_lock([&](Universe& life) { life.place({x, y}, pattern); });
+           })
+      .def("record", record)
+      .def("combine",
+           [](Self& self, int operation, const Pattern& other,
+              std::optional<std::array<std::int64_t, 2>> by) {
+             const auto offset = by ? std::optional(Point{(*by)[0], (*by)[1]}) : std::nullopt;
+             self.with_lock([&](Universe& life) {
+               life.combine(static_cast<Operation>(operation), other, offset);
+             });
+           })
+      .def("distance",
+           [](Self& self, const Pattern& other) {
+             return to_string(
+                 self.with_lock([&](const Universe& life) { return life.distance(other); }));
+           })
+      .def("count_blocks",
+           [](Self& self, std::int64_t x, std::int64_t y, std::uint64_t side,
+              const py::object& array) {
+             const LentArray out(array, "out", LentArray::kWrite);
+             self.with_lock([&](const Universe& life) {
+               life.count_blocks({x, y}, side, out.view());
+             });
+           })
+      .def("count_neighbours",
+           [](Self& self, std::int64_t x, std::int64_t y, const py::object& array) {
+             const LentArray out(array, "out", LentArray::kWrite);
+             self.with_lock([&](const Universe& life) {
+               life.count_neighbours({x, y}, out.view());
+             });
            })
       .def("snapshot", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::snapshot)); })
       .def("options",
@@ -228,6 +285,7 @@ PYBIND11_MODULE(_core, module) {
   bind_universe(module);
   bind_verify(module);
   module.def("step", step_array);
+  module.def("step_block", step_block);
   module.def("load", load_file);
   module.def("save", save_file);
   module.def("version", version);

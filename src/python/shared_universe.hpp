@@ -4,6 +4,7 @@
 
 #include <pybind11/pybind11.h>
 
+#include <array>
 #include <chrono>
 #include <mutex>
 
@@ -54,7 +55,30 @@ class SharedUniverse {
     }
   }
 
+  /// Fills every row, one at a time, so that a signal handler may use the universe here too.
+  void record(std::uint64_t every, const Series& series) {
+    with_lock([&](Universe& life) { life.record(0, every, series); });
+    for (std::size_t row = 1; row < series.rows; ++row) {
+      step(every - 1);
+      with_lock([&](Universe& life) { record_step(life, series, row); });
+      if (PyErr_CheckSignals() != 0) throw pybind11::error_already_set();
+    }
+  }
+
  private:
+  static void record_step(Universe& life, const Series& series, std::size_t row) {
+    std::array<std::uint64_t, 2> births{};
+    std::array<std::uint64_t, 2> deaths{};
+    const bool counts_changes = series.births != nullptr || series.deaths != nullptr;
+    life.record(1, 1,
+                {2, nullptr, counts_changes ? births.data() : nullptr,
+                 counts_changes ? deaths.data() : nullptr});
+    const auto at_row = [row](auto* array) { return array != nullptr ? array + row : nullptr; };
+    life.record(0, 1, {1, at_row(series.population), nullptr, nullptr, at_row(series.bounds)});
+    if (series.births != nullptr) series.births[row] = births[1];
+    if (series.deaths != nullptr) series.deaths[row] = deaths[1];
+  }
+
   static std::uint64_t step_briefly(Universe& life, std::uint64_t generations) {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point end = Clock::now() + SignalChecker::kSlice;

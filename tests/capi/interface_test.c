@@ -77,7 +77,7 @@ static void bad_arrays_are_refused_untouched(void) {
              {"overflow", {cells, TILELIFE_INT32, 4, 4, 4, PTRDIFF_MAX}},
              {"overflow", tilelife_rows(cells, TILELIFE_INT32, SIZE_MAX / 2, 2)},
              {"overlap", {cells, TILELIFE_INT32, 4, 4, 0, 16}},
-             {"cell type", tilelife_rows(cells, 6, 4, 4)}};
+             {"cell type", tilelife_rows(cells, 99, 4, 4)}};
   for (size_t i = 0; i < sizeof bad / sizeof bad[0]; ++i) {
     CHECK_FAILS(TILELIFE_BAD_INPUT, bad[i].cause, tilelife_step_in_place(bad[i].view, 1, NULL));
   }
@@ -249,6 +249,44 @@ static void the_verifier_tells_right_from_wrong(void) {
   tilelife_options_free(options);
 }
 
+static void a_time_loop_records_combines_and_counts(void) {
+  uint64_t words[3] = {0, 7, 0};  // A blinker.
+  const uint8_t upright[3] = {0x40, 0x40, 0x40};
+  tilelife_universe* life = NULL;
+  tilelife_universe* copy = NULL;
+  CHECK_OK(tilelife_universe_from_array(&life, tilelife_bit_words(words, 3, 3), NULL));
+  CHECK_OK(tilelife_universe_copy(&copy, life));
+
+  uint64_t births[2] = {9, 9};
+  tilelife_box bounds[2];
+  const tilelife_series series = {2, NULL, births, NULL, bounds};
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "need 4 rows", tilelife_universe_record(life, 3, 1, series));
+  CHECK_OK(tilelife_universe_record(life, 3, 3, series));
+  CHECK(births[0] == 0 && births[1] == 2 && bounds[0].width == 3 && bounds[1].x == 1);
+  uint8_t bytes[3] = {0};
+  CHECK_OK(tilelife_universe_read(life, 0, 0, tilelife_rows(bytes, TILELIFE_BIT_BIG, 3, 3)));
+  CHECK(memcmp(bytes, upright, 3) == 0);
+
+  uint64_t distance = 0;
+  CHECK_OK(tilelife_universe_distance(life, copy, &distance));
+  CHECK(distance == 4);
+  CHECK_OK(tilelife_universe_combine(life, TILELIFE_XOR, copy, NULL));
+  int counts[2] = {0};
+  CHECK_OK(
+      tilelife_universe_count_neighbours(life, 0, 1, tilelife_rows(counts, TILELIFE_INT32, 2, 1)));
+  CHECK(counts[0] == 2 && counts[1] == 4);
+  const tilelife_point up = {0, -1};
+  CHECK_OK(tilelife_universe_combine(life, TILELIFE_AND_NOT, copy, &up));
+  CHECK_OK(
+      tilelife_universe_count_blocks(life, 0, 0, 2, tilelife_rows(counts, TILELIFE_INT32, 2, 1)));
+  CHECK(counts[0] == 1 && counts[1] == 1);
+
+  tilelife_universe_stop(life);
+  CHECK(tilelife_universe_record(life, 1, 1, series) == TILELIFE_STOPPED);
+  tilelife_universe_free(copy);
+  tilelife_universe_free(life);
+}
+
 int main(void) {
   CHECK(strcmp(tilelife_last_error(), "") == 0);
   CHECK(strcmp(tilelife_version(), TILELIFE_VERSION) == 0);
@@ -260,6 +298,7 @@ int main(void) {
   a_glider_crosses_the_plane();
   a_population_past_64_bits_is_exact();
   a_soup_goes_through_files();
+  a_time_loop_records_combines_and_counts();
   the_verifier_tells_right_from_wrong();
   return 0;
 }

@@ -263,5 +263,49 @@ TEST(Stats, AreCompressedIfTheirNameSaysSoAlsoAcrossAKill) {
   EXPECT_TRUE(run_process({"gzip", "-dc", dir / "b.csv.gz"}).out.starts_with("engine,"));
 }
 
+TEST(Columns, ComeInTheOrderGivenWithTheChangesOfEachRowsOwnStep) {
+  // The R-pentomino's first three steps, worked out by hand.
+  const std::string pentomino = "b2o$2o$bo!";
+  for (const char* const engine : {"reference", "sparse", "hashlife"}) {
+    EXPECT_EQ(
+        run_tilelife({"run", "-", "-g", "3", "--stats", "-", "--every", "2", "--engine", engine,
+                      "--verify", "--columns", "births, Deaths,generation,population,width"},
+                     pentomino)
+            .out,
+        "births,deaths,generation,population,width\n0,0,0,5,3\n3,2,2,7,4\n2,0,3,9,4\n");
+  }
+}
+
+TEST(Columns, AResumedRunContinuesThemAndRefusesOthers) {
+  const TempDir dir;
+  const auto run_to = [&](const std::string& last, const std::string& name,
+                          const std::string& columns) {
+    return run_tilelife({"run", "--random", "0.4", "--rule", "B34/S34:T70,40", "-g", last,
+                         "--every", "5", "--json", "--stats", dir / name, "--checkpoint",
+                         dir / (name + ".ckpt"), "--columns", columns});
+  };
+  const std::string columns = "generation,births,deaths";
+  ASSERT_EQ(run_to("22", "whole", columns).status, 0);
+  for (const char* const last : {"10", "13", "22", "22"})
+    ASSERT_EQ(run_to(last, "parts", columns).status, 0);
+  EXPECT_TRUE(failed_with(run_to("30", "parts", "generation,digest"), 2,
+                          "have the columns generation,births,deaths"));
+  EXPECT_EQ(read_file(dir / "parts"), read_file(dir / "whole"));
+  EXPECT_TRUE(failed_with(run_to("30", "other", "births"), 2, "must start with generation"));
+}
+
+TEST(Columns, MistakesAreNamedAndLeaveTheOldFile) {
+  const TempDir dir;
+  const std::string path = dir.write("stats.csv", "old");
+  const auto with = [&](const std::string& columns) {
+    return run_tilelife({"run", "-", "--stats", path, "--columns", columns}, "3o!");
+  };
+  EXPECT_TRUE(failed_with(with("generation,birth"), 2, "unknown column 'birth'"));
+  EXPECT_TRUE(failed_with(with(""), 2, "column"));
+  EXPECT_TRUE(failed_with(with("bounds,x"), 2, "x is named twice"));
+  EXPECT_TRUE(failed_with(run_tilelife({"run", "-", "--columns", "x"}, "3o!"), 2, "needs --stats"));
+  EXPECT_EQ(read_file(path), "old");
+}
+
 }  // namespace
 }  // namespace tilelife::test

@@ -29,12 +29,14 @@ class SoakCase {
       const bool is_cheap = cells_ < 3000 && (topology.is_bounded() || expected.population() < 60);
       if (!topology.is_bounded() && expected.population() > 1500) break;
       const std::uint64_t generations = between(0, is_cheap ? 40 : 9);
-      expected.step(generations);
-      ASSERT_EQ(actual.step(generations), generations);
+      ASSERT_NO_FATAL_FAILURE(advance(expected, actual, generations));
+      if (one_in(3)) actual = actual.copy();
+      ASSERT_NO_FATAL_FAILURE(compare_counts(expected, actual));
       const Point cell = any_cell();
       ASSERT_EQ(actual.get(cell), expected.get(cell)) << cell;
     }
     ASSERT_TRUE(same_cells(expected.snapshot(), actual.snapshot()));
+    ASSERT_EQ(actual.distance(start), expected.distance(start));
     ASSERT_EQ(actual.population(), expected.population());
     ASSERT_EQ(actual.bounds(), expected.bounds());
     ASSERT_EQ(actual.digest(), expected.digest());
@@ -116,21 +118,63 @@ class SoakCase {
             area_.y + static_cast<std::int64_t>(between(0, area_.height - 1))};
   }
 
+  /// In one call, in calls of one or two generations, or recording.
+  void advance(Universe& expected, Universe& actual, std::uint64_t generations) {
+    if (one_in(3)) {
+      const std::uint64_t every = between(1, 3);
+      ASSERT_EQ(recorded(actual, generations, every), recorded(expected, generations, every));
+      return;
+    }
+    expected.step(generations);
+    const std::uint64_t most = one_in(2) ? generations : between(1, 2);
+    for (std::uint64_t left = generations, now = 0; left != 0; left -= now) {
+      now = std::min(left, most);
+      ASSERT_EQ(actual.step(now), now);
+    }
+  }
+
+  Box any_box() {
+    const Point cell = any_cell();
+    return {
+        cell.x, cell.y,
+        between(1, std::min<std::uint64_t>(one_in(4) ? 70 : 9, area_.x + area_.width - cell.x)),
+        between(1, std::min<std::uint64_t>(one_in(4) ? 30 : 7, area_.y + area_.height - cell.y))};
+  }
+
+  void compare_counts(const Universe& expected, const Universe& actual) {
+    const Box box = any_box();
+    const std::uint64_t side = between(0, 11);
+    const auto counts = [&](const Universe& life) {
+      std::vector<std::int16_t> numbers(box.width * box.height);
+      const CellView out(numbers.data(), box.width, box.height);
+      side < 4 ? life.count_neighbours({box.x, box.y}, out)
+               : life.count_blocks({box.x, box.y}, side, out);
+      return numbers;
+    };
+    ASSERT_EQ(counts(actual), counts(expected));
+  }
+
   void edit(Universe& expected, Universe& actual) {
     if (expected.population() != 0 && one_in(2)) return;
-    const Point cell = any_cell();
-    const std::uint64_t width =
-        between(1, std::min<std::uint64_t>(one_in(4) ? 70 : 9, area_.x + area_.width - cell.x));
-    const std::uint64_t height =
-        between(1, std::min<std::uint64_t>(7, area_.y + area_.height - cell.y));
+    const auto [x, y, width, height] = any_box();
+    const Point cell{x, y};
     const Pattern patch = Pattern::soup(width, height, 0.45, random_());
     const std::vector<std::uint8_t> cells = matrix_of(patch);
-    const std::uint64_t way = between(0, 3);
+    const std::uint64_t way = between(0, 5);
+    const auto operation = static_cast<Operation>(between(one_in(4) ? 0 : 1, 3));
+    std::vector<std::uint8_t> bytes(cells.size());
+    const CellView bits = CellView::bits(bytes.data(), width, height,
+                                         one_in(2) ? CellType::bit_big : CellType::bit_little);
+    patch.read({}, bits);
     for (Universe* const universe : {&expected, &actual}) {
       if (way == 0) {
         universe->set(cell, !universe->get(cell));
       } else if (way == 1) {
         universe->place(cell, patch);
+      } else if (way == 2) {
+        universe->combine(operation, patch, cell);
+      } else if (way == 3) {
+        universe->write(cell, bits);
       } else {
         universe->write(cell, ConstCellView(cells.data(), width, height));
       }

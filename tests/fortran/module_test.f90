@@ -54,6 +54,8 @@ program module_test
   call a_stepper_steps_blocks()
   call bad_arguments_are_refused_untouched()
   call a_universe_evolves()
+  call bits_are_stepped_read_and_written()
+  call a_time_loop_records_combines_and_counts()
   call the_verifier_tells_right_from_wrong()
 
 contains
@@ -62,6 +64,80 @@ contains
     logical, intent(in) :: holds
     character(*), intent(in) :: what
     if (.not. holds) error stop what
+  end subroutine
+
+  function packed(cells) result(words)
+    integer, intent(in) :: cells(nx, ny)
+    integer(int64) :: words(2, ny)
+    integer :: x
+
+    words = 0
+    do x = 0, nx - 1
+      where (cells(x + 1, :) == 1) words(x / 64 + 1, :) = ibset(words(x / 64 + 1, :), mod(x, 64))
+    end do
+  end function
+
+  subroutine bits_are_stepped_read_and_written()
+    integer(int64) :: words(2, ny), out(2, ny)
+    integer(int8) :: bytes(1, 3)
+    integer :: block(nx, ny)
+    type(tilelife_stepper) :: stepper
+    type(tilelife_universe) :: life
+
+    words = packed(start)
+    out = words
+    call stepper%create()
+    call stepper%step_bits(nx, words, out, 3, ghosts=3)
+    block = start
+    block(4:nx - 3, 4:ny - 3) = expected(4:nx - 3, 4:ny - 3)
+    call check(all(out == packed(block)), 'a block of bits')
+    call stepper%step_bits(nx, words, generations=3)
+    call check(all(words == packed(expected)), 'bits in place')
+    call stepper%step_bits(nx, words(2:1:-1, :), status=status)
+    call check_failure(tilelife_bad_input, 'must be adjacent')
+    call stepper%free()
+
+    call life%create()
+    call life%write_bits(5, 5, nx, words)
+    call life%read(5, 5, block)
+    call check(all(block == expected), 'writing bits')
+    call life%write(0, 0, glider)
+    bytes = 0
+    call life%read_bits(-1, 0, 4, bytes, big=.true.)
+    call check(all(bytes(1, :) == [32, 16, 112]), 'reading bits, highest first')
+    call life%free()
+  end subroutine
+
+  subroutine a_time_loop_records_combines_and_counts()
+    integer(int64) :: population(2), deaths(2)
+    integer :: counts(nx, ny), rows(nx, ny)
+    real :: blocks(7, 1)
+    type(tilelife_box) :: bounds(2)
+    type(tilelife_universe) :: life, first
+
+    call life%from_array(start)
+    call first%copy(life)
+    call life%record(3, population=population, status=status)
+    call check_failure(tilelife_bad_input, 'need 4 rows')
+    call life%record(3, 3, population, deaths=deaths, bounds=bounds)
+    call check(all(population == [sum(start), sum(expected)]), 'recorded populations')
+    call check(all(deaths == [0, count(future(start, 2, .false.) > expected)]), 'recorded deaths')
+    call check(bounds(1)%height == ny, 'recorded bounds')
+    call check(life%distance(first) == count(start /= expected), 'distance')
+
+    call life%count_neighbours(0, 0, counts)
+    rows = expected + eoshift(expected, 1, 0, 1) + eoshift(expected, -1, 0, 1)
+    call check(all(counts == rows + eoshift(rows, 1, 0, 2) + eoshift(rows, -1, 0, 2) - expected), &
+               'neighbours')
+    call life%count_blocks(0, 1, 10, blocks)
+    call check(nint(blocks(2, 1)) == sum(expected(11:20, 2:11)), 'blocks')
+
+    call life%combine(tilelife_xor, first)
+    call life%combine(tilelife_and, first, x=1)
+    call life%read(0, 0, counts)
+    call check(all(counts == ieor(start, expected) * eoshift(start, -1, 0, 1)), 'combining')
+    call life%free()
+    call first%free()
   end subroutine
 
   subroutine check_failure(wanted, cause)

@@ -96,6 +96,21 @@ std::vector<std::uint8_t> matrix_of(const Pattern& pattern) {
   return cells;
 }
 
+std::vector<std::string> recorded(Universe& life, std::uint64_t generations, std::uint64_t every) {
+  const std::size_t rows = generations / every + 1;
+  std::vector<std::uint64_t> population(rows, 7);
+  std::vector<std::uint64_t> births = population;
+  std::vector<std::uint64_t> deaths = population;
+  std::vector<Box> bounds(rows);
+  std::vector<std::string> lines(life.record(
+      generations, every, {rows, population.data(), births.data(), deaths.data(), bounds.data()}));
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    lines[i] = fmt::format("{} +{} -{} {}", population[i], births[i], deaths[i],
+                           testing::PrintToString(bounds[i]));
+  }
+  return lines;
+}
+
 testing::AssertionResult same_cells(const Pattern& expected, const Pattern& actual) {
   if (words_of(expected) == words_of(actual)) return testing::AssertionSuccess();
   const std::vector<Point> wanted = expected.live_cells();

@@ -36,6 +36,9 @@ Pattern reference_future(const Pattern& start, std::uint64_t generations);
 /// A bounded board's cells, row after row.
 std::vector<std::uint8_t> matrix_of(const Pattern& pattern);
 
+/// Every measure of Universe::record, as a line of text for each row.
+std::vector<std::string> recorded(Universe& life, std::uint64_t generations, std::uint64_t every);
+
 /// Compares cell by cell, and on a failure names the first that differs.
 testing::AssertionResult same_cells(const Pattern& expected, const Pattern& actual);
 

@@ -40,12 +40,15 @@ class Run final : private Simulation {
   explicit Run(const Arguments& arguments)
       : arguments_(arguments),
         until_periodic_(arguments.has("--until-periodic")),
+        verifies_(arguments.has("--verify")),
         generations_(arguments.get("--generations", parse_count)
                          .value_or(until_periodic_ ? kPeriodLimit : 1)),
         options_(read_engine_options(arguments)),
         checkpoints_(arguments, *this),
         output_(arguments),
-        series_(arguments, *this) {}
+        series_(arguments, *this) {
+    checkpoints_.before_saving([this] { series_.flush(); });
+  }
 
   ExitStatus operator()(Input input) {
     // Converting a file needs no engine, so it also works for a board that no engine could hold.
@@ -83,7 +86,25 @@ class Run final : private Simulation {
  private:
   bool advance(std::uint64_t generations, const std::atomic<bool>* stop,
                const Universe::Progress& progress) override {
-    if (!arguments_.has("--verify")) {
+    if (!series_.has_changes() || generations == 0) return step(generations, stop, progress);
+    const std::uint64_t last = generation() + generations;
+    if (generations > 1 && !step(generations - 1, stop, progress)) return false;
+    if (generation() + 1 != last) return true;
+    const Pattern before = universe_->snapshot();
+    const std::uint64_t had = population().low();
+    const bool goes_on = step(1, stop, progress);
+    if (generation() == last) {
+      const std::uint64_t changed = universe_->distance(before).low();
+      const std::uint64_t births = (changed + population().low() - had) / 2;
+      changes_ = {births, changed - births};
+      changes_at_ = last;
+    }
+    return goes_on;
+  }
+
+  bool step(std::uint64_t generations, const std::atomic<bool>* stop,
+            const Universe::Progress& progress) {
+    if (!verifies_) {
       universe_->step(generations, stop, progress);
       return true;
     }
@@ -91,7 +112,12 @@ class Run final : private Simulation {
     return !outcome_.went_wrong();
   }
   [[nodiscard]] std::uint64_t generation() const override { return universe_->generation(); }
-  [[nodiscard]] Measures measures() const override { return measures_of(*universe_); }
+  [[nodiscard]] Count population() const override { return universe_->population(); }
+  [[nodiscard]] std::optional<Box> bounds() const override { return universe_->bounds(); }
+  [[nodiscard]] std::uint64_t digest() const override { return universe_->digest(); }
+  [[nodiscard]] std::optional<Changes> last_changes() const override {
+    return generation() == changes_at_ ? changes_ : std::nullopt;
+  }
   void save(const std::string& path, const FileOptions& options) const override {
     tilelife::save(universe_->snapshot(), path, options);
   }
@@ -113,7 +139,7 @@ class Run final : private Simulation {
     if (!until_periodic_) checkpoints_.add_event(first_, events);
     outcome_.seconds += advance_to(last_, *this, events, stop);
     outcome_.generations = generation() - from;
-    if (generation() == last_ && !outcome_.went_wrong()) series_.record();
+    if (!outcome_.went_wrong()) series_.end(generation() == last_);
   }
 
   void search(const Pattern& start, StopRequest& stop) {
@@ -125,7 +151,7 @@ class Run final : private Simulation {
     outcome_.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     outcome_.generations = std::max(generation(), from) - from;
-    if (stop_signal() != 0 || (!series_.wanted() && !arguments_.has("--verify"))) return;
+    if (stop_signal() != 0 || (!series_.wanted() && !verifies_)) return;
     // The search overshoots and goes back, so these need a straight run to the end that it found.
     last_ = generation();
     universe_ = Universe(start, options_);
@@ -176,6 +202,7 @@ class Run final : private Simulation {
 
   const Arguments& arguments_;
   bool until_periodic_;
+  bool verifies_;
   std::uint64_t generations_;
   Options options_;
   CheckpointSaver checkpoints_;
@@ -185,6 +212,8 @@ class Run final : private Simulation {
   std::optional<Universe> universe_;
   std::uint64_t first_ = 0;
   std::uint64_t last_ = 0;
+  std::optional<Changes> changes_;
+  std::uint64_t changes_at_ = 0;
   Outcome outcome_;
 };
 

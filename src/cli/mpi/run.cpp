@@ -49,7 +49,9 @@ class SplitSimulation final : public Simulation {
     return true;
   }
   [[nodiscard]] std::uint64_t generation() const override { return universe->generation(); }
-  [[nodiscard]] Measures measures() const override { return measures_of(*universe); }
+  [[nodiscard]] Count population() const override { return universe->population(); }
+  [[nodiscard]] std::optional<Box> bounds() const override { return universe->bounds(); }
+  [[nodiscard]] std::uint64_t digest() const override { return universe->digest(); }
   void save(const std::string& path, const FileOptions& options) const override {
     universe->save(path, options);
   }
@@ -121,6 +123,10 @@ ExitStatus run_on_ranks(const Arguments& arguments) {
   std::optional<Output> output;
   on_first_rank([&] { output.emplace(arguments); });
   TimeSeries series(arguments, simulation);
+  if (series.has_changes()) {
+    refuse("ranks do not count births and deaths; use tilelife run, or leave out those columns");
+  }
+  checkpoints.before_saving([&] { series.flush(); });
 
   Input input;
   mpi::Universe& universe = simulation.universe.emplace(load_universe(arguments, input));
@@ -137,11 +143,11 @@ ExitStatus run_on_ranks(const Arguments& arguments) {
   std::optional<Cycle> cycle;
   if (until_periodic) {
     cycle = simulation.advance_until_periodic(last, events);
-    series.record();
+    series.end(/*is_last=*/true);
   } else {
     StopRequest stop;
     advance_to(last, simulation, events, stop);
-    if (universe.generation() == last) series.record();
+    series.end(universe.generation() == last);
     checkpoints.save();
   }
   if (const int signal = greatest_of_ranks(stop_signal()); signal != 0)

@@ -51,6 +51,7 @@ void CheckpointSaver::add_event(std::uint64_t first, std::vector<Event>& events)
 
 void CheckpointSaver::save() {
   if (path_.empty() || saved_ == simulation_.generation()) return;
+  if (before_saving_) before_saving_();
   simulation_.save_checkpoint();
   saved_ = simulation_.generation();
 }

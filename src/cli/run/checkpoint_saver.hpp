@@ -3,6 +3,7 @@
 // --checkpoint and --checkpoint-every.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -37,8 +38,12 @@ class CheckpointSaver {
   /// Reports that a signal has ended the run, and returns the status for it.
   [[nodiscard]] ExitStatus report_stop(int signal) const;
 
+  /// For records that must not lag behind the checkpoint.
+  void before_saving(std::function<void()> action) { before_saving_ = std::move(action); }
+
  private:
   const Simulation& simulation_;
+  std::function<void()> before_saving_;
   std::string path_;
   Interval every_;
   std::optional<FileLock> lock_;  // On the first rank.

@@ -51,15 +51,23 @@ void CsvFile::put(const std::string& text, int flush) {
   }
 }
 
-void CsvFile::keep_rows_before(std::uint64_t first) {
+std::optional<std::uint64_t> CsvFile::keep_rows_before(std::uint64_t first) {
   const Stream old(lock_ ? gzopen(path_.c_str(), "r") : nullptr, gzclose);
-  if (!old || whole_line(old.get()) != header_) return;
+  const std::string old_header = old ? whole_line(old.get()) : "";
+  if (old_header != header_) {
+    if (!old_header.starts_with(header_.substr(0, header_.find_first_of(",\n"))))
+      return std::nullopt;
+    refuse("{}: the rows so far have the columns {}; ask for the same, or name another file",
+           escape_name(path_), escape_name(old_header.substr(0, old_header.size() - 1)));
+  }
   // A plain file is cut to length. Compressed rows are copied, and then replace the old file.
   if (is_compressed()) open(lock_->beside(".new"), "w");
   std::uintmax_t kept = 0;
+  std::optional<std::uint64_t> last_kept;
   std::string line = std::exchange(header_, {});
   for (std::uint64_t key = 0; !line.empty() && key < first;) {
     if (file_) put(line, Z_NO_FLUSH);
+    if (kept != 0) last_kept = key;
     kept += line.size();
     line = whole_line(old.get());
     key = first;
@@ -73,11 +81,24 @@ void CsvFile::keep_rows_before(std::uint64_t first) {
     std::filesystem::resize_file(path_, kept, error);
   }
   if (error) fail_to_write(path_, error.value());
+  return last_kept;
 }
 
 void CsvFile::add_row(const std::string& row) {
+  held_rows_.append(row).push_back('\n');
+  flush();
+}
+
+void CsvFile::add_row_soon(const std::string& row) {
+  held_rows_.append(row).push_back('\n');
+  if (std::chrono::steady_clock::now() - flushed_ >= std::chrono::milliseconds(20)) flush();
+}
+
+void CsvFile::flush() {
+  if (held_rows_.empty()) return;
+  flushed_ = std::chrono::steady_clock::now();
   const bool starts = !header_.empty();
-  const std::string text = std::exchange(header_, {}) + row + '\n';
+  const std::string text = std::exchange(header_, {}) + std::exchange(held_rows_, {});
   if (path_ == "-") return print(text);
   // Truncating /dev/stderr would lose what `2>>` appends to.
   if (!file_) open(path_, starts && lock_ ? "w" : "a");

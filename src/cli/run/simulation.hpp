@@ -17,16 +17,10 @@
 
 namespace tilelife::cli {
 
-struct Measures {
-  Count population;
-  std::optional<Box> bounds;
-  std::uint64_t digest = 0;
+struct Changes {
+  std::uint64_t births = 0;
+  std::uint64_t deaths = 0;
 };
-
-template <class AnyUniverse>
-Measures measures_of(const AnyUniverse& universe) {
-  return {universe.population(), universe.bounds(), universe.digest()};
-}
 
 /// What `run` needs of a universe, which may be split over ranks. Then every member is collective.
 class Simulation {
@@ -41,7 +35,13 @@ class Simulation {
                        const Universe::Progress& progress) = 0;
 
   [[nodiscard]] virtual std::uint64_t generation() const = 0;
-  [[nodiscard]] virtual Measures measures() const = 0;
+  [[nodiscard]] virtual Count population() const = 0;
+  [[nodiscard]] virtual std::optional<Box> bounds() const = 0;
+  [[nodiscard]] virtual std::uint64_t digest() const = 0;
+
+  /// Those of the step that made this generation, if they were counted.
+  [[nodiscard]] virtual std::optional<Changes> last_changes() const { return std::nullopt; }
+
   virtual void save(const std::string& path, const FileOptions& options) const = 0;
   virtual void save_checkpoint() const = 0;
 

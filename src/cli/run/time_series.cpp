@@ -1,6 +1,7 @@
 #include "cli/run/time_series.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/options/input.hpp"
 #include "cli/options/output.hpp"
@@ -20,13 +21,6 @@ std::string with_generation_field(std::string path) {
                      fmt::format("-{}", kGenerationField));
 }
 
-std::string stats_row(std::uint64_t generation, const Measures& measures) {
-  const auto& [population, box, digest] = measures;
-  return fmt::format(
-      "{},{},{},{:016x}", generation, to_string(population),
-      box ? fmt::format("{},{},{},{}", box->x, box->y, box->width, box->height) : ",,0,0", digest);
-}
-
 void require_own_stats_file(const std::string& path, const Arguments& arguments) {
   if (path == "-") {
     if (!arguments.has("--json") && arguments.text("--output") != "-") return;
@@ -43,15 +37,18 @@ void require_own_stats_file(const std::string& path, const Arguments& arguments)
 }  // namespace
 
 OptionGroup time_series_option_group() {
-  return {"Time series",
-          {{"--every", "N", "Record every Nth generation, and the last. Default: 1 for --stats"},
-           {"--stats", "FILE", "Write the population, bounds and digest as CSV; - prints them"},
-           {"--snapshots", "FILE", "Save the board as numbered files: a.rle is a-000100.rle"}}};
+  return {
+      "Time series",
+      {{"--every", "N", "Record every Nth generation, and the last. Default: 1 for --stats"},
+       {"--stats", "FILE", "Write the population, bounds and digest as CSV; - prints them"},
+       {"--columns", "LIST", "Those of --stats: generation,population,births,deaths,bounds,digest"},
+       {"--snapshots", "FILE", "Save the board as numbered files: a.rle is a-000100.rle"}}};
 }
 
 TimeSeries::TimeSeries(const Arguments& arguments, const Simulation& simulation)
     : simulation_(simulation),
       every_(arguments.get("--every", parse_positive_count).value_or(1)),
+      columns_(arguments.text("--columns").value_or(std::string(StatsColumns::kDefault))),
       has_stats_(arguments.has("--stats")),
       snapshot_options_(common_file_options(arguments)) {
   if (const std::optional<std::string> path = arguments.text("--snapshots")) {
@@ -59,29 +56,62 @@ TimeSeries::TimeSeries(const Arguments& arguments, const Simulation& simulation)
     snapshots_ = with_generation_field(*path);
   }
   if (arguments.has("--every") && !wanted()) refuse("--every needs --stats or --snapshots");
+  if (arguments.has("--columns") && !has_stats_) refuse("--columns needs --stats");
+  if (arguments.has("--checkpoint") && !columns_.starts_with_generation()) {
+    refuse(
+        "with --checkpoint, --columns must start with generation, so that the file can be "
+        "continued");
+  }
   simulation.on_first_rank([&] {
     if (snapshots_) check_destination(snapshot_path(0));
     if (!has_stats_) return;
     require_own_stats_file(*arguments.text("--stats"), arguments);
-    stats_.emplace(*arguments.text("--stats"), "generation,population,x,y,width,height,digest");
+    stats_.emplace(*arguments.text("--stats"), columns_.header());
   });
   is_printed_ = simulation.on_any_rank(stats_ && stats_->is_printed());
 }
 
+TimeSeries::~TimeSeries() {
+  try {
+    if (stats_) stats_->flush();
+  } catch (const std::exception& error) {
+    report(error.what());  // Rows are still held only if the run has failed already.
+  }
+}
+
 Event TimeSeries::begin(std::uint64_t first, std::uint64_t last) {
+  first_ = first;
   digits_ = std::max(digits_, std::to_string(last).size());
   const std::uint64_t now = simulation_.generation();
-  if (has_stats_ && now != first) simulation_.on_first_rank([&] { stats_->keep_rows_before(now); });
-  if ((now - first) % every_ == 0) record();
+  if (has_stats_ && now != first) {
+    // The births and deaths of this generation cannot be counted again, so its row is kept.
+    const bool keeps_present = has_changes() && (is_due() || now == last);
+    simulation_.on_first_rank([&] {
+      const std::optional<std::uint64_t> kept =
+          stats_->keep_rows_before(keeps_present ? now + 1 : now);
+      has_rows_ = kept.has_value();
+      if (kept == now) recorded_ = now;
+    });
+  }
+  if (is_due()) record();
   return {.every = {.generations = every_}, .origin = first, .action = [this] { record(); }};
+}
+
+void TimeSeries::end(bool is_last) {
+  if (is_last || is_due()) record();
+  flush();
+}
+
+void TimeSeries::flush() {
+  if (has_stats_) simulation_.on_first_rank([&] { stats_->flush(); });
 }
 
 void TimeSeries::record() {
   const std::uint64_t now = simulation_.generation();
   if (recorded_ == now) return;
   if (has_stats_) {
-    const std::string row = stats_row(now, simulation_.measures());
-    simulation_.on_first_rank([&] { stats_->add_row(row); });
+    const std::string row = columns_.row(simulation_, !std::exchange(has_rows_, true));
+    simulation_.on_first_rank([&] { stats_->add_row_soon(row); });
   }
   if (snapshots_) {
     simulation_.save(snapshot_path(now), snapshot_options_);

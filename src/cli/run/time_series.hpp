@@ -1,6 +1,6 @@
 #pragma once
 
-// --every, --stats and --snapshots.
+// --every, --stats, --columns and --snapshots.
 
 #include <cstdint>
 #include <optional>
@@ -9,6 +9,7 @@
 #include "cli/options/command.hpp"
 #include "cli/run/csv_file.hpp"
 #include "cli/run/run_loop.hpp"
+#include "cli/run/stats_columns.hpp"
 #include "tilelife/io.hpp"
 
 namespace tilelife::cli {
@@ -20,22 +21,36 @@ class TimeSeries {
  public:
   /// Checks the options and the paths, and changes no file. Asks nothing of the cells yet.
   TimeSeries(const Arguments& arguments, const Simulation& simulation);
+  TimeSeries(const TimeSeries&) = delete;
+  TimeSeries& operator=(const TimeSeries&) = delete;
+  ~TimeSeries();
 
   [[nodiscard]] bool wanted() const noexcept { return has_stats_ || snapshots_; }
   [[nodiscard]] bool is_printed() const noexcept { return is_printed_; }
+  [[nodiscard]] bool has_changes() const noexcept { return columns_.has_changes(); }
 
   /// For a run from `first` to `last`; if it has been resumed, the
   /// rows before it are kept. Returns the event that records the generations in between.
   Event begin(std::uint64_t first, std::uint64_t last);
 
+  /// Where the run ends, which after a signal is not its last generation.
+  void end(bool is_last);
+
+  /// Writes the rows that are held back.
+  void flush();
+
+ private:
+  [[nodiscard]] bool is_due() const { return (simulation_.generation() - first_) % every_ == 0; }
+
   /// Does nothing if this generation was the last to be recorded.
   void record();
 
- private:
   [[nodiscard]] std::string snapshot_path(std::uint64_t generation) const;
 
   const Simulation& simulation_;
   std::uint64_t every_;
+  std::uint64_t first_ = 0;
+  StatsColumns columns_;
   bool has_stats_;
   bool is_printed_ = false;
   std::optional<CsvFile> stats_;  // On the first rank.
@@ -43,6 +58,7 @@ class TimeSeries {
   FileOptions snapshot_options_;
   std::size_t digits_ = 6;
   std::optional<std::uint64_t> recorded_;
+  bool has_rows_ = false;
 };
 
 }  // namespace tilelife::cli

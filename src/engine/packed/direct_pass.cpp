@@ -12,16 +12,17 @@ namespace {
 constexpr std::int64_t kSmallestTask = 1 << 20;  // About 7 microseconds, which pays for a fork.
 constexpr std::int64_t kLargestTask = 1 << 28;
 
+}  // namespace
+
 std::int64_t count_bands(const Context& context, const Rect& board) {
   if (const std::uint64_t rows = context.options.tile_height(); rows != 0) {
     return static_cast<std::int64_t>(ceil_div<std::uint64_t>(board.bottom, rows));
   }
   const std::int64_t cells = board.right * board.bottom;
+  if (cells < 2 * kSmallestTask) return 1;  // Asking oneTBB would take as long as a small step.
   const std::int64_t threads = context.executor.threads();
   return std::max(ceil_div(cells, kLargestTask), std::min(threads, cells / kSmallestTask));
 }
-
-}  // namespace
 
 DirectPass::DirectPass(Context& context, const Rect& board)
     : context_(context),

@@ -8,6 +8,9 @@
 
 namespace tilelife::detail {
 
+/// The tasks into which a pass of one generation is best divided.
+std::int64_t count_bands(const Context& context, const Rect& board);
+
 /// A pass of one generation that goes straight from one bitmap to another, in bands of rows.
 class DirectPass {
  public:

@@ -4,20 +4,10 @@
 #include <cstring>
 #include <utility>
 
+#include "base/copy_on_write.hpp"
 #include "engine/parallel_scans.hpp"
 
 namespace tilelife::detail {
-namespace {
-
-/// Whether a Pattern also holds the bitmap, which must then not change.
-bool is_shared(const std::shared_ptr<Bitmap>& bitmap) {
-  // Dropping a copy, unlike use_count() alone, orders later writes after the last owner's reads.
-  const bool shared = bitmap.use_count() > 1;
-  std::shared_ptr<Bitmap>(bitmap).reset();
-  return shared;
-}
-
-}  // namespace
 
 void PackedCore::reshape(const Rect& area, bool in_place) noexcept {
   if (area != area_) front_ = back_ = nullptr;

@@ -47,6 +47,9 @@ class PackedCore {
   /// The same without a copy, which is made only if the cells must change while others hold them.
   void share(const std::shared_ptr<const Bitmap>& cells, std::uint64_t generation) noexcept;
 
+  /// Frees the second bitmap, until the next pass.
+  void release_spare() noexcept { back_.reset(); }
+
   /// Returns the generations done, which are 0 only if a stop request cut the pass short.
   std::uint64_t run_pass(std::uint64_t remaining, StopToken stop);
 

@@ -21,16 +21,14 @@ struct WholeWords {
   std::size_t end = 0;
 };
 
-/// They start on a whole byte of bits, given that the row starts at `bit`.
-WholeWords convertible_words(CellView row, std::size_t bit) noexcept {
+/// They start on a whole byte of bits, given that the first of `count` cells goes to `bit`.
+WholeWords convertible_words(CellView row, std::size_t count, std::size_t bit) noexcept {
   const std::ptrdiff_t size = cell_size(row.type());
   const bool aligned = (reinterpret_cast<std::uintptr_t>(row.data()) & (size - 1)) == 0;
   const std::size_t begin = -bit % 8;
-  if (row.x_stride() != size || !aligned || row.width() < begin + 64) return {};
-  return {begin, begin + (row.width() - begin) / 64 * 64};
+  if (holds_bits(row) || row.x_stride() != size || !aligned || count < begin + 64) return {};
+  return {begin, begin + (count - begin) / 64 * 64};
 }
-
-Point in_row(std::size_t x) noexcept { return {static_cast<std::int64_t>(x), 0}; }
 
 }  // namespace
 
@@ -65,38 +63,42 @@ void BitmapSurface::prefetch(const Rect& area) const noexcept {
 }
 
 ArraySurface::ArraySurface(ConstCellView view, const Kernels& kernels) noexcept
-    : view_(const_cast<void*>(view.data()), view.type(), view.width(), view.height(),
-            view.x_stride(), view.y_stride()),
-      kernels_(kernels) {}
+    : ArraySurface(view, cells_of(view), cells_of(view), kernels) {}
 
 ArraySurface::ArraySurface(std::vector<std::vector<int>>& rows, const Kernels& kernels) noexcept
-    : view_(rows[0].data(), rows[0].size(), 1), nested_rows_(&rows), kernels_(kernels) {}
+    : view_(rows[0].data(), rows[0].size(), 1),
+      nested_rows_(&rows),
+      window_{0, 0, std::ssize(rows[0]), std::ssize(rows)},
+      kernels_(kernels) {}
 
-ArraySurface::ArraySurface(CellView view, const Rect& writable, const Kernels& kernels) noexcept
-    : view_(view), writable_(writable), kernels_(kernels) {}
+ArraySurface::ArraySurface(ConstCellView view, const Rect& window, const Rect& writable,
+                           const Kernels& kernels) noexcept
+    : view_(const_cast<void*>(view.data()), view.type(), view.width(), view.height(),
+            view.x_stride(), view.y_stride()),
+      window_(window),
+      writable_(writable.moved(-window.left, -window.top)),
+      kernels_(kernels) {}
 
-Rect ArraySurface::extent() const noexcept {
-  const std::size_t height = nested_rows_ != nullptr ? nested_rows_->size() : view_.height();
-  return {0, 0, static_cast<std::int64_t>(view_.width()), static_cast<std::int64_t>(height)};
-}
-
-CellView ArraySurface::row_of(const Rect& area, std::int64_t y) const noexcept {
-  void* const first = nested_rows_ != nullptr
-                          ? static_cast<void*>((*nested_rows_)[y].data() + area.left)
-                          : address_of(view_, {area.left, y});
-  return {first, view_.type(), static_cast<std::size_t>(area.width()), 1, view_.x_stride(), 0};
+CellView ArraySurface::row(std::int64_t y) const noexcept {
+  void* const first = nested_rows_ != nullptr ? static_cast<void*>((*nested_rows_)[y].data())
+                                              : address_of(view_, {0, window_.top + y});
+  return {first, view_.type(), view_.width(), 1, view_.x_stride(), 0};
 }
 
 void ArraySurface::read(const Rect& area, BitRows to) const noexcept {
-  const Kernels::Pack pack = kernels_.pack[static_cast<std::size_t>(view_.type())];
+  const auto count = static_cast<std::size_t>(area.width());
+  const auto at = [&](std::size_t x) {
+    return Point{window_.left + area.left + std::int64_t(x), 0};
+  };
   for (std::int64_t y = area.top; y < area.bottom; ++y, to.data += to.pitch) {
-    const CellView row = row_of(area, y);
-    const auto [begin, end] = convertible_words(row, to.bit);
-    if (begin != 0) read_view(row, {}, begin, to.data, to.bit);
+    const CellView cells = row(y);
+    const auto [begin, end] = convertible_words(cells, count, to.bit);
+    if (begin != 0) read_view(cells, at(0), begin, to.data, to.bit);
     if (begin != end) {
-      pack(address_of(row, in_row(begin)), to.data + (to.bit + begin) / 8, (end - begin) / 64);
+      kernels_.pack[static_cast<std::size_t>(view_.type())](
+          address_of(cells, at(begin)), to.data + (to.bit + begin) / 8, (end - begin) / 64);
     }
-    read_view(row, in_row(end), row.width() - end, to.data, to.bit + end);
+    if (end != count) read_view(cells, at(end), count - end, to.data, to.bit + end);
   }
 }
 
@@ -104,25 +106,31 @@ void ArraySurface::write(const Rect& area, BitRows from) noexcept {
   const Rect part = area.intersection(writable_);
   if (part.empty()) return;
   from = from.within(area, part);
-  const Kernels::Unpack unpack = kernels_.unpack[static_cast<std::size_t>(view_.type())];
+  const auto count = static_cast<std::size_t>(part.width());
+  const auto at = [&](std::size_t x) {
+    return Point{window_.left + part.left + std::int64_t(x), 0};
+  };
   for (std::int64_t y = part.top; y < part.bottom; ++y, from.data += from.pitch) {
-    const CellView row = row_of(part, y);
-    const auto [begin, end] = convertible_words(row, from.bit);
-    if (begin != 0) write_view(row, {}, begin, from.data, from.bit);
+    const CellView cells = row(y);
+    const auto [begin, end] = convertible_words(cells, count, from.bit);
+    if (begin != 0) write_view(cells, at(0), begin, from.data, from.bit);
     if (begin != end) {
-      unpack(from.data + (from.bit + begin) / 8, address_of(row, in_row(begin)),
-             (end - begin) / 64);
+      kernels_.unpack[static_cast<std::size_t>(view_.type())](
+          from.data + (from.bit + begin) / 8, address_of(cells, at(begin)), (end - begin) / 64);
     }
-    write_view(row, in_row(end), row.width() - end, from.data, from.bit + end);
+    if (end != count) write_view(cells, at(end), count - end, from.data, from.bit + end);
   }
 }
 
 void ArraySurface::prefetch(const Rect& area) const noexcept {
   if (view_.x_stride() != cell_size(view_.type())) return;
+  const int shift = holds_bits(view_) ? 3 : 0;
+  const std::int64_t first = (window_.left + area.left) >> shift;
   // The start of a row is enough to set the hardware going, and all of it would stall the core.
-  const auto bytes = std::min<std::size_t>(8 * kCacheLine, area.width() * view_.x_stride());
+  const auto bytes =
+      std::clamp<std::size_t>((area.width() * view_.x_stride()) >> shift, 1, 8 * kCacheLine);
   for (std::int64_t y = area.top; y < area.bottom; ++y) {
-    prefetch_bytes(static_cast<const std::uint8_t*>(row_of(area, y).data()), bytes);
+    prefetch_bytes(address_of(row(y), {first, 0}), bytes);
   }
 }
 

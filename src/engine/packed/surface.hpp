@@ -76,22 +76,25 @@ class ArraySurface final : public Surface {
   ArraySurface(ConstCellView view, const Kernels& kernels) noexcept;
   ArraySurface(std::vector<std::vector<int>>& rows, const Kernels& kernels) noexcept;
 
-  /// What is written outside `writable` is dropped.
-  ArraySurface(CellView view, const Rect& writable, const Kernels& kernels) noexcept;
+  /// Only the cells in `window`, moved to (0, 0). What is written outside `writable`, which is in
+  /// the view's own coordinates too, is dropped.
+  ArraySurface(ConstCellView view, const Rect& window, const Rect& writable,
+               const Kernels& kernels) noexcept;
 
-  [[nodiscard]] Rect extent() const noexcept;
+  [[nodiscard]] Rect extent() const noexcept { return {0, 0, window_.width(), window_.height()}; }
   [[nodiscard]] bool writes_everywhere() const noexcept { return writable_ == extent(); }
+
+  /// The whole of the array's row that holds row y, as a view of its own.
+  [[nodiscard]] CellView row(std::int64_t y) const noexcept;
 
   void read(const Rect& area, BitRows to) const noexcept override;
   void write(const Rect& area, BitRows from) noexcept override;
   void prefetch(const Rect& area) const noexcept override;
 
  private:
-  /// Row y of `area`, as a view of its own.
-  [[nodiscard]] CellView row_of(const Rect& area, std::int64_t y) const noexcept;
-
   CellView view_;
   std::vector<std::vector<int>>* nested_rows_ = nullptr;
+  Rect window_;
   Rect writable_ = extent();
   const Kernels& kernels_;
 };

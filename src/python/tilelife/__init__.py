@@ -6,9 +6,21 @@ Arrays are indexed `[y, x]`, and any nonzero element is alive. Elsewhere x comes
 from . import _core
 from ._arguments import LimitError
 from ._arrays import step
+from ._bits import Bits
 from ._cells import Box, Pattern, Universe
 from ._files import load, save
 from ._verify import Verdict, verify
 
-__all__ = ["Box", "LimitError", "Pattern", "Universe", "Verdict", "load", "save", "step", "verify"]
+__all__ = [
+    "Bits",
+    "Box",
+    "LimitError",
+    "Pattern",
+    "Universe",
+    "Verdict",
+    "load",
+    "save",
+    "step",
+    "verify",
+]
 __version__: str = _core.version()

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._bits import Bits
 
 Size = SupportsIndex | tuple[SupportsIndex, SupportsIndex]
 
@@ -64,6 +65,24 @@ def readable(array: NDArray[Any]) -> NDArray[Any]:
     if array.dtype.isnative and array.dtype.char not in "egO":  # Half, long double, object.
         return array
     return array.astype(bool)
+
+
+def source(cells: ArrayLike | Bits) -> NDArray[Any] | Bits:
+    return cells if isinstance(cells, Bits) else readable(array_of(cells))
+
+
+def destination(out: NDArray[Any] | Bits) -> NDArray[Any] | Bits:
+    if isinstance(out, np.ndarray | Bits):
+        return out
+    if not hasattr(out, "__dlpack__"):
+        raise TypeError(f"out must be a NumPy array or offer DLPack, not {type(out).__name__}")
+    return np.from_dlpack(out)
+
+
+def choice(name: str, value: str, choices: tuple[str, ...]) -> int:
+    if value not in choices:
+        raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
+    return choices.index(value)
 
 
 def split_rule(

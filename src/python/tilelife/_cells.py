@@ -1,6 +1,7 @@
 """Cells in the library's own memory."""
 
 import copy
+from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,19 +11,23 @@ from . import _core
 from ._arguments import (
     LimitError,
     Size,
-    array_of,
+    choice,
     count,
+    destination,
     options_from,
     point,
-    readable,
     rule_from,
     sides,
+    source,
     split_rule,
     text,
     topology_from,
 )
+from ._bits import Bits
 
 _PICKLE_VERSION = 1
+_OPERATIONS = ("and", "or", "xor", "and_not")
+_MEASURES = ("population", "births", "deaths", "bounds")
 _Self = TypeVar("_Self", bound="Cells")
 
 
@@ -84,18 +89,39 @@ class Cells:
         return np.frombuffer(self._native.live_cells(), np.int64).reshape(-1, 2)
 
     def read(
-        self, box: tuple[int, int, int, int] | None = None, *, dtype: DTypeLike = np.uint8
+        self,
+        box: tuple[int, int, int, int] | None = None,
+        *,
+        dtype: DTypeLike = np.uint8,
+        out: NDArray[Any] | Bits | None = None,
     ) -> NDArray[Any]:
-        """A copy of (x, y, width, height): by default the board, or if unbounded its live cells."""
+        """A copy of (x, y, width, height): by default the board, or if unbounded its live cells.
+
+        With `out`, which has the box's shape, the cells go there. For Bits, it returns their array.
+        """
+        x, y, array = self._array_for(box, out, dtype)
+        self._native.read(x, y, array)
+        return array.array if isinstance(array, Bits) else array
+
+    def _array_for(
+        self,
+        box: tuple[int, int, int, int] | None,
+        out: NDArray[Any] | Bits | None,
+        dtype: DTypeLike,
+        side: int = 1,
+    ) -> tuple[int, int, NDArray[Any] | Bits]:
+        """A box's corner, and an array with an element for each square of `side` cells in it."""
         if box is None:
             box = (0, 0, *self.size) if all(self.size) else self._native.bounds()
         x, y, width, height = box
-        width, height = sides("the box's size", (width, height))
-        if width * height * np.dtype(dtype).itemsize > _core.default_max_memory():
+        width, height = (-(-length // side) for length in sides("the box's size", (width, height)))
+        if out is not None:
+            out = destination(out)
+            if out.shape != (height, width):
+                raise ValueError(f"out must have the shape {(height, width)}, but has {out.shape}")
+        elif width * height * np.dtype(dtype).itemsize > _core.default_max_memory():
             raise LimitError(f"memory cannot hold a {width}x{height} array; read a smaller box")
-        array = np.empty((height, width), dtype)
-        self._native.read(*point(x, y), array)
-        return array
+        return *point(x, y), np.empty((height, width), dtype) if out is None else out
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -158,7 +184,7 @@ class Pattern(Cells):
 
     def __init__(
         self,
-        cells: ArrayLike | None = None,
+        cells: ArrayLike | Bits | None = None,
         *,
         rule: str | None = None,
         boundary: str | None = None,
@@ -206,7 +232,7 @@ class Universe(Cells):
 
     def __init__(
         self,
-        cells: ArrayLike | None = None,
+        cells: ArrayLike | Bits | None = None,
         *,
         rule: str | None = None,
         boundary: str | None = None,
@@ -223,6 +249,32 @@ class Universe(Cells):
         """After Ctrl-C or an error the cells hold a whole generation; `generation` says which."""
         self._native.step(count("generations", generations))
 
+    def record(
+        self, generations: int, every: int = 1, columns: Iterable[str] = ("population",)
+    ) -> dict[str, NDArray[np.int64]]:
+        """Steps, and returns measures of the present generation and of every `every`-th after it.
+
+        The columns are "generation", "population", "births", "deaths" and "bounds", whose rows are
+        (x, y, width, height). Births and deaths belong to the one step that made the row's
+        generation, and are 0 in the first row.
+        """
+        names = columns.split(",") if isinstance(columns, str) else list(columns)
+        for name in names:
+            choice("column", name, ("generation", *_MEASURES))
+        generations, every = count("generations", generations, 62), count("every", every, 62)
+        if every == 0:
+            raise ValueError("every must be at least 1")
+        rows = generations // every + 1
+        if rows * 8 * len(names) > _core.default_max_memory():
+            raise LimitError(f"memory cannot hold {rows} rows; record less often")
+        first = self.generation
+        tables = {name: np.empty((rows, 4 if name == "bounds" else 1), np.int64) for name in names}
+        self._native.record(every, rows, [tables.get(name) for name in _MEASURES])
+        self._native.step(generations % every)
+        if "generation" in tables:
+            tables["generation"][:, 0] = first + every * np.arange(rows)
+        return {name: table if name == "bounds" else table[:, 0] for name, table in tables.items()}
+
     def get(self, x: int, y: int) -> bool:
         """Cells off the board are dead."""
         return self._native.get(*point(x, y))
@@ -230,13 +282,54 @@ class Universe(Cells):
     def set(self, x: int, y: int, alive: bool = True) -> None:
         self._native.set(*point(x, y), bool(alive))
 
-    def write(self, x: int, y: int, array: ArrayLike) -> None:
+    def write(self, x: int, y: int, array: ArrayLike | Bits) -> None:
         """Replaces the rectangle whose top-left cell is (x, y)."""
-        self._native.write(*point(x, y), readable(array_of(array)))
+        self._native.write(*point(x, y), source(array))
 
-    def place(self, x: int, y: int, cells: ArrayLike) -> None:
+    def place(self, x: int, y: int, cells: ArrayLike | Bits) -> None:
         """Brings the live cells of a pattern, a universe or an array, moved by (x, y), to life."""
         self._native.place(*point(x, y), native_pattern(cells))
+
+    def combine(
+        self, operation: str, cells: ArrayLike | Bits, offset: tuple[int, int] | None = None
+    ) -> None:
+        """Combines every cell with that of a pattern, a universe or an array, moved by `offset`.
+
+        The operation is "and", "or", "xor" or "and_not". Outside `cells`, theirs are dead. With no
+        offset, two boards must have the same size.
+        """
+        by = None if offset is None else point(*offset)
+        self._native.combine(choice("operation", operation, _OPERATIONS), native_pattern(cells), by)
+
+    def distance(self, cells: ArrayLike | Bits) -> int:
+        """The number of cells that are alive in only one of the two."""
+        return int(self._native.distance(native_pattern(cells)))
+
+    def count_blocks(
+        self,
+        side: int,
+        box: tuple[int, int, int, int] | None = None,
+        *,
+        out: NDArray[Any] | None = None,
+    ) -> NDArray[Any]:
+        """The live cells in each of the squares of `side` cells that cover the box, as in `read`."""
+        if count("side", side) == 0:
+            raise ValueError("side must be at least 1")
+        x, y, counts = self._array_for(box, out, np.int64, side)
+        self._native.count_blocks(x, y, side, counts)
+        return np.asarray(counts)
+
+    def count_neighbours(
+        self, box: tuple[int, int, int, int] | None = None, *, out: NDArray[Any] | None = None
+    ) -> NDArray[Any]:
+        """Like `read`, but gives the number of each cell's eight neighbours that are alive."""
+        x, y, counts = self._array_for(box, out, np.uint8)
+        self._native.count_neighbours(x, y, counts)
+        return np.asarray(counts)
+
+    def copy(self: _Self) -> _Self:  # noqa: PYI019
+        """A universe with the same state and options, which evolves on its own."""
+        return copy.copy(self)
 
     def snapshot(self) -> Pattern:
         """The present state, which later changes leave alone."""
@@ -259,14 +352,14 @@ def wrap(native: _core.Pattern) -> Pattern:
     return pattern
 
 
-def native_pattern(cells: ArrayLike | None) -> _core.Pattern:
+def native_pattern(cells: ArrayLike | Bits | None) -> _core.Pattern:
     if cells is None:
         return _core.Pattern()
     if isinstance(cells, Pattern):
         return cells._native
     if isinstance(cells, Universe):
         return cells._native.snapshot()
-    return _core.Pattern(readable(array_of(cells)))
+    return _core.Pattern(source(cells))
 
 
 def _amended_topology(

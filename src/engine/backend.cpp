@@ -1,0 +1,76 @@
+#include "engine/backend.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "cells/queries.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+/// Passes on each span from its first live cell to its last, as far as it lies in `window`. No cell
+/// of such a run lies off a board that the live cells lie on.
+void for_each_live_run(
+    const CellSet& cells, const Rect& window,
+    FunctionRef<void(Point first, std::size_t count, std::uint64_t* words)> action) {
+  std::vector<std::uint64_t> run;
+  cells.visit(window, [&](const RowSpan& span) {
+    const Rect live = bounds_of(span).intersection(window);
+    if (live.empty()) return;
+    const auto count = static_cast<std::size_t>(live.width());
+    run.resize(ceil_div(count, 64));
+    run.back() = 0;
+    copy_bits(bytes_of(run.data()), 0, bytes_of(span.words.data()),
+              static_cast<std::size_t>(live.left - span.x), count);
+    action({live.left, span.y}, count, run.data());
+  });
+}
+
+}  // namespace
+
+bool Backend::get(Point cell) const {
+  bool alive = false;
+  read(cell, CellView(&alive, 1, 1));
+  return alive;
+}
+
+Uint128 Backend::distance(const CellSet& other) const {
+  const Kernels& kernels = kernels_for({});
+  Uint128 total = population();
+  std::vector<std::uint64_t> own;
+  for_each_live_run(other, kPlane, [&](Point first, std::size_t count, const std::uint64_t* words) {
+    own.assign(ceil_div(count, 64), 0);
+    read(first, CellView::bits(own.data(), count, 1));
+    total -= kernels.count_bits(own);
+    kernels.combine_words(Operation::bit_xor, own.data(), words, own.size());
+    total += kernels.count_bits(own);
+  });
+  return total;
+}
+
+void Backend::combine_by_rows(Operation operation, const CellSet& other) {
+  const Kernels& kernels = kernels_for({});
+  std::vector<std::uint64_t> row;
+  // AND changes only cells that are alive here, and the others only those that are alive there.
+  if (operation == Operation::bit_and) {
+    for_each_live_run(*snapshot(), kPlane,
+                      [&](Point first, std::size_t count, const std::uint64_t* own) {
+                        row.resize(ceil_div(count, 64));
+                        read_cells(other, first, CellView::bits(row.data(), count, 1));
+                        kernels.combine_words(operation, row.data(), own, row.size());
+                        write(first, ConstCellView::bits(row.data(), count, 1));
+                      });
+    return;
+  }
+  const Rect window = operation == Operation::and_not ? bounds() : kPlane;
+  if (window.empty()) return;
+  for_each_live_run(other, window, [&](Point first, std::size_t count, const std::uint64_t* words) {
+    row.resize(ceil_div(count, 64));
+    read(first, CellView::bits(row.data(), count, 1));
+    kernels.combine_words(operation, row.data(), words, row.size());
+    write(first, ConstCellView::bits(row.data(), count, 1));
+  });
+}
+
+}  // namespace tilelife::detail

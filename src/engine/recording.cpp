@@ -1,0 +1,53 @@
+// Universe::record, in terms of the other members, so that it serves every engine.
+
+#include "base/fail.hpp"
+#include "base/integers.hpp"
+#include "tilelife/universe.hpp"
+
+namespace tilelife {
+namespace {
+
+std::uint64_t recorded(Count count) {
+  if (count.high() == 0) return count.low();
+  detail::fail(ErrorKind::limit, "a count of {} cells does not fit in 64 bits", to_string(count));
+}
+
+}  // namespace
+
+std::size_t Universe::record(std::uint64_t generations, std::uint64_t every, const Series& series,
+                             const std::atomic<bool>* stop) {
+  detail::last_generation(generation(), generations);
+  if (every == 0) detail::fail(ErrorKind::bad_input, "rows must be at least 1 generation apart");
+  const std::uint64_t rows = generations / every + 1;
+  if (series.rows < rows) {
+    detail::fail(ErrorKind::bad_input,
+                 "{} generations, with a row for every {}, need {} rows, but there is room for {}",
+                 generations, every, rows, series.rows);
+  }
+
+  const bool counts_changes = series.births != nullptr || series.deaths != nullptr;
+  for (std::size_t row = 0; row < rows; ++row) {
+    std::uint64_t births = 0;
+    std::uint64_t deaths = 0;
+    const std::uint64_t plain = row == 0 ? 0 : every - (counts_changes ? 1 : 0);
+    if (step(plain, stop) != plain) return row;
+    if (row != 0 && counts_changes) {
+      const Pattern before = snapshot();
+      const detail::Uint128 had = recorded(population());
+      if (step(1, stop) == 0) return row;
+      // Births and deaths add up to the distance, and differ by the growth.
+      const std::uint64_t changes = recorded(distance(before));
+      births =
+          static_cast<std::uint64_t>((detail::Uint128{changes} + recorded(population()) - had) / 2);
+      deaths = changes - births;
+    }
+    if (series.population != nullptr) series.population[row] = recorded(population());
+    if (series.births != nullptr) series.births[row] = births;
+    if (series.deaths != nullptr) series.deaths[row] = deaths;
+    if (series.bounds != nullptr) series.bounds[row] = bounds().value_or(Box{});
+  }
+  step(generations % every, stop);
+  return rows;
+}
+
+}  // namespace tilelife

@@ -1,0 +1,108 @@
+"""What a simulation does between steps, against Life in NumPy."""
+
+import numpy as np
+import pytest
+from plain import future, soup
+
+import tilelife
+
+
+@pytest.mark.parametrize("order", ["big", "little"])
+def test_packed_bytes_are_stepped_read_and_written(order):
+    cells = soup(20, 75)
+    packed = tilelife.Bits(np.packbits(cells, axis=1, bitorder=order), 75, order)
+    expected = np.packbits(future(cells, 3, "torus"), axis=1, bitorder=order)
+    assert np.array_equal(tilelife.step(packed, 3, boundary="torus").array, expected)
+
+    life = tilelife.Universe(packed, boundary="torus")
+    life.step(9)
+    life.write(0, 0, packed)
+    life.step(3)
+    assert life.read(out=packed) is packed.array
+    assert np.array_equal(packed.array, expected)
+
+
+def test_words_have_the_leftmost_cell_in_bit_zero():
+    words = tilelife.Bits(np.array([[0, 0], [2**63, 3], [0, 0]], np.uint64))
+    tilelife.step(words, out=words)
+    assert words.array.tolist() == [[0, 1]] * 3
+
+
+def test_a_block_with_ghosts_and_a_wall():
+    cells = soup(30, 48)
+    walled = cells.copy()
+    walled[2:] = future(cells[2:], 2)
+    expected = cells.copy()
+    expected[2:-2, 2:-2] = walled[2:-2, 2:-2]
+    assert np.array_equal(tilelife.step(cells, 2, ghosts=2, walls=["top"]), expected)
+
+    bits = tilelife.Bits(np.packbits(cells, axis=1))
+    out = tilelife.step(bits, 2, ghosts=2, walls="top", region="interior")
+    tilelife.step(bits, 2, ghosts=2, walls="top", region="rim", out=out)
+    assert np.array_equal(np.unpackbits(out.array, axis=1), expected)
+
+
+def test_recording():
+    cells = soup(20, 30)
+    life = tilelife.Universe(cells)
+    series = life.record(7, 3, ["generation", "population", "births", "deaths", "bounds"])
+    assert life.generation == 7
+    assert series["generation"].tolist() == [0, 3, 6]
+    for row, generation in enumerate([0, 3, 6]):
+        before, now = future(cells, max(generation - 1, 0)), future(cells, generation)
+        ys, xs = np.nonzero(now)
+        assert series["population"][row] == now.sum()
+        assert series["births"][row] == (now > before).sum()
+        assert series["deaths"][row] == (now < before).sum()
+        assert series["bounds"][row].tolist() == [
+            xs.min(),
+            ys.min(),
+            np.ptp(xs) + 1,
+            np.ptp(ys) + 1,
+        ]
+
+
+def test_combining_and_copying():
+    a = soup(20, 30)
+    b = a[::-1]
+    life = tilelife.Universe(a)
+    assert life.distance(b) == (a != b).sum()
+    for operation, expected in {"and": a & b, "or": a | b, "xor": a ^ b, "and_not": a > b}.items():
+        other = life.copy()
+        other.combine(operation, tilelife.Universe(b))
+        assert np.array_equal(other, expected)
+    life.combine("and", [[1, 1]], (3, 4))
+    assert life.population == a[4, 3:5].sum()
+
+
+def test_counts_of_blocks_and_neighbours():
+    cells = soup(20, 30)
+    life = tilelife.Universe(cells, boundary="torus")
+    blocks = np.pad(cells, ((0, 0), (0, 2))).reshape(5, 4, 8, 4).sum((1, 3))
+    assert np.array_equal(life.count_blocks(4), blocks)
+    around = sum(np.roll(cells, (y - 1, x - 1), (0, 1)) for y, x in np.ndindex(3, 3)) - cells
+    assert np.array_equal(life.count_neighbours(), around)
+    out = np.empty((2, 5), order="F")
+    life.count_neighbours((25, 0, 5, 2), out=out)
+    assert np.array_equal(out, around[:2, 25:])
+
+
+def test_mistakes_are_named_and_change_nothing():
+    cells = soup(20, 32)
+    life = tilelife.Universe(cells)
+    packed = np.packbits(cells, axis=1)
+    for cause, mistake in {
+        "unknown column 'birth'": lambda: life.record(5, columns=["birth"]),
+        "at least 1": lambda: life.record(5, 0),
+        "32x20, but the other is 20x32": lambda: life.distance(cells.T),
+        "give an offset": lambda: life.combine("xor", cells[1:]),
+        "unknown operation 'nand'": lambda: life.combine("nand", cells),
+        "must be adjacent": lambda: life.write(0, 0, tilelife.Bits(packed[:, ::2])),
+        "up to 32 bits": lambda: tilelife.Bits(packed, 33),
+        "uint64 is little": lambda: tilelife.Bits(np.zeros((1, 1), np.uint64), bitorder="big"),
+        "must have the shape": lambda: life.read(out=np.empty((20, 31))),
+        "need ghosts": lambda: tilelife.step(cells, walls=["top"]),
+    }.items():
+        with pytest.raises(ValueError, match=cause):
+            mistake()
+    assert life.snapshot() == tilelife.Pattern(cells)
