@@ -1,14 +1,10 @@
-// The engines that skip cells, sparse and hashlife, and auto's moves among engines.
+// The engines that skip cells, sparse and hashlife.
 
 #include <gtest/gtest.h>
 
 #include <random>
-#include <sstream>
 #include <thread>
 
-#include "cells/pattern_state.hpp"
-#include "cells/queries.hpp"
-#include "engine/auto/auto_backend.hpp"
 #include "support/bgolly.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
@@ -247,63 +243,6 @@ TEST(Sparse, AGliderCrossesEdgesIntoTilesThatDoNotExistYet) {
     EXPECT_TRUE(same_cells(reference_future(start, 160),
                            future(start, 160, Options().set_engine(Engine::sparse))))
         << grid;
-  }
-}
-
-TEST(Auto, ASmallPatternOnAHugeBoardTakesLittleMemory) {
-  const std::int64_t side = std::int64_t{1} << 40;
-  Universe life(Pattern(glider({side - 5, side - 5})).set_topology({Boundary::torus, side, side}),
-                Options().set_max_memory(1 << 20));
-  life.step(400);
-  EXPECT_EQ(life.live_cells(), glider({95, 95}));
-  EXPECT_EQ(life.engine(), Engine::sparse);
-  EXPECT_TRUE(life.has_skipped_cells());
-}
-
-TEST(Auto, WhatOutgrowsHashLifeGoesBackToSparse) {
-  const Pattern start = loose_soup(40, {}, 1, Rule("B34/S34"));
-  std::stringstream file;
-  save(start, file, FileOptions().set_format(Format::mc));
-  Universe life(load(file), Options().set_max_memory(400'000));
-  EXPECT_EQ(life.engine(), Engine::hashlife);
-  Universe sparse(start, Options().set_engine(Engine::sparse).set_max_memory(300'000));
-  EXPECT_TRUE(fails_with(ErrorKind::limit, "memory cap", [&] { sparse.step(1 << 20); }));
-  life.step(sparse.generation());
-  EXPECT_EQ(life.digest(), sparse.digest());
-}
-
-/// Runs in fits and starts, so that either engine seems the quicker in turn.
-double erratic_seconds() noexcept {
-  static std::mt19937 random(7);
-  static double time = 0;
-  return time += std::ldexp(1, -static_cast<int>(random() % 12)) * (1 + time / 64);
-}
-
-TEST(Auto, ChangesOfEngineInMidRunChangeNoCell) {
-  for (const Pattern& start : {loose_soup(16, {-9, 40}, 4), soup_on({Boundary::torus, 70, 50}, 1),
-                               Pattern(draw({"O"})).set_rule(Rule("B017/S1"))}) {
-    detail::Context context(start.rule(), start.topology(), Options().set_pass_depth(7));
-    int changes = 0;
-    for (int run = 0; run < 200 && changes < 8; ++run) {
-      const auto board = make_timed_auto_backend(
-          context, {detail::PatternAccess::state(start).cells}, erratic_seconds);
-      Universe reference(start, Options().set_engine(Engine::reference));
-      int changes_in_run = 0;
-      std::uint64_t generations = 0;
-      for (int call = 0; call < 20; ++call, generations += 33) {
-        board->prepare(33);
-        for (std::uint64_t left = 33; left != 0;) {
-          const Engine before = board->engine();
-          left -= board->advance(left, {});
-          changes_in_run += board->engine() != before ? 1 : 0;
-        }
-      }
-      if (changes_in_run < 2) continue;
-      changes += changes_in_run;
-      reference.step(generations);
-      ASSERT_EQ(list_live(*board->borrow(), context.cap), reference.live_cells());
-    }
-    EXPECT_GE(changes, 8) << describe(start, 0, {});
   }
 }
 

@@ -6,15 +6,14 @@
 
 namespace tilelife::detail {
 
-/// Gives seconds since any fixed moment.
-using Stopwatch = double (*)() noexcept;
-
-/// Runs on the first engine in the table that can do the job. If another can too, it moves between
-/// the two according to how long they take.
+/// Moves among the engines that can do the job, according to the work that they take.
 BackendMaker make_auto_backend;
 
-/// The same by another clock, for tests.
-std::unique_ptr<Backend> make_timed_auto_backend(Context& context, const BackendStart& start,
-                                                 Stopwatch now);
+/// Gives the factor by which the work of an advance is misjudged.
+using Misjudgement = double (*)() noexcept;
+
+/// The same for tests, which can make it change engines often.
+std::unique_ptr<Backend> make_erratic_auto_backend(Context& context, const BackendStart& start,
+                                                   Misjudgement misjudge);
 
 }  // namespace tilelife::detail

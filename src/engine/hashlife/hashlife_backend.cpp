@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <chrono>
 #include <optional>
 #include <vector>
 
@@ -10,19 +9,20 @@
 #include "base/text.hpp"
 #include "cells/quadtree/building.hpp"
 #include "engine/background_rules.hpp"
-#include "engine/cell_set_backend.hpp"
 #include "engine/hashlife/collector.hpp"
 #include "engine/hashlife/leap.hpp"
+#include "engine/metered_backend.hpp"
 #include "engine/shortcuts.hpp"
 
 namespace tilelife::detail {
 namespace {
 
-class HashLifeBackend final : public CellSetBackend {
+class HashLifeBackend final : public MeteredBackend {
  public:
   HashLifeBackend(Context& context, const CellSet& cells, std::uint64_t generation,
                   std::uint64_t reserved)
-      : CellSetBackend(context),
+      : MeteredBackend(context),
+        generation_work_(square_generation_work(context)),
         rules_(context),
         store_(std::make_shared<NodeStore>(context.cap, std::max(reserved, cells.bytes_held()))),
         tree_(store_, cells.as_quadtree() != nullptr
@@ -39,7 +39,7 @@ class HashLifeBackend final : public CellSetBackend {
       generation_ += remaining;
       return remaining;
     }
-    const auto start = std::chrono::steady_clock::now();
+    const double work_before = work();
     for (;;) {
       const int log2 = std::min(std::countr_zero(remaining), longest_log2_);
       const Outcome outcome = try_leap(log2, stop);
@@ -53,13 +53,17 @@ class HashLifeBackend final : public CellSetBackend {
       generation_ += generations;
       generations_run_ += generations;
       // Slow leaps stay a small part of the run, so that a stop or a kill loses little.
-      const bool is_quick = std::chrono::steady_clock::now() - start < std::chrono::seconds(1);
+      const bool is_quick = work() - work_before < kQuickLeapWork;
       if (outcome == Outcome::done && log2 == longest_log2_ &&
           (is_quick || generations <= generations_run_ / 8)) {
         ++longest_log2_;
       }
       return generations;
     }
+  }
+
+  [[nodiscard]] double pieces() const override {
+    return static_cast<double>(tree_.expanded_leaves());
   }
 
   [[nodiscard]] const CellSet& cells() const noexcept override { return tree_; }
@@ -90,6 +94,13 @@ class HashLifeBackend final : public CellSetBackend {
 
  private:
   enum class Outcome { done, done_in_tight_memory, stopped, too_long };
+
+  // Work, beside that of the generations of leaves.
+  static constexpr double kLeapWork = 500;
+  static constexpr double kSplitWork = 250;
+  static constexpr double kLeafWork = 120;
+
+  static constexpr double kQuickLeapWork = 1e9;
 
   /// Until the store is this large, other threads would take longer to start than the work.
   static constexpr std::size_t kLeastSharedNodes = 1 << 15;
@@ -185,11 +196,16 @@ class HashLifeBackend final : public CellSetBackend {
         result = *found;
       }
     });
+    add_work(kLeapWork + (kSplitWork * static_cast<double>(leap.squares_split) +
+                          kLeafWork * static_cast<double>(leap.leaves_made) +
+                          generation_work_ * static_cast<double>(leap.leaf_generations)) /
+                             threads_);
     if (result < 0) return std::nullopt;
     for (std::vector<Ref>& squares : unfinished_) squares.clear();
     return static_cast<Ref>(result);
   }
 
+  double generation_work_;
   BackgroundRules rules_;
   std::shared_ptr<NodeStore> store_;
   Quadtree tree_;

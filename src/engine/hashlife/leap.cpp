@@ -12,7 +12,7 @@ constexpr int kRegisterLevel = kLeafLevel + 1;
 /// Smaller squares take less time than telling other threads about them.
 constexpr int kLeastClaimedLevel = kRegisterLevel + 2;
 
-/// Smaller squares take less time than reading the clock for a deadline.
+/// Smaller squares are finished before anyone could miss them.
 constexpr int kLeastPolledLevel = kRegisterLevel + 3;
 
 /// Calls visit(the quarters) for the four ways to take 2 x 2 from each 3 x 3.
@@ -49,6 +49,12 @@ class Leaper {
  public:
   Leaper(Leap& leap, unsigned worker, std::vector<Ref>& unfinished)
       : leap_(leap), store_(leap.store), worker_(worker), unfinished_(unfinished) {}
+
+  void report_work() const {
+    leap_.squares_split += squares_split_;
+    leap_.leaves_made += leaves_made_;
+    leap_.leaf_generations += leaf_generations_;
+  }
 
   bool find_results(std::span<const Ref> squares, int level, std::span<Ref> results) {
     const std::uint8_t stride = stride_at(level);
@@ -154,6 +160,7 @@ class Leaper {
       return false;
     }
     const std::size_t count = squares.size();
+    squares_split_ += count;
     Batch<Ref, 9> nines;
     Batch<Ref, 9> early;
     if (!cover(squares, nines.resize(9 * count)) ||
@@ -238,6 +245,8 @@ class Leaper {
     for (const Quarters& parts : squares_of_leaves) {
       for (const Ref ref : parts.refs) store_.leaves.prefetch_item(ref & ~kLeafBit);
     }
+    leaves_made_ += squares_of_leaves.size();
+    leaf_generations_ += squares_of_leaves.size() * generations;
     RegisterRun run = leap_.leaf_run;
     run.generations = generations;
     Batch<Leaf, 4> middles;
@@ -283,6 +292,9 @@ class Leaper {
   NodeStore& store_;
   unsigned worker_;
   std::vector<Ref>& unfinished_;
+  std::uint64_t squares_split_ = 0;
+  std::uint64_t leaves_made_ = 0;
+  std::uint64_t leaf_generations_ = 0;
 };
 
 }  // namespace
@@ -290,9 +302,10 @@ class Leaper {
 std::optional<Ref> take_part(Leap& leap, unsigned worker, const Square& root,
                              std::vector<Ref>& unfinished) noexcept {
   Ref result = kEmpty;
-  if (!Leaper(leap, worker, unfinished).find_results({&root.ref, 1}, root.level, {&result, 1})) {
-    return std::nullopt;
-  }
+  Leaper leaper(leap, worker, unfinished);
+  const bool is_found = leaper.find_results({&root.ref, 1}, root.level, {&result, 1});
+  leaper.report_work();
+  if (!is_found) return std::nullopt;
   leap.is_over.store(true, std::memory_order_relaxed);
   return result;
 }

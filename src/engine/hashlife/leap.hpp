@@ -41,6 +41,11 @@ struct Leap {
   std::size_t squares_at_once;
   std::atomic<bool> is_over = false;  ///< Done, stopped, or out of room.
 
+  // What the threads have done, added as each one leaves.
+  std::atomic<std::uint64_t> squares_split = 0;
+  std::atomic<std::uint64_t> leaves_made = 0;
+  std::atomic<std::uint64_t> leaf_generations = 0;
+
   /// Asks the next thread that takes a batch to leave half.
   alignas(kCacheLine) std::atomic<bool> is_anyone_idle = false;
 

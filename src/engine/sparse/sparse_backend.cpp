@@ -1,43 +1,27 @@
-// The sparse engine's backend: how a run is cut into passes.
+// The sparse engine's backend.
 
 #include <algorithm>
 
 #include "cells/word_list.hpp"
 #include "engine/background_rules.hpp"
-#include "engine/cell_set_backend.hpp"
-#include "engine/sparse/across_edges.hpp"
+#include "engine/metered_backend.hpp"
 #include "engine/sparse/active_tiles.hpp"
+#include "engine/sparse/passes.hpp"
 
 namespace tilelife::detail {
 namespace {
 
-class SparseBackend final : public CellSetBackend {
+class SparseBackend final : public MeteredBackend {
  public:
   SparseBackend(Context& context, const BackendStart& start)
-      : CellSetBackend(context),
+      : MeteredBackend(context),
+        generation_work_(square_generation_work(context)),
         rules_(context),
         tiles_(context, *start.cells, start.reserved),
         generation_(start.generation) {}
 
-  // A change of depth wakes every tile for two passes. A run that ends in a shallow pass has two of
-  // them, so where most tiles sleep, a lesser depth that divides the run is quicker.
   void prepare(std::uint64_t generations) override {
-    depth_ = deepest_pass(context().topology);
-    if (context().options.pass_depth() != 0) {
-      depth_ = std::min(depth_, context().options.pass_depth());
-      return;
-    }
-    unsigned divisor = depth_;
-    while (generations % divisor != 0) --divisor;
-    const auto work = [&](unsigned depth, Uint128 tiles, std::uint64_t passes) {
-      return tiles * passes * (depth + kGenerationsPerGather);
-    };
-    const std::size_t awake = tiles_.usually_awake();
-    if (generations <= kShortRun ||
-        work(divisor, awake, generations / divisor) <
-            work(depth_, awake, generations / depth_) + work(depth_, tiles_.map().size(), 4)) {
-      depth_ = divisor;
-    }
+    depth_ = sparse_depth(context(), generations, tiles_.usually_awake(), tiles_.map().size());
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
@@ -46,6 +30,7 @@ class SparseBackend final : public CellSetBackend {
       for (std::size_t steps = 0; done < remaining && steps < kTileStepsPerAdvance;) {
         const auto depth = static_cast<unsigned>(
             std::min<std::uint64_t>(tiles_.near_coordinate_limit() ? 1 : depth_, remaining - done));
+        const std::size_t tiles_before = tiles_.map().size();
         const std::size_t awake = tiles_.plan_pass(depth);
         std::uint64_t generations = awake == 0 ? (remaining - done) / depth / 2 * 2 * depth : 0;
         if (generations == 0) {
@@ -55,12 +40,27 @@ class SparseBackend final : public CellSetBackend {
         generation_ += generations;
         done += generations;
         steps += awake + 1;
+        const double added = std::max(0.0, pieces() - static_cast<double>(tiles_before));
+        add_work(kPassWork + kScanWorkPerTile * pieces() + kNewTileWork * added +
+                 tile_pass_work(generation_work_, depth) * static_cast<double>(awake) / threads());
       }
     } catch (...) {
       if (done == 0) throw;  // Otherwise the next call meets the same error.
     }
     return done;
   }
+
+  [[nodiscard]] double pieces() const override { return static_cast<double>(tiles_.map().size()); }
+
+  [[nodiscard]] Uint128 population() const override {
+    Uint128 population = 0;
+    tiles_.map().for_each_tile([&](const SparseTile& /*tile*/, const TileCells& cells) {
+      population += context().kernels.count_bits(cells.rows);
+    });
+    return population;
+  }
+
+  [[nodiscard]] Rect bounds() const override { return tiles_.map().bounds(); }
 
   [[nodiscard]] const CellSet& cells() const noexcept override { return tiles_.map(); }
 
@@ -76,15 +76,15 @@ class SparseBackend final : public CellSetBackend {
   [[nodiscard]] unsigned threads() const noexcept override { return tiles_.threads(); }
 
  private:
-  /// Gathering a tile and storing it take about as long as this many of its generations.
-  static constexpr unsigned kGenerationsPerGather = 3;
-
-  /// Runs this short would be all disturbance, and never show how many tiles can sleep.
-  static constexpr std::uint64_t kShortRun = 64;
+  // Work, beside that of stepping tiles.
+  static constexpr double kPassWork = 30;
+  static constexpr double kScanWorkPerTile = 0.02;
+  static constexpr double kNewTileWork = 400;
 
   /// Enough work to hide the cost of reporting progress.
   static constexpr std::size_t kTileStepsPerAdvance = 1024;
 
+  double generation_work_;
   BackgroundRules rules_;
   ActiveTiles tiles_;
   std::uint64_t generation_;

@@ -1,6 +1,7 @@
 #include "engine/sparse/tile_map.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/sparse/across_edges.hpp"
 
@@ -58,6 +59,25 @@ void TileMap::remove(TileIndex index) noexcept {
   }
   places_.erase({tile.place.y, tile.place.x});
   free_.push_back(index);
+}
+
+Rect TileMap::bounds() const noexcept {
+  Rect bounds;
+  for_each_tile([&](const SparseTile& tile, const TileCells& cells) {
+    const Rect area = tile.area();
+    if (bounds.contains(area)) return;
+    std::uint64_t columns = 0;
+    for (const std::uint64_t row : cells.rows) columns |= row >> TileCells::kHalo;
+    if (columns == 0) return;
+    const auto has_life = [](std::uint64_t row) { return row != 0; };
+    const auto& rows = cells.rows;
+    bounds = bounds.hull(
+        {area.left + std::countr_zero(columns),
+         area.top + (std::ranges::find_if(rows, has_life) - rows.begin()),
+         area.left + 64 - std::countl_zero(columns),
+         area.bottom - (std::find_if(rows.rbegin(), rows.rend(), has_life) - rows.rbegin())});
+  });
+  return bounds;
 }
 
 void TileMap::visit(const Rect& window, SpanVisitor visitor) const {

@@ -86,6 +86,17 @@ class TileMap final : public CellSet {
   /// The tile must be empty.
   void remove(TileIndex index) noexcept;
 
+  /// Calls visit(tile, its present cells), in no particular order.
+  template <class Visit>
+  void for_each_tile(const Visit& visit) const {
+    for (TileIndex index = 0; index < capacity_; ++index) {
+      if (is_in_use(index)) visit((*this)[index], (*this)[index].cells[front_]);
+    }
+  }
+
+  /// The tightest rectangle around the live cells.
+  [[nodiscard]] Rect bounds() const noexcept;
+
   [[nodiscard]] Rect extent() const noexcept override { return board_; }
   void visit(const Rect& window, SpanVisitor visitor) const override;
   [[nodiscard]] std::uint64_t bytes_held() const noexcept override {

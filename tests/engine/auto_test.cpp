@@ -1,0 +1,183 @@
+// The auto engine's moves among the others. Its choices follow counts of work, not timings, so on
+// one thread they can be tested.
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+#include <set>
+#include <sstream>
+
+#include "cells/pattern_state.hpp"
+#include "cells/queries.hpp"
+#include "copying_rule.hpp"
+#include "engine/auto/auto_backend.hpp"
+#include "support/boards.hpp"
+#include "support/errors.hpp"
+
+namespace tilelife::test {
+namespace {
+
+Options alone(Engine engine = Engine::automatic) {
+  return Options().set_engine(engine).set_threads(1);
+}
+
+Pattern plane_soup(std::uint64_t side, std::uint64_t seed, const Rule& rule = {}) {
+  return Pattern::soup(side, side, 0.37, seed).set_rule(rule).set_topology({});
+}
+
+Pattern acorn_at(Point origin) { return Pattern(draw({".O.....", "...O...", "OO..OOO"}, origin)); }
+
+/// Stored as a whole board, so that auto starts on packed.
+Pattern as_bitmap(const Pattern& board) {
+  return Universe(board, alone(Engine::packed)).snapshot();
+}
+
+TEST(Auto, ASmallPatternOnAHugeBoardTakesLittleMemory) {
+  const std::int64_t side = std::int64_t{1} << 40;
+  Universe life(Pattern(glider({side - 5, side - 5})).set_topology({Boundary::torus, side, side}),
+                Options().set_max_memory(1 << 20));
+  life.step(400);
+  EXPECT_EQ(life.live_cells(), glider({95, 95}));
+  EXPECT_EQ(life.engine(), Engine::sparse);
+  EXPECT_TRUE(life.has_skipped_cells());
+}
+
+TEST(Auto, WhatOutgrowsHashLifeGoesBackToSparse) {
+  const Pattern start = plane_soup(40, 1, Rule("B34/S34"));
+  std::stringstream file;
+  save(start, file, FileOptions().set_format(Format::mc));
+  Universe life(load(file), Options().set_max_memory(400'000));
+  EXPECT_EQ(life.engine(), Engine::hashlife);
+  Universe sparse(start, Options().set_engine(Engine::sparse).set_max_memory(300'000));
+  EXPECT_TRUE(fails_with(ErrorKind::limit, "memory cap", [&] { sparse.step(1 << 20); }));
+  life.step(sparse.generation());
+  EXPECT_EQ(life.digest(), sparse.digest());
+}
+
+TEST(Auto, ShortCallsLeavePackedWhenLittleIsChanging) {
+  const Pattern start = as_bitmap(acorn_at({500, 500}).set_topology({Boundary::dead, 1024, 1024}));
+  const Pattern expected = future(start, 930, alone(Engine::packed));
+  for (const std::uint64_t length : {1, 2, 30, 31}) {
+    Universe life(start, alone());
+    ASSERT_EQ(life.engine(), Engine::packed);
+    while (life.generation() < 930) life.step(length);
+    EXPECT_EQ(life.engine(), Engine::sparse) << length;
+    EXPECT_TRUE(same_cells(expected, life.snapshot())) << length;
+  }
+}
+
+TEST(Auto, ShortCallsStayOnPackedWhileABoardBoils) {
+  for (const std::uint64_t length : {1, 30}) {
+    Universe life(soup_on({Boundary::torus, 512, 512}, 1, Rule("B34/S34")), alone());
+    while (life.generation() < 3000) life.step(length);
+    EXPECT_FALSE(life.has_skipped_cells()) << length;
+  }
+}
+
+TEST(Auto, ShortCallsReturnToPackedWhenAPatternFillsItsBoard) {
+  const Pattern start = plane_soup(20, 1, Rule("B2/S13")).centre_on({Boundary::torus, 800, 800});
+  Universe life(Pattern(start.live_cells()).set_rule(start.rule()).set_topology(start.topology()),
+                alone());
+  ASSERT_EQ(life.engine(), Engine::sparse);
+  while (life.generation() < 500) life.step();
+  EXPECT_EQ(life.engine(), Engine::packed);
+  EXPECT_TRUE(same_cells(future(start, 500, alone(Engine::packed)), life.snapshot()));
+}
+
+TEST(Auto, ALoopThatRewritesTheBoardRunsOnPacked) {
+  const Pattern start = Pattern(glider()).set_topology({Boundary::torus, 1024, 1024});
+  const std::vector<std::uint8_t> cells = matrix_of(start);
+  Universe life(start, alone());
+  ASSERT_EQ(life.engine(), Engine::sparse);
+  for (int call = 0; call < 8; ++call) {
+    life.write({}, ConstCellView(cells.data(), 1024, 1024));
+    life.step(4);
+  }
+  EXPECT_EQ(life.engine(), Engine::packed);
+  EXPECT_EQ(life.live_cells(), glider({1, 1}));
+}
+
+TEST(Auto, ChoosesTheSameWayEachTime) {
+  const auto moves = [] {
+    Universe life(acorn_at({}), alone());
+    std::vector<std::pair<std::uint64_t, Engine>> seen{{0, life.engine()}};
+    life.step(1 << 20, nullptr, [&](std::uint64_t generation) {
+      if (life.engine() != seen.back().second) seen.emplace_back(generation, life.engine());
+    });
+    return seen;
+  };
+  const auto first = moves();
+  EXPECT_EQ(first.back().second, Engine::hashlife);
+  EXPECT_EQ(moves(), first);
+}
+
+TEST(Auto, FarFromEveryEdgeABoardRunsLikeThePlane) {
+  constexpr std::int64_t kSide = std::int64_t{1} << 50;
+  for (const Topology& board :
+       {Topology(Boundary::dead, kSide, kSide), Topology(":T1125899906842624,0")}) {
+    Universe life(Pattern(glider({kSide / 2, kSide / 2})).set_topology(board), alone());
+    life.step(kSide);
+    EXPECT_EQ(life.live_cells(), glider({kSide / 4 * 3, kSide / 4 * 3}));
+    EXPECT_EQ(life.engine(), Engine::hashlife);
+  }
+}
+
+TEST(Auto, HashLifeHandsBackBeforeAnEdgeMatters) {
+  for (const char* grid : {":P60000,60000", ":T60000,50000", ":K60000*,50000", ":P0,50000"}) {
+    const Pattern start = Pattern(glider({20'000, 20'000})).set_topology(Topology(grid));
+    Universe life(start, alone());
+    std::set<Engine> used;
+    life.step(200'000, nullptr, [&](std::uint64_t /*generation*/) { used.insert(life.engine()); });
+    EXPECT_TRUE(used.contains(Engine::hashlife)) << grid;
+    EXPECT_TRUE(same_cells(future(start, 200'000, alone(Engine::sparse)), life.snapshot())) << grid;
+  }
+}
+
+TEST(Auto, AnEditNearAnEdgeIsNoticedOnHashLife) {
+  const Topology torus(Boundary::torus, 1'000'000, 1'000'000);
+  Universe life(Pattern(glider({400'000, 400'000})).set_topology(torus), alone());
+  life.step(200'000);
+  ASSERT_EQ(life.engine(), Engine::hashlife);
+  life.place({999'990, 999'990}, Pattern(glider()));
+  life.step(80);
+  std::vector<Point> expected = glider({10, 10});
+  std::ranges::copy(glider({450'020, 450'020}), std::back_inserter(expected));
+  EXPECT_EQ(life.live_cells(), expected);
+}
+
+/// Goes through long moods, so that each engine seems the quickest in turn.
+double erratic_factor() noexcept {
+  static std::mt19937 random(7);
+  static int exponent = 0;
+  if (random() % 4 == 0) exponent = static_cast<int>(random() % 24);
+  return std::ldexp(1, exponent);
+}
+
+TEST(Auto, ChangesOfEngineInMidRunChangeNoCell) {
+  for (const Pattern& start : {plane_soup(16, 4), soup_on({Boundary::torus, 70, 50}, 1),
+                               plane_soup(16, 1, copying(3, true))}) {
+    detail::Context context(start.rule(), start.topology(), Options().set_pass_depth(7));
+    const std::vector<Point> expected = reference_future(start, 660).live_cells();
+    int changes = 0;
+    for (int run = 0; run < 200 && changes < 12; ++run) {
+      const auto board = make_erratic_auto_backend(
+          context, {detail::PatternAccess::state(start).cells}, erratic_factor);
+      int changes_in_run = 0;
+      for (int call = 0; call < 20; ++call) {
+        board->prepare(33);
+        for (std::uint64_t left = 33; left != 0;) {
+          const Engine before = board->engine();
+          left -= board->advance(left, {});
+          changes_in_run += board->engine() != before ? 1 : 0;
+        }
+      }
+      if (changes_in_run >= 2) changes += changes_in_run;
+      ASSERT_EQ(list_live(*board->borrow(), context.cap), expected);
+    }
+    EXPECT_GE(changes, 12) << describe(start, 0, {});
+  }
+}
+
+}  // namespace
+}  // namespace tilelife::test
