@@ -6,7 +6,7 @@
 #include "cells/digest.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
-#include "diff/tally.hpp"
+#include "cells/repeats.hpp"
 #include "rule/rule_table.hpp"
 
 namespace tilelife::detail {
@@ -14,31 +14,6 @@ namespace {
 
 const Bitmap* bitmap_in(const Pattern& pattern) {
   return dynamic_cast<const Bitmap*>(PatternAccess::state(pattern).cells.get());
-}
-
-/// The sum of the aligned words, each times a key for its place, modulo 2^64 - 1. Being linear, it
-/// is the same however the cells are stored and cut, which `auto` may change in mid-run. At one
-/// multiplication a word, it is several times as fast as the digest.
-std::uint64_t hash_board(const Pattern& board) {
-  constexpr std::uint64_t kColumnStep = 0x9E3779B97F4A7C15;
-  constexpr std::uint64_t kRowStep = 0xD1B54A32D192ED03;
-  const auto term = [](std::uint64_t word, std::uint64_t place) {
-    const Uint128 product = Uint128{word} * (place ^ place >> 29);
-    return (product >> 64) + static_cast<std::uint64_t>(product);
-  };
-  Uint128 total = 0;
-  PatternAccess::state(board).cells->visit(kPlane, [&](const RowSpan& span) {
-    const auto shift = static_cast<unsigned>(span.x & 63);
-    std::uint64_t place = ((span.x >> 6) + 1) * kColumnStep + span.y * kRowStep;
-    Uint128 sum = 0;
-    for (const std::uint64_t word : span.words) {
-      sum += term(word << shift, place);
-      place += kColumnStep;
-      if (shift != 0) sum += term(word >> (64 - shift), place);
-    }
-    total += sum;
-  });
-  return static_cast<std::uint64_t>(total % ~std::uint64_t{0});
 }
 
 /// What positions are measured from: the live cells' corner along the axes that have no edges.
@@ -76,15 +51,15 @@ bool equal_cells(const Pattern& a, const Pattern& b) {
   if (bitmap_a != nullptr && bitmap_b != nullptr && bitmap_a->extent() == bitmap_b->extent()) {
     return equal_bitmaps(*bitmap_a, *bitmap_b);
   }
-  const Tally tally = tally_words(WordList(*PatternAccess::state(a).cells),
-                                  WordList(*PatternAccess::state(b).cells), 0);
-  return tally.only_in_a + tally.only_in_b == 0;
+  return have_same_cells(WordList(*PatternAccess::state(a).cells),
+                         WordList(*PatternAccess::state(b).cells));
 }
 
 }  // namespace
 
 std::uint64_t fingerprint(const Universe& universe) {
-  if (universe.topology().is_bounded()) return hash_board(universe.snapshot());
+  if (universe.topology().is_bounded())
+    return hash_board(*PatternAccess::state(universe.snapshot()).cells);
   return anchored_digest(universe, anchor_of(universe)) + (on_live_background(universe) ? 1 : 0);
 }
 

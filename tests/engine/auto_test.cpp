@@ -146,6 +146,45 @@ TEST(Auto, AnEditNearAnEdgeIsNoticedOnHashLife) {
   EXPECT_EQ(life.live_cells(), expected);
 }
 
+TEST(Auto, AGliderCirclesATorusForAstronomicallyLong) {
+  constexpr std::uint64_t kGenerations = 1'000'000'000'000'000'003;
+  for (const auto [width, height] : {Size{64, 64}, Size{67, 71}, Size{5000, 5000}}) {
+    const Topology torus(Boundary::torus, width, height);
+    const Point moved{static_cast<std::int64_t>(kGenerations / 4 % width),
+                      static_cast<std::int64_t>(kGenerations / 4 % height)};
+    std::vector<Point> expected = reference_future(Pattern(glider(moved)), 3).live_cells();
+    EXPECT_TRUE(same_cells(Pattern(expected).set_topology(torus),
+                           future(Pattern(glider()).set_topology(torus), kGenerations, alone())))
+        << width;
+  }
+}
+
+TEST(Auto, JumpsAgreeWithTheReferenceOnEveryKindOfBoard) {
+  std::uint64_t seed = 0;
+  for (const char* grid : {":P20,17", ":T16,12", ":K14*,15", ":C13,16", ":S15", ":T15+4,14"}) {
+    for (const Rule& rule : {Rule(), Rule("B36/S23"), Rule("B01245/S0125"), copying(3, true)}) {
+      const Pattern start = soup_on(Topology(grid), ++seed, rule);
+      Universe reference(start, alone(Engine::reference));
+      const Cycle cycle = step_until_periodic(reference, 100'000).value();
+      const std::uint64_t generations = (std::uint64_t{1} << 61) + 977 * seed;
+      reference.step((generations - cycle.from) % cycle.period);
+      EXPECT_EQ(future(start, generations, alone()).live_cells(), reference.live_cells())
+          << describe(start, generations, {});
+    }
+  }
+}
+
+TEST(Auto, AnEditEndsAKnownCycle) {
+  const Topology torus(Boundary::torus, 61, 61);
+  Universe life(Pattern(draw({"OOO"}, {30, 5})).set_topology(torus), alone());
+  life.step(std::uint64_t{1} << 50);
+  life.place({}, Pattern(glider()));
+  const Pattern edited = life.snapshot();
+  life.step(std::uint64_t{244} << 40);
+  life.step(100'000);
+  EXPECT_EQ(life.live_cells(), reference_future(edited, 100'000 % 244).live_cells());
+}
+
 /// Goes through long moods, so that each engine seems the quickest in turn.
 double erratic_factor() noexcept {
   static std::mt19937 random(7);

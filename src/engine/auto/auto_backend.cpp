@@ -1,4 +1,5 @@
-// The auto engine's backend. It runs on the rung of the Ladder that the Chooser picks.
+// The auto engine's backend. It runs on the rung of the Ladder that the Chooser picks, and jumps
+// over the periods that the CycleWatch finds.
 
 #include "engine/auto/auto_backend.hpp"
 
@@ -9,6 +10,7 @@
 #include <utility>
 
 #include "engine/auto/chooser.hpp"
+#include "engine/auto/cycle_watch.hpp"
 #include "engine/auto/ladder.hpp"
 #include "engine/engine_table.hpp"
 #include "tilelife/error.hpp"
@@ -21,17 +23,21 @@ class AutoBackend final : public Backend {
   AutoBackend(Context& context, const BackendStart& start, Misjudgement misjudge)
       : ladder_(context, start),
         chooser_(context, ladder_),
+        watch_(context.cap),
+        is_bounded_(context.topology.is_bounded()),
         misjudge_(misjudge),
         generation_(start.generation) {}
 
   void prepare(std::uint64_t generations) override {
     if (call_ == 0) chooser_.note_first_call(generations);
     call_ = generations;
+    is_watching_ = is_bounded_ && generations > 2 * CycleWatch::kShortestLeg;
+    leg_end_ = 0;
     active().prepare(generations);
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
-    if (better_ || chooser_.is_review_due()) [[unlikely]] {
+    if (is_watching_ || better_ || chooser_.is_review_due()) [[unlikely]] {
       return review_and_advance(remaining, stop);
     }
     return advance_on_rung(remaining, stop);
@@ -72,6 +78,7 @@ class AutoBackend final : public Backend {
   /// Whatever changes cells must call this first.
   void note_edit(double cells) noexcept {
     chooser_.note_write(cells);
+    watch_.forget();
     clearance_ = 0;
   }
 
@@ -89,21 +96,48 @@ class AutoBackend final : public Backend {
     const std::uint64_t odd = remaining % Chooser::kFirstLeap;
     if (better_ == Rung::tree && odd != 0 && odd != remaining) return advance_on_rung(odd, stop);
     if (better_) try_to_move(*std::exchange(better_, std::nullopt), remaining, stop);
-    return advance_on_rung(remaining, stop);
+    // A tree repeats what it has seen at no cost, and needs long leaps.
+    if (!is_watching_ || (ladder_.rung() == Rung::tree && !watch_.has_lead())) {
+      return advance_on_rung(remaining, stop);
+    }
+    return advance_watched(remaining, stop);
   }
 
-  [[gnu::always_inline]] std::uint64_t advance_on_rung(std::uint64_t remaining, StopToken stop) {
+  std::uint64_t advance_watched(std::uint64_t remaining, StopToken stop) {
+    if (generation_ >= leg_end_) {
+      if (leg_end_ != 0) {
+        watch_.end_leg(active(), generation_, chooser_.total_work(), chooser_.look_work());
+      }
+      // The engine is not told: a bounded board's future does not depend on its generation.
+      if (const std::uint64_t period = watch_.period(); period != 0 && remaining >= period) {
+        leg_end_ = 0;
+        generation_ += remaining - remaining % period;
+        return remaining - remaining % period;
+      }
+      const std::uint64_t leg =
+          watch_.period() != 0 ? remaining : std::min(remaining, watch_.next_leg(generation_));
+      leg_end_ = generation_ + leg;
+      if (ladder_.rung() == Rung::tiles) active().prepare(leg);
+    }
+    return advance_on_rung(std::min(remaining, leg_end_ - generation_), stop);
+  }
+
+  std::uint64_t advance_on_rung(std::uint64_t remaining, StopToken stop) {
     if (ladder_.rung() == Rung::dense) {
       const std::uint64_t done = active().advance(remaining, stop);
       return note_advance(done, chooser_.dense_work(done));
     }
-    if (ladder_.rung() == Rung::tree) return advance_tree(remaining, stop);
+    return ladder_.rung() == Rung::tiles ? advance_tiles(remaining, stop)
+                                         : advance_tree(remaining, stop);
+  }
+
+  std::uint64_t advance_tiles(std::uint64_t remaining, StopToken stop) {
     try {
       return advance_metered(remaining, stop);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::limit || !retreat(remaining)) throw;
     }
-    return advance(remaining, stop);
+    return advance_on_rung(remaining, stop);
   }
 
   std::uint64_t advance_metered(std::uint64_t most, StopToken stop) {
@@ -118,7 +152,7 @@ class AutoBackend final : public Backend {
       if (!ladder_.has(Rung::dense) || !try_to_move(Rung::tiles, remaining, stop)) {
         move(ladder_.has(Rung::dense) ? Rung::dense : Rung::tiles, remaining, stop);
       }
-      return stop.requested() ? 0 : advance(remaining, stop);
+      return stop.requested() ? 0 : advance_on_rung(remaining, stop);
     }
     const std::uint64_t longest = std::min(std::bit_floor(clearance_), chooser_.longest_leap());
     // The tree leaps by the lowest bit of what it is asked for.
@@ -129,7 +163,7 @@ class AutoBackend final : public Backend {
       done = advance_metered(most, stop);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::limit) throw;
-      if (retreat(remaining)) return advance(remaining, stop);
+      if (retreat(remaining)) return advance_on_rung(remaining, stop);
       done = advance_metered(most, stop);  // Now with the room that it had kept for returning.
     }
     clearance_ -= done;
@@ -169,9 +203,13 @@ class AutoBackend final : public Backend {
 
   Ladder ladder_;
   Chooser chooser_;
+  CycleWatch watch_;
+  bool is_bounded_;
+  bool is_watching_ = false;
   Misjudgement misjudge_;
   std::uint64_t generation_;
   std::uint64_t call_ = 0;
+  std::uint64_t leg_end_ = 0;  // 0 until a leg has begun in this call.
   std::optional<Rung> better_;
   std::uint64_t clearance_ = 0;  // The tree may advance at least this far.
 };

@@ -80,6 +80,15 @@ void Chooser::set_dense_rate(unsigned threads) noexcept {
   dense_rate_ = board_cells() / kSquareCells * generation_work_ / threads;
 }
 
+double Chooser::look_work() const {
+  constexpr double kFixed = 500;
+  constexpr double kPerRow = 8;
+  if (ladder_.rung() != Rung::dense)
+    return kFixed + kPerRow * TileCells::kSide * ladder_.metered()->pieces();
+  return kFixed + kPerRow * static_cast<double>(context_.topology.height()) +
+         kMoveWorkPerDenseCell * board_cells();
+}
+
 // One pass over a large board may take longer than the whole run on tiles, so look before it.
 void Chooser::note_first_call(std::uint64_t generations) noexcept {
   if (ladder_.rung() == Rung::dense && dense_work(generations) > 4 * interval_) interval_ = 0;

@@ -36,6 +36,9 @@ class Chooser {
   /// Of the whole run so far.
   [[nodiscard]] double total_work() const noexcept { return total_ + recent_work_; }
 
+  /// Of reading all of a bounded board once.
+  [[nodiscard]] double look_work() const;
+
   void note_first_call(std::uint64_t generations) noexcept;
 
   void note_advance(std::uint64_t generations, double work) noexcept {
