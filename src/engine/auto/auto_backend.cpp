@@ -46,6 +46,7 @@ class AutoBackend final : public Backend {
   [[nodiscard]] Uint128 population() const override { return active().population(); }
   [[nodiscard]] Rect bounds() const override { return active().bounds(); }
   [[nodiscard]] std::uint64_t digest() const override { return active().digest(); }
+  [[nodiscard]] bool get(Point cell) const override { return active().get(cell); }
 
   void read(Point origin, CellView out) const override {
     chooser_.note_read(static_cast<double>(out.width()) * static_cast<double>(out.height()));
@@ -59,10 +60,18 @@ class AutoBackend final : public Backend {
   }
 
   void place(const CellSet& cells) override {
-    const Box area = cells.extent().box();
-    const double most = static_cast<double>(area.width) * static_cast<double>(area.height);
-    note_edit(cells.bytes_held() == 0 ? most : 8 * static_cast<double>(cells.bytes_held()));
+    note_edit(cells_in(cells));
     active().place(cells);
+  }
+
+  void combine(Operation operation, const CellSet& other) override {
+    note_edit(cells_in(other));
+    active().combine(operation, other);
+  }
+
+  [[nodiscard]] Uint128 distance(const CellSet& other) const override {
+    chooser_.note_read(cells_in(other));
+    return active().distance(other);
   }
 
   [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override {
@@ -74,6 +83,13 @@ class AutoBackend final : public Backend {
 
  private:
   [[nodiscard]] Backend& active() const noexcept { return ladder_.backend(); }
+
+  /// Roughly, the cells that a visit passes over.
+  static double cells_in(const CellSet& cells) noexcept {
+    if (cells.bytes_held() != 0) return 8 * static_cast<double>(cells.bytes_held());
+    const Box area = cells.extent().box();
+    return static_cast<double>(area.width) * static_cast<double>(area.height);
+  }
 
   /// Whatever changes cells must call this first.
   void note_edit(double cells) noexcept {
