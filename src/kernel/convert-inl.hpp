@@ -20,6 +20,16 @@ namespace tilelife::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// Asks for 64 elements a page further on, where the hardware's own prefetcher does not go.
+template <class T>
+HWY_INLINE void prefetch_ahead(const T* cells) {
+  const auto ahead = reinterpret_cast<std::uintptr_t>(cells) + 4096;
+  for (std::size_t line = 0; line < sizeof(T); ++line) {
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(ahead + 64 * line));  // NOLINT(performance-no-int-to-ptr)
+  }
+}
+
 /// A bit for each element of one vector, set if it is zero. That makes NaN alive and -0.0 dead.
 template <class T>
 HWY_INLINE std::uint64_t dead_bits(const T* cells) {
@@ -42,6 +52,7 @@ void pack(const void* cells, std::uint8_t* bits, std::size_t words) noexcept {
   const hn::ScalableTag<T> tag;
   const auto* from = static_cast<const T*>(cells);
   for (; words != 0; --words, from += 64, bits += 8) {
+    prefetch_ahead(from);
     std::uint64_t dead = 0;
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < 64; i += hn::MaxLanes(tag)) dead |= dead_bits(from + i) << i;
@@ -55,6 +66,7 @@ void unpack(const std::uint8_t* bits, void* cells, std::size_t words) noexcept {
   const hn::ScalableTag<T> tag;
   auto* to = static_cast<T*>(cells);
   for (; words != 0; --words, to += 64, bits += 8) {
+    prefetch_ahead(to);
     std::uint64_t word = 0;
     std::memcpy(&word, bits, 8);
 #pragma GCC unroll 8

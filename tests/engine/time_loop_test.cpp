@@ -42,7 +42,7 @@ TEST(TimeLoop, SingleStepsAgreeWithTheReferenceAtEverySizeAroundAVectorAndABand)
   const std::vector<Rule> rules{Rule(), Rule("B0137/S25"), random_map(3)};
   std::uint64_t number = 0;
   for (const std::uint64_t width : {1, 2, 15, 31, 32, 33, 63, 64, 65, 128, 200, 511}) {
-    for (std::uint64_t height = 16; height <= 80; height += height < 33 ? 1 : 7, ++number) {
+    for (std::uint64_t height = 16; height <= 130; height += height < 33 ? 1 : 15, ++number) {
       const Topology board(number / 3 % 2 == 0 ? Boundary::torus : Boundary::dead, width, height);
       const Pattern start = soup_on(board, number, rules[(number + width) % 3]);
       const Pattern expected = reference_future(start, kSettlingSteps + 2);
@@ -51,7 +51,7 @@ TEST(TimeLoop, SingleStepsAgreeWithTheReferenceAtEverySizeAroundAVectorAndABand)
                                     .set_engine(Engine::packed)
                                     .set_isa(isa)
                                     .set_threads(2)
-                                    .set_tile_size(0, number % 2 == 0 ? 16 : 0);
+                                    .set_tile_size(0, number % 2 == 0 ? 32 : 0);
         SCOPED_TRACE(describe(start, kSettlingSteps + 2, options));
         Universe life = in_a_loop(start, options);
         ASSERT_EQ(life.population(), life.snapshot().population());

@@ -13,6 +13,9 @@
 namespace tilelife::detail {
 namespace {
 
+constexpr std::size_t kLeastRowsInTask = 4;
+constexpr std::size_t kMostPrefetched = 8192;
+
 /// Whether the board and its second copy fit in one core's level 2 cache.
 bool stays_in_core(const StridedLayout& layout) noexcept {
   return StridedBoard::bytes_needed(layout) <= Uint128{2} * cache_budget().resident_bytes;
@@ -30,13 +33,11 @@ std::size_t rows_in_group(const StridedLayout& layout) noexcept {
 std::optional<StridedLayout> StridedPasses::layout_for(const Context& context) {
   const Topology& board = context.topology;
   const Options& options = context.options;
-  const auto is_too_low = [](std::uint64_t rows) {
-    return rows != 0 && rows < StridedLayout::kLeastHeight;
-  };
-  const bool wants_other_tiles =
-      options.tile_width() != 0 || is_too_low(options.tile_height()) || options.pass_depth() > 1;
+  const bool wants_other_tiles = options.tile_width() != 0 || options.pass_depth() > 1 ||
+                                 (options.tile_height() != 0 &&
+                                  options.tile_height() < kLeastRowsInTask * StridedLayout::kBands);
   if (options.in_place() || wants_other_tiles || !Shortcuts::are_on(options) || is_twisted(board) ||
-      is_too_low(board.height())) {
+      board.height() < StridedLayout::kLeastHeight) {
     return std::nullopt;
   }
   constexpr Uint128 kNegligible = 1 << 20;
@@ -62,7 +63,7 @@ StridedPasses::StridedPasses(Context& context, const std::shared_ptr<const Strid
 
 void StridedPasses::prepare() {
   const auto bands = static_cast<std::size_t>(count_bands(context_, front_->extent()));
-  tasks_ = std::min(bands, front_->layout().rows / 2);
+  tasks_ = std::clamp<std::size_t>(front_->layout().rows / kLeastRowsInTask, 1, bands);
   threads_ =
       tasks_ == 1
           ? 1
@@ -95,17 +96,38 @@ bool StridedPasses::run_pass(StopToken stop) {
   std::atomic<std::uint64_t> population = 0;
   if (tasks_ == 1) {
     population.store(step_rows(0, layout.rows, counts), std::memory_order_relaxed);
+    back_->fill_ghosts(context_.torus);
   } else if (!run_unless_stopped(context_.executor, tasks_, stop, [&](std::size_t task) {
-               population += step_rows(layout.rows * task / tasks_,
-                                       layout.rows * (task + 1) / tasks_, counts);
+               if (const std::uint64_t live = run_task(task, counts)) population += live;
              })) {
     return false;
   }
-  back_->fill_ghosts(context_.torus);
   std::swap(front_, back_);
   population_ = counts ? std::optional<Uint128>(population.load()) : std::nullopt;
   wants_population_.store(false, std::memory_order_relaxed);
   return true;
+}
+
+// The first task also takes the last two rows. It then has all that the ghosts are made from.
+std::uint64_t StridedPasses::run_task(std::size_t task, bool counts) const noexcept {
+  const StridedLayout& layout = front_->layout();
+  const std::size_t top = task == 0 ? 0 : layout.rows * task / tasks_ - 2;
+  const std::size_t bottom = layout.rows * (task + 1) / tasks_ - 2;
+
+  // These rows are in other cores' caches, and the kernel would wait for each line in turn.
+  const std::size_t first = task == 0 ? layout.rows - 2 : top;
+  for (std::size_t x = 0; x < std::min(layout.width, kMostPrefetched); x += kCacheLine) {
+    __builtin_prefetch(front_->stored_row(first - 1) + x);
+    __builtin_prefetch(back_->stored_row(first) + x, 1);
+    __builtin_prefetch(front_->stored_row(bottom) + x);
+    __builtin_prefetch(back_->stored_row(bottom - 1) + x, 1);
+  }
+  std::uint64_t population = step_rows(top, bottom, counts);
+  if (task == 0) {
+    population += step_rows(first, layout.rows, counts);
+    back_->fill_ghosts(context_.torus);
+  }
+  return population;
 }
 
 std::uint64_t StridedPasses::step_rows(std::size_t top, std::size_t bottom,

@@ -47,7 +47,8 @@ class StridedPasses {
  private:
   void own_spare();
 
-  /// Returns the live cells in those rows, if it `counts`.
+  /// These return the live cells in their rows, if they count.
+  [[nodiscard]] std::uint64_t run_task(std::size_t task, bool counts) const noexcept;
   std::uint64_t step_rows(std::size_t top, std::size_t bottom, bool counts) const noexcept;
 
   Context& context_;
