@@ -8,6 +8,7 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -36,6 +37,12 @@ class Ordering {
 #endif
 };
 
+using Indices = tbb::blocked_range<std::size_t>;
+
+unsigned current_slot() {
+  return static_cast<unsigned>(tbb::this_task_arena::current_thread_index());
+}
+
 unsigned callers_concurrency() {
   return static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
 }
@@ -55,6 +62,15 @@ unsigned affordable_threads() {
   return static_cast<unsigned>(limit ? std::min(kAny, 1 + *limit / 5 / kBytesPerThread) : kAny);
 }
 
+/// How far a task of run_rounds has come. Each has a cache line of its own.
+struct alignas(64) RoundProgress {
+  static constexpr std::size_t kRunning = std::numeric_limits<std::size_t>::max();
+
+  std::atomic<std::size_t> done = 0;
+  std::atomic<std::size_t> left_at = kRunning;  ///< Whoever resets this carries the task on.
+  Ordering results;
+};
+
 }  // namespace
 
 class Executor::Scheduler {
@@ -70,34 +86,117 @@ class Executor::Scheduler {
 
   [[nodiscard]] unsigned slots() const { return own_ ? own_->threads() : callers_concurrency(); }
 
+  /// Calls `work(context)` in the arena.
+  template <class Work>
+  void enter(const Work& work) {
+    const auto isolated = [&] {
+      // Under a caller's group that is cancelled, a bound context would silently skip the tasks.
+      tbb::task_group_context context(tbb::task_group_context::isolated);
+      // And without isolate, this thread could pick up the caller's other tasks while it waits.
+      tbb::this_task_arena::isolate([&] { work(context); });
+    };
+    own_ ? own_->arena().execute(isolated) : isolated();
+  }
+
   template <class Partitioner>
   void run(std::size_t count, const Executor& executor, Task task, Partitioner& partitioner) {
     Ordering fork;  // Two, because one would also order the tasks among themselves.
     Ordering join;
-    const auto body = [&](const tbb::blocked_range<std::size_t>& range) {
-      const auto slot = static_cast<unsigned>(tbb::this_task_arena::current_thread_index());
+    const auto body = [&](const Indices& range) {
       fork.acquire();
-      executor.run_here(range.begin(), range.end(), slot, task);
+      executor.run_here(range.begin(), range.end(), current_slot(), task);
       join.release();
     };
-    const auto loop = [&] {
-      // Under a caller's group that is cancelled, a bound context would silently skip the tasks.
-      tbb::task_group_context context(tbb::task_group_context::isolated);
-      // And without isolate, this thread could pick up the caller's other tasks while it waits.
-      tbb::this_task_arena::isolate([&] {
-        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), body, partitioner, context);
-      });
-    };
     fork.release();
-    own_ ? own_->arena().execute(loop) : loop();
+    enter([&](tbb::task_group_context& context) {
+      tbb::parallel_for(Indices(0, count), body, partitioner, context);
+    });
     join.acquire();
   }
 
   tbb::affinity_partitioner& affinity() { return affinity_; }
 
+  /// Kept from call to call, so that a repeated call allocates nothing.
+  RoundProgress* fresh_progress(std::size_t count) {
+    if (progress_.size() < count) progress_ = std::vector<RoundProgress>(count);
+    for (std::size_t i = 0; i < count; ++i) progress_[i].done.store(0, std::memory_order_relaxed);
+    return progress_.data();
+  }
+
  private:
   std::optional<ArenaLease> own_;  // Nothing to run in the caller's arena.
   tbb::affinity_partitioner affinity_;
+  std::vector<RoundProgress> progress_;
+};
+
+class Executor::Rounds {
+ public:
+  Rounds(const Executor& executor, std::size_t count, std::size_t stride, std::size_t rounds,
+         RoundTask task)
+      : executor_(executor),
+        count_(count),
+        stride_(stride),
+        rounds_(rounds),
+        task_(task),
+        progress_(executor.scheduler().fresh_progress(count)) {}
+
+  void run() {
+    Scheduler& scheduler = executor_.scheduler();
+    // The group is made within a task, so that it belongs to the isolated context too.
+    const auto run_all = [&](const Indices& /*only*/) {
+      tbb::task_group restarted;
+      const auto start = [&](const Indices& range) {
+        for (std::size_t i = range.begin(); i != range.end(); ++i) carry_on(i, restarted);
+      };
+      tbb::parallel_for(Indices(0, count_), start, scheduler.affinity());
+      restarted.wait();
+    };
+    fork_.release();
+    scheduler.enter([&](tbb::task_group_context& context) {
+      tbb::parallel_for(Indices(0, 1), run_all, tbb::simple_partitioner(), context);
+    });
+    join_.acquire();
+  }
+
+ private:
+  void carry_on(std::size_t index, tbb::task_group& restarted) {
+    fork_.acquire();
+    RoundProgress& own = progress_[index];
+    RoundProgress& neighbour = progress_[(index + stride_) % count_];
+    const std::size_t follower = (index + count_ - stride_) % count_;
+    executor_.run_here(index, index + 1, current_slot(), [&](std::size_t /*index*/, unsigned slot) {
+      for (std::size_t round = own.done; round < rounds_; ++round) {
+        if (neighbour.done + 1 < round) {
+          // The neighbour may finish just now, so look again after saying where the task was left.
+          own.left_at = round;
+          if (neighbour.done + 1 < round || !claim(own, round)) return;
+        }
+        own.results.acquire();
+        neighbour.results.acquire();
+        task_(index, round, slot);
+        own.results.release();
+        own.done = round + 1;
+        if (const std::size_t left_at = progress_[follower].left_at;
+            left_at <= round + 2 && claim(progress_[follower], left_at)) {
+          restarted.run([this, follower, &restarted] { carry_on(follower, restarted); });
+        }
+      }
+    });
+    join_.release();
+  }
+
+  static bool claim(RoundProgress& task, std::size_t round) noexcept {
+    return task.left_at.compare_exchange_strong(round, RoundProgress::kRunning);
+  }
+
+  const Executor& executor_;
+  std::size_t count_;
+  std::size_t stride_;
+  std::size_t rounds_;
+  RoundTask task_;
+  RoundProgress* progress_;
+  Ordering fork_;
+  Ordering join_;
 };
 
 Executor::Executor(const Options& options)
@@ -127,6 +226,15 @@ void Executor::run(std::size_t count, Task task) const {
 void Executor::run_with_affinity(std::size_t count, Task task) {
   if (count <= 1 || slots() == 1) return run_here(0, count, 0, task);
   scheduler().run(count, *this, task, scheduler().affinity());
+}
+
+void Executor::run_rounds(std::size_t count, std::size_t stride, std::size_t rounds,
+                          RoundTask task) {
+  if (rounds > 1 && count > 1 && slots() > 1)
+    return Rounds(*this, count, stride, rounds, task).run();
+  for (std::size_t round = 0; round < rounds; ++round) {
+    run_with_affinity(count, [&](std::size_t index, unsigned slot) { task(index, round, slot); });
+  }
 }
 
 void Executor::run_here(std::size_t first, std::size_t end, unsigned slot, Task task) const {

@@ -37,8 +37,16 @@ class Executor {
   /// Like run, but gives each task to the thread that had it last time, where its memory is near.
   void run_with_affinity(std::size_t count, Task task);
 
+  /// Runs each task for the rounds 0 to rounds - 1, with no barrier between them. A round starts
+  /// once the task's own round before it has ended, and also the round two before it of its
+  /// neighbour, which is the task (index + stride) % count. No thread waits for a task: one that
+  /// is not ready is left, and its neighbour starts it again.
+  using RoundTask = FunctionRef<void(std::size_t index, std::size_t round, unsigned slot)>;
+  void run_rounds(std::size_t count, std::size_t stride, std::size_t rounds, RoundTask task);
+
  private:
   class Scheduler;
+  class Rounds;
   void run_here(std::size_t first, std::size_t end, unsigned slot, Task task) const;
 
   /// Made when first needed: starting oneTBB takes longer than a small job does.

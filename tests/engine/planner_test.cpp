@@ -16,7 +16,7 @@ using detail::Tiling;
 Tiling plan(std::int64_t width, std::int64_t height, unsigned threads, bool in_place = false,
             bool torus = true) {
   return detail::plan_tiling({.board = {0, 0, width, height},
-                              .torus = torus,
+                              .edges = detail::Edges::of_torus_if(torus),
                               .in_place = in_place,
                               .threads = threads,
                               .generations = detail::kLongRun},
@@ -43,7 +43,7 @@ TEST(Planner, StripsCoverEveryWidthOnceAndReachFarEnough) {
   for (std::int64_t width = 513; width < 20'000; ++width) {
     const bool torus = random() % 2 == 0;
     const auto halo = static_cast<std::int64_t>(8 * (1 + random() % 16));
-    const detail::Strips strips(width, torus, halo, 1 << random() % 4);
+    const detail::Strips strips(width, detail::Edges::of_torus_if(torus), halo, 1 << random() % 4);
     std::int64_t covered = 0;
     for (std::int64_t i = 0; i < strips.count(); ++i) {
       const Tile strip = strips[i];

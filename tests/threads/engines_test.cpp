@@ -45,6 +45,15 @@ TEST(Threads, DenseBoards) {
   }
 }
 
+TEST(Threads, LinkedTiles) {
+  for (const char* grid : {":T1024,256", ":K1100*,200"}) {
+    const Pattern start = soup_on(Topology(grid), 1);
+    expect_shared_run(start,
+                      future(start, 100, Options().set_engine(Engine::packed).set_threads(1)), 100,
+                      threaded(Engine::packed).set_tile_size(0, 64).set_pass_depth(50));
+  }
+}
+
 TEST(Threads, CallersArrays) {
   constexpr std::size_t kWidth = 1101;
   constexpr std::size_t kHeight = 150;

@@ -34,8 +34,9 @@ NarrowLayout layout_for(std::int64_t width, std::int64_t height, bool wrap_x, bo
 void advance_narrow_tile(const Pass& pass, const Tile& tile, const CellSource& source,
                          std::uint8_t* scratch) noexcept {
   const Rect& with_halo = tile.with_halo;
-  const NarrowLayout layout = layout_for(with_halo.width(), with_halo.height(), pass.torus,
-                                         pass.torus && with_halo == tile.cells, pass.kernels.lanes);
+  const NarrowLayout layout =
+      layout_for(with_halo.width(), with_halo.height(), pass.edges.wraps_x,
+                 pass.edges.wraps_y && with_halo == tile.cells, pass.kernels.lanes);
   auto* const cells = reinterpret_cast<std::uint64_t*>(scratch);
   std::uint64_t* const spare = cells + layout.total_words;
 

@@ -21,9 +21,14 @@ Uint128 PackedCore::bytes_needed() const noexcept {
 }
 
 void PackedCore::prepare(std::uint64_t generations, Uint128 held_bytes, const Route* route) {
-  if (!border_ && is_twisted(context_.topology)) border_.emplace(context_, extent());
-  if (route == nullptr && !in_place_ && direct_.emplace(context_, extent()).suits(generations))
-    return;
+  const bool is_direct =
+      route == nullptr && !in_place_ && direct_.emplace(context_, extent()).suits(generations);
+  if (!is_twisted(context_.topology) || (!is_direct && runner_.unfolds_edges())) {
+    border_.reset();
+  } else if (!border_) {
+    border_.emplace(context_, extent());
+  }
+  if (is_direct) return;
   direct_.reset();
   runner_.prepare(extent(), at_once(generations), in_place_,
                   route != nullptr && !route->uses_bitmap ? route->bits_per_cell : 1, held_bytes);

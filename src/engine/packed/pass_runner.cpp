@@ -4,6 +4,7 @@
 
 #include "engine/packed/cache_budget.hpp"
 #include "engine/packed/saved_halo.hpp"
+#include "engine/packed/twisted_source.hpp"
 #include "platform/buffer.hpp"
 
 namespace tilelife::detail {
@@ -12,17 +13,23 @@ namespace {
 /// Whether the tasks are runs of strips as tall as the board. What lies above and below a strip is
 /// then its own cells, so a task saves only its two ends. On a long, low board, the other halos
 /// would be many times the size of the board.
-bool saves_only_ends(const Tiling& tiling) noexcept {
-  return tiling.shape().bands == 1 && tiling.strips().count() > tiling.shape().groups;
+bool saves_only_ends(const Tiling& tiling, const Edges& edges) noexcept {
+  return edges.has_halo == edges.wraps_y && tiling.shape().bands == 1 &&
+         tiling.strips().count() > tiling.shape().groups;
 }
 
 }  // namespace
+
+PassRunner::PassRunner(Context& context, Buffer* scratch) noexcept
+    : context_(context),
+      unfolded_(unfolded_edges(context.topology, context.rule)),
+      lent_scratch_(scratch) {}
 
 void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_place,
                          int bits_per_cell, Uint128 other_bytes) {
   const PlanRequest request{
       .board = board,
-      .torus = context_.torus,
+      .edges = unfolded_.value_or(Edges::of_torus_if(context_.torus)),
       .in_place = in_place,
       .threads = context_.executor.threads(),
       .generations = static_cast<std::int64_t>(std::clamp<std::uint64_t>(generations, 1, kLongRun)),
@@ -36,8 +43,9 @@ void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_p
   const Tiling tiling = plan_tiling(request, context_.options);
   const Rect tile = tiling.largest_tile();
   const std::int64_t halo = tiling.halo();
-  const Rect region =
-      saves_only_ends(tiling) ? Rect{0, 0, 0, board.bottom + 2 * halo} : tiling.largest_region();
+  const Rect region = saves_only_ends(tiling, request.edges)
+                          ? Rect{0, 0, 0, board.bottom + 2 * halo}
+                          : tiling.largest_region();
   work_bytes_ = round_up(
       tiling.is_narrow()
           ? narrow_scratch_bytes(tile.width(), tile.height() + 2 * halo, context_.kernels.lanes)
@@ -47,9 +55,12 @@ void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_p
   region_halo_bytes_ =
       in_place ? SavedHalo::bytes_needed(region.width(), region.height(), halo) : 0;
   slot_bytes_ = work_bytes_ + 2 * tile_halo_bytes_;
-  region_halos_offset_ = slot_bytes_ * (tiling.task_count() > 1 ? slots : 1);
+  tasks_offset_ = slot_bytes_ * (tiling.task_count() > 1 ? slots : 1);
 
-  const Uint128 bytes = region_halos_offset_ + Uint128{region_halo_bytes_} * tiling.task_count();
+  const std::int64_t linked_tiles =
+      tiling.shape().is_linked ? tiling.shape().bands * tiling.strips().count() : 0;
+  const Uint128 bytes = tasks_offset_ + Uint128{region_halo_bytes_} * tiling.task_count() +
+                        Uint128{work_bytes_} * linked_tiles;
   context_.cap.require(other_bytes + bytes, "the board with its scratch");
   scratch_bytes_ = static_cast<std::size_t>(bytes);
   buffer.reserve(scratch_bytes_);
@@ -77,24 +88,54 @@ bool PassRunner::run(const Surface& from, Surface& to, std::uint64_t generations
                   .rule = context_.kernel_rule,
                   .board = board,
                   .position = position,
-                  .torus = context_.torus,
+                  .edges = request_.edges,
                   .generations = static_cast<std::int64_t>(generations),
                   .from = from,
                   .to = to,
                   .prefetch = bits / 8 > Uint128{cache_budget().resident_bytes} * threads()};
   const TorusSource torus(from, board);
-  const CellSource& source = pass.torus ? static_cast<const CellSource&>(torus) : from;
-  if (&from == &to) {
-    run_in_place(pass, source);
-    return true;
-  }
-  std::atomic<bool> whole = true;
-  context_.executor.run_with_affinity(tiling_->task_count(), [&](std::size_t task, unsigned slot) {
-    for (std::int64_t i = 0, count = tiling_->tile_count(task); i < count; ++i) {
-      if (stop.requested()) return whole.store(false, std::memory_order_relaxed);
-      advance(pass, tiling_->tile(task, i), source, slot);
+  const TwistedSource twisted(from, board, joins_of(context_.topology));
+  const CellSource* source = &from;
+  if (context_.torus) source = &torus;
+  if (unfolded_) source = &twisted;
+  if (&from != &to) return run_tasks(pass, *source, stop);
+  run_in_place(pass, *source);
+  return true;
+}
+
+bool PassRunner::run_tasks(const Pass& pass, const CellSource& source, StopToken stop) {
+  const Tiling& tiling = *tiling_;
+  const TilingShape& shape = tiling.shape();
+  const std::int64_t strips = tiling.strips().count();
+  std::int64_t rounds = 1;
+  for (std::int64_t i = 0; shape.is_linked && i < strips; ++i) {
+    if (const Tile strip = tiling.whole_strip(i); tiling.links(strip.segments_across)) {
+      rounds = std::max(rounds, count_linked_rounds(pass, strip, shape.bands));
     }
-  });
+  }
+
+  std::atomic<bool> whole = true;
+  const auto run_round = [&](std::size_t task, std::size_t round, unsigned slot) {
+    const std::int64_t band = static_cast<std::int64_t>(task) / shape.groups;
+    for (std::int64_t i = 0, count = tiling.tile_count(task); i < count; ++i) {
+      // A round that follows a skipped one must be skipped too, whatever becomes of the request.
+      if (stop.requested() || !whole.load(std::memory_order_relaxed))
+        return whole.store(false, std::memory_order_relaxed);
+      const std::int64_t index = tiling.strip_of(task, i);
+      const Tile strip = tiling.whole_strip(index);
+      if (!shape.is_linked || !tiling.links(strip.segments_across)) {
+        if (round == 0) advance(pass, tiling.tile(task, i), source, slot);
+        continue;
+      }
+      const auto scratch_of = [&](std::int64_t row) {
+        return scratch() + tasks_offset_ +
+               static_cast<std::size_t>(row % shape.bands * strips + index) * work_bytes_;
+      };
+      advance_linked_tile(pass, strip, {band, shape.bands, scratch_of(band), scratch_of(band + 1)},
+                          static_cast<std::int64_t>(round), source);
+    }
+  };
+  context_.executor.run_rounds(tiling.task_count(), shape.groups, rounds, run_round);
   return whole;
 }
 
@@ -108,12 +149,11 @@ void PassRunner::advance(const Pass& pass, const Tile& tile, const CellSource& s
 void PassRunner::run_in_place(const Pass& pass, const CellSource& board) {
   const auto halo_of = [&](std::size_t task) {
     Tile region = tiling_->region(task);
-    if (saves_only_ends(*tiling_)) {
+    if (saves_only_ends(*tiling_, pass.edges)) {
       region.cells.top = region.with_halo.top;
       region.cells.bottom = region.with_halo.bottom;
     }
-    return SavedHalo(pass, board, region,
-                     scratch() + region_halos_offset_ + task * region_halo_bytes_);
+    return SavedHalo(pass, board, region, scratch() + tasks_offset_ + task * region_halo_bytes_);
   };
   context_.executor.run_with_affinity(
       tiling_->task_count(),
@@ -127,7 +167,7 @@ void PassRunner::run_in_place(const Pass& pass, const CellSource& board) {
 void PassRunner::advance_in_place(const Pass& pass, std::size_t task, const CellSource& region,
                                   unsigned slot) const {
   const std::int64_t count = tiling_->tile_count(task);
-  if (count == 1 && !saves_only_ends(*tiling_)) {
+  if (count == 1 && !saves_only_ends(*tiling_, pass.edges)) {
     return advance(pass, tiling_->tile(task, 0), region, slot);
   }
 

@@ -13,8 +13,10 @@ namespace tilelife::detail {
 class PassRunner {
  public:
   /// Runners that never run at the same time may be lent one `scratch`, in place of their own.
-  explicit PassRunner(Context& context, Buffer* scratch = nullptr) noexcept
-      : context_(context), lent_scratch_(scratch) {}
+  explicit PassRunner(Context& context, Buffer* scratch = nullptr) noexcept;
+
+  /// Whether the passes deal with the board's twisted edges. Otherwise they take them for dead.
+  [[nodiscard]] bool unfolds_edges() const noexcept { return unfolded_.has_value(); }
 
   /// Plans a run and allocates for it, unless the last plan serves. `other_bytes` also count
   /// towards the memory cap.
@@ -41,16 +43,19 @@ class PassRunner {
     return (lent_scratch_ != nullptr ? *lent_scratch_ : own_scratch_).data();
   }
   void advance(const Pass& pass, const Tile& tile, const CellSource& source, unsigned slot) const;
+  bool run_tasks(const Pass& pass, const CellSource& source, StopToken stop);
   void run_in_place(const Pass& pass, const CellSource& board);
   void advance_in_place(const Pass& pass, std::size_t task, const CellSource& region,
                         unsigned slot) const;
 
   Context& context_;
+  std::optional<Edges> unfolded_;
   PlanRequest request_;
   unsigned slots_ = 0;
   std::optional<Tiling> tiling_;
 
-  // The scratch has each slot's work area and two tiles' halos, and then each task's halos.
+  // The scratch has each slot's work area and two tiles' halos, and then each task's halos in
+  // place, or else each linked tile's work area.
   Buffer own_scratch_;
   Buffer* lent_scratch_;
   std::size_t scratch_bytes_ = 0;
@@ -58,7 +63,7 @@ class PassRunner {
   std::size_t tile_halo_bytes_ = 0;
   std::size_t slot_bytes_ = 0;
   std::size_t region_halo_bytes_ = 0;
-  std::size_t region_halos_offset_ = 0;
+  std::size_t tasks_offset_ = 0;
 };
 
 }  // namespace tilelife::detail

@@ -1,5 +1,6 @@
 // Deeper passes spend less on copying and on waiting for each other, but more on halos; more tasks
-// share the work better, but have more halos too. The planner prices a few dozen such choices.
+// share the work better, but have more halos or shorter rounds. The planner prices a few dozen such
+// choices.
 //
 // The unit of cost is one generation of one sliced row, about 11 ns with AVX-512. The constants are
 // rough on purpose: the optimum is flat, and no choice changes the result.
@@ -25,12 +26,15 @@ constexpr double kMemoryCost = 1;          // More for that beyond the cache, pe
 constexpr double kNarrowStepCost = 1.5;    // A generation of 64 words in the narrow layout.
 constexpr double kNarrowCopyCost = 4;      // Copying those in or out.
 constexpr double kRingRows = 4;            // Closing a ring, for each generation.
+constexpr double kRoundCost = 30;          // A round of a linked tile.
+constexpr double kLinkCost = 4;            // Taking a generation's two rows from another core.
 constexpr double kTileCost = 20;           // Setting a tile up.
 constexpr double kForkCost = 300;          // Starting and joining a parallel pass,
 constexpr double kForkCostPerThread = 10;  // and more for each thread in it.
 constexpr double kThreadsPerChannel = 4;   // The threads that it takes to saturate memory.
 constexpr double kStraggling = 0.04;       // The part of a task for which the others wait.
-constexpr double kClearWin = 1.2;          // Threads are used only where they surely help.
+constexpr double kLinkedBytesPerThread = 1.5e6;
+constexpr double kClearWin = 1.2;  // Threads are used only where they surely help.
 
 /// A pass shallower than this is too short to hide the fetching of a tall strip, whose rows are far
 /// apart. Short bands do better, because the hardware's own prefetcher can follow their rows.
@@ -63,11 +67,11 @@ class Planner {
         if (depth >= deepest) break;
       }
     }
-    if (Tiling(request_.board, request_.torus, best_).is_single_tile()) {
+    if (Tiling(request_.board, request_.edges, best_).is_single_tile()) {
       const std::int64_t cells = round_up(width_, 64) * round_up(height_, 16);
       best_.depth = fixed_depth_ != 0 ? fixed_depth_ : ceil_div(kMostUpdatesInSingleTile, cells);
     }
-    return {request_.board, request_.torus, best_};
+    return {request_.board, request_.edges, best_};
   }
 
  private:
@@ -76,18 +80,21 @@ class Planner {
   }
 
   void consider_depth(std::int64_t depth) {
-    TilingShape shape{.depth = depth};
+    // Stepping in place needs each tile to be at least as tall as its neighbour's halo.
+    const auto rows_that_fit =
+        static_cast<std::int64_t>(cache_budget().narrow_tile_bytes) / (8 * ceil_div(width_, 64));
+    if (width_ <= kNarrowWidth)
+      consider_tasks({.depth = depth, .narrow_tile_rows = std::max(kMaxDepth, rows_that_fit)});
+    if (width_ >= kNarrowWidth) consider_tasks({.depth = depth});
+  }
+
+  void consider_tasks(TilingShape shape) {
     if (fixed_width_ != 0) {
       const std::int64_t segments = ceil_div(fixed_width_, sliced::kSegmentCells);
       shape.most_segments = static_cast<int>(std::bit_ceil(
           static_cast<unsigned>(std::min<std::int64_t>(segments, sliced::kSegments))));
     }
-    // Stepping in place needs each tile to be at least as tall as its neighbour's halo.
-    const auto rows_that_fit =
-        static_cast<std::int64_t>(cache_budget().narrow_tile_bytes) / (8 * ceil_div(width_, 64));
-    shape.narrow_tile_rows = std::max(kMaxDepth, rows_that_fit);
-
-    const Tiling whole(request_.board, request_.torus, shape);
+    const Tiling whole(request_.board, request_.edges, shape);
     const std::int64_t most_groups = std::max<std::int64_t>(1, whole.strips().widest_count());
     if (fixed_width_ != 0 || fixed_height_ != 0) {
       shape.groups = fixed_width_ != 0 ? most_groups : 1;
@@ -102,7 +109,7 @@ class Planner {
       }
       if (tasks >= most_tasks()) break;
     }
-    if (depth < kShallowDepth && !request_.in_place) {
+    if (shape.depth < kShallowDepth && !request_.in_place) {
       shape.groups = 1;
       shape.bands = ceil_div(height_, kShortBand);
       consider(shape);
@@ -124,11 +131,28 @@ class Planner {
                                     : 2 * tasks;
   }
 
-  void consider(const TilingShape& shape) {
-    const double cost = cost_per_generation({request_.board, request_.torus, shape});
-    if (cost >= best_cost_) return;
-    best_cost_ = cost;
-    best_ = shape;
+  void consider(TilingShape shape) {
+    for (const bool is_linked : {false, true}) {
+      shape.is_linked = is_linked;
+      const Tiling tiling(request_.board, request_.edges, shape);
+      if (is_linked && !can_link(tiling)) return;
+      if (const double cost = cost_per_generation(tiling); cost < best_cost_) {
+        best_cost_ = cost;
+        best_ = shape;
+      }
+    }
+  }
+
+  /// Each linked tile has its own scratch, and all of that must be small beside the board or else
+  /// about what the threads have anyway.
+  [[nodiscard]] bool can_link(const Tiling& tiling) const {
+    const TilingShape& shape = tiling.shape();
+    if (request_.in_place || tiling.is_narrow() || shape.bands == 1) return false;
+    const double bytes =
+        real(shape.bands) * real(tiling.strips().count()) *
+        static_cast<double>(sliced_scratch_bytes(tiling.largest_tile().height(), shape.depth));
+    return bytes <= std::max(kLinkedBytesPerThread * request_.threads,
+                             real(width_) * real(height_) / 8 / 50);
   }
 
   [[nodiscard]] double cost_per_generation(const Tiling& tiling) const {
@@ -173,8 +197,15 @@ class Planner {
   [[nodiscard]] double sliced_task_cost(const Tiling& tiling, double depth,
                                         double copy_cost) const {
     const auto strip_cost = [&](int segments) {
+      if (tiling.links(segments)) {
+        const Fold fold(request_.board, segments, static_cast<std::int64_t>(depth), height_,
+                        request_.edges, 0, tiling.shape().bands);
+        const double rows = real(fold.band_rows);
+        return (rows + kLinkCost) * depth + rows * 2 * copy_cost +
+               (2 + 4 * depth / rows) * kRoundCost;
+      }
       const Fold fold(tiling.largest_tile(), segments, static_cast<std::int64_t>(depth), height_,
-                      request_.torus);
+                      request_.edges);
       const double rows = real(fold.band_rows);
       return (fold.is_ring ? rows + kRingRows : rows - depth) * depth + rows * 2 * copy_cost +
              kTileCost;

@@ -9,7 +9,7 @@ namespace tilelife::detail {
 
 struct PlanRequest {
   Rect board;
-  bool torus = false;
+  Edges edges;
   bool in_place = false;
   unsigned threads = 1;
 

@@ -14,6 +14,10 @@
 //
 // Each generation also starts one row later. In a ring (see fold.hpp) it makes that up at the far
 // end, where the two rows `r` that it needs are the first two of the generation before.
+//
+// Linked tiles take those rows from the next tile, so nothing is computed twice. A tile makes them
+// at twice the row of their generation's number, and needs them a whole band later. Its work is
+// therefore cut into rounds of half a band, and it may run a round ahead of the next tile.
 
 #include <algorithm>
 #include <array>
@@ -21,6 +25,7 @@
 
 #include "engine/packed/cache_budget.hpp"
 #include "engine/packed/walls.hpp"
+#include "platform/buffer.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -39,30 +44,48 @@ std::size_t buffer_bytes(std::int64_t rows) noexcept {
   return round_up(row_bytes(rows), 4096) + 2048;
 }
 
+std::int64_t round_rows(const Fold& fold) noexcept { return fold.least_band_rows / 4 * 2; }
+
 /// Rows are numbered from the top of each band, and run on past its end into the next.
 class Wavefront {
  public:
-  Wavefront(const Pass& pass, const Tile& tile, const CellSource& source,
-            std::uint8_t* scratch) noexcept
+  Wavefront(const Pass& pass, const Tile& tile, const Link& link, const CellSource& source) noexcept
       : pass_(pass),
         tile_(tile),
         source_(source),
         depth_(pass.generations),
-        fold_(tile.cells, tile.segments_across, depth_, pass.board.bottom, pass.torus),
+        fold_(tile.cells, tile.segments_across, depth_, pass.board.bottom, pass.edges, link.index,
+              link.count),
         capacity_(buffer_rows(fold_.band_rows, depth_)),
-        buffers_{scratch, scratch + buffer_bytes(capacity_)},
-        ring_rows_(scratch + 2 * buffer_bytes(capacity_)),
-        seams_(sliced::seams_for(tile.segments_across,
-                                 pass.torus && tile.with_halo.width() == tile.cells.width())),
+        first_rows_(link.scratch + kCacheLine),
+        next_first_rows_(link.next_scratch + kCacheLine),
+        buffers_{first_rows_ + row_bytes(2 * depth_),
+                 first_rows_ + row_bytes(2 * depth_) + buffer_bytes(capacity_)},
+        seams_(
+            sliced::seams_for(tile.segments_across,
+                              pass.edges.wraps_x && tile.with_halo.width() == tile.cells.width())),
         walls_(pass, tile, fold_) {}
 
-  void run() noexcept {
-    const std::int64_t wave_rows = cache_budget().wave_rows;
-    const std::int64_t last = end_of(depth_) + depth_;
-    for (std::int64_t first = 0; first < last; first += wave_rows) {
+  void run() noexcept { run_waves(0, end_of(depth_) + depth_, cache_budget().wave_rows); }
+
+  /// Where the buffers stand is remembered in `state` from round to round.
+  void run_round(std::int64_t round, std::uint8_t* state) noexcept {
+    const std::int64_t rows = round_rows(fold_);
+    if (round != 0) std::memcpy(&top_row_, state, sizeof top_row_);
+    run_waves(round * rows, std::min((round + 1) * rows, end_of(depth_) + depth_),
+              round_up(ceil_div(rows, ceil_div(rows, cache_budget().wave_rows)), 2));
+    std::memcpy(state, &top_row_, sizeof top_row_);
+  }
+
+ private:
+  void run_waves(std::int64_t start, std::int64_t last, std::int64_t wave_rows) noexcept {
+    for (std::int64_t first = start; first < last; first += wave_rows) {
       const std::int64_t end = std::min(first + wave_rows, last);
       if (end - top_row_ > capacity_) rewind(first);
-      for (std::int64_t generation = 0; generation <= depth_ && 2 * generation < end;
+      // Round the end of a ring, the early generations are complete.
+      const std::int64_t complete =
+          pass_.prefetch ? 0 : std::max<std::int64_t>(0, first - fold_.band_rows) / 2;
+      for (std::int64_t generation = complete; generation <= depth_ && 2 * generation < end;
            ++generation) {
         if (pass_.prefetch) prefetch_share(generation, first, end);
         make_rows(generation, first - generation, end - generation);
@@ -71,7 +94,6 @@ class Wavefront {
     }
   }
 
- private:
   [[nodiscard]] std::uint8_t* row(std::int64_t generation, std::int64_t index) const noexcept {
     return buffers_[generation & 1] + row_bytes(index - top_row_);
   }
@@ -98,11 +120,21 @@ class Wavefront {
       walls_.clear(rows, top, bottom);
     }
     if (!fold_.is_ring || generation == depth_) return;
-    std::uint8_t* const kept = ring_rows_ + row_bytes(2 * generation);
     if (top == generation) {
-      pass_.kernels.rotate_segments(row(generation, top), kept, 2, tile_.segments_across);
+      pass_.kernels.rotate_segments(row(generation, top), first_rows_ + row_bytes(2 * generation),
+                                    2, tile_.segments_across);
     }
-    if (first <= bottom && bottom < end) std::memcpy(row(generation, bottom), kept, row_bytes(2));
+    if (first <= bottom && bottom < end) continue_bands(generation, row(generation, bottom));
+  }
+
+  /// Gives each band the first two rows of the next, which for the last band is in the next tile.
+  void continue_bands(std::int64_t generation, std::uint8_t* to) const noexcept {
+    constexpr std::size_t kBytes = 2 * sliced::kRowBytes;
+    const std::uint8_t* const own = first_rows_ + row_bytes(2 * generation);
+    const std::uint8_t* const next = next_first_rows_ + row_bytes(2 * generation);
+    if (own == next || fold_.bands == 1) return void(std::memcpy(to, next, kBytes));
+    const auto others = static_cast<std::uint8_t>(0xFF >> tile_.segments_across);
+    for (std::size_t i = 0; i < kBytes; ++i) to[i] = next[i] ^ ((own[i] ^ next[i]) & others);
   }
 
   void store(std::int64_t first, std::int64_t end) const noexcept {
@@ -117,8 +149,8 @@ class Wavefront {
   template <class Action>
   void for_each_band(const Rect& limit, std::uint8_t* data, std::int64_t first, std::int64_t end,
                      const Action& action) const noexcept {
-    const std::int64_t total = fold_.total_rows();
-    std::int64_t index = first;
+    const std::int64_t total = fold_.ring_rows;
+    std::int64_t index = fold_.offset + first;
     for (int segment = 0; segment < sliced::kSegments;
          segment += tile_.segments_across, index += fold_.band_rows) {
       if (index >= total) index %= total;
@@ -171,8 +203,9 @@ class Wavefront {
   std::int64_t capacity_;
   std::int64_t prefetch_rows_ = ceil_div(cache_budget().wave_rows, ceil_div(depth_ + 1, 2));
   std::int64_t top_row_ = 0;  // The row at the start of each buffer.
+  std::uint8_t* first_rows_;  // Each generation's first two rows, as the band before sees them.
+  const std::uint8_t* next_first_rows_;
   std::array<std::uint8_t*, 2> buffers_;
-  std::uint8_t* ring_rows_;  // Each generation's first two rows, as the band before sees them.
   const sliced::Seams& seams_;
   Walls walls_;
 };
@@ -181,11 +214,23 @@ class Wavefront {
 
 void advance_sliced_tile(const Pass& pass, const Tile& tile, const CellSource& source,
                          std::uint8_t* scratch) noexcept {
-  Wavefront(pass, tile, source, scratch).run();
+  Wavefront(pass, tile, {0, 1, scratch, scratch}, source).run();
+}
+
+void advance_linked_tile(const Pass& pass, const Tile& strip, const Link& link, std::int64_t round,
+                         const CellSource& source) noexcept {
+  Wavefront(pass, strip, link, source).run_round(round, link.scratch);
+}
+
+std::int64_t count_linked_rounds(const Pass& pass, const Tile& strip, std::int64_t tiles) noexcept {
+  const Fold fold(strip.cells, strip.segments_across, pass.generations, pass.board.bottom,
+                  pass.edges, 0, tiles);
+  return ceil_div(fold.least_band_rows + 2 + 2 * pass.generations, round_rows(fold));
 }
 
 std::size_t sliced_scratch_bytes(std::int64_t height, std::int64_t depth) noexcept {
-  return 2 * buffer_bytes(buffer_rows(height + 2 * depth + 2, depth)) + row_bytes(2 * depth);
+  return kCacheLine + row_bytes(2 * depth) +
+         2 * buffer_bytes(buffer_rows(height + 2 * depth + 4, depth));
 }
 
 }  // namespace tilelife::detail

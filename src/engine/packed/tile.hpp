@@ -4,7 +4,8 @@
 //
 // A tile is copied into scratch together with a halo as deep as the pass. Nothing is known beyond
 // the halo, so each generation spoils one more ring of it, and the last leaves exactly the tile.
-// Tiles therefore need nothing from each other during a pass.
+// Such tiles need nothing from each other during a pass. Linked tiles have no halo above or below,
+// and take the rows that the next tile has computed instead; see sliced_tile.cpp.
 
 #include <cstddef>
 #include <cstdint>
@@ -12,6 +13,18 @@
 #include "engine/packed/surface.hpp"
 
 namespace tilelife::detail {
+
+/// What lies beyond the board, as far as tiles are concerned.
+struct Edges {
+  bool has_halo = false;  ///< Cells that can be read. Otherwise all is dead there.
+
+  /// Whether those cells are the opposite edge's, with no twist, so that a kernel can wrap round.
+  bool wraps_x = false;
+  bool wraps_y = false;
+
+  static constexpr Edges of_torus_if(bool torus) noexcept { return {torus, torus, torus}; }
+  friend bool operator==(const Edges&, const Edges&) = default;
+};
 
 struct Tile {
   Rect cells;
@@ -50,7 +63,7 @@ struct Pass {
   const KernelRule& rule;
   Rect board;
   PassPosition position;
-  bool torus;
+  Edges edges;
   std::int64_t generations;
   const Surface& from;
   Surface& to;  ///< The same as `from` to step in place.
@@ -63,6 +76,21 @@ void advance_sliced_tile(const Pass& pass, const Tile& tile, const CellSource& s
                          std::uint8_t* scratch) noexcept;
 void advance_narrow_tile(const Pass& pass, const Tile& tile, const CellSource& source,
                          std::uint8_t* scratch) noexcept;
+
+/// One of the tiles into which a whole strip is cut from top to bottom, when they are linked.
+struct Link {
+  std::int64_t index;
+  std::int64_t count;
+
+  /// Each tile has its own scratch, which it needs from its first round to its last.
+  std::uint8_t* scratch;
+  const std::uint8_t* next_scratch;  ///< That of the tile below, or for the last the first's.
+};
+
+/// Does one round of a linked tile's work. The next tile must have done all but the round before.
+void advance_linked_tile(const Pass& pass, const Tile& strip, const Link& link, std::int64_t round,
+                         const CellSource& source) noexcept;
+std::int64_t count_linked_rounds(const Pass& pass, const Tile& strip, std::int64_t tiles) noexcept;
 
 /// Scratch for tiles of up to `height` rows, and passes of up to `depth` generations.
 std::size_t sliced_scratch_bytes(std::int64_t height, std::int64_t depth) noexcept;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/packed/fold.hpp"
+
 namespace tilelife::detail {
 namespace {
 
@@ -27,10 +29,12 @@ int segments_for(std::int64_t span, std::int64_t halo, int most_segments) noexce
 
 }  // namespace
 
-Strips::Strips(std::int64_t width, bool torus, std::int64_t halo, int most_segments) noexcept
+Strips::Strips(std::int64_t width, const Edges& edges, std::int64_t halo,
+               int most_segments) noexcept
     : width_(width),
       halo_(halo),
-      overhang_(torus && !fills_one_strip(width, most_segments) ? halo : 0),
+      overhang_(edges.has_halo && !(edges.wraps_x && fills_one_strip(width, most_segments)) ? halo
+                                                                                            : 0),
       most_segments_(most_segments),
       stride_(most_segments * kSegment - 2 * halo),
       regular_(std::max<std::int64_t>(0, width + 2 * overhang_ - most_segments * kSegment) /
@@ -62,15 +66,16 @@ std::int64_t Strips::widest_count() const noexcept {
                        [&](const Tile& strip) { return strip.segments_across == most_segments_; });
 }
 
-Tiling::Tiling(const Rect& board, bool torus, const TilingShape& shape) noexcept
+Tiling::Tiling(const Rect& board, const Edges& edges, const TilingShape& shape) noexcept
     : board_(board),
-      torus_(torus),
+      edges_(edges),
       shape_(shape),
       halo_(is_single_tile() ? 0 : round_up(shape.depth, 8)),
-      strips_(board.right, torus, is_narrow() ? 0 : halo_, shape.most_segments) {}
+      strips_(board.right, edges, is_narrow() ? 0 : halo_, shape.most_segments) {}
 
 bool Tiling::is_single_tile() const noexcept {
-  return is_narrow() && shape_.bands == 1 && shape_.narrow_tile_rows >= board_.bottom;
+  return is_narrow() && shape_.bands == 1 && shape_.narrow_tile_rows >= board_.bottom &&
+         edges_.has_halo == edges_.wraps_y;
 }
 
 Rect Tiling::band(std::size_t task) const noexcept {
@@ -92,29 +97,59 @@ std::int64_t Tiling::tile_count(std::size_t task) const noexcept {
   return first_strip(group + 1) - first_strip(group);
 }
 
+std::int64_t Tiling::strip_of(std::size_t task, std::int64_t index) const noexcept {
+  return is_narrow() ? 0 : first_strip(static_cast<std::int64_t>(task) % shape_.groups) + index;
+}
+
 Tile Tiling::tile(std::size_t task, std::int64_t index) const noexcept {
   Rect rows = band(task);
-  Tile tile;
   if (is_narrow()) {
-    tile = strips_[0];
     rows.top += index * shape_.narrow_tile_rows;
     rows.bottom = std::min(rows.bottom, rows.top + shape_.narrow_tile_rows);
-  } else {
-    tile = strips_[first_strip(static_cast<std::int64_t>(task) % shape_.groups) + index];
   }
+  return with_rows(strips_[strip_of(task, index)], rows);
+}
+
+Tile Tiling::whole_strip(std::int64_t strip) const noexcept {
+  return with_rows(strips_[strip], board_);
+}
+
+Tile Tiling::with_rows(Tile strip, const Rect& rows) const noexcept {
   const std::int64_t halo_rows = std::min(halo_, shape_.depth);
-  tile.cells.top = rows.top;
-  tile.cells.bottom = rows.bottom;
-  tile.with_halo.top = rows.top - halo_rows;
-  tile.with_halo.bottom = rows.bottom + halo_rows;
-  if (!torus_) tile.with_halo = tile.with_halo.intersection(board_);
-  return tile;
+  strip.cells.top = rows.top;
+  strip.cells.bottom = rows.bottom;
+  strip.with_halo.top = rows.top - halo_rows;
+  strip.with_halo.bottom = rows.bottom + halo_rows;
+  if (!edges_.has_halo) strip.with_halo = strip.with_halo.intersection(board_);
+  return strip;
+}
+
+bool Tiling::links(int segments_across) const noexcept {
+  constexpr std::int64_t kLeastBandRows = 4;  // A round is half of that, and rows go in pairs.
+  return shape_.is_linked &&
+         board_.bottom / shape_.bands >= kLeastBandRows * (sliced::kSegments / segments_across);
 }
 
 Tile Tiling::region(std::size_t task) const noexcept {
   const Tile first = tile(task, 0);
   const Tile last = tile(task, tile_count(task) - 1);
   return {first.cells.hull(last.cells), first.with_halo.hull(last.with_halo)};
+}
+
+double Tiling::cells_updated() const noexcept {
+  const std::int64_t depth = shape_.depth;
+  double rows = 0;
+  for (std::size_t task = 0; task < task_count(); ++task) {
+    for (std::int64_t i = 0; i < tile_count(task); ++i) {
+      const Tile part = tile(task, i);
+      const bool is_linked = links(part.segments_across);
+      const Fold fold(is_linked ? board_ : part.cells, part.segments_across, depth, board_.bottom,
+                      edges_, is_linked ? static_cast<std::int64_t>(task) / shape_.groups : 0,
+                      is_linked ? shape_.bands : 1);
+      rows += static_cast<double>(depth * (fold.band_rows - (fold.is_ring ? 0 : depth + 1)));
+    }
+  }
+  return rows * sliced::kSegments * kSegment;
 }
 
 Rect Tiling::largest_tile() const noexcept {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -16,17 +15,22 @@ namespace tilelife::detail {
 class Walls {
  public:
   Walls(const Pass& pass, const Tile& tile, const Fold& fold) noexcept
-      : band_rows_(fold.band_rows), across_(tile.segments_across) {
-    if (pass.torus) return;
-    const unsigned first_band = (1U << across_) - 1;
-    const std::int64_t above = fold.closes_board ? fold.total_rows() - 1 : -1 - fold.top;
+      : ring_rows_(fold.ring_rows) {
+    if (pass.edges.has_halo) return;
+    const int across = tile.segments_across;
+    const unsigned first_band = (1U << across) - 1;
+    const std::int64_t above = fold.closes_board ? ring_rows_ - 1 : -1 - fold.top;
     for (const std::int64_t index : {above, pass.board.bottom - fold.top}) {
-      if (index < 0 || index >= fold.total_rows()) continue;
-      rows_[row_count_++] = {index % band_rows_,
-                             static_cast<std::uint8_t>(first_band << index / band_rows_ * across_)};
+      if (index < 0 || index >= ring_rows_) continue;
+      // A band runs on into the next ones, so several may meet the same wall.
+      for (std::int64_t band = 0; band < fold.bands; ++band) {
+        const std::int64_t row = floor_mod(index - fold.offset - band * fold.band_rows, ring_rows_);
+        if (row >= fold.band_rows + pass.generations) continue;
+        rows_[row_count_++] = {row, static_cast<std::uint8_t>(first_band << band * across)};
+      }
     }
     const std::int64_t east = pass.board.right - tile.with_halo.left;
-    if (east < std::int64_t{across_} * sliced::kSegmentCells) {
+    if (east < std::int64_t{across} * sliced::kSegmentCells) {
       const unsigned first_of_each_band = 0xFF / first_band;
       column_ = sliced::column_offset(static_cast<int>(east % sliced::kSegmentCells));
       column_bits_ = static_cast<std::uint8_t>(first_of_each_band << east / sliced::kSegmentCells);
@@ -37,14 +41,11 @@ class Walls {
   void clear(std::uint8_t* data, std::int64_t first, std::int64_t end) const noexcept {
     constexpr std::int64_t kRowBytes = sliced::kRowBytes;
     for (std::size_t i = 0; i < row_count_; ++i) {
-      // Further on in the ring, the same row comes again as part of the band before.
-      std::uint8_t bits = rows_[i].bits;
-      for (std::int64_t row = rows_[i].row; row < end; row += band_rows_) {
-        if (row >= first) {
-          std::uint8_t* const bytes = data + (row - first) * kRowBytes;
-          for (std::int64_t at = 0; at < kRowBytes; ++at) bytes[at] &= ~bits;
-        }
-        bits = std::rotr(bits, across_);
+      const std::uint8_t bits = rows_[i].bits;
+      for (std::int64_t row = rows_[i].row; row < end; row += ring_rows_) {
+        if (row < first) continue;
+        std::uint8_t* const bytes = data + (row - first) * kRowBytes;
+        for (std::int64_t at = 0; at < kRowBytes; ++at) bytes[at] &= ~bits;
       }
     }
     if (const std::uint8_t bits = column_bits_; bits != 0) {
@@ -59,9 +60,8 @@ class Walls {
     std::uint8_t bits;
   };
 
-  std::int64_t band_rows_;
-  int across_;
-  std::array<WallRow, 2> rows_{};
+  std::int64_t ring_rows_;
+  std::array<WallRow, std::size_t{2} * sliced::kSegments> rows_{};
   std::size_t row_count_ = 0;
   std::size_t column_ = 0;
   std::uint8_t column_bits_ = 0;
