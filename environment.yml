@@ -13,6 +13,7 @@ dependencies:
   - ninja
   # The library
   - fmt >=9
+  - libhwloc
   - libhwy >=1.0.3
   - nlohmann_json
   - tbb-devel >=2021

@@ -29,6 +29,7 @@ int main(int argc, char** argv) {
   tilelife::suite::add_engine_benchmarks();
   tilelife::suite::add_time_loop_benchmarks();
   tilelife::suite::add_scaling_benchmarks();
+  tilelife::suite::add_prediction_benchmarks();
   tilelife::suite::add_rule_benchmarks();
   tilelife::suite::add_array_benchmarks();
   tilelife::suite::add_period_benchmarks();

@@ -13,6 +13,7 @@ void add_kernel_benchmarks();
 void add_engine_benchmarks();
 void add_time_loop_benchmarks();
 void add_scaling_benchmarks();
+void add_prediction_benchmarks();
 void add_rule_benchmarks();
 void add_array_benchmarks();
 void add_period_benchmarks();

@@ -1,4 +1,7 @@
 set(private_dependencies TBB::tbb fmt::fmt ZLIB::ZLIB ${TILELIFE_SYSTEM_LIBRARIES})
+if(TILELIFE_BUILD_HWLOC)
+  list(APPEND private_dependencies "${hwloc_LIBRARY}")
+endif()
 
 # The objects stand alone so that tests and benchmarks can reach what the library hides.
 add_library(tilelife_objects OBJECT)
@@ -19,6 +22,10 @@ tilelife_lighten_sanitizers(tilelife_objects kernel/kernels.cpp kernel/register_
 if(TILELIFE_SANITIZE MATCHES "thread")
   set_source_files_properties(parallel/executor.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_OPTIONS "-fno-sanitize=thread;-DTILELIFE_THREAD_SANITIZER")
+endif()
+if(TILELIFE_BUILD_HWLOC)
+  target_include_directories(tilelife_objects SYSTEM PRIVATE "${hwloc_INCLUDE_DIR}")
+  set_property(SOURCE platform/hardware.cpp PROPERTY COMPILE_DEFINITIONS TILELIFE_HAS_HWLOC)
 endif()
 set_property(SOURCE platform/machine.cpp PROPERTY COMPILE_DEFINITIONS
   TILELIFE_VERSION="${PROJECT_VERSION}"

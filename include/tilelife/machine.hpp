@@ -24,6 +24,11 @@ TILELIFE_API std::vector<std::string> available_isas();
 /// The processors that this process may use, by its affinity mask and its cgroup's quota.
 TILELIFE_API unsigned available_threads();
 
+/// What the machine has, as hwloc finds it; 0 if the library was built without hwloc.
+TILELIFE_API unsigned socket_count();
+TILELIFE_API unsigned numa_node_count();
+TILELIFE_API unsigned core_count();
+
 /// The bytes in one data cache of level 1, 2 or 3; 0 if there is none or the system does not say.
 TILELIFE_API std::uint64_t cache_size(unsigned level);
 

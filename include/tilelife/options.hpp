@@ -28,6 +28,17 @@ TILELIFE_API std::string to_string(Engine engine);
 /// The inverse of to_string, in any letter case. Errors: bad_input, listing the names.
 TILELIFE_API Engine parse_engine(std::string_view name);
 
+/// Where pinned threads go. In both orders, each core gets one thread before any gets a second.
+enum class Placement {
+  compact,  ///< They fill one NUMA node after another, and so share caches.
+  spread,   ///< They are shared evenly among the nodes, and so have more caches and bandwidth.
+};
+
+TILELIFE_API std::string to_string(Placement placement);
+
+/// The inverse of to_string, in any letter case. Errors: bad_input, listing the names.
+TILELIFE_API Placement parse_placement(std::string_view name);
+
 /// Choices that affect speed and memory, never the result. Setters chain:
 ///
 ///     tilelife::Options().set_engine(tilelife::Engine::packed).set_threads(4)
@@ -45,8 +56,12 @@ class TILELIFE_API Options {
   /// threads than processors need a tbb::global_control that allows them.
   Options& set_threads(unsigned threads);
 
-  /// Binds each thread to a processor of its own while it works for the library.
+  /// Binds each thread to a processor of its own while it works for the library. `packed` then
+  /// also keeps each thread's rows on its own NUMA node.
   Options& set_pinned(bool pinned);
+
+  /// Pins the threads, in this order. The default order is `compact`.
+  Options& set_placement(Placement placement);
 
   /// One of available_isas(), or empty for the best. The name is checked when the options are used.
   Options& set_isa(std::string_view isa);
@@ -66,6 +81,7 @@ class TILELIFE_API Options {
   [[nodiscard]] Engine engine() const noexcept;
   [[nodiscard]] unsigned threads() const noexcept;
   [[nodiscard]] bool pinned() const noexcept;
+  [[nodiscard]] Placement placement() const noexcept;
   [[nodiscard]] std::string isa() const;
   [[nodiscard]] std::uint64_t max_memory() const noexcept;
   [[nodiscard]] bool in_place() const noexcept;

@@ -80,6 +80,7 @@ constexpr auto kKeys = std::to_array<Key>({
   {"engine", [](All& to, Text text) { to.engine.set_engine(parse_engine(text)); }},
   {"threads", set<&All::engine, &Options::set_threads>},
   {"pinned", set<&All::engine, &Options::set_pinned>},
+  {"placement", [](All& to, Text text) { to.engine.set_placement(parse_placement(text)); }},
   {"isa", [](All& to, Text text) { to.engine.set_isa(fold_spelling(text)); }},
   {"in_place", set<&All::engine, &Options::set_in_place>},
   {"tile_size", set<&All::engine, &Options::set_tile_size>},

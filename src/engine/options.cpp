@@ -11,6 +11,7 @@ struct Options::Values {
   Engine engine = Engine::automatic;
   unsigned threads = 0;
   bool pinned = false;
+  Placement placement = Placement::compact;
   std::string isa;
   std::uint64_t max_memory = 0;
   bool in_place = false;
@@ -40,6 +41,11 @@ Options& Options::set_threads(unsigned threads) {
 Options& Options::set_pinned(bool pinned) {
   edit(values_).pinned = pinned;
   return *this;
+}
+
+Options& Options::set_placement(Placement placement) {
+  edit(values_).placement = placement;
+  return set_pinned(true);
 }
 
 Options& Options::set_isa(std::string_view isa) {
@@ -72,6 +78,7 @@ Options& Options::set_pass_depth(unsigned generations) {
 Engine Options::engine() const noexcept { return values().engine; }
 unsigned Options::threads() const noexcept { return values().threads; }
 bool Options::pinned() const noexcept { return values().pinned; }
+Placement Options::placement() const noexcept { return values().placement; }
 std::string Options::isa() const { return values().isa; }
 std::uint64_t Options::max_memory() const noexcept { return values().max_memory; }
 bool Options::in_place() const noexcept { return values().in_place; }

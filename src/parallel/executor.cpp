@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "parallel/arena_lease.hpp"
+#include "parallel/placement.hpp"
 #include "platform/machine.hpp"
 #include "platform/pin.hpp"
 
@@ -98,6 +99,17 @@ class Executor::Scheduler {
     own_ ? own_->arena().execute(isolated) : isolated();
   }
 
+  /// Pinned threads have fixed shares, so that it is known where each task will run.
+  template <class Body, class Partitioner, class... GroupContext>
+  static void share(std::size_t count, const Executor& executor, const Body& body,
+                    Partitioner& partitioner, GroupContext&... context) {
+    if (count == executor.processors().size()) {
+      tbb::parallel_for(Indices(0, count), body, tbb::static_partitioner(), context...);
+    } else {
+      tbb::parallel_for(Indices(0, count), body, partitioner, context...);
+    }
+  }
+
   template <class Partitioner>
   void run(std::size_t count, const Executor& executor, Task task, Partitioner& partitioner) {
     Ordering fork;  // Two, because one would also order the tasks among themselves.
@@ -109,7 +121,7 @@ class Executor::Scheduler {
     };
     fork.release();
     enter([&](tbb::task_group_context& context) {
-      tbb::parallel_for(Indices(0, count), body, partitioner, context);
+      share(count, executor, body, partitioner, context);
     });
     join.acquire();
   }
@@ -148,7 +160,7 @@ class Executor::Rounds {
       const auto start = [&](const Indices& range) {
         for (std::size_t i = range.begin(); i != range.end(); ++i) carry_on(i, restarted);
       };
-      tbb::parallel_for(Indices(0, count_), start, scheduler.affinity());
+      Scheduler::share(count_, executor_, start, scheduler.affinity());
       restarted.wait();
     };
     fork_.release();
@@ -201,7 +213,8 @@ class Executor::Rounds {
 
 Executor::Executor(const Options& options)
     : threads_asked_(options.threads()),
-      processors_(options.pinned() ? allowed_processors() : std::vector<unsigned>()) {}
+      allowed_(options.pinned() ? allowed_processors() : std::vector<unsigned>()),
+      placement_(options.placement()) {}
 
 Executor::~Executor() = default;
 
@@ -217,6 +230,14 @@ unsigned Executor::threads() const {
 
 unsigned Executor::slots() const { return threads_asked_ == 1 ? 1 : scheduler().slots(); }
 
+const std::vector<Processor>& Executor::processors() const {
+  if (allowed_.empty()) return processors_;
+  std::call_once(threads_placed_, [&] {
+    processors_ = place_threads(Hardware::here(), allowed_, slots(), placement_);
+  });
+  return processors_;
+}
+
 void Executor::run(std::size_t count, Task task) const {
   if (count <= 1 || slots() == 1) return run_here(0, count, 0, task);
   const tbb::auto_partitioner partitioner;
@@ -230,6 +251,7 @@ void Executor::run_with_affinity(std::size_t count, Task task) {
 
 void Executor::run_rounds(std::size_t count, std::size_t stride, std::size_t rounds,
                           RoundTask task) {
+  if (replay) return replay(count, stride, rounds, task);
   if (rounds > 1 && count > 1 && slots() > 1)
     return Rounds(*this, count, stride, rounds, task).run();
   for (std::size_t round = 0; round < rounds; ++round) {
@@ -240,7 +262,7 @@ void Executor::run_rounds(std::size_t count, std::size_t stride, std::size_t rou
 void Executor::run_here(std::size_t first, std::size_t end, unsigned slot, Task task) const {
   // Only for these tasks, because the threads are the process's and must not stay bound.
   std::optional<Pin> pin;
-  if (!processors_.empty()) pin.emplace(processors_[slot % processors_.size()]);
+  if (!allowed_.empty()) pin.emplace(processors()[slot % processors().size()].number);
   for (std::size_t index = first; index != end; ++index) task(index, slot);
 }
 

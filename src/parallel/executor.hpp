@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <vector>
 
-#include <mutex>
 #include "base/function_ref.hpp"
+#include "platform/hardware.hpp"
 #include "tilelife/options.hpp"
 
 namespace tilelife::detail {
@@ -23,13 +25,17 @@ class Executor {
   ~Executor();
 
   /// Binds the threads to these processors, in place of all that the process may use.
-  void pin_to(const std::vector<unsigned>& processors) { processors_ = processors; }
+  void pin_to(const std::vector<unsigned>& processors) { allowed_ = processors; }
 
   // By default these two depend on the arena that the calling thread is in.
 
   /// The most tasks that run at once.
   [[nodiscard]] unsigned threads() const;
   [[nodiscard]] unsigned slots() const;
+
+  /// The processor of each slot, or none unless the threads are pinned. If there is a task for each
+  /// slot, then task i goes to slot i.
+  [[nodiscard]] const std::vector<Processor>& processors() const;
 
   /// Runs the tasks 0 to count - 1 and waits for them. Safe to call from several threads.
   void run(std::size_t count, Task task) const;
@@ -44,6 +50,9 @@ class Executor {
   using RoundTask = FunctionRef<void(std::size_t index, std::size_t round, unsigned slot)>;
   void run_rounds(std::size_t count, std::size_t stride, std::size_t rounds, RoundTask task);
 
+  /// Takes the place of run_rounds, for the benchmark that predicts larger machines.
+  std::function<void(std::size_t count, std::size_t stride, std::size_t rounds, RoundTask)> replay;
+
  private:
   class Scheduler;
   class Rounds;
@@ -55,7 +64,10 @@ class Executor {
   unsigned threads_asked_;
   mutable std::once_flag scheduler_made_;
   mutable std::unique_ptr<Scheduler> scheduler_;
-  std::vector<unsigned> processors_;  // Empty unless pinned.
+  std::vector<unsigned> allowed_;  // Empty unless pinned.
+  Placement placement_;
+  mutable std::once_flag threads_placed_;
+  mutable std::vector<Processor> processors_;
 };
 
 }  // namespace tilelife::detail

@@ -14,7 +14,6 @@
 namespace tilelife::detail {
 namespace {
 
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::size_t kSmallestMapping = std::size_t{1} << 20;
 
 std::size_t mapped_size(std::size_t size) { return round_up(size, kHugePage); }

@@ -7,6 +7,7 @@
 namespace tilelife::detail {
 
 inline constexpr std::size_t kCacheLine = 64;
+inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 /// Zeroed memory that starts on a cache line. A large buffer asks for huge pages and is left
 /// untouched, so that each page lands on the NUMA node of the thread that first writes to it.

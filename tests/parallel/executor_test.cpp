@@ -104,10 +104,11 @@ TEST(Executor, ARoundWaitsForItsOwnAndItsNeighboursButForNoOthers) {
 TEST(Executor, PinningLastsForTheTaskOnly) {
   const std::vector<unsigned> allowed = detail::allowed_processors();
   for (const unsigned threads : {1, 3}) {
-    Executor(Options().set_threads(threads).set_pinned(true))
-        .run(20, [&](std::size_t, unsigned slot) {
-          EXPECT_EQ(detail::allowed_processors(), std::vector{allowed[slot % allowed.size()]});
-        });
+    const Executor executor(Options().set_threads(threads).set_pinned(true));
+    ASSERT_EQ(executor.processors().size(), threads);
+    executor.run(20, [&](std::size_t, unsigned slot) {
+      EXPECT_EQ(detail::allowed_processors(), std::vector{executor.processors()[slot].number});
+    });
   }
   Executor(Options().set_threads(3)).run(20, [&](std::size_t, unsigned) {
     EXPECT_EQ(detail::allowed_processors(), allowed);

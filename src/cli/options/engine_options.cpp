@@ -18,18 +18,23 @@ unsigned parse_pass_depth(std::string_view text) {
 }  // namespace
 
 std::vector<Option> tuning_options() {
-  return {{"--in-place", "", "Keep one copy of a bounded board instead of two"},
-          {"--max-memory", "SIZE", "Refuse work that needs more, such as 500M or 8G"},
-          {"--pass-depth", "N", "The most generations per trip to memory"},
-          {"--pin", "", "Bind each thread to a processor"}};
+  return {
+      {"--in-place", "", "Keep one copy of a bounded board instead of two"},
+      {"--max-memory", "SIZE", "Refuse work that needs more, such as 500M or 8G"},
+      {"--pass-depth", "N", "The most generations per trip to memory"},
+      {"--pin", "", "Bind each thread to a processor"},
+      {"--placement", "P", "Pin in this order: compact fills NUMA nodes in turn, spread uses all"}};
 }
 
 Options read_tuning_options(const Arguments& arguments) {
-  return Options()
-      .set_in_place(arguments.has("--in-place"))
-      .set_max_memory(read_max_memory(arguments))
-      .set_pass_depth(arguments.get("--pass-depth", parse_pass_depth).value_or(0))
-      .set_pinned(arguments.has("--pin"));
+  Options options = Options()
+                        .set_in_place(arguments.has("--in-place"))
+                        .set_max_memory(read_max_memory(arguments))
+                        .set_pass_depth(arguments.get("--pass-depth", parse_pass_depth).value_or(0))
+                        .set_pinned(arguments.has("--pin"));
+  if (const auto placement = arguments.get("--placement", parse_placement))
+    options.set_placement(*placement);
+  return options;
 }
 
 OptionGroup engine_option_group() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/packed/cache_budget.hpp"
+#include "engine/packed/node_rows.hpp"
 #include "engine/packed/saved_halo.hpp"
 #include "engine/packed/twisted_source.hpp"
 #include "platform/buffer.hpp"
@@ -33,7 +34,8 @@ void PassRunner::prepare(const Rect& board, std::uint64_t generations, bool in_p
       .in_place = in_place,
       .threads = context_.executor.threads(),
       .generations = static_cast<std::int64_t>(std::clamp<std::uint64_t>(generations, 1, kLongRun)),
-      .bits_per_cell = bits_per_cell};
+      .bits_per_cell = bits_per_cell,
+      .threads_per_node = threads_per_node(context_.executor.processors())};
   const unsigned slots = context_.executor.slots();
   // A lent buffer is lost if another runner fails to grow it.
   Buffer& buffer = lent_scratch_ != nullptr ? *lent_scratch_ : own_scratch_;
@@ -93,6 +95,13 @@ bool PassRunner::run(const Surface& from, Surface& to, std::uint64_t generations
                   .from = from,
                   .to = to,
                   .prefetch = bits / 8 > Uint128{cache_budget().resident_bytes} * threads()};
+  // This costs a few system calls once the pages are there, and a pass may meet a new bitmap.
+  if (request_.threads_per_node != 0 && pass.prefetch) {
+    for_each_node(*tiling_, context_.executor.processors(), [&](const Rect& rows, unsigned node) {
+      from.move_to_node(rows, node);
+      to.move_to_node(rows, node);
+    });
+  }
   const TorusSource torus(from, board);
   const TwistedSource twisted(from, board, joins_of(context_.topology));
   const CellSource* source = &from;

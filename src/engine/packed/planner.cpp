@@ -103,13 +103,14 @@ class Planner {
     }
     for (std::int64_t tasks = 1;; tasks = next_task_count(tasks)) {
       for (shape.groups = 1; shape.groups <= std::min(tasks, most_groups); shape.groups *= 2) {
+        if (request_.threads_per_node % shape.groups != 0) continue;
         shape.bands = std::min(height_, tasks / shape.groups);
-        if (!request_.in_place) shape.bands *= ceil_div(height_, shape.bands * kTallestBand);
+        if (!has_fixed_shares()) shape.bands *= ceil_div(height_, shape.bands * kTallestBand);
         consider(shape);
       }
       if (tasks >= most_tasks()) break;
     }
-    if (shape.depth < kShallowDepth && !request_.in_place) {
+    if (shape.depth < kShallowDepth && !has_fixed_shares()) {
       shape.groups = 1;
       shape.bands = ceil_div(height_, kShortBand);
       consider(shape);
@@ -120,9 +121,14 @@ class Planner {
     return std::min<std::int64_t>(request_.threads, height_);
   }
 
-  /// In place, every task keeps its halos for the whole pass, so there is one to a thread.
+  /// Whether there is at most one task to a thread. In place, every task keeps its halos for the
+  /// whole pass. On several nodes, a task that moved would leave its memory behind.
+  [[nodiscard]] bool has_fixed_shares() const noexcept {
+    return request_.in_place || request_.threads_per_node != 0;
+  }
+
   [[nodiscard]] std::int64_t most_tasks() const noexcept {
-    return std::int64_t{request_.threads} * (request_.in_place || request_.threads == 1 ? 1 : 16);
+    return std::int64_t{request_.threads} * (has_fixed_shares() || request_.threads == 1 ? 1 : 16);
   }
 
   /// Powers of two up to the thread count, then that times powers of two.

@@ -19,6 +19,9 @@ struct PlanRequest {
   /// What a cell takes on the surfaces: 1 in a Bitmap, 8 or more in a caller's array.
   int bits_per_cell = 1;
 
+  /// For pinned threads on several NUMA nodes, the most tasks that may share a band of rows.
+  unsigned threads_per_node = 0;
+
   friend bool operator==(const PlanRequest&, const PlanRequest&) = default;
 };
 

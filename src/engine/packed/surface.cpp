@@ -5,6 +5,7 @@
 #include "base/bits.hpp"
 #include "cells/view_access.hpp"
 #include "platform/buffer.hpp"
+#include "platform/hardware.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -60,6 +61,16 @@ void BitmapSurface::prefetch(const Rect& area) const noexcept {
   for (std::int64_t y = area.top; y < area.bottom; ++y, rows.data += rows.pitch) {
     prefetch_bytes(rows.data + rows.bit / 8, ceil_div(static_cast<std::size_t>(area.width()), 8));
   }
+}
+
+void BitmapSurface::move_to_node(const Rect& rows, unsigned node) const noexcept {
+  // A huge page goes to the node that has its first byte. A large bitmap starts on one.
+  const auto offset_of = [&](std::int64_t y) {
+    return round_up(static_cast<std::size_t>(y) * rows_.pitch, kHugePage);
+  };
+  const std::size_t bytes = offset_of(rows.bottom) - offset_of(rows.top);
+  if (bytes == 0 || offset_of(extent_.bottom) == kHugePage) return;
+  Hardware::here().move_to_node(rows_.data + offset_of(rows.top), bytes, node);
 }
 
 ArraySurface::ArraySurface(ConstCellView view, const Kernels& kernels) noexcept

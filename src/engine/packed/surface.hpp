@@ -51,6 +51,9 @@ class Surface : public CellSource {
   /// Starts bringing `area` into the level 2 cache.
   virtual void prefetch(const Rect& area) const noexcept = 0;
 
+  /// Moves these whole rows to a NUMA node, if the memory is the library's own.
+  virtual void move_to_node(const Rect& /*rows*/, unsigned /*node*/) const noexcept {}
+
  protected:
   ~Surface() = default;
 };
@@ -63,6 +66,7 @@ class BitmapSurface final : public Surface {
   void read(const Rect& area, BitRows to) const noexcept override;
   void write(const Rect& area, BitRows from) noexcept override;
   void prefetch(const Rect& area) const noexcept override;
+  void move_to_node(const Rect& rows, unsigned node) const noexcept override;
 
  private:
   BitRows rows_;
