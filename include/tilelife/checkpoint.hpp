@@ -6,6 +6,7 @@
 #include "tilelife/export.hpp"
 #include "tilelife/io.hpp"
 #include "tilelife/pattern.hpp"
+#include "tilelife/perturbation.hpp"
 
 namespace tilelife {
 
@@ -19,8 +20,8 @@ namespace tilelife {
 ///       checkpoint.save(life.snapshot());
 ///     }
 ///
-/// A run is known by its start: the cells, generation, rule and topology. The engine, the threads
-/// and how far it goes are no part of that.
+/// A run is known by its start: the cells, generation, rule and topology, and by its perturbation.
+/// The engine, the threads and how far it goes are no part of that.
 ///
 /// Thread safety: may be used from any number of threads.
 class TILELIFE_API Checkpoint {
@@ -31,6 +32,11 @@ class TILELIFE_API Checkpoint {
   /// Errors: write_failed if `path` cannot be written, or is a pipe or a device.
   Checkpoint(const std::filesystem::path& path, const Pattern& start,
              const FileOptions& options = {});
+
+  /// The same for a run under noise or fixed cells. The file records which they are, but they must
+  /// be set again on the universe that resumes. Errors: also those of Universe::set_perturbation.
+  Checkpoint(const std::filesystem::path& path, const Pattern& start, const FileOptions& options,
+             const Perturbation& perturbation);
 
   [[nodiscard]] bool exists() const;
 

@@ -93,6 +93,10 @@ class TILELIFE_API Universe {
   std::uint64_t step(std::uint64_t generations = 1, const std::atomic<bool>* stop = nullptr,
                      const Progress& progress = {});
 
+  /// Collective, and otherwise like tilelife::Universe::set_perturbation(). The masks are those of
+  /// the whole board, and each rank keeps its part. Errors: also bad_input if the ranks differ.
+  void set_perturbation(const Perturbation& perturbation);
+
   /// Collective. These measure the whole board, and every rank gets the answer.
   [[nodiscard]] Count population() const;
   [[nodiscard]] std::optional<Box> bounds() const;
@@ -110,6 +114,7 @@ class TILELIFE_API Universe {
   [[nodiscard]] std::uint64_t generation() const noexcept;
   [[nodiscard]] Rule rule() const noexcept;
   [[nodiscard]] Topology topology() const noexcept;
+  [[nodiscard]] Perturbation perturbation() const noexcept;
 
   /// This rank's cells; nothing if the board has too few to go round.
   [[nodiscard]] std::optional<Box> block() const noexcept;
@@ -137,6 +142,8 @@ class TILELIFE_API Universe {
 
 /// Like tilelife::Checkpoint, and the same file: either resumes what the other has saved, on any
 /// number of ranks. It is a binary PBM unless its name asks for RLE, macrocell or gzip.
+///
+/// The run's perturbation is the one that `start` has when the checkpoint is made.
 ///
 /// The constructor, load() and save() are collective over the universe's ranks.
 class TILELIFE_API Checkpoint {

@@ -9,8 +9,10 @@
 
 #include "tilelife/cell_view.hpp"
 #include "tilelife/export.hpp"
+#include "tilelife/geometry.hpp"
 #include "tilelife/ghosts.hpp"
 #include "tilelife/options.hpp"
+#include "tilelife/perturbation.hpp"
 #include "tilelife/rule.hpp"
 #include "tilelife/topology.hpp"
 
@@ -73,6 +75,21 @@ class TILELIFE_API Stepper {
 
   /// Engines other than `auto` and `packed` work on a copy of the array.
   void step_in_place(CellView cells, std::uint64_t generations = 1);
+
+  /// Noise and fixed cells for the steps to come, which then work on a packed copy of the array.
+  /// The masks lie on the board. A step refuses what Universe::set_perturbation would, except that
+  /// an array can take noise in place.
+  void set_perturbation(const Perturbation& perturbation);
+
+  /// The generation of the next step's input, on which noise depends. It starts at 0, and each step
+  /// adds its generations, unless it is of Region::interior. Errors: limit past kMaxGeneration.
+  void set_generation(std::uint64_t generation);
+  [[nodiscard]] std::uint64_t generation() const noexcept;
+
+  /// Says that the array's first cell, not counting ghost cells, is the cell `origin` of a board of
+  /// this size. A block needs that under a perturbation; by default an array is the whole board.
+  /// Errors: bad_input if `origin` is off the board; from a step, if the array's own cells are.
+  void set_position(Point origin, Size board);
 
  private:
   struct State;

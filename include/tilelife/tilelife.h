@@ -94,8 +94,14 @@ TILELIFE_API tilelife_view tilelife_rows(const void* data, tilelife_cell_type ty
 /// A view of bits in which each row takes a whole number of 64-bit words, and not only of bytes.
 TILELIFE_API tilelife_view tilelife_bit_words(const uint64_t* words, size_t width, size_t height);
 
+/// Sets the option "keep_dead" or "keep_alive" to a copy of the array, which has the board's size.
+/// A view with no cells frees them again.
+TILELIFE_API tilelife_status tilelife_options_set_mask(tilelife_options* options, const char* key,
+                                                       tilelife_view mask);
+
 /// Writes to `out` what `in` becomes. The two have the same size, and may differ in type and
-/// layout. They may be the same view, but not otherwise share a byte.
+/// layout. They may be the same view, but not otherwise share a byte. Noise depends on the
+/// generation, so it needs a stepper.
 TILELIFE_API tilelife_status tilelife_step(tilelife_view in, tilelife_view out,
                                            uint64_t generations, const tilelife_options* options);
 TILELIFE_API tilelife_status tilelife_step_in_place(tilelife_view cells, uint64_t generations,
@@ -111,6 +117,21 @@ TILELIFE_API void tilelife_stepper_free(tilelife_stepper* stepper);
 /// As tilelife_step().
 TILELIFE_API tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, tilelife_view in,
                                                    tilelife_view out, uint64_t generations);
+
+/// Replaces the noise and the fixed cells with those of the options.
+TILELIFE_API tilelife_status tilelife_stepper_perturb(tilelife_stepper* stepper,
+                                                      const tilelife_options* options);
+
+/// The generation of the next step's input, on which noise depends. It starts at 0, and each step
+/// adds its generations, unless it is of TILELIFE_INTERIOR.
+TILELIFE_API tilelife_status tilelife_stepper_set_generation(tilelife_stepper* stepper,
+                                                             uint64_t generation);
+
+/// Says that a block's first own cell is the cell (x, y) of a board of this size. A block needs
+/// that under noise or fixed cells.
+TILELIFE_API tilelife_status tilelife_stepper_set_position(tilelife_stepper* stepper, int64_t x,
+                                                           int64_t y, uint64_t board_width,
+                                                           uint64_t board_height);
 
 /// Sides, to be joined with `|`.
 enum { TILELIFE_LEFT = 1, TILELIFE_RIGHT = 2, TILELIFE_TOP = 4, TILELIFE_BOTTOM = 8 };
@@ -169,6 +190,10 @@ TILELIFE_API tilelife_status tilelife_universe_save(const tilelife_universe* uni
 TILELIFE_API tilelife_status tilelife_universe_copy(tilelife_universe** copy,
                                                     const tilelife_universe* universe);
 TILELIFE_API void tilelife_universe_free(tilelife_universe* universe);
+
+/// Replaces the noise and the fixed cells with those of the options.
+TILELIFE_API tilelife_status tilelife_universe_perturb(tilelife_universe* universe,
+                                                       const tilelife_options* options);
 
 /// Whatever the status, the cells hold a whole generation, and the generation count says which.
 TILELIFE_API tilelife_status tilelife_universe_step(tilelife_universe* universe,

@@ -2,6 +2,7 @@
 
 // The whole public interface. It compiles as C++17 and later.
 
+#include "tilelife/batch.hpp"
 #include "tilelife/bench.hpp"
 #include "tilelife/cell_view.hpp"
 #include "tilelife/checkpoint.hpp"
@@ -14,6 +15,7 @@
 #include "tilelife/options.hpp"
 #include "tilelife/pattern.hpp"
 #include "tilelife/periods.hpp"
+#include "tilelife/perturbation.hpp"
 #include "tilelife/rule.hpp"
 #include "tilelife/step.hpp"
 #include "tilelife/topology.hpp"

@@ -14,6 +14,7 @@
 #include "tilelife/geometry.hpp"
 #include "tilelife/options.hpp"
 #include "tilelife/pattern.hpp"
+#include "tilelife/perturbation.hpp"
 
 namespace tilelife {
 
@@ -75,6 +76,14 @@ class TILELIFE_API Universe {
   std::size_t record(std::uint64_t generations, std::uint64_t every, const Series& series,
                      const std::atomic<bool>* stop = nullptr);
 
+  /// Replaces the noise and the fixed cells of the steps to come. The fixed cells take their states
+  /// at once, and keep them whatever is written over them. Snapshots hold only the cells.
+  ///
+  /// Errors, with nothing changed: bad_input for a mask that does not fit the board, or a cell in
+  /// both; unsupported for an unbounded board, an engine that skips cells, or noise in place; limit.
+  void set_perturbation(const Perturbation& perturbation);
+  [[nodiscard]] Perturbation perturbation() const noexcept;
+
   [[nodiscard]] std::uint64_t generation() const noexcept;
   [[nodiscard]] Rule rule() const noexcept;
   [[nodiscard]] Topology topology() const noexcept;
@@ -123,7 +132,8 @@ class TILELIFE_API Universe {
   void combine(Operation operation, const Pattern& other, std::optional<Point> offset = {});
   void combine(Operation operation, const Universe& other, std::optional<Point> offset = {});
 
-  /// A universe with the same state and options, which evolves on its own. It costs a snapshot.
+  /// A universe with the same state, options and perturbation, which evolves on its own. It costs
+  /// a snapshot.
   [[nodiscard]] Universe copy() const;
 
   /// The present state, which later changes leave alone. `packed` shares its memory with the

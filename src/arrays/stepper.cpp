@@ -8,6 +8,7 @@
 #include "arrays/array_checks.hpp"
 #include "arrays/array_passes.hpp"
 #include "arrays/ghost_regions.hpp"
+#include "arrays/perturbed_passes.hpp"
 #include "arrays/tiny_array.hpp"
 #include "base/fail.hpp"
 #include "cells/pattern_state.hpp"
@@ -50,15 +51,16 @@ void check_pair(ConstCellView in, ConstCellView out) {
 
 /// For engines that cannot work on a caller's cells.
 void step_in_universe(const Context& context, Boundary boundary, const ArraySurface& from,
-                      ArraySurface& to, std::uint64_t generations) {
+                      ArraySurface& to, std::uint64_t generation, std::uint64_t generations) {
   const Rect board = from.extent();
   const Topology topology(boundary, board.box().width, board.box().height);
   context.cap.require(Bitmap::bytes_needed(board.right, board.bottom), "a copy of the array");
   auto copy = std::make_shared<Bitmap>(board.right, board.bottom);
   const BitRows rows{copy->row(0), copy->pitch()};
   from.read(board, rows);
-  Universe universe(PatternAccess::make({copy, context.rule, topology}),
+  Universe universe(PatternAccess::make({copy, context.rule, topology, generation}),
                     Options(context.options).set_in_place(false));
+  universe.set_perturbation(context.perturbation);
   universe.step(generations);
   std::fill_n(rows.data, rows.pitch * board.bottom, 0);
   copy->paint(*PatternAccess::state(universe.snapshot()).cells, board);
@@ -75,11 +77,14 @@ class ArrayStepper {
   void step(ConstCellView in, CellView out, std::uint64_t generations) {
     check_pair(in, out);
     last_generation(0, generations);
-    if (is_tiny_array(in, out, context_.options)) {
+    if (!context_.perturbation.empty()) {
+      step_perturbed(in, out, {GhostRegion{cells_of(out), cells_of(out)}}, 0, generations, 0);
+    } else if (is_tiny_array(in, out, context_.options)) {
       step_tiny_array(in, out, generations, rule_, context_.torus, context_.options);
     } else if (!in.empty()) {
       advance(in, out, {cells_of(out), cells_of(out)}, generations, passes_);
     }
+    count(generations);
   }
 
   void step_block(ConstCellView in, CellView out, std::uint64_t generations, const Ghosts& ghosts,
@@ -98,14 +103,32 @@ class ArrayStepper {
            "the interior and the rim need each other's old cells, so they cannot be stepped in "
            "place; use a second array");
     }
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      if (pieces[i].cells.empty()) continue;
-      if (region == Region::rim && !rim_passes_[i]) {
-        rim_passes_[i] = std::make_unique<ArrayPasses>(context_);
-      }
-      advance(in, out, pieces[i], generations, region == Region::rim ? *rim_passes_[i] : passes_);
+    if (context_.perturbation.empty()) {
+      step_pieces(in, out, pieces, generations, region);
+    } else if (!position_) {
+      fail(ErrorKind::bad_input,
+           "noise and fixed cells depend on where a block lies; give its position on the board");
+    } else {
+      step_perturbed(in, out, pieces, ghosts.depth(), generations, region == Region::rim ? 1 : 0);
     }
+    if (region != Region::interior) count(generations);
   }
+
+  void set_perturbation(const Perturbation& perturbation) noexcept {
+    context_.perturbation = perturbation;
+    checked_board_.reset();
+  }
+
+  void set_position(Point origin, Size board) {
+    if (!cells_of(Topology(Boundary::dead, board.width, board.height)).contains(origin)) {
+      fail(ErrorKind::bad_input, "the position ({}, {}) is not on the {}x{} board", origin.x,
+           origin.y, board.width, board.height);
+    }
+    position_ = {origin, board};
+  }
+
+  void set_generation(std::uint64_t generation) { generation_ = last_generation(0, generation); }
+  [[nodiscard]] std::uint64_t generation() const noexcept { return generation_; }
 
   void step(std::vector<std::vector<int>>& rows, std::uint64_t generations) {
     last_generation(0, generations);
@@ -116,6 +139,71 @@ class ArrayStepper {
   }
 
  private:
+  struct Position {
+    Point origin;
+    Size board;
+  };
+
+  void count(std::uint64_t generations) noexcept {
+    generation_ = std::min(generation_ + generations, kMaxGeneration);
+  }
+
+  void step_pieces(ConstCellView in, CellView out, const GhostRegions& pieces,
+                   std::uint64_t generations, Region region) {
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      if (pieces[i].cells.empty()) continue;
+      if (region == Region::rim && !rim_passes_[i]) {
+        rim_passes_[i] = std::make_unique<ArrayPasses>(context_);
+      }
+      advance(in, out, pieces[i], generations, region == Region::rim ? *rim_passes_[i] : passes_);
+    }
+  }
+
+  /// Piece i uses the passes number `first_passes` + i.
+  void step_perturbed(ConstCellView in, CellView out, const GhostRegions& pieces,
+                      std::size_t ghost_depth, std::uint64_t generations,
+                      std::size_t first_passes) {
+    if (in.empty()) return;
+    last_generation(generation_, generations);
+    const Size own{in.width() - 2 * ghost_depth, in.height() - 2 * ghost_depth};
+    const auto [origin, board] = position_.value_or(Position{{}, own});
+    require_perturbable_at(origin, own, board, /*is_whole=*/ghost_depth == 0 && own == board);
+    orient_rule(/*by_columns=*/false);
+    const auto depth = static_cast<std::int64_t>(ghost_depth);
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      const auto& [cells, with_halo] = pieces[i];
+      if (cells.empty()) continue;
+      const ArraySurface from(in, with_halo, {}, context_.kernels);
+      ArraySurface to(out, with_halo, cells, context_.kernels);
+      if (!engine_.has_packed_core) {
+        return step_in_universe(context_, boundary_, from, to, generation_, generations);
+      }
+      std::unique_ptr<PerturbedPasses>& passes = perturbed_passes_[first_passes + i];
+      if (!passes) passes = std::make_unique<PerturbedPasses>(context_);
+      passes->step(from, to, {origin.x + with_halo.left - depth, origin.y + with_halo.top - depth},
+                   board, generation_, generations);
+    }
+  }
+
+  void require_perturbable_at(Point origin, Size own, Size board, bool is_whole) {
+    const Topology topology(Boundary::dead, board.width, board.height);
+    if (!cells_of(topology).contains(checked_rect(origin.x, origin.y, own.width, own.height))) {
+      fail(ErrorKind::bad_input, "{}x{} cells at ({}, {}) are not within the {}x{} board",
+           own.width, own.height, origin.x, origin.y, board.width, board.height);
+    }
+    if (!is_whole && !engine_.has_packed_core) {
+      fail(ErrorKind::unsupported,
+           "the {} engine cannot perturb a part of a board; choose the auto engine", engine_.name);
+    }
+    if (checked_board_ == board) return;
+    require_perturbable(context_.perturbation, topology,
+                        Options(context_.options).set_in_place(false));
+    for (const std::unique_ptr<PerturbedPasses>& passes : perturbed_passes_) {
+      if (passes) passes->forget();
+    }
+    checked_board_ = board;
+  }
+
   void advance(ConstCellView in, CellView out, GhostRegion piece, std::uint64_t generations,
                ArrayPasses& passes) {
     const bool in_place = is_same_view(in, out);
@@ -143,7 +231,7 @@ class ArrayStepper {
   void advance(const ArraySurface& from, ArraySurface& to, int bits, std::uint64_t generations,
                ArrayPasses& passes) {
     if (engine_.has_packed_core) return passes.step(from, to, bits, generations);
-    step_in_universe(context_, boundary_, from, to, generations);
+    step_in_universe(context_, boundary_, from, to, 0, generations);
   }
 
   void orient_rule(bool by_columns) {
@@ -159,6 +247,10 @@ class ArrayStepper {
   const EngineInfo& engine_ = engine_info(context_.options.engine());
   ArrayPasses passes_{context_};
   std::array<std::unique_ptr<ArrayPasses>, 4> rim_passes_;  // Each piece keeps its own plan.
+  std::array<std::unique_ptr<PerturbedPasses>, 5> perturbed_passes_;
+  std::optional<Position> position_;
+  std::optional<Size> checked_board_;  // That which the perturbation is known to fit.
+  std::uint64_t generation_ = 0;
 };
 
 }  // namespace
@@ -187,6 +279,18 @@ void Stepper::step(ConstCellView in, CellView out, std::uint64_t generations, co
 void Stepper::step_in_place(CellView cells, std::uint64_t generations) {
   step(cells, cells, generations);
 }
+
+void Stepper::set_perturbation(const Perturbation& perturbation) {
+  state_->stepper.set_perturbation(perturbation);
+}
+
+void Stepper::set_generation(std::uint64_t generation) {
+  state_->stepper.set_generation(generation);
+}
+
+std::uint64_t Stepper::generation() const noexcept { return state_->stepper.generation(); }
+
+void Stepper::set_position(Point origin, Size board) { state_->stepper.set_position(origin, board); }
 
 void step(ConstCellView in, CellView out, std::uint64_t generations, const Rule& rule,
           Boundary boundary, const Options& options) {

@@ -6,6 +6,7 @@
 
 #include "tilelife/io.hpp"
 #include "tilelife/options.hpp"
+#include "tilelife/perturbation.hpp"
 #include "tilelife/tilelife.h"
 #include "tilelife/verify.hpp"
 
@@ -15,6 +16,7 @@ struct tilelife_options {
   std::optional<tilelife::Boundary> boundary;
   std::optional<tilelife::Size> size;
   tilelife::Options engine;
+  tilelife::Perturbation perturbation;
   tilelife::FileOptions file;
   tilelife::VerifyOptions verify;
 };

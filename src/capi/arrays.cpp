@@ -25,6 +25,13 @@ Ghosts ghosts_with(std::size_t depth, int walls) {
       .set_wall(Side::bottom, (walls & TILELIFE_BOTTOM) != 0);
 }
 
+Stepper stepper_for(const tilelife_options& chosen) {
+  Stepper stepper(chosen.rule.value_or(Rule()), chosen.boundary.value_or(Boundary::dead),
+                  chosen.engine);
+  stepper.set_perturbation(chosen.perturbation);
+  return stepper;
+}
+
 }  // namespace
 
 }  // namespace tilelife::detail::capi
@@ -59,6 +66,13 @@ tilelife_status tilelife_step(tilelife_view in, tilelife_view out, uint64_t gene
                               const tilelife_options* options) {
   return guarded([&] {
     const tilelife_options& chosen = or_defaults(options);
+    if (chosen.perturbation.has_noise()) {
+      fail(ErrorKind::bad_input,
+           "every call would draw the same noise; use a stepper, which counts the generations");
+    }
+    if (chosen.perturbation.has_fixed_cells()) {
+      return stepper_for(chosen).step(cell_view(in), cell_view(out), generations);
+    }
     step(cell_view(in), cell_view(out), generations, chosen.rule ? *chosen.rule : Rule(),
          chosen.boundary.value_or(Boundary::dead), chosen.engine);
   });
@@ -71,10 +85,7 @@ tilelife_status tilelife_step_in_place(tilelife_view cells, uint64_t generations
 
 tilelife_status tilelife_stepper_create(tilelife_stepper** stepper,
                                         const tilelife_options* options) {
-  return create(stepper, "stepper", [&chosen = or_defaults(options)] {
-    return Stepper(chosen.rule.value_or(Rule()), chosen.boundary.value_or(Boundary::dead),
-                   chosen.engine);
-  });
+  return create(stepper, "stepper", [&] { return stepper_for(or_defaults(options)); });
 }
 
 void tilelife_stepper_free(tilelife_stepper* stepper) { delete stepper; }
@@ -83,6 +94,24 @@ tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, tilelife_view i
                                       tilelife_view out, uint64_t generations) {
   return guarded([&] {
     required(stepper, "stepper")->stepper.step(cell_view(in), cell_view(out), generations);
+  });
+}
+
+tilelife_status tilelife_stepper_perturb(tilelife_stepper* stepper,
+                                         const tilelife_options* options) {
+  return guarded([&] {
+    required(stepper, "stepper")->stepper.set_perturbation(or_defaults(options).perturbation);
+  });
+}
+
+tilelife_status tilelife_stepper_set_generation(tilelife_stepper* stepper, uint64_t generation) {
+  return guarded([&] { required(stepper, "stepper")->stepper.set_generation(generation); });
+}
+
+tilelife_status tilelife_stepper_set_position(tilelife_stepper* stepper, int64_t x, int64_t y,
+                                              uint64_t board_width, uint64_t board_height) {
+  return guarded([&] {
+    required(stepper, "stepper")->stepper.set_position({x, y}, {board_width, board_height});
   });
 }
 

@@ -86,6 +86,12 @@ constexpr auto kKeys = std::to_array<Key>({
   {"tile_size", set<&All::engine, &Options::set_tile_size>},
   {"pass_depth", set<&All::engine, &Options::set_pass_depth>},
 
+  {"birth_probability", set<&All::perturbation, &Perturbation::set_birth_probability>},
+  {"survival_probability", set<&All::perturbation, &Perturbation::set_survival_probability>},
+  {"update_probability", set<&All::perturbation, &Perturbation::set_update_probability>},
+  {"flip_probability", set<&All::perturbation, &Perturbation::set_flip_probability>},
+  {"noise_seed", set<&All::perturbation, &Perturbation::set_noise_seed>},
+
   {"format", [](All& to, Text text) { to.file.set_format(parse_format(text)); }},
   {"alive", [](All& to, Text text) { to.file.set_alive(text); }},
   {"inverted", set<&All::file, &FileOptions::set_inverted>},
@@ -147,6 +153,17 @@ tilelife_status tilelife_options_set_int(tilelife_options* options, const char* 
                                          int64_t value) {
   return guarded([&] {
     set_option(*required(options, "options"), required(key, "key"), std::to_string(value));
+  });
+}
+
+tilelife_status tilelife_options_set_mask(tilelife_options* options, const char* key,
+                                          tilelife_view mask) {
+  return guarded([&] {
+    constexpr std::array<std::string_view, 2> kMasks{"keep_dead", "keep_alive"};
+    Perturbation& perturbation = required(options, "options")->perturbation;
+    const bool is_dead = find_name(required(key, "key"), kMasks, "mask") == 0;
+    const Pattern cells = cell_view(mask).empty() ? Pattern() : Pattern(cell_view(mask));
+    is_dead ? perturbation.set_keep_dead(cells) : perturbation.set_keep_alive(cells);
   });
 }
 

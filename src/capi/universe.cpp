@@ -25,12 +25,18 @@ const Universe& life_of(const tilelife_universe* universe) {
 
 Universe& life_of(tilelife_universe* universe) { return required(universe, "universe")->life; }
 
+Universe universe_of(const Pattern& pattern, const tilelife_options& chosen) {
+  Universe life(pattern, chosen.engine);
+  life.set_perturbation(chosen.perturbation);
+  return life;
+}
+
 /// A universe of the pattern, under the rule and on the board that the options ask for.
 Universe arranged(Pattern pattern, const tilelife_options* options) {
   const tilelife_options& chosen = or_defaults(options);
   if (chosen.rule) pattern.set_rule(*chosen.rule);
   pattern.centre_on(FileSettings::of(chosen.file).amended(pattern.topology()));
-  return Universe(pattern, chosen.engine);
+  return universe_of(pattern, chosen);
 }
 
 /// `advance(life, stop)` should add this many generations, unless it is stopped.
@@ -97,7 +103,7 @@ tilelife_status tilelife_universe_soup(tilelife_universe** universe, uint64_t wi
 tilelife_status tilelife_universe_load(tilelife_universe** universe, const char* path,
                                        const tilelife_options* options) {
   return create(universe, "universe", [path, &chosen = or_defaults(options)] {
-    return Universe(load(required(path, "path"), chosen.file), chosen.engine);
+    return universe_of(load(required(path, "path"), chosen.file), chosen);
   });
 }
 
@@ -114,6 +120,11 @@ tilelife_status tilelife_universe_copy(tilelife_universe** copy,
 }
 
 void tilelife_universe_free(tilelife_universe* universe) { delete universe; }
+
+tilelife_status tilelife_universe_perturb(tilelife_universe* universe,
+                                          const tilelife_options* options) {
+  return guarded([&] { life_of(universe).set_perturbation(or_defaults(options).perturbation); });
+}
 
 tilelife_status tilelife_universe_step(tilelife_universe* universe, uint64_t generations) {
   return stoppable(universe, generations, [=](Universe& life, const std::atomic<bool>* stop) {

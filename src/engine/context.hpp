@@ -5,6 +5,7 @@
 #include "parallel/executor.hpp"
 #include "parallel/stop_token.hpp"
 #include "tilelife/options.hpp"
+#include "tilelife/perturbation.hpp"
 #include "tilelife/rule.hpp"
 #include "tilelife/topology.hpp"
 #include "topology/edges.hpp"
@@ -38,6 +39,7 @@ struct Context {
   Rule rule;
   KernelRule kernel_rule;
   Topology topology;  ///< Not set for arrays.
+  Perturbation perturbation;
 
   /// Whether the kernels wrap round. They take twisted edges for dead ones, which engines mend.
   bool torus;

@@ -1,12 +1,17 @@
 #include "tilelife/universe.hpp"
 
+#include <utility>
+
 #include "base/fail.hpp"
+#include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
 #include "cells/view_access.hpp"
 #include "engine/backend.hpp"
 #include "engine/counts.hpp"
 #include "engine/engine_table.hpp"
+#include "engine/packed/surface.hpp"
+#include "engine/perturber.hpp"
 
 namespace tilelife {
 
@@ -34,6 +39,14 @@ struct Universe::State {
     if (own.width() == other.width() && own.height() == other.height()) return;
     fail(ErrorKind::bad_input, "the board is {}x{}, but the other is {}x{}{}", own.width(),
          own.height(), other.width(), other.height(), advice);
+  }
+
+  /// Puts the fixed cells of the whole board right.
+  void hold(detail::Backend& cells) const {
+    if (!context.perturbation.has_fixed_cells()) return;
+    cells.combine(Operation::and_not,
+                  *detail::PatternAccess::state(context.perturbation.keep_dead()).cells);
+    cells.place(*detail::PatternAccess::state(context.perturbation.keep_alive()).cells);
   }
 
   std::uint64_t generation;
@@ -67,6 +80,27 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
   return done;
 }
 
+void Universe::set_perturbation(const Perturbation& perturbation) {
+  State& state = *state_;
+  detail::Context& context = state.context;
+  detail::require_perturbable(perturbation, context.topology, context.options);
+  if (perturbation.empty() && context.perturbation.empty()) {
+    context.perturbation = perturbation;
+    return;
+  }
+  // An engine chooses its layout by the perturbation, so it starts again from its cells.
+  const Perturbation before = std::exchange(context.perturbation, perturbation);
+  try {
+    auto backend = make_backend(context, {state.backend->snapshot(), state.generation});
+    state.hold(*backend);
+    state.backend = std::move(backend);
+  } catch (...) {
+    context.perturbation = before;
+    throw;
+  }
+}
+
+Perturbation Universe::perturbation() const noexcept { return state_->context.perturbation; }
 std::uint64_t Universe::generation() const noexcept { return state_->generation; }
 Rule Universe::rule() const noexcept { return state_->context.rule; }
 Topology Universe::topology() const noexcept { return state_->context.topology; }
@@ -100,7 +134,14 @@ void Universe::write(Point origin, ConstCellView cells) {
   detail::check_view(cells);
   if (cells.empty()) return;
   state_->require_on_board(origin, cells.width(), cells.height());
-  state_->backend->write(origin, cells);
+  const Perturbation& perturbation = state_->context.perturbation;
+  if (!perturbation.has_fixed_cells()) return state_->backend->write(origin, cells);
+  const detail::Rect area = detail::cells_of(cells);
+  detail::Bitmap held(area.right, area.bottom);
+  detail::ArraySurface(cells, state_->context.kernels).read(area, {held.row(0), held.pitch()});
+  detail::hold_fixed_cells(perturbation, origin, held);
+  state_->backend->write(origin, {held.row(0), CellType::bit_little, cells.width(), cells.height(),
+                                  1, static_cast<std::ptrdiff_t>(held.pitch())});
 }
 
 void Universe::place(Point offset, const Pattern& pattern) {
@@ -124,6 +165,7 @@ void Universe::combine(Operation operation, const Pattern& other, std::optional<
   }
   operation == Operation::bit_or ? state_->backend->place(*cells)
                                  : state_->backend->combine(operation, *cells);
+  state_->hold(*state_->backend);
 }
 
 void Universe::combine(Operation operation, const Universe& other, std::optional<Point> offset) {
@@ -155,7 +197,11 @@ void Universe::count_neighbours(Point origin, CellView out) const {
   detail::count_neighbours(state_->context, *state_->backend, origin, out);
 }
 
-Universe Universe::copy() const { return Universe(snapshot(), options()); }
+Universe Universe::copy() const {
+  Universe twin(snapshot(), options());
+  twin.set_perturbation(perturbation());
+  return twin;
+}
 
 Pattern Universe::snapshot() const {
   return detail::PatternAccess::make({.cells = state_->backend->snapshot(),

@@ -51,6 +51,14 @@ module tilelife_c_interface
       character(kind=c_char), intent(in) :: key(*), text(*)
     end function
 
+    integer(c_int) function c_options_set_mask(options, key, mask) &
+        bind(c, name='tilelife_options_set_mask')
+      import
+      type(c_ptr), value :: options
+      character(kind=c_char), intent(in) :: key(*)
+      type(view), value :: mask
+    end function
+
     integer(c_int) function c_step(in, out, generations, options) bind(c, name='tilelife_step')
       import
       type(view), value :: in, out
@@ -76,6 +84,26 @@ module tilelife_c_interface
       type(c_ptr), value :: stepper
       type(view), value :: in, out
       integer(c_int64_t), value :: generations
+    end function
+
+    integer(c_int) function c_stepper_perturb(stepper, options) &
+        bind(c, name='tilelife_stepper_perturb')
+      import
+      type(c_ptr), value :: stepper, options
+    end function
+
+    integer(c_int) function c_stepper_set_generation(stepper, generation) &
+        bind(c, name='tilelife_stepper_set_generation')
+      import
+      type(c_ptr), value :: stepper
+      integer(c_int64_t), value :: generation
+    end function
+
+    integer(c_int) function c_stepper_set_position(stepper, x, y, width, height) &
+        bind(c, name='tilelife_stepper_set_position')
+      import
+      type(c_ptr), value :: stepper
+      integer(c_int64_t), value :: x, y, width, height
     end function
 
     integer(c_int) function c_stepper_step_block(stepper, in, out, generations, ghosts, &
@@ -125,6 +153,12 @@ module tilelife_c_interface
       import
       type(c_ptr), value :: life, options
       character(kind=c_char), intent(in) :: path(*)
+    end function
+
+    integer(c_int) function c_universe_perturb(life, options) &
+        bind(c, name='tilelife_universe_perturb')
+      import
+      type(c_ptr), value :: life, options
     end function
 
     subroutine c_universe_free(life) bind(c, name='tilelife_universe_free')

@@ -3,7 +3,7 @@
 ! An array is a(x, y), of any integer or logical kind or of single or double precision. Counts and
 ! coordinates are integers of any kind. Without `status`, a failure stops the program.
 module tilelife
-  use, intrinsic :: iso_fortran_env, only: int8, int64
+  use, intrinsic :: iso_fortran_env, only: int8, int64, real32, real64
   use tilelife_c_interface
   use tilelife_arguments
   implicit none
@@ -26,6 +26,7 @@ module tilelife
     type(c_ptr), private :: handle = c_null_ptr
   contains
     procedure :: set => options_set, free => options_free
+    procedure :: set_mask => options_set_mask
   end type
 
   type, public :: tilelife_stepper
@@ -34,6 +35,8 @@ module tilelife
     procedure :: create => stepper_create, free => stepper_free
     procedure :: step => stepper_step, step_in_place => stepper_step_in_place
     procedure :: step_block => stepper_step_block, step_bits => stepper_step_bits
+    procedure :: perturb => stepper_perturb, set_generation => stepper_set_generation
+    procedure :: set_position => stepper_set_position
   end type
 
   type, public :: tilelife_universe
@@ -52,6 +55,7 @@ module tilelife
     procedure :: combine => universe_combine, distance => universe_distance
     procedure :: count_blocks => universe_count_blocks
     procedure :: count_neighbours => universe_count_neighbours
+    procedure :: perturb => universe_perturb
   end type
 
   abstract interface
@@ -71,7 +75,7 @@ contains
 
   ! Options ----------------------------------------------------------------------------------------
 
-  ! The value is a string, an integer or a logical.
+  ! The value is a string, an integer, a real or a logical.
   subroutine options_set(options, key, value, status)
     class(tilelife_options), intent(inout) :: options
     character(*), intent(in) :: key
@@ -83,6 +87,8 @@ contains
     select type (value)
     type is (character(*)); text = value
     type is (logical); text = merge('1', '0', value)
+    type is (real(real32)); text = decimal(real(value, real64), '(es15.5e3)')
+    type is (real(real64)); text = decimal(value, '(es25.16e3)')
     class default
       allocate (character(20) :: text)
       write (text, '(i0)') whole(value)
@@ -91,6 +97,31 @@ contains
     if (.not. c_associated(options%handle)) outcome = c_options_create(options%handle)
     if (outcome == tilelife_ok) then
       outcome = c_options_set(options%handle, c_string(key), c_string(text))
+    end if
+    call finish(outcome, status)
+  end subroutine
+
+  ! A default real keeps the six digits that it was typed with, so that 0.9 means what 0.9d0 does.
+  function decimal(number, form) result(text)
+    real(real64), intent(in) :: number
+    character(*), intent(in) :: form
+    character(25) :: text
+    write (text, form) number
+    text = adjustl(text)
+  end function
+
+  ! The key is 'keep_dead' or 'keep_alive'. The mask is copied.
+  subroutine options_set_mask(options, key, mask, status)
+    class(tilelife_options), intent(inout) :: options
+    character(*), intent(in) :: key
+    type(*), intent(in), target :: mask(:, :)
+    integer, intent(out), optional :: status
+    integer(c_int) :: outcome
+
+    outcome = tilelife_ok
+    if (.not. c_associated(options%handle)) outcome = c_options_create(options%handle)
+    if (outcome == tilelife_ok) then
+      outcome = c_options_set_mask(options%handle, c_string(key), view_of(mask))
     end if
     call finish(outcome, status)
   end subroutine
@@ -163,6 +194,29 @@ contains
 
     both = view_of(cells)
     call finish(c_stepper_step(stepper%handle, both, both, whole(generations, 1)), status)
+  end subroutine
+
+  subroutine stepper_perturb(stepper, options, status)
+    class(tilelife_stepper), intent(inout) :: stepper
+    type(tilelife_options), intent(in), optional :: options
+    integer, intent(out), optional :: status
+    call finish(c_stepper_perturb(stepper%handle, handle_of(options)), status)
+  end subroutine
+
+  subroutine stepper_set_generation(stepper, generation, status)
+    class(tilelife_stepper), intent(inout) :: stepper
+    class(*), intent(in) :: generation
+    integer, intent(out), optional :: status
+    call finish(c_stepper_set_generation(stepper%handle, whole(generation)), status)
+  end subroutine
+
+  ! As everywhere, the board's first cell is (0, 0).
+  subroutine stepper_set_position(stepper, x, y, board_width, board_height, status)
+    class(tilelife_stepper), intent(inout) :: stepper
+    class(*), intent(in) :: x, y, board_width, board_height
+    integer, intent(out), optional :: status
+    call finish(c_stepper_set_position(stepper%handle, whole(x), whole(y), whole(board_width), &
+                                       whole(board_height)), status)
   end subroutine
 
   ! `walls` is a sum of sides, by default none, and `region` is by default tilelife_all.
@@ -296,6 +350,13 @@ contains
     class(tilelife_universe), intent(inout) :: life
     call c_universe_free(life%handle)
     life%handle = c_null_ptr
+  end subroutine
+
+  subroutine universe_perturb(life, options, status)
+    class(tilelife_universe), intent(inout) :: life
+    type(tilelife_options), intent(in), optional :: options
+    integer, intent(out), optional :: status
+    call finish(c_universe_perturb(life%handle, handle_of(options)), status)
   end subroutine
 
   subroutine universe_step(life, generations, status)

@@ -2,6 +2,8 @@
 
 #include "base/memory_cap.hpp"
 #include "cells/bitmap.hpp"
+#include "cells/digest.hpp"
+#include "cells/fixed_cells.hpp"
 #include "cells/quadtree/quadtree.hpp"
 #include "cells/queries.hpp"
 #include "io/files.hpp"
@@ -38,6 +40,17 @@ Format checkpoint_format(const Pattern& now, const std::filesystem::path& path,
   return tree != nullptr ? Format::mc : Format::rle;
 }
 
+std::uint64_t digest_with_fixed_cells(const Pattern& start, const Perturbation& perturbation,
+                                      const MemoryCap& cap) {
+  if (!perturbation.has_fixed_cells()) return start.digest();
+  const Rect board = cells_of(start.topology());
+  cap.require(Bitmap::bytes_needed(board.right, board.bottom), "the board with its fixed cells");
+  Bitmap cells(board.right, board.bottom);
+  cells.paint(*PatternAccess::state(start).cells, board);
+  hold_fixed_cells(perturbation, {}, cells);
+  return digest_of(cells, kPlane);
+}
+
 }  // namespace
 
 FileSettings as_checkpoint(FileSettings settings, const Pattern& now, const RunIdentity& run,
@@ -57,13 +70,19 @@ struct Checkpoint::State {
 };
 
 Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
-                       const FileOptions& options) {
+                       const FileOptions& options)
+    : Checkpoint(path, start, options, Perturbation()) {}
+
+Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
+                       const FileOptions& options, const Perturbation& perturbation) {
+  detail::require_perturbable(perturbation, start.topology());
   const auto given = detail::FileSettings::of(options, path);
   given.naming_file([&] { detail::OutputFile::probe_replaceable(path); });
   state_ = std::make_shared<const State>(
       State{.path = path,
             .settings = {.name = given.name, .cap = given.cap},
-            .run = {start.rule(), start.topology(), start.generation(), start.digest()}});
+            .run = {start.rule(), start.topology(), start.generation(),
+ detail::digest_with_fixed_cells(start, perturbation, given.cap), detail::perturbation_fields(perturbation)}});
 }
 
 bool Checkpoint::exists() const {

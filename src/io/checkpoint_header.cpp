@@ -10,7 +10,7 @@ namespace tilelife::detail {
 namespace {
 
 constexpr std::string_view kCheckpointMark = "#C tilelife-checkpoint ";
-constexpr std::uint64_t kCheckpointVersion = 1;
+constexpr std::uint64_t kCheckpointVersion = 2;  // A run with no perturbation still writes 1.
 
 /// The digest vouches for the cells, and this for the rest of the line.
 std::string with_checksum(std::string_view fields) {
@@ -33,9 +33,10 @@ std::uint64_t header_number(std::string_view line, std::string_view key, int bas
 }
 
 CheckpointHeader parse_checkpoint_comment(std::string_view line) {
-  if (const std::uint64_t version = header_number(line, "version"); version != kCheckpointVersion) {
+  const std::uint64_t version = header_number(line, "version");
+  if (version == 0 || version > kCheckpointVersion) {
     fail(ErrorKind::unsupported,
-         "the checkpoint has version {}, and this release reads version {}; use a later release",
+         "the checkpoint has version {}, and this release reads up to version {}; use a later release",
          version, kCheckpointVersion);
   }
   if (line != with_checksum(line.substr(0, line.rfind(' ')))) {
@@ -43,10 +44,14 @@ CheckpointHeader parse_checkpoint_comment(std::string_view line) {
   }
   const std::string_view rule = header_field(line, "rule");
   const std::size_t grid = std::min(rule.find(':'), rule.size());
+  // The perturbation's fields lie between the start's digest and the checksum.
+  const std::string_view digest = header_field(line, "start-digest");
+  const auto perturbation = static_cast<std::size_t>(digest.data() + digest.size() - line.data());
   return {.run = {.rule = Rule(rule.substr(0, grid)),
                   .topology = Topology(rule.substr(grid)),
                   .start_generation = header_number(line, "start-generation"),
-                  .start_digest = header_number(line, "start-digest", 16)},
+                  .start_digest = header_number(line, "start-digest", 16),
+                  .perturbation{line.substr(perturbation, line.rfind(' ') - perturbation)}},
           .generation = header_number(line, "generation"),
           .digest = header_number(line, "digest", 16)};
 }
@@ -64,12 +69,27 @@ std::string rule_and_grid(const RunIdentity& run) {
 
 }  // namespace
 
+std::string perturbation_fields(const Perturbation& perturbation) {
+  std::string fields;
+  if (perturbation.has_noise()) {
+    fields = fmt::format(" birth={} survival={} update={} flip={} noise-seed={}",
+                         perturbation.birth_probability(), perturbation.survival_probability(),
+                         perturbation.update_probability(), perturbation.flip_probability(),
+                         perturbation.noise_seed());
+  }
+  if (perturbation.has_fixed_cells()) {
+    fields += fmt::format(" keep-dead={:016x} keep-alive={:016x}",
+                          perturbation.keep_dead().digest(), perturbation.keep_alive().digest());
+  }
+  return fields;
+}
+
 std::string checkpoint_comment(const CheckpointHeader& header) {
   return with_checksum(fmt::format(
              "{}version={} generation={} rule={} digest={:016x} start-generation={} "
-             "start-digest={:016x}",
-             kCheckpointMark, kCheckpointVersion, header.generation, rule_and_grid(header.run),
-             header.digest, header.run.start_generation, header.run.start_digest)) +
+             "start-digest={:016x}{}",
+             kCheckpointMark, header.run.perturbation.empty() ? 1 : kCheckpointVersion, header.generation, rule_and_grid(header.run),
+             header.digest, header.run.start_generation, header.run.start_digest, header.run.perturbation)) +
          '\n';
 }
 
@@ -91,6 +111,11 @@ void require_same_run(const std::optional<CheckpointHeader>& header, const RunId
   if (saved.rule != run.rule || saved.topology != run.topology) {
     refuse_other_run(
         fmt::format("its rule and grid are {}, not {}", rule_and_grid(saved), rule_and_grid(run)));
+  }
+  if (saved.perturbation != run.perturbation) {
+    const auto shown = [](const std::string& fields) { return fields.empty() ? " none" : fields; };
+    refuse_other_run(fmt::format("its noise and fixed cells are{}, but this run's are{}",
+                                 shown(saved.perturbation), shown(run.perturbation)));
   }
   const bool same_start =
       saved.start_generation == run.start_generation && saved.start_digest == run.start_digest;

@@ -30,11 +30,15 @@
 namespace tilelife::detail::HWY_NAMESPACE {
 
 extern const RegisterKernels kRegisterKernels;
+extern const NoiseKernels kNoiseKernels;
+extern const BatchKernels kBatchKernels;
 
 constexpr Kernels make_kernels(std::string_view isa) {
   return {make_bit_kernels<VectorOps>(),
           isa,
           &kRegisterKernels,
+          &kNoiseKernels,
+          &kBatchKernels,
           step_direct,
           step_bytes,
           finish_streaming,

@@ -84,12 +84,16 @@ struct BitKernels {
   std::size_t lanes;
 };
 
+struct BatchKernels;
+struct NoiseKernels;
 struct RegisterKernels;
 
 struct Kernels : BitKernels {
   std::string_view isa;
 
   const RegisterKernels* registers;
+  const NoiseKernels* noise;
+  const BatchKernels* batch;
 
   void (*step_direct)(const BitBand& band, const KernelRule& rule) noexcept;
 

@@ -10,7 +10,8 @@ struct Checkpoint::State {
   /// Errors: bad_input unless the universe could be in this run.
   void require_in_run(const Universe& universe) const {
     if (universe.rule() == run.rule && universe.topology() == run.topology &&
-        universe.generation() >= run.start_generation) {
+        universe.generation() >= run.start_generation &&
+        detail::perturbation_fields(universe.perturbation()) == run.perturbation) {
       return;
     }
     throw Error(ErrorKind::bad_input,
@@ -27,7 +28,8 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, const Universe& start)
     : state_(std::make_shared<State>(
           State{.path = path,
                 .settings = {.name = path},
-                .run = {start.rule(), start.topology(), start.generation(), start.digest()}})) {
+                .run = {start.rule(), start.topology(), start.generation(), start.digest(),
+ detail::perturbation_fields(start.perturbation())}})) {
   start.board_->ranks().on_root([&] {
     state_->settings.naming_file([&] { detail::OutputFile::probe_replaceable(path); });
     // Where it cannot be told, load() gives the reason; starting afresh could overwrite the file.

@@ -2,13 +2,17 @@
 
 #include <exception>
 #include <functional>
+#include <memory>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "cells/digest.hpp"
 #include "cells/queries.hpp"
 #include "engine/engine_table.hpp"
 #include "engine/parallel_scans.hpp"
+#include "engine/perturber.hpp"
 #include "engine/tile_grid.hpp"
+#include "io/checkpoint_header.hpp"
 #include "mpi/node_share.hpp"
 
 namespace tilelife::detail::mpi {
@@ -94,6 +98,45 @@ void SplitBoard::paint(const CellSet& cells) {
     const auto own = move_cells(borrowed(cells), -block_->area().left, -block_->area().top);
     context_->executor.run(parts.count(),
                            [&](std::size_t i, unsigned /*slot*/) { bitmap.paint(*own, parts[i]); });
+  });
+}
+
+void SplitBoard::set_perturbation(const Perturbation& perturbation) {
+  std::uint64_t print = 0;
+  ranks_.together([&] {
+    require_perturbable(perturbation, context_->topology, context_->options);
+    print = std::hash<std::string>()(perturbation_fields(perturbation));
+  });
+  if (!ranks_.all_same(print)) {
+    fail(ErrorKind::bad_input, "the ranks differ in their noise or fixed cells");
+  }
+
+  std::vector<PackedCore*> cores;
+  std::vector<std::unique_ptr<const Perturber>> perturbers;
+  Uint128 bytes = halos_->bytes_needed();
+  const Perturbation before = std::exchange(context_->perturbation, perturbation);
+  try {
+    ranks_.together([&] {
+      if (block_) cores.push_back(&*block_);
+      for (PackedCore& patch : patches_) cores.push_back(&patch);
+      for (const PackedCore* core : cores) bytes += core->bytes_needed();
+      context_->cap.require(bytes, "a rank's block with its noise and fixed cells");
+      const Size board{context_->topology.width(), context_->topology.height()};
+      for (const PackedCore* core : cores) {
+        perturbers.push_back(perturbation.empty()
+                                 ? nullptr
+                                 : std::make_unique<Perturber>(*context_, core->area(), board));
+      }
+    });
+  } catch (...) {
+    context_->perturbation = before;
+    throw;
+  }
+  held_bytes_ = bytes;
+  for (std::size_t i = 0; i < cores.size(); ++i) cores[i]->perturb(std::move(perturbers[i]));
+  ranks_.together([&] {
+    prepare(static_cast<std::uint64_t>(partition_->halo_depth()));
+    if (block_) block_->hold();
   });
 }
 

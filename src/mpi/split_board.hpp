@@ -39,6 +39,8 @@ class SplitBoard {
   /// Copies into each dead block, on all its rank's threads, what that rank's `cells` has there.
   void paint(const CellSet& cells);
 
+  void set_perturbation(const Perturbation& perturbation);
+
   std::uint64_t step(std::uint64_t generations, const std::atomic<bool>* stop = nullptr,
                      const tilelife::Universe::Progress& progress = {});
 

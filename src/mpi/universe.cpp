@@ -39,6 +39,10 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
   return board_->step(generations, stop, progress);
 }
 
+void Universe::set_perturbation(const Perturbation& perturbation) {
+  board_->set_perturbation(perturbation);
+}
+
 Count Universe::population() const { return detail::to_count(board_->population()); }
 std::optional<Box> Universe::bounds() const { return board_->bounds().box_unless_empty(); }
 std::uint64_t Universe::digest() const { return board_->digest(); }
@@ -46,6 +50,7 @@ std::uint64_t Universe::digest() const { return board_->digest(); }
 std::uint64_t Universe::generation() const noexcept { return board_->generation(); }
 Rule Universe::rule() const noexcept { return board_->context().rule; }
 Topology Universe::topology() const noexcept { return board_->context().topology; }
+Perturbation Universe::perturbation() const noexcept { return board_->context().perturbation; }
 
 std::optional<Box> Universe::block() const noexcept {
   return board_->partition().block(board_->ranks().rank()).box_unless_empty();
@@ -63,6 +68,8 @@ void Universe::write(Point origin, ConstCellView cells) {
   if (area.empty()) return;
   detail::ArraySurface(cells, board_->context().kernels)
       .read(area.moved(-area.left, -area.top), board_->block()->rows_of(area));
+  const detail::Rect& block = board_->block()->area();
+  board_->block()->hold(area.top - block.top, area.bottom - block.top);
 }
 
 Engine Universe::engine() const noexcept { return Engine::packed; }

@@ -9,6 +9,7 @@
 #include "cli/options/engine_options.hpp"
 #include "cli/options/input.hpp"
 #include "cli/options/output.hpp"
+#include "cli/options/perturbation.hpp"
 #include "cli/options/values.hpp"
 #include "cli/run/checkpoint_saver.hpp"
 #include "cli/run/run_loop.hpp"
@@ -44,6 +45,7 @@ class Run final : private Simulation {
         generations_(arguments.get("--generations", parse_count)
                          .value_or(until_periodic_ ? kPeriodLimit : 1)),
         options_(read_engine_options(arguments)),
+        perturbation_(read_noise(arguments)),
         checkpoints_(arguments, *this),
         output_(arguments),
         series_(arguments, *this) {
@@ -51,6 +53,7 @@ class Run final : private Simulation {
   }
 
   ExitStatus operator()(Input input) {
+    perturbation_ = with_fixed_cells(perturbation_, arguments_, input.pattern.topology());
     // Converting a file needs no engine, so it also works for a board that no engine could hold.
     if (only_converts() && !output_.would_flood_terminal(input.pattern, input)) {
       output_.write(input.pattern, input);
@@ -60,7 +63,7 @@ class Run final : private Simulation {
     last_ = last_generation(first_, generations_);
     const Pattern start = until_periodic_ ? input.pattern : Pattern();
     if (!checkpoints_.path().empty() &&
-        checkpoint_.emplace(checkpoints_.path(), input.pattern, common_file_options(arguments_))
+        checkpoint_.emplace(checkpoints_.path(), input.pattern, common_file_options(arguments_), perturbation_)
             .exists()) {
       input.pattern = {};  // First, so that two boards are never held.
       input.pattern = checkpoint_->load();
@@ -68,6 +71,7 @@ class Run final : private Simulation {
     }
     universe_.emplace(input.pattern, options_);
     input.pattern = {};  // Before the first step, which is when memory peaks.
+    universe_->set_perturbation(perturbation_);
     {
       StopRequest stop;
       try {
@@ -125,8 +129,8 @@ class Run final : private Simulation {
 
   [[nodiscard]] bool only_converts() const {
     const auto given = [&](const char* name) { return arguments_.has(name); };
-    return generations_ == 0 && !until_periodic_ && !series_.wanted() &&
-           std::ranges::none_of(
+    return generations_ == 0 && !until_periodic_ && !series_.wanted() && perturbation_.empty() &&
+           !arguments_.has("--keep-dead") && !arguments_.has("--keep-alive") && std::ranges::none_of(
                std::array{"--checkpoint", "--json", "--engine", "--isa", "--random"}, given);
   }
 
@@ -155,6 +159,7 @@ class Run final : private Simulation {
     // The search overshoots and goes back, so these need a straight run to the end that it found.
     last_ = generation();
     universe_ = Universe(start, options_);
+    universe_->set_perturbation(perturbation_);
     run_straight(stop);
   }
 
@@ -205,6 +210,7 @@ class Run final : private Simulation {
   bool verifies_;
   std::uint64_t generations_;
   Options options_;
+  Perturbation perturbation_;
   CheckpointSaver checkpoints_;
   Output output_;
   TimeSeries series_;
@@ -235,12 +241,13 @@ Command run_command() {
        {"--json", "", "Print a summary instead of the board"}}};
   return {.name = "run",
           .summary = "Advance a pattern, or convert it",
-          .groups = {own, input_option_group(), time_series_option_group(),
+          .groups = {own, input_option_group(), perturbation_option_group(), time_series_option_group(),
                      checkpoint_option_group(), engine_option_group()},
           .examples = {"echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | tilelife run -",
                        "tilelife run acorn.rle -g 5206 -o later.rle",
                        "tilelife run gun.rle --size 4096 --boundary torus -g 1e4 --json",
                        "tilelife run --random 0.35 --seed 7 --size 1920x1080 -g 500 -o soup.pbm",
+                       "tilelife run --random 0.5 --size 512 --update-probability 0.9 -g 1e4 --json",
                        "tilelife run diehard.rle --until-periodic --json",
                        "tilelife run acorn.rle -g 5000 --every 10 --stats acorn.csv -o last.rle",
                        "tilelife run big.pbm -g 1e9 --checkpoint run.ckpt --checkpoint-every 5m",

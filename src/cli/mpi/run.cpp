@@ -8,6 +8,7 @@
 #include "cli/options/engine_options.hpp"
 #include "cli/options/input.hpp"
 #include "cli/options/output.hpp"
+#include "cli/options/perturbation.hpp"
 #include "cli/options/values.hpp"
 #include "cli/run/checkpoint_saver.hpp"
 #include "cli/run/simulation.hpp"
@@ -118,6 +119,7 @@ ExitStatus run_on_ranks(const Arguments& arguments) {
   if (until_periodic && arguments.has("--checkpoint")) {
     refuse("--until-periodic cannot be resumed under MPI; leave out --checkpoint");
   }
+  Perturbation perturbation = read_noise(arguments);
   SplitSimulation simulation;
   CheckpointSaver checkpoints(arguments, simulation);
   std::optional<Output> output;
@@ -130,6 +132,10 @@ ExitStatus run_on_ranks(const Arguments& arguments) {
 
   Input input;
   mpi::Universe& universe = simulation.universe.emplace(load_universe(arguments, input));
+  mpi::fail_together(MPI_COMM_WORLD, [&] {
+    perturbation = with_fixed_cells(perturbation, arguments, universe.topology());
+  });
+  universe.set_perturbation(perturbation);
   const std::uint64_t first = universe.generation();
   const std::uint64_t last = last_generation(first, generations);
   if (!checkpoints.path().empty() &&
@@ -179,6 +185,7 @@ Command mpi_run_command() {
        {"--json", "", "Print a summary instead of the board"}}};
   std::vector<OptionGroup> groups{own,
                                   input_option_group(),
+                                  perturbation_option_group(),
                                   time_series_option_group(),
                                   checkpoint_option_group(),
                                   split_option_group(),

@@ -234,8 +234,10 @@ class AutoBackend final : public Backend {
 
 std::unique_ptr<Backend> make_erratic_auto_backend(Context& context, const BackendStart& start,
                                                    Misjudgement misjudge) {
-  if (!context.options.in_place()) return std::make_unique<AutoBackend>(context, start, misjudge);
-  // Any move would need a copy of the board.
+  if (!context.options.in_place() && context.perturbation.empty()) {
+    return std::make_unique<AutoBackend>(context, start, misjudge);
+  }
+  // In place, any move would need a copy of the board. Under a perturbation no cell may be skipped.
   const auto can_do_it = [](const EngineInfo& info) { return info.suits_auto && info.in_place; };
   return std::ranges::find_if(all_engines(), can_do_it)->make(context, start);
 }

@@ -12,7 +12,9 @@
 #include "engine/bytes/byte_pass.hpp"
 #include "engine/cell_set_backend.hpp"
 #include "engine/packed/surface.hpp"
+#include "engine/packed/transfers.hpp"
 #include "engine/parallel_scans.hpp"
+#include "engine/perturber.hpp"
 #include "platform/buffer.hpp"
 
 namespace tilelife::detail {
@@ -56,9 +58,43 @@ class OuterCells {
   std::vector<bool> next_;
 };
 
+/// Noise and fixed cells work on bits, so the board is packed before and after each pass.
+class BytePerturber {
+ public:
+  BytePerturber(const Context& context, const Rect& board, std::uint64_t generation)
+      : context_(context),
+        perturber_(context, board, {context.topology.width(), context.topology.height()}),
+        before_(board.right, board.bottom),
+        after_(board.right, board.bottom),
+        generation_(generation) {}
+
+  [[nodiscard]] static Uint128 bytes_needed(const Context& context, const Rect& board) noexcept {
+    if (context.perturbation.empty()) return 0;
+    return 2 * Bitmap::bytes_needed(board.right, board.bottom) +
+           Perturber::bytes_needed(context, board);
+  }
+
+  void begin(ConstCellView cells) {
+    if (context_.perturbation.has_noise()) transfer(context_, cells, before_.extent(), {}, before_);
+  }
+
+  void finish(CellView cells) {
+    transfer(context_, cells, after_.extent(), {}, after_);
+    perturber_.finish(before_, after_, generation_++);
+    transfer(context_, after_, after_.extent(), {}, cells);
+  }
+
+ private:
+  const Context& context_;
+  Perturber perturber_;
+  Bitmap before_;
+  Bitmap after_;
+  std::uint64_t generation_;
+};
+
 class BytesBackend final : public CellSetBackend, private CellSet {
  public:
-  BytesBackend(Context& context, const CellSet& cells)
+  BytesBackend(Context& context, const CellSet& cells, std::uint64_t generation)
       : CellSetBackend(context),
         board_(cells_of(context.topology)),
         in_place_(context.options.in_place()),
@@ -66,9 +102,10 @@ class BytesBackend final : public CellSetBackend, private CellSet {
     const Uint128 bytes = Uint128(board_.right) * board_.bottom;
     const Uint128 spare_bytes = in_place_ ? pass_.in_place_scratch_bytes() : bytes;
     context.cap.require(
-        bytes + std::max(spare_bytes, (in_place_ ? 0 : bytes) + cells.bytes_held()),
+        bytes + BytePerturber::bytes_needed(context, board_) + std::max(spare_bytes, (in_place_ ? 0 : bytes) + cells.bytes_held()),
         fmt::format("a {}x{} board at one byte a cell", board_.right, board_.bottom));
     outer_.emplace(context, board_);
+    if (!context.perturbation.empty()) perturber_.emplace(context, board_, generation);
     front_ = Buffer(static_cast<std::size_t>(bytes));
     spare_ = Buffer(static_cast<std::size_t>(spare_bytes));
     // By the threads that will step each tile, so that its pages are near them.
@@ -79,6 +116,7 @@ class BytesBackend final : public CellSetBackend, private CellSet {
 
   std::uint64_t advance(std::uint64_t /*remaining*/, StopToken stop) override {
     outer_->compute(view_of(front_));
+    if (perturber_) perturber_->begin(view_of(front_));
     if (in_place_) {
       pass_.step_in_place(view_of(front_), spare_.data());
     } else {
@@ -86,6 +124,7 @@ class BytesBackend final : public CellSetBackend, private CellSet {
       std::swap(front_, spare_);
     }
     outer_->write(view_of(front_));
+    if (perturber_) perturber_->finish(view_of(front_));
     return 1;
   }
 
@@ -142,6 +181,7 @@ class BytesBackend final : public CellSetBackend, private CellSet {
   bool in_place_;
   BytePass pass_;
   std::optional<OuterCells> outer_;  // Made only after the memory cap has been checked.
+  std::optional<BytePerturber> perturber_;
   Buffer front_;
   Buffer spare_;  // The second copy, or in place the scratch.
 };
@@ -149,7 +189,7 @@ class BytesBackend final : public CellSetBackend, private CellSet {
 }  // namespace
 
 std::unique_ptr<Backend> make_bytes_backend(Context& context, const BackendStart& start) {
-  return std::make_unique<BytesBackend>(context, *start.cells);
+  return std::make_unique<BytesBackend>(context, *start.cells, start.generation);
 }
 
 }  // namespace tilelife::detail

@@ -1,6 +1,7 @@
 // The packed engine's backend. The board is a bitmap in reading order, of which only the tiles in
 // flight are sliced, unless the caller keeps taking short steps. It then moves to the strided
-// layout, and stays there until the next long step.
+// layout, and stays there until the next long step. With fixed cells and no noise every step is
+// short.
 
 #include <fmt/format.h>
 
@@ -48,6 +49,16 @@ class PackedBackend final : public Backend {
           "the board with the pattern that it is made from");
       core_.load(start.cells.get(), generation_);
     }
+    if (context.perturbation.empty()) return;
+    if (layout_) {
+      longest_short_call_ = kMaxGeneration;
+      if (!strided_) move_to_strided();
+      strided_->hold_fixed_cells();
+    } else {
+      core_.perturb(std::make_unique<Perturber>(
+          context, board, Size{context.topology.width(), context.topology.height()}));
+    }
+    prepare(kLongRun);
   }
 
   void prepare(std::uint64_t generations) override {

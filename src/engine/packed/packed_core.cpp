@@ -15,14 +15,28 @@ void PackedCore::reshape(const Rect& area, bool in_place) noexcept {
   in_place_ = in_place;
 }
 
+void PackedCore::perturb(std::unique_ptr<const Perturber> perturber) noexcept {
+  direct_.reset();
+  perturber_ = std::move(perturber);
+}
+
+void PackedCore::hold(std::int64_t top, std::int64_t bottom) {
+  if (perturber_ && context_.perturbation.has_fixed_cells()) {
+    perturber_->hold(writable_bitmap(), top, bottom);
+  }
+}
+
 Uint128 PackedCore::bytes_needed() const noexcept {
-  return Bitmap::bytes_needed(area_.width(), area_.height()) * (in_place_ ? 1 : 2) +
+  return Bitmap::bytes_needed(area_.width(), area_.height()) * (steps_in_place() ? 1 : 2) +
+         Perturber::bytes_needed(context_, area_) +
          (is_twisted(context_.topology) ? TwistedBorder::bytes_needed(extent()) : 0);
 }
 
 void PackedCore::prepare(std::uint64_t generations, Uint128 held_bytes, const Route* route) {
+  // A direct pass perturbs its own rows, which a twisted border would then overwrite.
   const bool is_direct =
-      route == nullptr && !in_place_ && direct_.emplace(context_, extent()).suits(generations);
+      !(perturber_ && is_twisted(context_.topology)) && route == nullptr && !steps_in_place() &&
+      direct_.emplace(context_, extent(), perturber_.get()).suits(perturber_ ? 1 : generations);
   if (!is_twisted(context_.topology) || (!is_direct && runner_.unfolds_edges())) {
     border_.reset();
   } else if (!border_) {
@@ -30,13 +44,14 @@ void PackedCore::prepare(std::uint64_t generations, Uint128 held_bytes, const Ro
   }
   if (is_direct) return;
   direct_.reset();
-  runner_.prepare(extent(), at_once(generations), in_place_,
+  runner_.prepare(extent(), at_once(generations), steps_in_place(),
                   route != nullptr && !route->uses_bitmap ? route->bits_per_cell : 1, held_bytes);
 }
 
 void PackedCore::load(const CellSet* cells, std::uint64_t generation) {
   generation_ = generation;
   Bitmap& bitmap = writable_bitmap();
+  if (direct_) runner_.prepare(extent(), kLongRun, false, 1, 0);  // For its tiles.
   const Tiling& tiling = runner_.tiling();
   context_.executor.run_with_affinity(
       tiling.task_count(), [&](std::size_t task, unsigned /*slot*/) {
@@ -86,7 +101,7 @@ bool PackedCore::pass(std::uint64_t generations, const Surface* from, Surface* t
   if (border_) border_->advance(*front_, generations);
   if (from != nullptr && to != nullptr) {
     runner_.run(*from, *to, generations, position, {});
-  } else if (in_place_) {
+  } else if (steps_in_place()) {
     BitmapSurface own(writable_bitmap(), context_.kernels);
     runner_.run(from != nullptr ? *from : own, to != nullptr ? *to : own, generations, position,
                 {});
@@ -101,6 +116,7 @@ bool PackedCore::pass(std::uint64_t generations, const Surface* from, Surface* t
     std::swap(front_, back_);
   }
   if (border_) border_->write(*front_);
+  if (perturber_ && !direct_) perturber_->finish(back_ ? *back_ : *front_, *front_, generation_);
   generation_ += generations;
   ++passes_run_;
   return true;
@@ -110,8 +126,9 @@ std::uint64_t PackedCore::next_depth(std::uint64_t remaining) const noexcept {
   return direct_ ? 1 : runner_.next_depth(at_once(remaining));
 }
 
-// As many of these generations as the edges allow in one pass.
+// As many of these generations as the edges and the perturbation allow in one pass.
 std::uint64_t PackedCore::at_once(std::uint64_t generations) const noexcept {
+  if (perturber_) return 1;
   return border_ ? std::min(generations, TwistedBorder::kDepth) : generations;
 }
 

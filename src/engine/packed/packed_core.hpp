@@ -7,6 +7,7 @@
 #include "engine/packed/direct_pass.hpp"
 #include "engine/packed/pass_runner.hpp"
 #include "engine/packed/twisted_border.hpp"
+#include "engine/perturber.hpp"
 #include "platform/buffer.hpp"
 
 namespace tilelife::detail {
@@ -32,6 +33,18 @@ class PackedCore {
   /// Keeps the scratch. The cells are lost if the area changes.
   void reshape(const Rect& area, bool in_place) noexcept;
 
+  /// Makes the passes honour a perturber of this area, or with null stop doing so. Call prepare()
+  /// next. A perturbed core advances one generation a pass, and takes no route. Under noise it
+  /// keeps two bitmaps, even in place.
+  void perturb(std::unique_ptr<const Perturber> perturber) noexcept;
+
+  /// Gives the fixed cells their states, in these rows of the bitmap or in all.
+  void hold(std::int64_t top, std::int64_t bottom);
+  void hold() { hold(0, area_.height()); }
+
+  /// The cells' generation, on which noise depends.
+  void set_generation(std::uint64_t generation) noexcept { generation_ = generation; }
+
   /// Without the scratch. Check it against the memory cap before anything else.
   [[nodiscard]] Uint128 bytes_needed() const noexcept;
 
@@ -40,8 +53,7 @@ class PackedCore {
   void prepare(std::uint64_t generations, Uint128 held_bytes, const Route* route = nullptr);
 
   /// Fills a new bitmap with `cells`, which lie from (0, 0), or with null kills every cell. The
-  /// threads that will step each part do it, so that its pages are near them. Needs the plan of a
-  /// long run.
+  /// threads that will step each part do it, so that its pages are near them. Call prepare() first.
   void load(const CellSet* cells, std::uint64_t generation);
 
   /// The same without a copy, which is made only if the cells must change while others hold them.
@@ -79,6 +91,9 @@ class PackedCore {
 
  private:
   [[nodiscard]] Rect extent() const noexcept { return {0, 0, area_.width(), area_.height()}; }
+  [[nodiscard]] bool steps_in_place() const noexcept {
+    return in_place_ && !context_.perturbation.has_noise();
+  }
   [[nodiscard]] std::shared_ptr<Bitmap> new_bitmap() const;
   [[nodiscard]] std::uint64_t at_once(std::uint64_t generations) const noexcept;
 
@@ -95,6 +110,7 @@ class PackedCore {
   PassRunner runner_;
   std::optional<DirectPass> direct_;  // Takes the runner's place for the shortest runs.
   std::optional<TwistedBorder> border_;
+  std::unique_ptr<const Perturber> perturber_;
   std::shared_ptr<Bitmap> front_;
   std::shared_ptr<Bitmap> back_;
 };

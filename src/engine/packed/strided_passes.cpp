@@ -5,9 +5,12 @@
 #include <utility>
 
 #include "base/copy_on_write.hpp"
+#include "cells/fixed_cells.hpp"
 #include "engine/packed/cache_budget.hpp"
 #include "engine/packed/direct_pass.hpp"
+#include "engine/packed/transfers.hpp"
 #include "engine/shortcuts.hpp"
+#include "kernel/noise_kernels.hpp"
 #include "platform/machine.hpp"
 
 namespace tilelife::detail {
@@ -37,7 +40,7 @@ std::optional<StridedLayout> StridedPasses::layout_for(const Context& context) {
                                  (options.tile_height() != 0 &&
                                   options.tile_height() < kLeastRowsInTask * StridedLayout::kBands);
   if (options.in_place() || wants_other_tiles || !Shortcuts::are_on(options) || is_twisted(board) ||
-      board.height() < StridedLayout::kLeastHeight) {
+      board.height() < StridedLayout::kLeastHeight || context.perturbation.has_noise()) {
     return std::nullopt;
   }
   constexpr Uint128 kNegligible = 1 << 20;
@@ -60,6 +63,27 @@ StridedPasses::StridedPasses(Context& context, const std::shared_ptr<const Strid
     : context_(context),
       front_(std::const_pointer_cast<StridedBoard>(cells)),
       group_rows_(rows_in_group(cells->layout())) {}
+
+void StridedPasses::hold_fixed_cells() {
+  const StridedLayout& layout = front_->layout();
+  const auto laid_out = [&](const Pattern& mask) -> std::unique_ptr<StridedBoard> {
+    const auto bitmap = cut_mask(mask, front_->extent(), {layout.width, layout.height});
+    if (!bitmap) return nullptr;
+    auto board = std::make_unique<StridedBoard>(layout, context_.kernels);
+    transfer(context_, *bitmap, *board);
+    return board;
+  };
+  dead_ = laid_out(context_.perturbation.keep_dead());
+  alive_ = laid_out(context_.perturbation.keep_alive());
+}
+
+void StridedPasses::hold_rows(std::size_t top, std::size_t bottom) const noexcept {
+  const auto words_of = [top](const StridedBoard* board) {
+    return board != nullptr ? reinterpret_cast<std::uint64_t*>(board->stored_row(top)) : nullptr;
+  };
+  context_.kernels.noise->hold(words_of(back_.get()), words_of(dead_.get()), words_of(alive_.get()),
+                               (bottom - top) * back_->layout().pitch / 8);
+}
 
 void StridedPasses::prepare() {
   const auto bands = static_cast<std::size_t>(count_bands(context_, front_->extent()));
@@ -151,6 +175,7 @@ std::uint64_t StridedPasses::step_rows(std::size_t top, std::size_t bottom,
     // Rows are stepped in pairs, so an odd one is paired with the row before it.
     if (end - first > 1) step(first, (end - first) / 2 * 2);
     if ((end - first) % 2 != 0) step(end - 2, 2);
+    if (dead_ || alive_) hold_rows(std::min(first, end - 2), end);
     if (!counts) continue;
     population += count(first, std::min(end, whole_rows), ~std::uint64_t{0});
     if (end > whole_rows) population += count(whole_rows, end, layout.last_row_mask());

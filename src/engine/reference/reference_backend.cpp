@@ -8,6 +8,7 @@
 #include "cells/word_list.hpp"
 #include "engine/cell_set_backend.hpp"
 #include "engine/parallel_scans.hpp"
+#include "engine/reference/noise.hpp"
 #include "engine/reference/reference.hpp"
 
 namespace tilelife::detail {
@@ -35,21 +36,33 @@ class ReferenceBackend : public CellSetBackend, protected CellSet {
 
 class ReferenceBoard final : public ReferenceBackend {
  public:
-  ReferenceBoard(Context& context, const CellSet& source)
-      : ReferenceBackend(context), width_(extent().right) {
+  ReferenceBoard(Context& context, const BackendStart& start)
+      : ReferenceBackend(context), width_(extent().right), generation_(start.generation) {
+    const CellSet& source = *start.cells;
+    const Perturbation& perturbation = context.perturbation;
     const Uint128 bytes = Uint128(width_) * extent().bottom;
-    context.cap.require(2 * bytes + source.bytes_held(),
+    context.cap.require((perturbation.has_fixed_cells() ? 4 : 2) * bytes + source.bytes_held(),
                         fmt::format("a {}x{} board at one byte a cell", width_, extent().bottom));
     now_.resize(static_cast<std::size_t>(bytes));
     next_.resize(now_.size());
     place(source);
+    if (perturbation.has_fixed_cells()) {
+      dead_ = bytes_of_mask(perturbation.keep_dead());
+      alive_ = bytes_of_mask(perturbation.keep_alive());
+    }
   }
 
   std::uint64_t advance(std::uint64_t /*remaining*/, StopToken stop) override {
     const auto should_stop = [&] { return stop.requested(); };
     if (!reference::step_board(context().rule, context().topology, now_, next_, should_stop))
       return 0;
+    if (context().perturbation.has_noise() && !add_noise(stop)) return 0;
+    for (std::size_t i = 0; i < dead_.size(); ++i) {
+      if (dead_[i] != 0) next_[i] = 0;
+      if (alive_[i] != 0) next_[i] = 1;
+    }
     now_.swap(next_);
+    ++generation_;
     return 1;
   }
 
@@ -58,6 +71,28 @@ class ReferenceBoard final : public ReferenceBackend {
   }
 
  private:
+  [[nodiscard]] std::vector<std::uint8_t> bytes_of_mask(const Pattern& mask) const {
+    std::vector<std::uint8_t> bytes(now_.size());
+    mask.read({}, CellView(bytes.data(), context().topology.width(), context().topology.height()));
+    return bytes;
+  }
+
+  /// Returns false after a stop request.
+  bool add_noise(StopToken stop) {
+    const Perturbation& given = context().perturbation;
+    const reference::Noise noise{given.birth_probability(), given.survival_probability(),
+                                 given.update_probability(), given.flip_probability(),
+                                 given.noise_seed()};
+    const std::uint64_t width = context().topology.width();
+    for (std::size_t i = 0; i < now_.size(); ++i) {
+      if (i % width == 0 && stop.requested()) return false;
+      const bool alive = reference::noisy_state(noise, generation_, i % width, i / width,
+                                                now_[i] != 0, next_[i] != 0);
+      next_[i] = alive ? 1 : 0;
+    }
+    return true;
+  }
+
   void set_cell(Point cell, bool alive) override { now_[cell.y * width_ + cell.x] = alive ? 1 : 0; }
 
   void visit(const Rect& window, SpanVisitor visitor) const override {
@@ -74,8 +109,11 @@ class ReferenceBoard final : public ReferenceBackend {
   }
 
   std::int64_t width_;
+  std::uint64_t generation_;
   std::vector<std::uint8_t> now_;
   std::vector<std::uint8_t> next_;
+  std::vector<std::uint8_t> dead_;  // Both are empty without fixed cells.
+  std::vector<std::uint8_t> alive_;
 };
 
 class ReferencePlane final : public ReferenceBackend {
@@ -138,7 +176,7 @@ class ReferencePlane final : public ReferenceBackend {
 }  // namespace
 
 std::unique_ptr<Backend> make_reference_backend(Context& context, const BackendStart& start) {
-  if (context.topology.is_bounded()) return std::make_unique<ReferenceBoard>(context, *start.cells);
+  if (context.topology.is_bounded()) return std::make_unique<ReferenceBoard>(context, start);
   return std::make_unique<ReferencePlane>(context, start);
 }
 

@@ -1,0 +1,107 @@
+#pragma once
+
+// Many boards of one size, stepped together. The boundary is `dead` or `torus`.
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "tilelife/cell_view.hpp"
+#include "tilelife/export.hpp"
+#include "tilelife/geometry.hpp"
+#include "tilelife/options.hpp"
+#include "tilelife/perturbation.hpp"
+#include "tilelife/rule.hpp"
+#include "tilelife/topology.hpp"
+
+namespace tilelife {
+
+/// `count` boards in the caller's memory. Each is laid out like the first, and starts `stride`
+/// bytes after the one before. Boards that are written may interleave, but not overlap.
+struct ConstBatchView {
+  ConstCellView first;
+  std::size_t count = 0;
+  std::ptrdiff_t stride = 0;
+};
+
+struct BatchView {
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  constexpr operator ConstBatchView() const noexcept { return {first, count, stride}; }
+
+  CellView first;
+  std::size_t count = 0;
+  std::ptrdiff_t stride = 0;
+};
+
+/// Writes to each board of `out` what that of `in` becomes. The two may differ in type and layout,
+/// and may be the same view. Threads divide the boards.
+///
+/// Errors: bad_input, with nothing written, if the sizes or the counts differ, or if the views are
+/// not the same but reach into each other's memory; limit past the memory cap.
+TILELIFE_API void step_batch(const ConstBatchView& in, const BatchView& out,
+                             std::uint64_t generations = 1, const Rule& rule = {},
+                             Boundary boundary = Boundary::dead, const Options& options = {});
+
+/// Boards that stay in the library between steps. Each evolves exactly as a Universe would.
+///
+/// They are stepped in groups of 64, with one board in each bit position, and threads divide the
+/// groups. A group takes the same time however few boards it has, so a few large boards are better
+/// off in universes.
+///
+/// Thread safety: const members may be called from any number of threads; the others need exclusive
+/// use. A batch that was moved from can only be assigned to or destroyed.
+class TILELIFE_API Batch {
+ public:
+  /// `count` dead boards at generation 0.
+  /// Errors: bad_input for a side of 0 or another boundary; unsupported for an engine other than
+  /// `auto` and `packed`; limit past the memory cap.
+  Batch(std::size_t count, Size size, const Rule& rule = {}, Boundary boundary = Boundary::dead,
+        const Options& options = {});
+
+  Batch(Batch&& other) noexcept;
+  Batch& operator=(Batch&& other) noexcept;
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
+  ~Batch();
+
+  /// Copy whole boards, from number `first` on.
+  /// Errors: bad_input if their size is another, or the batch has too few.
+  void write(std::size_t first, const ConstBatchView& boards);
+  void read(std::size_t first, const BatchView& boards) const;
+
+  /// Gives each board a rule of its own.
+  /// Errors: bad_input unless there is one for each; unsupported if they differ and one is not a
+  /// B/S rule of all eight neighbours.
+  void set_rules(const std::vector<Rule>& rules);
+
+  /// As Universe::set_perturbation, for every board. Board i has the noise seed `noise_seeds[i]`
+  /// or, if there are none, the perturbation's seed plus i.
+  /// Errors: also bad_input for another number of seeds.
+  void set_perturbation(const Perturbation& perturbation,
+                        const std::vector<std::uint64_t>& noise_seeds = {});
+
+  /// Noise depends on it. Errors: limit past kMaxGeneration.
+  void set_generation(std::uint64_t generation);
+
+  /// As Universe::step. After a stop, all the boards are at the same generation.
+  std::uint64_t step(std::uint64_t generations = 1, const std::atomic<bool>* stop = nullptr);
+
+  /// Advances as step() does. Returns the populations now and after each `every` generations, as
+  /// rows of count() numbers. Errors: bad_input if `every` is 0; limit past the memory cap.
+  std::vector<std::uint64_t> record(std::uint64_t generations, std::uint64_t every = 1,
+                                    const std::atomic<bool>* stop = nullptr);
+
+  [[nodiscard]] std::vector<std::uint64_t> populations() const;
+
+  [[nodiscard]] std::size_t count() const noexcept;
+  [[nodiscard]] Size size() const noexcept;
+  [[nodiscard]] std::uint64_t generation() const noexcept;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tilelife

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "tilelife/export.hpp"
+#include "tilelife/pattern.hpp"
+
+namespace tilelife {
+
+/// Noise and fixed cells: what becomes of a bounded board's cells once the rule has had its say.
+/// Unlike Options, it changes the result. docs/noise.md has the exact definition.
+///
+/// The probabilities act in the order of their setters, and fixed cells have the last word. A
+/// cell's random number depends on (seed, generation, x, y) alone, in every release.
+///
+/// Setters chain, and copies are cheap. Const members may be called from any number of threads.
+class TILELIFE_API Perturbation {
+ public:
+  /// One that changes nothing.
+  Perturbation() noexcept;
+
+  // Errors, for these four: bad_input for a probability outside [0, 1].
+
+  /// That a birth, or a survival, happens when the rule calls for it. Default: 1.
+  Perturbation& set_birth_probability(double probability);
+  Perturbation& set_survival_probability(double probability);
+
+  /// That a cell takes its new state, and does not keep its old one. Default: 1.
+  Perturbation& set_update_probability(double probability);
+
+  /// That a cell is then inverted. Default: 0.
+  Perturbation& set_flip_probability(double probability);
+
+  /// Default: 0. The noise is independent of a soup, even one with the same seed.
+  Perturbation& set_noise_seed(std::uint64_t seed);
+
+  /// The live cells of `mask` are held dead, or alive. A bounded mask must have the board's size,
+  /// and the cells of any other must lie on the board. No cell may be in both masks. Whatever takes
+  /// the perturbation checks this. An empty Pattern frees the cells again.
+  Perturbation& set_keep_dead(const Pattern& mask);
+  Perturbation& set_keep_alive(const Pattern& mask);
+
+  [[nodiscard]] double birth_probability() const noexcept;
+  [[nodiscard]] double survival_probability() const noexcept;
+  [[nodiscard]] double update_probability() const noexcept;
+  [[nodiscard]] double flip_probability() const noexcept;
+  [[nodiscard]] std::uint64_t noise_seed() const noexcept;
+  [[nodiscard]] Pattern keep_dead() const noexcept;
+  [[nodiscard]] Pattern keep_alive() const noexcept;
+
+  /// Whether a probability differs from its default.
+  [[nodiscard]] bool has_noise() const noexcept;
+
+  /// Whether a mask has a live cell.
+  [[nodiscard]] bool has_fixed_cells() const noexcept;
+
+  /// Whether it has neither.
+  [[nodiscard]] bool empty() const noexcept { return !has_noise() && !has_fixed_cells(); }
+
+ private:
+  struct Values;
+  std::shared_ptr<const Values> values_;
+};
+
+}  // namespace tilelife

@@ -1,0 +1,84 @@
+#include "arrays/batch_checks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+
+#include "base/fail.hpp"
+#include "base/integers.hpp"
+#include "cells/view_access.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+struct BatchAxis {
+  Int128 stride;
+  Int128 steps;  ///< One fewer than its elements.
+};
+
+/// For a view that has cells.
+std::array<BatchAxis, 3> axes_of(const ConstBatchView& view) noexcept {
+  const ConstCellView board = elements_of(view.first);
+  return {{{board.x_stride(), board.width() - 1},
+           {board.y_stride(), board.height() - 1},
+           {view.stride, view.count - 1}}};
+}
+
+/// The addresses from the view's lowest byte to just past its highest.
+std::array<Int128, 2> span_of(const ConstBatchView& view) noexcept {
+  const Int128 start = reinterpret_cast<std::uintptr_t>(view.first.data());
+  std::array<Int128, 2> span{start, start + cell_size(view.first.type())};
+  for (const auto [stride, steps] : axes_of(view)) span[stride < 0 ? 0 : 1] += stride * steps;
+  return span;
+}
+
+/// Whether each axis steps over all that the finer ones cover. Every slice, flip and transpose of
+/// an ordinary array does.
+bool batch_axes_nest(const ConstBatchView& view) noexcept {
+  std::array<BatchAxis, 3> axes = axes_of(view);
+  for (BatchAxis& axis : axes) axis.stride = std::max(axis.stride, -axis.stride);
+  std::ranges::sort(axes, {}, &BatchAxis::stride);
+  Int128 covered = cell_size(view.first.type());
+  for (const auto [stride, steps] : axes) {
+    if (steps != 0 && stride < covered) return false;
+    covered += stride * steps;
+  }
+  return true;
+}
+
+}  // namespace
+
+void check_batch_view(const ConstBatchView& view, bool is_written) {
+  if (view.count == 0 || view.first.empty()) return;
+  check_view(view.first);
+  constexpr Int128 kMost = std::numeric_limits<std::ptrdiff_t>::max();
+  if (view.count > kMost || span_of(view)[1] - span_of(view)[0] > kMost) {
+    fail(ErrorKind::bad_input, "{} boards that are {} bytes apart cannot lie in memory", view.count,
+         view.stride);
+  }
+  if (is_written && view.count > 1 && !batch_axes_nest(view)) {
+    fail(ErrorKind::bad_input, "boards that are {} bytes apart overlap, and cannot be written",
+         view.stride);
+  }
+}
+
+void check_batch_pair(const ConstBatchView& in, const BatchView& out) {
+  check_batch_view(in, /*is_written=*/false);
+  check_batch_view(out, /*is_written=*/true);
+  if (in.count != out.count || in.first.width() != out.first.width() ||
+      in.first.height() != out.first.height()) {
+    fail(ErrorKind::bad_input, "the input is {} boards of {}x{}, but the output is {} of {}x{}",
+         in.count, in.first.width(), in.first.height(), out.count, out.first.width(),
+         out.first.height());
+  }
+  if (in.count == 0 || in.first.empty()) return;
+  if (is_same_view(in.first, out.first) && (in.count == 1 || in.stride == out.stride)) return;
+  if (span_of(in)[0] < span_of(out)[1] && span_of(out)[0] < span_of(in)[1]) {
+    fail(ErrorKind::bad_input,
+         "the input and the output reach into each other's memory; use separate arrays, or the "
+         "very same view for both");
+  }
+}
+
+}  // namespace tilelife::detail

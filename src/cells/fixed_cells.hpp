@@ -1,0 +1,31 @@
+#pragma once
+
+// The masks of a Perturbation.
+
+#include <cstdint>
+#include <memory>
+
+#include "base/function_ref.hpp"
+#include "base/rect.hpp"
+#include "cells/bitmap.hpp"
+#include "tilelife/perturbation.hpp"
+
+namespace tilelife::detail {
+
+/// Errors: unsupported unless the board is bounded or the perturbation empty; bad_input if a mask
+/// does not fit the board, or a cell is in both masks.
+void require_perturbable(const Perturbation& perturbation, const Topology& board);
+
+/// Cuts `area` where it passes an edge of the board. Each piece comes with the board's cell that
+/// its top-left cell stands for on a torus.
+void for_each_wrapped_piece(const Rect& area, Size board,
+                            FunctionRef<void(const Rect& piece, Point on_board)> take);
+
+/// The mask's cells in `area`, which may wrap round the board, moved to (0, 0). Null if the area
+/// has none. Check the bitmap against the memory cap first.
+std::shared_ptr<const Bitmap> cut_mask(const Pattern& mask, const Rect& area, Size board);
+
+/// Gives the fixed cells their states, in a bitmap whose first cell is the board's cell `origin`.
+void hold_fixed_cells(const Perturbation& perturbation, Point origin, Bitmap& cells);
+
+}  // namespace tilelife::detail
