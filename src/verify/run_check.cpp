@@ -21,8 +21,9 @@ namespace {
 constexpr std::uint64_t kLongestStretch = 256;
 
 Pattern future(const Pattern& start, std::uint64_t generations, const Options& options,
-               const std::atomic<bool>* stop) {
+               const Perturbation& perturbation, const std::atomic<bool>* stop) {
   Universe universe(start, options);
+  universe.set_perturbation(perturbation);
   universe.step(generations, stop);
   throw_if_stopped(stop);
   return universe.snapshot();
@@ -45,9 +46,9 @@ Rect surroundings(Point cell, const Topology& topology) {
 
 /// `actual` is wrong, and is what the engine made of `start`.
 Findings locate(const Pattern& start, Pattern actual, const Replay& replay,
-                const std::atomic<bool>* stop) {
+                const Perturbation& perturbation, const std::atomic<bool>* stop) {
   const auto reference = [&](std::uint64_t generations) {
-    return future(start, generations, reference_options(), stop);
+    return future(start, generations, reference_options(), perturbation, stop);
   };
   std::uint64_t generations = actual.generation() - start.generation();
   const bool repeats = diff(replay(start, generations), actual, 0).equal();
@@ -95,6 +96,7 @@ Verdict check_run(Universe& universe, std::uint64_t generations, const std::atom
   Pattern agreed = universe.snapshot();
   last_generation(agreed.generation(), generations);
   Universe reference(agreed, reference_options().set_max_memory(universe.options().max_memory()));
+  reference.set_perturbation(universe.perturbation());
   std::uint64_t stretches = 0;
   try {
     for (std::uint64_t done = 0; done < generations; ++stretches) {
@@ -107,7 +109,7 @@ Verdict check_run(Universe& universe, std::uint64_t generations, const std::atom
       throw_if_stopped(stop);
       Pattern reached = universe.snapshot();
       if (!diff(reference.snapshot(), reached, 0).equal()) {
-        Findings findings = locate(agreed, std::move(reached), replay, stop);
+        Findings findings = locate(agreed, std::move(reached), replay, universe.perturbation(), stop);
         const Options ran =
             universe.options().set_engine(universe.engine()).set_isa(universe.isa());
         findings.report += fmt::format("\nThe input is generation {}. The kernel was {}.\n",
@@ -136,7 +138,7 @@ Verdict verify_run(Universe& universe, std::uint64_t generations, const std::ato
   using namespace detail::verifier;
   return check_run(universe, generations, stop, progress,
                    [&](const Pattern& start, std::uint64_t count) {
-                     return future(start, count, universe.options(), stop);
+                     return future(start, count, universe.options(), universe.perturbation(), stop);
                    });
 }
 
