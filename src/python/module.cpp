@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "engine/engine_table.hpp"
 #include "io/pickle.hpp"
@@ -36,8 +39,8 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
 }
 
 /// Whether one call of a Stepper, which nothing can interrupt, is over within a second or a pass.
-bool is_brief(ConstCellView cells, std::uint64_t generations, Engine engine) {
-  const bool packs = detail::engine_info(engine).has_packed_core;
+bool is_brief(ConstCellView cells, std::uint64_t generations, Engine engine, bool is_perturbed) {
+  const bool packs = detail::engine_info(engine).has_packed_core && !is_perturbed;
   const auto padded = [](std::size_t side) { return std::max(static_cast<double>(side), 64.0); };
   const double updates =
       padded(cells.width()) * padded(cells.height()) * static_cast<double>(generations);
@@ -46,7 +49,8 @@ bool is_brief(ConstCellView cells, std::uint64_t generations, Engine engine) {
 }
 
 void step_array(const py::object& array, const py::object& result, std::uint64_t generations,
-                const Rule& rule, std::string_view boundary_name, const Options& options) {
+                const Rule& rule, std::string_view boundary_name, const Options& options,
+                const Perturbation* perturbation, std::uint64_t generation) {
   const LentArray in(array, "the array", LentArray::kRead);
   const LentArray out(result, "out", LentArray::kWrite);
   const Boundary boundary = parse_boundary(boundary_name);
@@ -54,14 +58,25 @@ void step_array(const py::object& array, const py::object& result, std::uint64_t
   {
     const GilReleased released;
     // With no generations, this still checks the arguments.
-    const bool brief = is_brief(in.view(), generations, options.engine());
-    step(in.view(), out.view(), brief ? generations : 0, rule, boundary, options);
+    const bool brief = is_brief(in.view(), generations, options.engine(), perturbation != nullptr);
+    if (perturbation == nullptr) {
+      step(in.view(), out.view(), brief ? generations : 0, rule, boundary, options);
+    } else {
+      Stepper stepper(rule, boundary, options);
+      stepper.set_perturbation(*perturbation);
+      stepper.set_generation(generation);
+      stepper.step(in.view(), out.view(), brief ? generations : 0);
+    }
     if (brief) return;
     start = Pattern(in.view());
     start.set_rule(rule).set_topology({boundary, in.view().width(), in.view().height()});
+    start.set_generation(generation);
   }
   SharedUniverse universe(start, options);
   start = {};
+  if (perturbation != nullptr) {
+    universe.with_lock([&](Universe& life) { life.set_perturbation(*perturbation); });
+  }
   universe.step(generations);
   universe.with_lock([&](const Universe& life) { life.read({}, out.view()); });
 }
@@ -69,15 +84,22 @@ void step_array(const py::object& array, const py::object& result, std::uint64_t
 /// Ghost cells limit a step to few generations, so it needs no way to be interrupted.
 void step_block(const py::object& array, const py::object& result, std::uint64_t generations,
                 const Rule& rule, const Options& options, std::size_t depth,
-                std::array<bool, 4> walls, int region) {
+                std::array<bool, 4> walls, int region, const Perturbation* perturbation,
+ std::uint64_t generation, std::optional<std::pair<std::array<std::int64_t, 2>, Sides>> position) {
   const LentArray in(array, "the array", LentArray::kRead);
   const LentArray out(result, "out", LentArray::kWrite);
   Ghosts ghosts(depth);
   for (std::size_t side = 0; side < walls.size(); ++side)
     ghosts.set_wall(static_cast<Side>(side), walls[side]);
   const GilReleased released;
-  Stepper(rule, Boundary::dead, options)
-      .step(in.view(), out.view(), generations, ghosts, static_cast<Region>(region));
+  Stepper stepper(rule, Boundary::dead, options);
+  if (perturbation != nullptr) stepper.set_perturbation(*perturbation);
+  stepper.set_generation(generation);
+  if (position) {
+    const auto [origin, board] = *position;
+    stepper.set_position({origin[0], origin[1]}, {board[0], board[1]});
+  }
+  stepper.step(in.view(), out.view(), generations, ghosts, static_cast<Region>(region));
 }
 
 void bind_settings(py::module_& module) {
@@ -158,6 +180,13 @@ void bind_pattern(py::module_& module) {
            [](const Pattern& self) { return py::bytes(with_cells(self, detail::serialize)); })
       .def(
           "equals", [](const Pattern& a, const Pattern& b) { return a == b; }, WithoutGil())
+      .def("densities",
+           [](const Pattern& self, std::int64_t x, std::int64_t y, int log2_scale,
+              const py::object& array) {
+             const LentArray out(array, "out", LentArray::kWrite);
+             const GilReleased released;
+             self.densities({x, y}, log2_scale, out.view());
+           })
       .def("with_rule", [](Pattern copy, const Rule& rule) { return copy.set_rule(rule); })
       .def(
           "centred_on", [](Pattern copy, const Topology& board) { return copy.centre_on(board); },
@@ -200,6 +229,10 @@ void bind_universe(py::module_& module) {
              self.with_lock([&](Universe& life) { life.place({x, y}, pattern); });
            })
       .def("record", record)
+      .def("set_perturbation",
+           [](Self& self, const Perturbation& perturbation) {
+             self.with_lock([&](Universe& life) { life.set_perturbation(perturbation); });
+           })
       .def("combine",
            [](Self& self, int operation, const Pattern& other,
               std::optional<std::array<std::int64_t, 2>> by) {
@@ -238,6 +271,17 @@ void bind_universe(py::module_& module) {
       .def("engine",
            [](Self& self) { return to_string(self.with_lock(std::mem_fn(&Universe::engine))); })
       .def("threads", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::threads)); });
+}
+
+auto diff_patterns(const Pattern& a, const Pattern& b, std::size_t max_listed) {
+  const Difference found = diff(a, b, max_listed);
+  std::vector<std::tuple<std::int64_t, std::int64_t, bool>> cells;
+  for (const auto& [position, alive_in_a] : found.first_cells()) {
+    cells.emplace_back(position.x, position.y, alive_in_a);
+  }
+  return std::tuple(to_string(found.only_in_a()), to_string(found.only_in_b()), cells,
+                    to_string(found.relation()), std::pair(found.shift().x, found.shift().y),
+                    found.report());
 }
 
 /// Warnings are added to the list. It and the checker must outlive the options.
@@ -282,10 +326,12 @@ PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(translate);
   bind_settings(module);
   bind_pattern(module);
+  bind_batch(module);
   bind_universe(module);
   bind_verify(module);
   module.def("step", step_array);
   module.def("step_block", step_block);
+  module.def("diff", diff_patterns, WithoutGil());
   module.def("load", load_file);
   module.def("save", save_file);
   module.def("version", version);

@@ -159,7 +159,6 @@ class Run final : private Simulation {
     // The search overshoots and goes back, so these need a straight run to the end that it found.
     last_ = generation();
     universe_ = Universe(start, options_);
-    universe_->set_perturbation(perturbation_);
     run_straight(stop);
   }
 

@@ -50,12 +50,16 @@ Perturbation read_noise(const Arguments& arguments) {
   if (arguments.has("--noise-seed") && !has_probability) {
     refuse("--noise-seed needs a probability, such as --update-probability");
   }
-  if (arguments.has("--until-periodic") && noise.has_noise()) {
+  const bool seeks_period = arguments.has("--until-periodic");
+  if (seeks_period && noise.has_noise()) {
     refuse("--until-periodic cannot be used with noise, under which a board that repeats once need "
            "not repeat again");
   }
   for (const char* const name : {"--keep-dead", "--keep-alive"}) {
     if (arguments.text(name) == "-") refuse("{} needs the name of a file", name);
+    if (seeks_period && arguments.has(name)) {
+      refuse("--until-periodic cannot be used with {}: the search replays the rule alone", name);
+    }
   }
   return noise;
 }

@@ -6,18 +6,25 @@ Arrays are indexed `[y, x]`, and any nonzero element is alive. Elsewhere x comes
 from . import _core
 from ._arguments import LimitError
 from ._arrays import step
+from ._batch import Batch
 from ._bits import Bits
 from ._cells import Box, Pattern, Universe
+from ._diff import Difference, diff
 from ._files import load, save
+from ._perturbation import Perturbation
 from ._verify import Verdict, verify
 
 __all__ = [
+    "Batch",
     "Bits",
     "Box",
+    "Difference",
     "LimitError",
     "Pattern",
+    "Perturbation",
     "Universe",
     "Verdict",
+    "diff",
     "load",
     "save",
     "step",

@@ -41,7 +41,7 @@ def sides(name: str, size: Size) -> tuple[int, int]:
     return count(name, width), count(name, height)
 
 
-def text(name: str, value: str) -> str:
+def text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a string, not {type(value).__name__}")
     return value

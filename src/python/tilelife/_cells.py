@@ -24,8 +24,10 @@ from ._arguments import (
     topology_from,
 )
 from ._bits import Bits
+from ._perturbation import Perturbation, native_perturbation
+from ._picture import picture_of
 
-_PICKLE_VERSION = 1
+_PICKLE_VERSION = 2  # It adds a perturbation. Cells that have none still write version 1.
 _OPERATIONS = ("and", "or", "xor", "and_not")
 _MEASURES = ("population", "births", "deaths", "bounds")
 _Self = TypeVar("_Self", bound="Cells")
@@ -139,9 +141,14 @@ class Cells:
             return self._native, None
         return self._native.snapshot(), self._native.options()
 
+    def _perturb(self, perturbation: Perturbation | None) -> None:
+        if isinstance(self, Universe) and perturbation is not None:
+            self.perturbation = perturbation
+
     def __copy__(self: _Self) -> _Self:  # noqa: PYI019 - Self needs Python 3.11.
         other = object.__new__(type(self))
         other._start_from(*self._parts())
+        other._perturb(getattr(self, "_perturbation", None))
         getattr(other, "__dict__", {}).update(getattr(self, "__dict__", {}))  # Of a subclass.
         return other
 
@@ -153,14 +160,21 @@ class Cells:
     def __getstate__(self) -> tuple[Any, ...]:
         """A stored format, which later releases must read."""
         pattern, options = self._parts()
-        return _PICKLE_VERSION, pattern.serialize(), options, getattr(self, "__dict__", {})
+        state = pattern.serialize(), options, getattr(self, "__dict__", {})
+        perturbation = getattr(self, "_perturbation", None)
+        return (1, *state) if perturbation is None else (_PICKLE_VERSION, *state, perturbation)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] != _PICKLE_VERSION:
+        if state[0] not in (1, _PICKLE_VERSION):
             raise ValueError(f"a later tilelife made this pickle, of version {state[0]}; upgrade")
-        _, data, options, attributes = state
+        _, data, options, attributes = state[:4]
         self._start_from(_core.Pattern.deserialize(data), options)
+        self._perturb(state[4] if state[0] > 1 else None)
         getattr(self, "__dict__", {}).update(attributes)
+
+    def _repr_png_(self) -> bytes:
+        """What a notebook shows."""
+        return picture_of(self._parts()[0])
 
     def __repr__(self) -> str:
         return (
@@ -227,7 +241,7 @@ class Universe(Cells):
     """
 
     __module__ = "tilelife"
-    __slots__ = ()
+    __slots__ = ("_perturbation",)
     _native: _core.Universe
 
     def __init__(
@@ -241,9 +255,21 @@ class Universe(Cells):
         engine: str = "auto",
         threads: int = 0,
         max_memory: int = 0,
+        perturbation: Perturbation | None = None,
     ) -> None:
         start = Pattern(cells, rule=rule, boundary=boundary, size=size, topology=topology)
         self._native = _core.Universe(start._native, options_from(engine, threads, max_memory))
+        self._perturb(perturbation)
+
+    @property
+    def perturbation(self) -> Perturbation | None:
+        """The noise and fixed cells. It may be replaced between steps."""
+        return getattr(self, "_perturbation", None)
+
+    @perturbation.setter
+    def perturbation(self, perturbation: Perturbation | None) -> None:
+        self._native.set_perturbation(native_perturbation(perturbation))
+        self._perturbation = perturbation
 
     def step(self, generations: int = 1) -> None:
         """After Ctrl-C or an error the cells hold a whole generation; `generation` says which."""
