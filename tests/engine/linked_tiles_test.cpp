@@ -83,5 +83,17 @@ TEST(TwistedEdges, HalosCrossThemIfTheRuleLooksTheSameInTheirMirrors) {
   }
 }
 
+TEST(TwistedEdges, OtherwiseTheThreadsShareTheBorder) {
+  for (const char* const grid :
+       {":S1537", ":K1600*+1,1541", ":K1030,2000*", ":C1024,1025", ":T1100+3,1030"}) {
+    const Pattern start = soup_on(Topology(grid), 3, random_map(2));
+    const Pattern expected = future_by_bytes(start, 17);
+    Universe life(start, Options().set_engine(Engine::packed).set_threads(3));
+    life.step(16);
+    life.step();
+    EXPECT_EQ(life.digest(), expected.digest()) << grid;
+  }
+}
+
 }  // namespace
 }  // namespace tilelife::test

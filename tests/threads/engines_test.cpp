@@ -45,8 +45,8 @@ TEST(Threads, DenseBoards) {
   }
 }
 
-TEST(Threads, LinkedTiles) {
-  for (const char* grid : {":T1024,256", ":K1100*,200"}) {
+TEST(Threads, LinkedTilesAndTwistedBorders) {
+  for (const char* grid : {":T1024,256", ":K1100*,200", ":S1030"}) {
     const Pattern start = soup_on(Topology(grid), 1);
     expect_shared_run(start,
                       future(start, 100, Options().set_engine(Engine::packed).set_threads(1)), 100,

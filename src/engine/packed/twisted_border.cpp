@@ -1,186 +1,54 @@
 #include "engine/packed/twisted_border.hpp"
 
 #include <algorithm>
-
-#include "base/bits.hpp"
-#include "cells/view_access.hpp"
-#include "rule/rule_table.hpp"
+#include <cstdlib>
 
 namespace tilelife::detail {
 namespace {
 
-using BitSquare = std::array<std::uint64_t, 64>;
+/// Of each edge. Less would not fill a strip.
+constexpr std::int64_t kLeastInPiece = 512;
 
-/// Swaps the two off-diagonal quarters of every square of this side, and goes on to smaller ones.
-template <std::size_t kSide = 64>
-void transpose_square(BitSquare& rows) noexcept {
-  constexpr std::size_t kHalf = kSide / 2;
-  constexpr std::uint64_t kLeftHalves = ~std::uint64_t{0} / ((std::uint64_t{1} << kHalf) + 1);
-  for (std::size_t top = 0; top < rows.size(); top += kSide) {
-    for (std::size_t y = top; y < top + kHalf; ++y) {
-      const std::uint64_t differing = (rows[y] >> kHalf ^ rows[y + kHalf]) & kLeftHalves;
-      rows[y] ^= differing << kHalf;
-      rows[y + kHalf] ^= differing;
-    }
-  }
-  if constexpr (kHalf > 1) transpose_square<kHalf>(rows);
-}
-
-std::uint64_t word_at(const std::uint8_t* bytes) noexcept {
-  return load_element<std::uint64_t>(bytes);
-}
-
-/// The first 32 and the last 32 cells of a row as one word, or all of a row that fits in one.
-class RowEnds {
- public:
-  explicit RowEnds(std::int64_t width) noexcept
-      : whole_(width <= 64), last_word_(ceil_div(width, 8) - 8), padding_(floor_mod(-width, 8)) {}
-
-  [[nodiscard]] std::uint64_t read(const std::uint8_t* row) const noexcept {
-    if (whole_) return word_at(row);
-    return (word_at(row) & low_bits(32)) | (word_at(row + last_word_) << padding_ & ~low_bits(32));
-  }
-
-  /// Writes only the cells that the cut cannot have spoiled.
-  void write(std::uint8_t* row, std::uint64_t ends) const noexcept {
-    if (whole_) return store_element(row, ends);
-    blend(row, ends, low_bits(TwistedBorder::kDepth));
-    blend(row + last_word_, ends >> padding_, ~low_bits(64 - TwistedBorder::kDepth) >> padding_);
-  }
-
- private:
-  static void blend(std::uint8_t* to, std::uint64_t bits, std::uint64_t mask) noexcept {
-    store_element(to, (word_at(to) & ~mask) | (bits & mask));
-  }
-
-  bool whole_;
-  std::int64_t last_word_;  // The offset of the row's last eight bytes,
-  std::int64_t padding_;    // and how many of their bits lie past the width.
-};
-
-void copy_line(std::uint8_t* to, const std::uint8_t* from, std::int64_t length) noexcept {
-  copy_bits(to, 0, from, 0, static_cast<std::size_t>(length));
-}
-
-/// Bit i of `to` becomes bit (i + by) % length of the string that starts at `first_bit`.
-void copy_rotated(std::uint8_t* to, const std::uint8_t* from, std::size_t first_bit,
-                  std::int64_t length, std::int64_t by) noexcept {
-  const auto wrapped = static_cast<std::size_t>(floor_mod(by, length));
-  const std::size_t rest = static_cast<std::size_t>(length) - wrapped;
-  copy_bits(to, 0, from, first_bit + wrapped, rest);
-  copy_bits(to, rest, from, first_bit, wrapped);
+std::int64_t most_pieces(const Rect& board) noexcept {
+  return std::max<std::int64_t>(1, std::min(board.right, board.bottom) / kLeastInPiece);
 }
 
 }  // namespace
 
-TwistedBorder::TwistedBorder(const Context& context, const Rect& board)
-    : context_(context),
-      joins_(joins_of(context.topology)),
-      rows_(board.right, board.bottom, context.rule),
-      columns_(board.bottom, board.right, transposed_rule(context.rule)),
-      reversed_(static_cast<std::size_t>(ceil_div(std::max(board.right, board.bottom), 64))) {
-  for (std::size_t i = 0; i < corners_.size(); ++i) {
-    const Point outside{i % 2 == 0 ? -1 : board.right, i < 2 ? -1 : board.bottom};
-    corners_[i] = cell_seen_at(context.topology, outside).value_or(Point{});
-  }
-}
-
-Uint128 TwistedBorder::bytes_needed(const Rect& board) noexcept {
-  return EdgeStrip::bytes_needed(board.right, board.bottom) +
-         EdgeStrip::bytes_needed(board.bottom, board.right) +
-         Bitmap::bytes_needed(std::max(board.right, board.bottom), 1);
-}
-
-void TwistedBorder::advance(const Bitmap& board, std::uint64_t generations) noexcept {
-  read(board);
-  for (; generations != 0; --generations) {
-    fetch_ghosts();
-    rows_.step(context_.kernels);
-    columns_.step(context_.kernels);
-  }
-}
-
-void TwistedBorder::read(const Bitmap& board) noexcept {
-  for (std::int64_t i = 0; i < rows_.lines(); ++i) {
-    copy_line(rows_.line(i), board.row(rows_.board_line(i)), board.width());
-  }
-  const RowEnds ends(board.width());
-  for (std::int64_t top = 0; top < board.height(); top += 64) {
-    BitSquare square{};
-    for (std::int64_t y = top; y < std::min(top + 64, board.height()); ++y) {
-      square[y - top] = ends.read(board.row(y));
-    }
-    transpose_square(square);
-    for (std::int64_t i = 0; i < columns_.lines(); ++i) {
-      store_element(columns_.line(i) + top / 8, square[i]);
-    }
-  }
-}
-
-void TwistedBorder::write(Bitmap& board) const noexcept {
-  const std::int64_t depth = std::min<std::int64_t>(kDepth, rows_.lines());
-  for (std::int64_t i = 0; i < depth; ++i) {
-    for (const std::int64_t line : {i, rows_.lines() - 1 - i}) {
-      copy_line(board.row(rows_.board_line(line)), rows_.line(line), board.width());
-    }
-  }
-  const RowEnds ends(board.width());
-  for (std::int64_t top = 0; top < board.height(); top += 64) {
-    BitSquare square{};
-    for (std::int64_t i = 0; i < columns_.lines(); ++i) {
-      square[i] = word_at(columns_.line(i) + top / 8);
-    }
-    transpose_square(square);
-    for (std::int64_t y = top; y < std::min(top + 64, board.height()); ++y) {
-      ends.write(board.row(y), square[y - top]);
-    }
-  }
-}
-
-void TwistedBorder::fetch_ghosts() noexcept {
-  if (context_.topology.boundary() == Boundary::sphere) {
-    const auto fetch = [](EdgeStrip& strip, const EdgeStrip& crossing) {
-      copy_line(strip.line(-1), crossing.first_line(), strip.length());
-      copy_line(strip.line(strip.lines()), crossing.last_line(), strip.length());
-    };
-    fetch(rows_, columns_);
-    fetch(columns_, rows_);
-  } else {
-    fetch_across(rows_, joins_.top_and_bottom);
-    fetch_across(columns_, joins_.left_and_right);
-  }
-  rows_.copy_ends(columns_);
-  columns_.copy_ends(rows_);
-
-  const auto corner = [&](std::size_t index) { return edge_cell(corners_[index]); };
-  rows_.set_ends(-1, corner(0), corner(1));
-  rows_.set_ends(rows_.lines(), corner(2), corner(3));
-  columns_.set_ends(-1, corner(0), corner(2));
-  columns_.set_ends(columns_.lines(), corner(1), corner(3));
-}
-
-/// Each ghost line shows the opposite edge.
-void TwistedBorder::fetch_across(EdgeStrip& strip, Join join) noexcept {
-  const std::int64_t length = strip.length();
-  const auto fetch = [&](std::uint8_t* ghosts, const std::uint8_t* edge, std::int64_t shift) {
-    if (!join.mirrored) return copy_rotated(ghosts, edge, 0, length, shift);
-    const auto words = static_cast<std::size_t>(ceil_div(length, 64));
-    for (std::size_t i = 0; i < words; ++i) {
-      reversed_[words - 1 - i] = __builtin_bswap64(mirror_bytes(word_at(edge + 8 * i)));
-    }
-    copy_rotated(ghosts, bytes_of(reversed_.data()), 64 * words - static_cast<std::size_t>(length),
-                 length, join.shift);
+TwistedBorder::TwistedBorder(const Context& context, const Rect& board) : context_(context) {
+  const auto keeps_stretches = [](Join join) {
+    return join.shift == 0 || (join.mirrored && std::abs(join.shift) == 1);
   };
-  fetch(strip.line(-1), strip.last_line(), -join.shift);
-  fetch(strip.line(strip.lines()), strip.first_line(), join.shift);
+  const auto [across, down] = joins_of(context.topology);
+  std::int64_t pieces = keeps_stretches(across) && keeps_stretches(down) ? most_pieces(board) : 1;
+  if (pieces > 1) pieces = std::min<std::int64_t>(pieces, context.executor.threads());
+  for (std::int64_t i = 0; i < pieces; ++i) pieces_.emplace_back(context, board, i, pieces);
 }
 
-bool TwistedBorder::edge_cell(Point cell) const noexcept {
-  const auto x = static_cast<std::size_t>(cell.x);
-  if (cell.y == 0) return test_bit(rows_.first_line(), x);
-  if (cell.y == columns_.length() - 1) return test_bit(rows_.last_line(), x);
-  return test_bit(x == 0 ? columns_.first_line() : columns_.last_line(),
-                  static_cast<std::size_t>(cell.y));
+// Margins and padding add less than half to what one piece would take.
+Uint128 TwistedBorder::bytes_needed(const Rect& board) noexcept {
+  const Uint128 bytes = EdgeStrip::bytes_needed(board.right, board.bottom) +
+                        EdgeStrip::bytes_needed(board.bottom, board.right) +
+                        Bitmap::bytes_needed(std::max(board.right, board.bottom), 1);
+  return most_pieces(board) == 1 ? bytes : bytes + bytes / 2;
+}
+
+void TwistedBorder::advance(const Bitmap& board, std::uint64_t generations) {
+  context_.executor.run(pieces_.size(), [&](std::size_t i, unsigned /*slot*/) {
+    pieces_[i].advance(board, generations);
+  });
+}
+
+// Each row is written by one thread, since the pieces' parts of a row may share a byte.
+void TwistedBorder::write(Bitmap& board) const {
+  const std::int64_t rows = std::min(2 * BorderPiece::kDepth, board.height());
+  context_.executor.run(pieces_.size(), [&](std::size_t task, unsigned /*slot*/) {
+    pieces_[task].write_row_ends(board);
+    for (auto i = static_cast<std::int64_t>(task); i < rows; i += std::ssize(pieces_)) {
+      const std::int64_t y = i < BorderPiece::kDepth ? i : board.height() - rows + i;
+      for (const BorderPiece& piece : pieces_) piece.write_row(board, y);
+    }
+  });
 }
 
 }  // namespace tilelife::detail
