@@ -16,6 +16,7 @@ dependencies:
   - libhwy >=1.0.3
   - nlohmann_json
   - tbb-devel >=2021
+  - xbyak
   - zlib
   # The program
   - cli11 >=2

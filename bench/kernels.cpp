@@ -3,6 +3,7 @@
 #include "kernel/kernels.hpp"
 
 #include "engine/packed/cache_budget.hpp"
+#include "kernel/compiled/adaptive_rule.hpp"
 #include "platform/buffer.hpp"
 #include "suite.hpp"
 
@@ -33,6 +34,14 @@ void step_sliced(benchmark::State& state, const Kernels& kernels, const KernelRu
     kernels.step_sliced(even, odd + kRowBytes, rows, seams, rule);
     kernels.step_sliced(odd, even + kRowBytes, rows, seams, rule);
   });
+}
+
+void step_compiled(benchmark::State& state, const Kernels& kernels, const Rule& rule) {
+  constexpr double kEndlessWork = 1e18;
+  detail::AdaptiveRule compiled(rule);
+  compiled.expect_work(kEndlessWork, kernels.lanes);
+  if (compiled.walks == nullptr) return state.SkipWithError("no code is generated for it");
+  step_sliced(state, kernels, compiled);
 }
 
 void slice_and_unslice(benchmark::State& state, const Kernels& kernels) {
@@ -78,6 +87,8 @@ void add_kernel_benchmarks() {
     add_for_isa("kernel/von_neumann", step_sliced, KernelRule(Rule("B2/S013V")));
     add_for_isa("kernel/hexagonal", step_sliced, KernelRule(Rule("B2/S34H")));
     add_for_isa("kernel/isotropic", step_sliced, KernelRule(Rule("B2-a/S12")));
+    add_for_isa("kernel/compiled_highlife", step_compiled, Rule("B36/S23"));
+    add_for_isa("kernel/compiled_isotropic", step_compiled, Rule("B2-a/S12"));
     add_for_isa("kernel/bytes", step_bytes, KernelRule());
     add_for_isa("kernel/bytes_isotropic", step_bytes, KernelRule(Rule("B2-a/S12")));
     add_for_isa("convert/slice", slice_and_unslice);

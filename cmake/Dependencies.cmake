@@ -24,6 +24,8 @@ set(pin_ZLIB https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.
   9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23 -DNAME=z)
 set(pin_nlohmann_json https://github.com/nlohmann/json/archive/refs/tags/v3.11.3.tar.gz
   0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406 -DJSON_BuildTests=OFF)
+set(pin_xbyak https://github.com/herumi/xbyak/archive/refs/tags/v7.24.2.tar.gz
+  5afccb2961576cd42c3d1e5370cb566838ee80140d3d43bdec0e31dcbd6510a9)
 set(pin_CLI11 https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.4.1.tar.gz
   73b7ec52261ce8fe980a29df6b4ceb66243bb0b779451dbd3d014cfec9fdbb58
   -DCLI11_BUILD_DOCS=OFF -DCLI11_BUILD_EXAMPLES=OFF -DCLI11_BUILD_TESTS=OFF)

@@ -2,7 +2,7 @@
 # The Debian 12 packages that ./dev needs, and how it gets them.
 
 build_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev libfmt-dev zlib1g-dev nlohmann-json3-dev
-  libcli11-dev libpng-dev libgif-dev)
+  libxbyak-dev libcli11-dev libpng-dev libgif-dev)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(ccache libgtest-dev librapidcheck-dev libbenchmark-dev golly netpbm time gfortran pkgconf
   dpkg-dev file groff-base python3-dev python3-numpy python3-venv "${mpi_packages[@]}")
@@ -76,9 +76,9 @@ unpack_arm64_libraries() (
 unpack_dependency_sources() (
   local folder=$1 name mirror url hash
   local -A sources=([TBB]=onetbb [HWY]=highway [FMT]=fmtlib [ZLIB]=zlib [NLOHMANN_JSON]=nlohmann-json3
-    [CLI11]=cli11 [PNG]=libpng1.6 [GIF]=giflib)
+    [XBYAK]=xbyak [CLI11]=cli11 [PNG]=libpng1.6 [GIF]=giflib)
   for name in "${!sources[@]}"; do echo "-DFETCHCONTENT_SOURCE_DIR_TILELIFE_$name=$folder/$name"; done
-  [[ ! -e $folder/unpacked ]] || return 0
+  [[ $(cat "$folder/unpacked" 2>/dev/null) != "${sources[*]}" ]] || return 0
   exec >&2
   set -e
   echo "dev: unpacking Debian 13's sources of ${sources[*]}"
@@ -99,5 +99,5 @@ unpack_dependency_sources() (
     mkdir "../$name"
     tar -xf "$name.archive" -C "../$name" --strip-components 1
   done
-  touch "$folder/unpacked"
+  echo "${sources[*]}" >"$folder/unpacked"
 )

@@ -6,6 +6,10 @@ target_include_directories(tilelife_objects PUBLIC . ../include)
 # Of Highway and nlohmann/json, only the headers are used.
 target_link_libraries(tilelife_objects PUBLIC ${private_dependencies} hwy::hwy
   PRIVATE nlohmann_json::nlohmann_json)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64)$")  # Xbyak too is only headers.
+  tilelife_require_packages(xbyak)
+  target_link_libraries(tilelife_objects PRIVATE xbyak::xbyak)
+endif()
 foreach(folder base platform rule topology cells kernel parallel engine arrays io
     bench diff periods verify capi)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)

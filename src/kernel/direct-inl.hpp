@@ -120,7 +120,14 @@ HWY_NOINLINE void step_groups(const BitBand band, const KernelRule& rule) {
 
     walk_down(RowGroup<Row, Column::first>{in, above, below, out, band, 0, 0 < stream_until}, kRows,
               circuit);
-    for (std::size_t word = kLanes; word < last; word += kLanes) {
+    // A compiled rule takes evenly spaced rows, and does not stream.
+    const Walks* const walks = at_top || at_bottom || is_aligned ? nullptr : rule.walks_for(kLanes);
+    std::size_t word = kLanes;
+    for (; walks != nullptr && word < last; word += kLanes) {
+      const std::uint64_t* const top = in.front() + word;
+      walks->words(top - 1, top, top + 1, out + word, 8 * band.pitch_words, kRows, kWholeWords);
+    }
+    for (; word < last; word += kLanes) {
       walk_down(
           RowGroup<Row, Column::inner>{in, above, below, out, band, word, word < stream_until},
           kRows, circuit);

@@ -1,20 +1,30 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
+#include "kernel/compiled/walks.hpp"
 #include "rule/totalistic.hpp"
 
 namespace tilelife::detail {
 
 /// A rule in the forms that the kernels read. A plain value.
 struct KernelRule {
-  /// The cheapest circuit that can run it.
+  /// The cheapest of the built-in circuits that can run it.
   enum class Kind { life, totalistic, table };
 
   explicit KernelRule(const Rule& rule = {}) noexcept;
 
+  /// Null unless the rule has been compiled for vectors of this many words.
+  [[nodiscard]] const Walks* walks_for(std::size_t lanes) const noexcept {
+    return walks != nullptr && walks->lanes == lanes ? walks : nullptr;
+  }
+
   Kind kind;
+
+  /// The rule's own machine code, which the kernels prefer. AdaptiveRule sets it and owns it.
+  const Walks* walks = nullptr;
 
   /// Unless the kind is `table`.
   Totalistic counts;

@@ -106,56 +106,92 @@ class GhostRows {
   Vec bottom_lane_;
 };
 
-template <class Ops, class Circuit>
-HWY_INLINE void step_column(const NarrowLayout& layout, std::size_t column,
-                            const std::uint64_t* cells, std::uint64_t* next,
-                            const Circuit& circuit) {
-  using Row = typename Circuit::Row;
-  const bool is_first = column == 0;
-  const bool is_last = column + 1 == layout.columns;
-  const std::size_t zeros = layout.columns;
-  const std::size_t before_first = layout.wrap_x ? layout.columns - 1 : zeros;
-  const std::size_t after_last = layout.wrap_x ? 0 : zeros;
-  const std::uint64_t* const before =
-      cells + (is_first ? before_first : column - 1) * layout.column_words;
-  const std::uint64_t* const after =
-      cells + (is_last ? after_last : column + 1) * layout.column_words;
-  const std::size_t at = column * layout.column_words;
+/// Where a column and its neighbours start, and the last bit of each word that is on the board.
+struct ColumnPlace {
+  HWY_INLINE ColumnPlace(const NarrowLayout& layout, std::size_t column)
+      : at(column * layout.column_words) {
+    const bool is_first = column == 0;
+    const bool is_last = column + 1 == layout.columns;
+    const std::size_t zeros = layout.columns;
+    const std::size_t before_first = layout.wrap_x ? layout.columns - 1 : zeros;
+    const std::size_t after_last = layout.wrap_x ? 0 : zeros;
+    const auto last_bit_of_row = static_cast<int>((layout.width - 1) % 64);
+    before = (is_first ? before_first : column - 1) * layout.column_words;
+    after = (is_last ? after_last : column + 1) * layout.column_words;
+    last_bit_before = is_first && layout.wrap_x ? last_bit_of_row : 63;
+    last_bit = is_last ? last_bit_of_row : 63;
+  }
 
-  const auto last_bit = static_cast<int>((layout.width - 1) % 64);
-  if (last_bit != 63 && (is_last || (is_first && layout.wrap_x))) {
-    walk_down(WordColumn<Ops, Row, true>{before, cells + at, after, next + at,
-                                         is_first ? last_bit : 63, is_last ? last_bit : 63},
-              layout.band_rows, circuit);
+  std::size_t before;
+  std::size_t at;
+  std::size_t after;
+  int last_bit_before;
+  int last_bit;
+};
+
+template <class Ops, class Circuit>
+HWY_INLINE void step_column(const ColumnPlace& place, std::size_t rows, const std::uint64_t* cells,
+                            std::uint64_t* next, const Circuit& circuit) {
+  using Row = typename Circuit::Row;
+  const auto [before, at, after, last_bit_before, last_bit] = place;
+  if (last_bit_before != 63 || last_bit != 63) {
+    walk_down(WordColumn<Ops, Row, true>{cells + before, cells + at, cells + after, next + at,
+                                         last_bit_before, last_bit},
+              rows, circuit);
   } else {
-    walk_down(WordColumn<Ops, Row, false>{before, cells + at, after, next + at}, layout.band_rows,
-              circuit);
+    walk_down(WordColumn<Ops, Row, false>{cells + before, cells + at, cells + after, next + at},
+              rows, circuit);
   }
 }
 
+template <class Ops>
+HWY_INLINE void step_column(const ColumnPlace& place, std::size_t rows, const std::uint64_t* cells,
+                            std::uint64_t* next, const Walks& walks) {
+  std::uint64_t* const out = next + place.at + Ops::kLanes;
+  walks.words(cells + place.before, cells + place.at, cells + place.after, out, Ops::kBytes, rows,
+              {{static_cast<std::uint64_t>(place.last_bit_before)},
+               {static_cast<std::uint64_t>(place.last_bit)}});
+  if (place.last_bit == 63) return;
+  const auto on_board = Ops::broadcast(~std::uint64_t{0} >> (63 - place.last_bit));
+  for (std::size_t word = 0; word < rows * Ops::kLanes; word += Ops::kLanes) {
+    Ops::store(Ops::load(out + word) & on_board, out + word);
+  }
+}
+
+/// `circuit` is a built-in one, or a compiled rule's Walks.
 template <class Ops, class Circuit>
-HWY_NOINLINE std::uint64_t* step_columns(const NarrowLayout layout, std::uint64_t* cells,
-                                         std::uint64_t* spare, std::uint64_t generations,
-                                         const KernelRule& rule) {
-  typename Circuit::Storage storage;
-  const Circuit circuit(rule, storage);
+HWY_INLINE std::uint64_t* step_columns(const NarrowLayout layout, std::uint64_t* cells,
+                                       std::uint64_t* spare, std::uint64_t generations,
+                                       const Circuit& circuit) {
   const GhostRows<Ops> ghosts(layout);
   for (; generations != 0; --generations, std::swap(cells, spare)) {
     for (std::size_t column = 0; column < layout.columns; ++column) {
       ghosts.fill(cells + column * layout.column_words);
     }
     for (std::size_t column = 0; column < layout.columns; ++column) {
-      step_column<Ops>(layout, column, cells, spare, circuit);
+      step_column<Ops>(ColumnPlace(layout, column), layout.band_rows, cells, spare, circuit);
     }
   }
   return cells;
 }
 
+template <class Ops, class Circuit>
+HWY_NOINLINE std::uint64_t* step_columns_by(const NarrowLayout& layout, std::uint64_t* cells,
+                                            std::uint64_t* spare, std::uint64_t generations,
+                                            const KernelRule& rule) {
+  typename Circuit::Storage storage;
+  const Circuit circuit(rule, storage);
+  return step_columns<Ops>(layout, cells, spare, generations, circuit);
+}
+
 template <class Ops>
 std::uint64_t* step_narrow(const NarrowLayout& layout, std::uint64_t* cells, std::uint64_t* spare,
                            std::uint64_t generations, const KernelRule& rule) noexcept {
+  if (const Walks* walks = rule.walks_for(Ops::kLanes)) {
+    return step_columns<Ops>(layout, cells, spare, generations, *walks);
+  }
   return with_circuit<Ops>(rule, [&]<class Circuit>() {
-    return step_columns<Ops, Circuit>(layout, cells, spare, generations, rule);
+    return step_columns_by<Ops, Circuit>(layout, cells, spare, generations, rule);
   });
 }
 

@@ -166,8 +166,24 @@ class RegisterStepper {
   }
 
   static HWY_INLINE void evolve(Vectors& rows, const KernelRule& rule, unsigned generations) {
+    if (const Walks* walks = rule.walks_for(kLanes))
+      return evolve_by(walks->lone_words, rows, generations);
     with_circuit<Ops>(
         rule, [&]<class Circuit>() HWY_ATTR { evolve_by<Circuit>(rows, rule, generations); });
+  }
+
+  static HWY_NOINLINE void evolve_by(Walks::Walk walk, Vectors& rows, unsigned generations) {
+    // Each copy has a vector above the rows and one below.
+    std::array<std::array<Vec, kVectors + 2>, 2> copies;
+#pragma GCC unroll 16
+    for (std::size_t v = 0; v < kVectors; ++v) copies[0][1 + v] = Ops::pin(rows[v]);
+    for (unsigned i = 0; i < generations; ++i) {
+      Vec* const from = copies[i % 2].data();
+      from[0] = Ops::template rotate_lanes<kLanes - 1>(from[kVectors]);
+      from[kVectors + 1] = Ops::template rotate_lanes<1>(from[1]);
+      Vec* const to = i + 1 == generations ? rows.data() : &copies[1 - i % 2][1];
+      walk(nullptr, from, nullptr, to, sizeof(Vec), kVectors);
+    }
   }
 
   template <class Row>

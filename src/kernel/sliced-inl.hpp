@@ -75,6 +75,12 @@ void rotate_segments(const std::uint8_t* from, std::uint8_t* to, std::size_t cou
   }
 }
 
+HWY_INLINE void fill_ghost_bytes(std::uint8_t* row, const sliced::Seams& seams) {
+  constexpr std::size_t kLast = sliced::column_offset(sliced::kSegmentCells - 1);
+  row[sliced::kWestGhost] = seams.west_of_first[row[kLast]];
+  row[sliced::kEastGhost] = seams.east_of_last[row[sliced::column_offset(0)]];
+}
+
 /// One vector of planes kPlane and kPlane + 1, for walk_down.
 ///
 /// The walk that has kFillsGhosts also sets each row's ghost bytes for the later walks. That takes
@@ -99,11 +105,7 @@ struct PlanePair {
     // In this order, two-input gates share the half-sum of the two columns' common cells.
     fill_row<Ops, SumOrder::west_cells_east>(rows.left, load<kPlane - 1>(row), left, right);
     fill_row<Ops, SumOrder::east_west_cells>(rows.right, left, right, load<kPlane + 2>(row));
-    if constexpr (kFillsGhosts) {
-      constexpr std::size_t kLast = sliced::column_offset(sliced::kSegmentCells - 1);
-      row[sliced::kWestGhost] = seams->west_of_first[row[kLast]];
-      row[sliced::kEastGhost] = seams->east_of_last[row[sliced::column_offset(0)]];
-    }
+    if constexpr (kFillsGhosts) fill_ghost_bytes(row, *seams);
   }
 
   HWY_INLINE void write(int column, const RowPair<Vec>& next) const {
@@ -140,8 +142,27 @@ HWY_NOINLINE void step_planes(std::uint8_t* in, std::uint8_t* out, std::size_t c
 }
 
 template <class Ops>
+void walk_planes(std::uint8_t* in, std::uint8_t* out, std::size_t count, const sliced::Seams& seams,
+                 Walks::Walk walk) {
+  for (std::size_t i = 0; i < count + 2; ++i) fill_ghost_bytes(in + i * sliced::kRowBytes, seams);
+    // The planes that read the ghost bytes come last, when those stores have reached the cache.
+#pragma GCC unroll 8
+  for (int i = 1; i <= 8; ++i) {
+    const int plane = i % 8;
+    for (std::size_t at = 0; at < sliced::kPlaneBytes; at += Ops::kBytes) {
+      walk(in + at + sliced::plane_offset(plane - 1), in + at + sliced::plane_offset(plane),
+           in + at + sliced::plane_offset(plane + 1), out + at + sliced::plane_offset(plane),
+           sliced::kRowBytes, count);
+    }
+  }
+}
+
+template <class Ops>
 void step_sliced(std::uint8_t* in, std::uint8_t* out, std::size_t count, const sliced::Seams& seams,
                  const KernelRule& rule) noexcept {
+  if (const Walks* walks = rule.walks_for(Ops::kLanes)) {
+    return walk_planes<Ops>(in, out, count, seams, walks->planes);
+  }
   with_circuit<Ops>(
       rule, [&]<class Circuit>() { step_planes<Ops, Circuit>(in, out, count, seams, rule); });
 }

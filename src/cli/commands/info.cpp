@@ -1,35 +1,56 @@
-// tilelife info: what the program knows of itself and of this machine.
+// tilelife info: what the program knows of itself and of this machine, and of a rule's circuit.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <optional>
+#include <string>
+#include <string_view>
+
 #include "cli/options/command.hpp"
 #include "cli/terminal/console.hpp"
 #include "cli/terminal/json_object.hpp"
+#include "tilelife/circuit.hpp"
 #include "tilelife/machine.hpp"
+#include "tilelife/rule.hpp"
+#include "tilelife/topology.hpp"
 
 namespace tilelife::cli {
 namespace {
 
 constexpr unsigned kCacheLevels = 3;
 
-std::string as_json() {
+/// As for `run`, it may have a grid, which makes no difference here.
+Rule parse_rule_of_world(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const Rule rule(text.substr(0, colon));
+  if (colon != std::string_view::npos) [[maybe_unused]]
+    const Topology checked(text.substr(colon));
+  return rule;
+}
+
+std::string as_json(const std::optional<Rule>& rule) {
   JsonObject caches;
   for (unsigned level = 1; level <= kCacheLevels; ++level) {
     caches.add(fmt::format("l{}", level), cache_size(level));
   }
-  return JsonObject()
-      .add("version", version())
+  JsonObject json;
+  json.add("version", version())
       .add("compiler", compiler())
       .add("processor", processor_name())
       .add("isas", available_isas())
       .add("threads", available_threads())
       .add("caches", caches)
-      .add("max_memory", default_max_memory())
-      .line();
+      .add("max_memory", default_max_memory());
+  if (rule) {
+    json.add("rule", to_string(*rule))
+        .add("two_input_gates", gates_per_cell(*rule, 2))
+        .add("three_input_gates", gates_per_cell(*rule, 3));
+  }
+  return json.line();
 }
 
-std::string as_text() {
+std::string as_text(const std::optional<Rule>& rule) {
   std::string text = "tilelife " + version();
   const auto add = [&](std::string_view label, const auto& value) {
     text += fmt::format("\n{:<18}{}", label, value);
@@ -46,11 +67,17 @@ std::string as_text() {
     if (bytes != 0) add(fmt::format("L{} cache", level), describe_bytes(bytes));
   }
   add("memory cap", describe_bytes(default_max_memory()));
+  if (rule) {
+    add("rule", to_string(*rule));
+    add("gates a cell", fmt::format("{} with two inputs, or {} with three",
+                                    gates_per_cell(*rule, 2), gates_per_cell(*rule, 3)));
+  }
   return text;
 }
 
 ExitStatus info(const Arguments& arguments) {
-  print(arguments.has("--json") ? as_json() : as_text() + '\n');
+  const std::optional<Rule> rule = arguments.get("--rule", parse_rule_of_world);
+  print(arguments.has("--json") ? as_json(rule) : as_text(rule) + '\n');
   return kSuccess;
 }
 
@@ -59,8 +86,10 @@ ExitStatus info(const Arguments& arguments) {
 Command info_command() {
   return {.name = "info",
           .summary = "Show the version, processor, instruction sets, caches and threads",
-          .groups = {{"Options", {{"--json", "", "Print one JSON object"}}}},
-          .examples = {"tilelife info", "tilelife info --json"},
+          .groups = {{"Options",
+                      {{"--rule", "R", "Also show the gates in this rule's circuit"},
+                       {"--json", "", "Print one JSON object"}}}},
+          .examples = {"tilelife info", "tilelife info --json", "tilelife info --rule B2-a/S12"},
           .run = info};
 }
 

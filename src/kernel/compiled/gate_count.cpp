@@ -1,0 +1,16 @@
+#include "base/fail.hpp"
+#include "rule/synthesis/synthesis.hpp"
+#include "tilelife/circuit.hpp"
+
+namespace tilelife {
+
+double gates_per_cell(const Rule& rule, unsigned gate_inputs) {
+  if (gate_inputs != 2 && gate_inputs != 3) {
+    detail::fail(ErrorKind::bad_input, "a gate has 2 or 3 inputs, not {}", gate_inputs);
+  }
+  if (rule == Rule()) return gate_inputs == 2 ? 16 : 7.5;  // Those of LifeCircuit.
+  const auto arity = static_cast<detail::Arity>(gate_inputs);
+  return detail::synthesise(rule, arity, detail::synthesis_times(rule).ample).gates_per_cell();
+}
+
+}  // namespace tilelife

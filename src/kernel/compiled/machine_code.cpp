@@ -1,0 +1,164 @@
+// Encodes a walk for x86-64, under the System V calling convention.
+
+#include "kernel/compiled/machine_code.hpp"
+
+#include <array>
+#include <cstddef>
+
+#include "kernel/compiled/register_allocation.hpp"
+#include "kernel/compiled/walks.hpp"
+
+#ifdef __x86_64__
+
+// A program may hold another version of Xbyak, whose inline functions would be merged with these.
+#define Xbyak tilelife_xbyak
+#include <xbyak/xbyak.h>
+
+namespace tilelife::detail {
+namespace {
+
+class WalkEncoder : Xbyak::CodeGenerator {
+ public:
+  /// Given a buffer, Xbyak maps no memory and changes no protection.
+  WalkEncoder(std::vector<std::uint8_t>& buffer, std::size_t lanes)
+      : CodeGenerator(buffer.size(), buffer.data()), vector_bytes_(8 * lanes) {}
+
+  /// Returns the size.
+  std::size_t encode(const WalkProgram& program, WalkKind kind) {
+    endbr64();
+    if (kind == WalkKind::words) mov(last_bits_, ptr[rsp + 8]);
+    if (program.stack_slots != 0) {
+      push(rbp);
+      mov(rbp, rsp);
+      sub(rsp, static_cast<std::uint32_t>(program.stack_slots * vector_bytes_));
+      and_(rsp, -static_cast<std::uint32_t>(vector_bytes_));
+    }
+    lea(three_strides_, ptr[stride_ + stride_ * 2]);
+    lea(five_strides_, ptr[stride_ + stride_ * 4]);
+    for (const Instruction& instruction : program.instructions) encode(instruction);
+    L(done_);
+    if (program.stack_slots != 0) leave();
+    vzeroupper();
+    ret();
+    if (reads_ones_) {
+      L(ones_);
+      for (std::size_t i = 0; i < vector_bytes_; ++i) db(0xFF);
+    }
+    return getSize();
+  }
+
+ private:
+  void encode(const Instruction& instruction) {
+    const auto& [operation, result, middle, last, table] = instruction;
+    switch (operation) {
+      case Operation::copy:
+        if (!is_register(result)) return vmovups(address(result), vector(last));
+        return is_register(last) ? vmovaps(vector(result), vector(last))
+                                 : vmovups(vector(result), address(last));
+      case Operation::logic:
+        return is_register(last)
+                   ? encode_gate(table, vector(result), vector(middle), vector(last))
+                   : encode_gate(table, vector(result), vector(middle), address(last));
+      case Operation::left_by_one:  // More ports can add than can shift.
+        return vpaddq(vector(result), vector(last), vector(last));
+      case Operation::right_by_one: return vpsrlq(vector(result), vector(last), 1);
+      case Operation::right_by_last_before:
+        return vpsrlq(vector(result), vector(last), ptr[last_bits_ + offsetof(LastBits, before)]);
+      case Operation::left_by_own_last:
+        return vpsllq(vector(result), vector(last), ptr[last_bits_ + offsetof(LastBits, own)]);
+      case Operation::begin_turn: return L(turn_);
+      case Operation::leave_if_done: cmp(rows_, 2); return je(done_, T_NEAR);
+      case Operation::end_turn:
+        for (const Xbyak::Reg64& column : columns_) lea(column, ptr[column + stride_ * 4]);
+        sub(rows_, 4);
+        return jne(turn_, T_NEAR);
+    }
+  }
+
+  void encode_gate(std::uint8_t table, const Xbyak::Xmm& result, const Xbyak::Xmm& b,
+                   const Xbyak::Operand& c) {
+    const bool is_wide = result.isZMM();
+    switch (table) {
+      case Gate::kB& Gate::kC: return is_wide ? vpandq(result, b, c) : vpand(result, b, c);
+      case Gate::kB | Gate::kC: return is_wide ? vporq(result, b, c) : vpor(result, b, c);
+      case Gate::kB ^ Gate::kC: return is_wide ? vpxorq(result, b, c) : vpxor(result, b, c);
+      case ~Gate::kB& Gate::kC: return is_wide ? vpandnq(result, b, c) : vpandn(result, b, c);
+      default: break;
+    }
+    if (is_wide) return vpternlogq(result, b, c, table);
+    // What is left is NOT, or one of the gates above on the same signal twice.
+    if (table == 0) return vpxor(result, b, b);
+    if (table == Gate::kB) return vmovaps(result, b);
+    reads_ones_ = true;
+    vpxor(result, b, ptr[rip + ones_]);
+  }
+
+  static bool is_register(Place place) { return place.area == Place::Area::registers; }
+
+  [[nodiscard]] Xbyak::Xmm vector(Place place) const {
+    const auto index = static_cast<int>(place.index);
+    if (vector_bytes_ == 64) return Xbyak::Zmm(index);
+    return Xbyak::Ymm(index);
+  }
+
+  [[nodiscard]] Xbyak::Address address(Place place) const {
+    if (place.area == Place::Area::stack) return ptr[rsp + place.index * vector_bytes_];
+    const Xbyak::Reg64& column =
+        columns_[static_cast<int>(place.area) - static_cast<int>(Place::Area::west)];
+    switch (place.index) {
+      case 0: return ptr[column];
+      case 3: return ptr[column + three_strides_];
+      case 5: return ptr[column + five_strides_];
+      default: return ptr[column + stride_ * static_cast<int>(place.index)];
+    }
+  }
+
+  // The arguments, and three more registers that a function need not keep.
+  std::array<Xbyak::Reg64, 4> columns_{rdi, rsi, rdx, rcx};
+  Xbyak::Reg64 stride_ = r8;
+  Xbyak::Reg64 rows_ = r9;
+  Xbyak::Reg64 last_bits_ = rax;
+  Xbyak::Reg64 three_strides_ = r10;
+  Xbyak::Reg64 five_strides_ = r11;
+
+  std::size_t vector_bytes_;
+  Xbyak::Label turn_;
+  Xbyak::Label done_;
+  Xbyak::Label ones_;
+  bool reads_ones_ = false;
+};
+
+}  // namespace
+
+std::optional<Arity> gates_of_machine(std::size_t lanes) noexcept {
+  if (lanes < 4) return std::nullopt;
+  return lanes == 8 ? Arity::three : Arity::two;
+}
+
+std::vector<std::uint8_t> machine_code(const Circuit& circuit, WalkKind kind, std::size_t lanes) {
+  constexpr std::size_t kLongestInstruction = 15;
+  constexpr std::size_t kBytesOfFrame = 256;
+  const WalkProgram program = allocate_registers(plan_walk(circuit, kind), lanes == 8 ? 32 : 16);
+  std::vector<std::uint8_t> code(kBytesOfFrame + kLongestInstruction * program.instructions.size());
+  code.resize(WalkEncoder(code, lanes).encode(program, kind));
+  return code;
+}
+
+}  // namespace tilelife::detail
+
+#undef Xbyak
+
+#else
+
+namespace tilelife::detail {
+
+std::optional<Arity> gates_of_machine(std::size_t /*lanes*/) noexcept { return std::nullopt; }
+
+std::vector<std::uint8_t> machine_code(const Circuit& /*circuit*/, WalkKind /*kind*/,
+                                       std::size_t /*lanes*/) {
+  return {};
+}
+
+}  // namespace tilelife::detail
+
+#endif

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "kernel/compiled/walk_plan.hpp"
+#include "rule/circuit.hpp"
+
+namespace tilelife::detail {
+
+/// The gates of the instruction set whose vectors have this many words, if code can be generated
+/// for it. That is so for AVX2 and AVX-512.
+std::optional<Arity> gates_of_machine(std::size_t lanes) noexcept;
+
+/// One function of Walks, which runs at any address. The circuit must have those gates.
+std::vector<std::uint8_t> machine_code(const Circuit& circuit, WalkKind kind, std::size_t lanes);
+
+}  // namespace tilelife::detail

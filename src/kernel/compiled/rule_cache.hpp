@@ -1,0 +1,66 @@
+#pragma once
+
+// Decides when a rule is worth compiling and for how long, and keeps the results.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+#include "kernel/compiled/compiled_rule.hpp"
+#include "tilelife/rule.hpp"
+
+namespace tilelife::detail {
+
+/// Work under one rule, as the seconds that a thread would take for each gate of a cell's circuit.
+struct RuleWork {
+  double done = 0;  ///< Since the last request.
+  double ahead = 0;
+};
+
+struct CodeRequest {
+  const Rule& rule;
+  std::size_t lanes;     ///< One for which there are gates_of_machine().
+  double general_gates;  ///< What the built-in circuit costs.
+  RuleWork work;
+  bool at_any_cost = false;
+};
+
+/// The rules that were asked for last. Work adds up over all who ask, so many small jobs under one
+/// rule have it compiled as one large job does. Any thread may use it.
+class RuleCache {
+ public:
+  static constexpr std::size_t kCapacity = 64;
+
+  /// The process's own.
+  static RuleCache& shared();
+
+  /// The best code so far, or null. The caller may first spend time on making it, but never waits
+  /// for another thread to. The code lives on while it is held, also after it has left the cache.
+  std::shared_ptr<const CompiledRule> code_for(const CodeRequest& request);
+
+ private:
+  struct Entry {
+    Rule rule;
+    std::size_t lanes = 0;
+    std::uint64_t last_use = 0;
+    double work_done = 0;
+    double least_seconds = 0;     ///< What any compilation of it costs.
+    double ample_seconds = 0;     ///< No search is longer.
+    double seconds_searched = 0;  ///< In the last search, which may be under way.
+    std::shared_ptr<const CompiledRule> code;
+  };
+
+  Entry& entry_for(const CodeRequest& request);
+
+  /// How long to search now, or 0 for not at all.
+  static double seconds_to_spend(const Entry& entry, const CodeRequest& request);
+
+  std::mutex mutex_;
+  std::array<Entry, kCapacity> entries_;
+  std::uint64_t uses_ = 0;
+  bool is_forbidden_ = false;  // By the system, which is then not asked again.
+};
+
+}  // namespace tilelife::detail

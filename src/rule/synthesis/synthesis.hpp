@@ -1,0 +1,22 @@
+#pragma once
+
+#include "rule/circuit.hpp"
+
+namespace tilelife::detail {
+
+/// A small circuit for the rule, which has been checked on every neighbourhood.
+///
+/// The search for a smaller one goes on for about `seconds`. Those are reckoned from the work that
+/// it does and not read from a clock, so the same arguments always give the same circuit.
+Circuit synthesise(const Rule& rule, Arity arity, double seconds);
+
+/// In seconds: what synthesise() may take however little it is given, and more than it can use
+/// well.
+struct SynthesisTimes {
+  double least;
+  double ample;
+};
+
+SynthesisTimes synthesis_times(const Rule& rule) noexcept;
+
+}  // namespace tilelife::detail
