@@ -1,4 +1,5 @@
-// Rules as logic circuits. Each bit of a vector is a cell of its own.
+// The built-in circuits: Life's, and general ones for a rule that has not been compiled. Each bit
+// of a vector is a cell of its own.
 //
 // Every circuit makes two output rows together, from four of its Rows, which fill_row() prepares.
 // For the rules that count, that adds each row's three cells into two bits. Both output rows count
@@ -252,9 +253,6 @@ class TableCircuit {
   /// Out of line, so that all the kernels share one copy.
   HWY_NOINLINE RowPair<Vec> operator()(const Row& above, const Row& a, const Row& b,
                                        const Row& below) const {
-    if (const Walks* walks = rule_.walks_for(Ops::kLanes)) {
-      return by_walk(*walks, {&above, &a, &b, &below});
-    }
     write_functions<&RowPair<Vec>::upper>(a.cells, above.cells);
     write_functions<&RowPair<Vec>::lower>(b.cells, a.cells);
     const Variables variables{{{a.west, b.west},
@@ -281,18 +279,6 @@ class TableCircuit {
 
  private:
   using Variables = std::array<RowPair<Vec>, 5>;
-
-  /// For the rows that a kernel cannot hand to a compiled rule where they lie.
-  static HWY_INLINE RowPair<Vec> by_walk(const Walks& walks, const std::array<const Row*, 4>& in) {
-    std::array<Row, 4> rows;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < 4; ++i) {
-      fill_row<Ops>(rows[i], in[i]->west, in[i]->cells, in[i]->east);
-    }
-    std::array<Row, 2> next;
-    walks.planes(&rows[0].west, &rows[0].cells, &rows[0].east, &next[0].cells, sizeof(Row), 2);
-    return {next[0].cells, next[1].cells};
-  }
 
   template <Vec RowPair<Vec>::*kRow>
   HWY_INLINE void write_functions(Vec centre, Vec north) const {

@@ -18,6 +18,7 @@
 
 #include "kernel/circuits-inl.hpp"
 #include "kernel/kernels.hpp"
+#include "kernel/staged_walk-inl.hpp"
 #include "kernel/vector_ops-inl.hpp"
 #include "kernel/walk-inl.hpp"
 
@@ -120,14 +121,15 @@ HWY_NOINLINE void step_groups(const BitBand band, const KernelRule& rule) {
 
     walk_down(RowGroup<Row, Column::first>{in, above, below, out, band, 0, 0 < stream_until}, kRows,
               circuit);
-    // A compiled rule takes evenly spaced rows, and does not stream.
-    const Walks* const walks = at_top || at_bottom || is_aligned ? nullptr : rule.walks_for(kLanes);
-    std::size_t word = kLanes;
-    for (; walks != nullptr && word < last; word += kLanes) {
-      const std::uint64_t* const top = in.front() + word;
-      walks->words(top - 1, top, top + 1, out + word, 8 * band.pitch_words, kRows, kWholeWords);
-    }
-    for (; word < last; word += kLanes) {
+    for (std::size_t word = kLanes; word < last; word += kLanes) {
+      if constexpr (requires { circuit.walks; }) {
+        if (!at_top && !at_bottom && word >= stream_until) {
+          const std::uint64_t* const top = in.front() + word;
+          circuit.walks.words(top - 1, top, top + 1, out + word, 8 * band.pitch_words, kRows,
+                              kWholeWords);
+          continue;
+        }
+      }
       walk_down(
           RowGroup<Row, Column::inner>{in, above, below, out, band, word, word < stream_until},
           kRows, circuit);
@@ -139,6 +141,9 @@ HWY_NOINLINE void step_groups(const BitBand band, const KernelRule& rule) {
 }
 
 inline void step_direct(const BitBand& band, const KernelRule& rule) noexcept {
+  if (rule.walks_for(VectorOps::kLanes) != nullptr) {
+    return step_groups<CompiledCircuit<VectorOps>>(band, rule);
+  }
   with_circuit<VectorOps>(rule, [&]<class Circuit>() { step_groups<Circuit>(band, rule); });
 }
 

@@ -23,6 +23,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "kernel/circuits-inl.hpp"
 #include "kernel/register_kernels.hpp"
@@ -172,17 +173,22 @@ class RegisterStepper {
         rule, [&]<class Circuit>() HWY_ATTR { evolve_by<Circuit>(rows, rule, generations); });
   }
 
-  static HWY_NOINLINE void evolve_by(Walks::Walk walk, Vectors& rows, unsigned generations) {
-    // Each copy has a vector above the rows and one below.
+  /// The vectors form a ring, on which each lap moves the lanes by one. Every generation starts a
+  /// vector further round than the last, so it never waits for the vector that was finished last.
+  static HWY_NOINLINE void evolve_by(Walks::Walk walk, Vectors& rows, std::size_t generations) {
+    for (; generations > kVectors; generations -= kVectors) evolve_by(walk, rows, kVectors);
+    if (generations == 0) return;
     std::array<std::array<Vec, kVectors + 2>, 2> copies;
-#pragma GCC unroll 16
-    for (std::size_t v = 0; v < kVectors; ++v) copies[0][1 + v] = Ops::pin(rows[v]);
-    for (unsigned i = 0; i < generations; ++i) {
-      Vec* const from = copies[i % 2].data();
-      from[0] = Ops::template rotate_lanes<kLanes - 1>(from[kVectors]);
+    Vec* from = copies[0].data();
+    Vec* to = copies[1].data();
+    for (std::size_t v = 0; v < generations; ++v) {
+      from[v] = Ops::template rotate_lanes<kLanes - 1>(rows[kVectors - generations + v]);
+    }
+    for (std::size_t v = generations; v < kVectors; ++v) from[v] = Ops::pin(rows[v - generations]);
+    for (; generations != 0; --generations, std::swap(from, to)) {
+      from[kVectors] = Ops::template rotate_lanes<1>(from[0]);
       from[kVectors + 1] = Ops::template rotate_lanes<1>(from[1]);
-      Vec* const to = i + 1 == generations ? rows.data() : &copies[1 - i % 2][1];
-      walk(nullptr, from, nullptr, to, sizeof(Vec), kVectors);
+      walk(nullptr, from, nullptr, generations == 1 ? rows.data() : to, sizeof(Vec), kVectors);
     }
   }
 

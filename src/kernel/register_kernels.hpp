@@ -13,7 +13,6 @@
 namespace tilelife::detail {
 
 inline constexpr int kRegisterTileSide = 64;
-inline constexpr int kRegisterTileCells = kRegisterTileSide * kRegisterTileSide;
 
 /// Cell (x, y) is bit x of rows[y].
 struct alignas(64) RegisterTile {

@@ -10,10 +10,14 @@
 #include "cells/bitmap.hpp"
 #include "cells/queries.hpp"
 #include "cells/view_access.hpp"
+#include "kernel/compiled/adaptive_rule.hpp"
 #include "kernel/model_kernels.hpp"
+#include "kernel/model_walks.hpp"
 #include "platform/buffer.hpp"
+#include "rule/rules_to_compile.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
+#include "support/process.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -127,6 +131,14 @@ Cells by_bytes(const detail::Kernels& kernels, Grid grid, const KernelRule& rule
   return next;
 }
 
+/// With machine code, where it can be generated for these kernels.
+detail::AdaptiveRule compiled_for(const detail::Kernels& kernels, const Rule& rule) {
+  detail::AdaptiveRule compiled(rule);
+  compiled.expect_work(0, kernels.lanes, /*at_any_cost=*/true);
+  EXPECT_EQ(compiled.walks != nullptr, kernels.isa.starts_with("avx") && rule != Rule());
+  return compiled;
+}
+
 template <class Step>
 void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Step& step) {
   // Life has a circuit of its own. The next two rules are each other's opposite in every count.
@@ -141,6 +153,11 @@ void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Ste
       for (const detail::Kernels& kernels : all) {
         ASSERT_TRUE(step(kernels, grid, KernelRule(rule)) == expected)
             << kernels.isa << ", " << to_string(rule) << ", variant " << variant;
+      }
+      for (const detail::Kernels* kernels : detail::usable_kernels()) {
+        const detail::AdaptiveRule compiled = compiled_for(*kernels, rule);
+        ASSERT_TRUE(compiled.walks == nullptr || step(*kernels, grid, compiled) == expected)
+            << kernels->isa << ", compiled " << to_string(rule) << ", variant " << variant;
       }
     }
   }
@@ -189,6 +206,42 @@ TEST(Kernels, TheTableCircuitRunsRandomMapsOfEachNeighbourhood) {
     for (const detail::Kernels* kernels : detail::usable_kernels()) {
       EXPECT_EQ(by_narrow(*kernels, grid, KernelRule(rule)), expected) << kernels->isa << seed;
     }
+  }
+}
+
+Grid soup_grid(std::size_t width, std::size_t height) {
+  return {width, height, matrix_of(Pattern::soup(width, height, 0.5, width))};
+}
+
+TEST(Kernels, EveryKindOfCompiledRuleRunsInEveryKernel) {
+  const Grid wide = soup_grid(4096, 14);
+  const Grid ragged = soup_grid(1095, 20);
+  for (const Rule& rule : rules_to_compile(60)) {
+    const Cells next_wide = wide.by_reference(rule);
+    const Cells next_ragged = ragged.by_reference(rule);
+    for (const detail::Kernels* kernels : detail::usable_kernels()) {
+      SCOPED_TRACE(std::string(kernels->isa) + ", " + to_string(rule));
+      const detail::AdaptiveRule compiled = compiled_for(*kernels, rule);
+      if (compiled.walks == nullptr) continue;
+      ASSERT_TRUE(by_sliced(*kernels, wide, compiled) == next_wide);
+      ASSERT_TRUE(by_narrow(*kernels, ragged, compiled) == next_ragged);
+      ASSERT_TRUE(by_direct(*kernels, ragged, compiled) == next_ragged);
+    }
+  }
+}
+
+TEST(Kernels, TheCodeForAvx512RunsOnTheModelOnceDisassembled) {
+  if (!ModelWalks::is_possible()) GTEST_SKIP() << "this build generates no code";
+  TILELIFE_NEED_PROGRAM("objdump");
+  const Grid wide = soup_grid(4096, 10);
+  const Grid ragged = soup_grid(150, 90);
+  for (const Rule& rule : rules_to_compile(20)) {
+    const ModelWalks model(rule);
+    ASSERT_TRUE(by_sliced(model_kernels(), wide, model.rule) == wide.by_reference(rule))
+        << to_string(rule);
+    ASSERT_TRUE(by_narrow(model_kernels(), ragged, model.rule) == ragged.by_reference(rule))
+        << to_string(rule);
+    ASSERT_GT(model.calls(), 0U);
   }
 }
 

@@ -4,8 +4,12 @@
 
 #include <gtest/gtest.h>
 
+#include "kernel/compiled/adaptive_rule.hpp"
 #include "kernel/model_kernels.hpp"
+#include "kernel/model_walks.hpp"
+#include "rule/rules_to_compile.hpp"
 #include "support/boards.hpp"
+#include "support/process.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -59,6 +63,43 @@ TEST(RegisterKernels, FourLeavesGiveTheirMiddle) {
             << isa << ' ' << to_string(rule) << ' ' << generations;
       }
     }
+  }
+}
+
+void expect_right_leaves(const detail::RegisterKernels& kernels, const Rule& rule,
+                         const detail::KernelRule& compiled) {
+  for (const unsigned generations : {0, 1, 5, 16}) {
+    const Pattern soup = soup_on({Boundary::dead, 64, 64}, generations, rule);
+    const std::array leaves{leaf_at(soup, {0, 0}), leaf_at(soup, {32, 0}), leaf_at(soup, {0, 32}),
+                            leaf_at(soup, {32, 32})};
+    detail::Leaf middle{};
+    kernels.step_leaves({leaves.data(), &leaves[1], &leaves[2], &leaves[3]}, middle,
+                        {&compiled, &compiled, generations});
+    EXPECT_EQ(middle.rows, leaf_at(reference_future(soup, generations), {16, 16}).rows)
+        << to_string(rule) << ' ' << generations;
+  }
+}
+
+TEST(RegisterKernels, RunEveryKindOfCompiledRule) {
+  for (const detail::Kernels* kernels : detail::usable_kernels()) {
+    if (!kernels->isa.starts_with("avx")) continue;
+    SCOPED_TRACE(kernels->isa);
+    for (const Rule& rule : rules_to_compile(40)) {
+      detail::AdaptiveRule compiled(rule);
+      compiled.expect_work(0, kernels->lanes, /*at_any_cost=*/true);
+      ASSERT_NE(compiled.walks, nullptr);
+      expect_right_leaves(*kernels->registers, rule, compiled);
+    }
+  }
+}
+
+TEST(RegisterKernels, TheCodeForAvx512RunsOnTheModelOnceDisassembled) {
+  if (!ModelWalks::is_possible()) GTEST_SKIP() << "this build generates no code";
+  TILELIFE_NEED_PROGRAM("objdump");
+  for (const Rule& rule : rules_to_compile(10)) {
+    const ModelWalks model(rule);
+    expect_right_leaves(model_register_kernels(), rule, model.rule);
+    ASSERT_GT(model.calls(), 0U);
   }
 }
 

@@ -7,8 +7,10 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "kernel/compiled/compiled_rule.hpp"
+#include "rule/synthesis/synthesis.hpp"
 #include "tilelife/rule.hpp"
 
 namespace tilelife::detail {
@@ -46,16 +48,15 @@ class RuleCache {
     std::size_t lanes = 0;
     std::uint64_t last_use = 0;
     double work_done = 0;
-    double least_seconds = 0;     ///< What any compilation of it costs.
-    double ample_seconds = 0;     ///< No search is longer.
-    double seconds_searched = 0;  ///< In the last search, which may be under way.
+    SynthesisTimes times{};
+    std::optional<double> last_search;  ///< Its seconds. It may be under way.
     std::shared_ptr<const CompiledRule> code;
   };
 
   Entry& entry_for(const CodeRequest& request);
 
-  /// How long to search now, or 0 for not at all.
-  static double seconds_to_spend(const Entry& entry, const CodeRequest& request);
+  /// How long to search, if the rule is to be compiled now.
+  static std::optional<double> seconds_to_search(const Entry& entry, const CodeRequest& request);
 
   std::mutex mutex_;
   std::array<Entry, kCapacity> entries_;

@@ -56,16 +56,15 @@ class Annealing {
 
   /// Makes moves for about this long, going by the size of the network and not by a clock.
   void run(double seconds) {
+    const double seconds_per_signal = kWords <= 2 && network_.arity() == Arity::two ? 35e-9 : 80e-9;
     while (seconds > 0 && !order_.empty()) {
-      seconds -= kSecondsPerSignal * static_cast<double>(network_.input_count() + order_.size());
+      seconds -= seconds_per_signal * static_cast<double>(network_.input_count() + order_.size());
       move(random_.among(order_));
       if (cost_ < best_.cost) remember();
     }
   }
 
  private:
-  static constexpr double kSecondsPerSignal = 65e-9;  // In each move.
-
   // The results change little with any of these.
   static constexpr int kTries = 4;
   static constexpr double kChanceOfFarInput = 0.3;

@@ -21,9 +21,10 @@ class Decomposition {
  public:
   using Wish = Goal<kWords>;
 
-  /// The signals that the network has so far must tell all the goal's cases apart.
-  Decomposition(Network<kWords>& network, SearchRandom& random)
-      : network_(network), random_(random), signals_(network.gates.size()) {
+  /// The signals that the network has so far must tell all the goal's cases apart. One that is not
+  /// greedy gives larger networks on average, but more varied ones.
+  Decomposition(Network<kWords>& network, SearchRandom& random, bool is_greedy)
+      : network_(network), random_(random), is_greedy_(is_greedy), signals_(network.gates.size()) {
     std::iota(signals_.begin(), signals_.end(), Signal{0});
     splitters_ = signals_;
   }
@@ -37,16 +38,19 @@ class Decomposition {
     std::optional<Signal> chosen = best_splitter(goal, first);
     if (!chosen) chosen = best_splitter(goal, splitters_);
     const Signal by = *chosen;
-    TruthTable<kWords> side = network_.values[by];
-    if (disorder(goal.within(side)) < disorder(goal.within(side.inverted()))) {
-      side = side.inverted();
-    }
-    // The less orderly side comes first, and the other is a correction to it.
+    // One side is solved first, and the other as a correction to it. The less orderly is the
+    // better.
+    const TruthTable<kWords> ones = network_.values[by];
+    const double of_ones = disorder(goal.within(ones));
+    const double of_zeros = disorder(goal.within(ones.inverted()));
+    const bool is_free_choice = !is_greedy_ && of_ones != 0 && of_zeros != 0;
+    const TruthTable<kWords> side =
+        ones.inverted(is_free_choice ? random_.chance(0.5) : of_ones < of_zeros);
     const Signal base = build(goal.within(side), first);
     if (goal.is_met_by(network_.values[base])) return base;
     if (const auto gate = network_.fit(goal, by, base, base)) return add(*gate);
-    const Wish other = goal.within(side.inverted());
     if (network_.arity() == Arity::three) {
+      const Wish other = goal.within(side.inverted());
       if (const auto gate = network_.find_third(goal, by, base, signals_, random_)) {
         return add(*gate);
       }
@@ -107,6 +111,7 @@ class Decomposition {
 
   Network<kWords>& network_;
   SearchRandom& random_;
+  bool is_greedy_;
   std::vector<Signal> signals_;
   std::vector<Signal> splitters_;
 };

@@ -28,8 +28,8 @@ constexpr std::size_t kWordsForNineCells = 8;
 
 constexpr double kSecondsPerStart = 5e-6;
 constexpr double kSecondsPerGateOfStart = 5e-6;
-constexpr double kShareOfStarts = 0.4;
-constexpr std::size_t kMostStarts = 96;  // Each holds up to 60 kB.
+constexpr double kShareOfStarts = 0.35;
+constexpr std::size_t kMostStarts = 128;  // Each holds up to 60 kB.
 
 struct Sum {
   Signal low;
@@ -110,7 +110,15 @@ Problem counting_problem(Arity arity) {
     return Sum{problem.add_input(sum.low, upper, lower), problem.add_input(sum.high, upper, lower)};
   };
   const Signal cell = problem.add_input(Circuit::kCentre, 1, 2);
-  problem.count_rows({sum_of(0, 3), sum_of(1, 1), sum_of(2, 2)}, cell);
+  const std::array rows{sum_of(0, 3), sum_of(1, 1), sum_of(2, 2)};
+  problem.count_rows(rows, cell);
+
+  // Another way to count, which adds up the shared rows first.
+  const Sum shared_low = problem.add_half_adder(rows[1].low, rows[2].low);
+  const Sum shared_high = problem.add_adder(shared_low.high, rows[1].high, rows[2].high);
+  const Sum low = problem.add_half_adder(shared_low.low, rows[0].low);
+  const Sum high = problem.add_adder(low.high, shared_high.low, rows[0].high);
+  problem.summaries.push_back({cell, low.low, high.low, high.high, shared_high.high});
   return problem;
 }
 
@@ -213,8 +221,9 @@ Solution search(const Problem& problem, const Rule& rule, double seconds) {
   do {
     SearchRandom random(field.size());
     Network<kWords> network = bare;
-    const std::vector<Signal>& summary = problem.summaries[field.size() % problem.summaries.size()];
-    const Signal output = Decomposition<kWords>(network, random).build(goal, summary);
+    const std::size_t ways = problem.summaries.size();
+    const Signal output = Decomposition<kWords>(network, random, field.size() / ways % 2 == 0)
+                              .build(goal, problem.summaries[field.size() % ways]);
     const auto added = static_cast<double>(network.gates.size() - bare.gates.size());
     seconds_on_starts += kSecondsPerStart + kSecondsPerGateOfStart * added;
     field.emplace_back(std::move(network), output, goal, costs, random);
@@ -338,7 +347,7 @@ Circuit synthesise(const Rule& rule, Arity arity, double seconds) {
 SynthesisTimes synthesis_times(const Rule& rule) noexcept {
   const bool has_few_inputs =
       sees_only(rule, around::kHexagonal) || as_totalistic(rule, around::kMoore).has_value();
-  return has_few_inputs ? SynthesisTimes{.least = 1e-4, .ample = 0.03}
+  return has_few_inputs ? SynthesisTimes{.least = 3e-4, .ample = 0.03}
                         : SynthesisTimes{.least = 2e-3, .ample = 0.2};
 }
 

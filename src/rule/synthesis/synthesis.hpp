@@ -10,8 +10,7 @@ namespace tilelife::detail {
 /// it does and not read from a clock, so the same arguments always give the same circuit.
 Circuit synthesise(const Rule& rule, Arity arity, double seconds);
 
-/// In seconds: what synthesise() may take however little it is given, and more than it can use
-/// well.
+/// In seconds: what a decent circuit may take, and what is more than the search can use well.
 struct SynthesisTimes {
   double least;
   double ample;
