@@ -74,7 +74,7 @@ void add_family(const std::string& name, const std::vector<Rule>& rules) {
     constexpr std::uint64_t kGenerations = 20'000;
     const auto rate_of = [](const Rule& rule) {
       Universe life(soup_under(to_string(rule), "T1024"), packed_on_one_thread());
-      return 1024 * 1024 * kGenerations / seconds_taken([&] { life.step(kGenerations); });
+      return 1024.0 * 1024 * kGenerations / seconds_taken([&] { life.step(kGenerations); });
     };
     double rates = 0;
     double shares = 0;

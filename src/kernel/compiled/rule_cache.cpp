@@ -8,6 +8,9 @@
 namespace tilelife::detail {
 namespace {
 
+/// No rule can be compiled in this time.
+constexpr double kSecondsOfBriefJob = 5e-4;
+
 /// With its machine code, the first circuit takes up to this many times as long as the search.
 constexpr double kCostOverSearch = 2;
 
@@ -58,16 +61,20 @@ RuleCache::Entry& RuleCache::entry_for(const CodeRequest& request) {
   });
   if (entry == entries_.end()) {
     entry = std::ranges::min_element(entries_, {}, &Entry::last_use);
-    *entry = {.rule = request.rule, .lanes = request.lanes, .times = synthesis_times(request.rule)};
+    *entry = {.rule = request.rule, .lanes = request.lanes};
   }
   entry->last_use = ++uses_;
   return *entry;
 }
 
-std::optional<double> RuleCache::seconds_to_search(const Entry& entry, const CodeRequest& request) {
-  const auto [least, ample] = entry.times;
+std::optional<double> RuleCache::seconds_to_search(Entry& entry, const CodeRequest& request) {
+  const double work = entry.work_done + request.work.ahead;
+  if (work * request.general_gates < kSecondsOfBriefJob && !request.at_any_cost)
+    return std::nullopt;
+  if (!entry.times) entry.times = synthesis_times(request.rule);
+  const auto [least, ample] = *entry.times;
   const double gates = entry.code ? entry.code->gates_per_cell : kLikelyGates;
-  const double share = kShareForSearch * gates * (entry.work_done + request.work.ahead);
+  const double share = kShareForSearch * gates * work;
   if (request.at_any_cost && !entry.code) return std::min(share, ample);
 
   bool is_due = false;

@@ -48,15 +48,15 @@ class RuleCache {
     std::size_t lanes = 0;
     std::uint64_t last_use = 0;
     double work_done = 0;
-    SynthesisTimes times{};
-    std::optional<double> last_search;  ///< Its seconds. It may be under way.
+    std::optional<SynthesisTimes> times;  ///< Unknown until there is work to speak of.
+    std::optional<double> last_search;    ///< Its seconds. It may be under way.
     std::shared_ptr<const CompiledRule> code;
   };
 
   Entry& entry_for(const CodeRequest& request);
 
   /// How long to search, if the rule is to be compiled now.
-  static std::optional<double> seconds_to_search(const Entry& entry, const CodeRequest& request);
+  static std::optional<double> seconds_to_search(Entry& entry, const CodeRequest& request);
 
   std::mutex mutex_;
   std::array<Entry, kCapacity> entries_;

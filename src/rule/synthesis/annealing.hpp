@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -88,9 +89,9 @@ class Annealing {
     const auto value = [&](Signal signal) -> const Table& {
       return marks_[signal] == mark ? flipped_[signal] : network_.values[signal];
     };
-    candidates_.clear();
     dependents_.clear();
-    for (Signal input = 0; input < network_.input_count(); ++input) candidates_.push_back(input);
+    candidates_.resize(network_.input_count());
+    std::iota(candidates_.begin(), candidates_.end(), Signal{0});
     flipped_[target] = network_.values[target].inverted();
     marks_[target] = mark;
     for (const Signal signal : order_) {

@@ -327,6 +327,18 @@ class Assembly {
                                    Circuit::kEast};  // Renumbered.
 };
 
+/// The neighbourhoods in which the rule differs from the nearest B/S rule.
+int exceptions_to_counting(const Rule& rule) noexcept {
+  std::array<std::array<int, 2>, 18> outcomes{};
+  for (unsigned cells = 0; cells <= around::kAll; ++cells) {
+    const int count = std::popcount(cells & around::kMoore);
+    ++outcomes[(cells & around::kCentre) != 0 ? 9 + count : count][rule.next_state(cells) ? 1 : 0];
+  }
+  int exceptions = 0;
+  for (const auto& [dead, alive] : outcomes) exceptions += std::min(dead, alive);
+  return exceptions;
+}
+
 template <std::size_t kWords>
 Circuit solve(const Problem& problem, const Rule& rule, double seconds) {
   return Assembly(problem, search<kWords>(problem, rule, seconds)).circuit;
@@ -345,10 +357,11 @@ Circuit synthesise(const Rule& rule, Arity arity, double seconds) {
 }
 
 SynthesisTimes synthesis_times(const Rule& rule) noexcept {
-  const bool has_few_inputs =
-      sees_only(rule, around::kHexagonal) || as_totalistic(rule, around::kMoore).has_value();
-  return has_few_inputs ? SynthesisTimes{.least = 3e-4, .ample = 0.03}
-                        : SynthesisTimes{.least = 2e-3, .ample = 0.2};
+  constexpr double kLeast = 3e-4;
+  constexpr double kLeastForEachException = 8e-6;
+  const int exceptions = sees_only(rule, around::kHexagonal) ? 0 : exceptions_to_counting(rule);
+  return {.least = kLeast + kLeastForEachException * exceptions,
+          .ample = exceptions == 0 ? 0.03 : 0.2};
 }
 
 }  // namespace tilelife::detail
