@@ -92,6 +92,13 @@ void add_family(const std::string& name, const std::vector<Rule>& rules) {
   benchmark::RegisterBenchmark(("rules/" + name).c_str(), body)->Iterations(1)->UseRealTime();
 }
 
+void add_single_steps(const std::string& rule) {
+  add("rules/single_steps/" + rule, [=](benchmark::State& state) {
+    Universe life(soup_under(rule, "T1024"), packed_on_one_thread());
+    time_cells(state, 1024 * 1024, [&] { life.step(1); });
+  });
+}
+
 /// Rules that are each too brief to be compiled.
 void scan_rules(benchmark::State& state) {
   const std::vector<Rule> rules = random_counting_rules(1000, detail::around::kMoore);
@@ -147,6 +154,7 @@ void add_rule_benchmarks() {
   add_family("random_hexagonal", random_counting_rules(4, detail::around::kHexagonal));
   add_family("random_isotropic", random_tables(2, true));
   add_family("random_map", random_tables(2, false));
+  for (const char* rule : {"B3/S23", "B36/S23", "B2-a/S12"}) add_single_steps(rule);
   add("rules/scan", scan_rules);
   for (const int side : {1024, 4096, 16384}) {
     for (const char* form : {"T{0}", "T{0}+5,{0}", "K{0}*,{0}", "C{0}", "S{0}"}) {

@@ -13,8 +13,8 @@ constexpr std::uint64_t kNearGenerations = 128;
 }  // namespace
 
 void KernelRules::set(const Rule& even, const Rule& odd) noexcept {
-  *this = KernelRules(even, machine_);
-  if (odd != even) odd_.emplace(odd);
+  even_ = AdaptiveRule(even);
+  odd_ = odd != even ? std::optional(AdaptiveRule(odd)) : std::nullopt;
 }
 
 void KernelRules::expect_on_tiles(std::uint64_t generations) noexcept {

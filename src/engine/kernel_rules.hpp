@@ -29,6 +29,10 @@ class KernelRules {
   [[nodiscard]] const AdaptiveRule& even() const noexcept { return even_; }
   [[nodiscard]] const AdaptiveRule& odd() const noexcept { return odd_ ? *odd_ : even_; }
 
+  [[nodiscard]] double cost_over_life() const noexcept {
+    return even_.cost_over_life(machine_.lanes);
+  }
+
   // For engines that update every cell. Life has nothing to compile, and its steps can be so short
   // that the forecast would show.
 

@@ -15,6 +15,7 @@
 #include <cstdint>
 
 #include "kernel/circuits-inl.hpp"
+#include "kernel/staged_walk-inl.hpp"
 #include "kernel/strided_layout.hpp"
 #include "kernel/walk-inl.hpp"
 
@@ -102,7 +103,12 @@ HWY_NOINLINE void step_byte_columns(const StridedLayout& layout, const StridedRo
     const bool wraps_west = rows.wrap && x == 0;
     const bool wraps_east = rows.wrap && x + cells == width;
     if (cells == Ops::kBytes && !wraps_west && !wraps_east) {
-      walk_down(column, rows.count, circuit);
+      if constexpr (requires { circuit.walks; }) {
+        circuit.walks.planes(column.in - 1, column.in, column.in + 1, column.out, pitch,
+                             rows.count);
+      } else {
+        walk_down(column, rows.count, circuit);
+      }
       continue;
     }
     const auto on_board = first_bytes<Ops>(cells);
@@ -117,6 +123,9 @@ HWY_NOINLINE void step_byte_columns(const StridedLayout& layout, const StridedRo
 template <class Ops>
 void step_strided(const StridedLayout& layout, const StridedRows& rows,
                   const KernelRule& rule) noexcept {
+  if (rule.walks_for(Ops::kLanes) != nullptr) {
+    return step_byte_columns<Ops, CompiledCircuit<Ops>>(layout, rows, rule);
+  }
   with_circuit<Ops>(rule,
                     [&]<class Circuit>() { step_byte_columns<Ops, Circuit>(layout, rows, rule); });
 }

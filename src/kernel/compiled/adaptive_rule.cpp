@@ -5,6 +5,7 @@
 
 #include "kernel/compiled/machine_code.hpp"
 #include "kernel/compiled/rule_cache.hpp"
+#include "rule/synthesis/synthesis.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -22,6 +23,13 @@ double general_gates(const KernelRule& rule) noexcept {
 }
 
 }  // namespace
+
+double AdaptiveRule::cost_over_life(std::size_t lanes) const noexcept {
+  constexpr double kLifeGates = 19;
+  if (kind == Kind::life) return 1;
+  return (gates_of_machine(lanes) ? forecast_synthesis(rule_).gates : general_gates(*this)) /
+         kLifeGates;
+}
 
 void AdaptiveRule::consult_cache(double updates, std::size_t lanes, bool at_any_cost) noexcept {
   const double seconds_per_gate = 1 / (kGatesPerSecond * 64 * static_cast<double>(lanes));

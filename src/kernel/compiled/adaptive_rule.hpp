@@ -24,6 +24,9 @@ class AdaptiveRule : public KernelRule {
     if (kind != Kind::life) consult_cache(updates, lanes, at_any_cost);
   }
 
+  /// About how many times as long as Life it takes in a long run.
+  [[nodiscard]] double cost_over_life(std::size_t lanes) const noexcept;
+
   /// For users.
   [[nodiscard]] const char* circuit_name() const noexcept {
     return kind == Kind::life ? "life" : walks != nullptr ? "compiled" : "general";

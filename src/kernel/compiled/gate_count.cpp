@@ -10,7 +10,8 @@ double gates_per_cell(const Rule& rule, unsigned gate_inputs) {
   }
   if (rule == Rule()) return gate_inputs == 2 ? 16 : 7.5;  // Those of LifeCircuit.
   const auto arity = static_cast<detail::Arity>(gate_inputs);
-  return detail::synthesise(rule, arity, detail::synthesis_times(rule).ample).gates_per_cell();
+  return detail::synthesise(rule, arity, detail::forecast_synthesis(rule).ample_seconds)
+      .gates_per_cell();
 }
 
 }  // namespace tilelife

@@ -14,9 +14,6 @@ constexpr double kSecondsOfBriefJob = 5e-4;
 /// With its machine code, the first circuit takes up to this many times as long as the search.
 constexpr double kCostOverSearch = 2;
 
-/// What a compiled rule costs in gates, loads and stores included, until that is known.
-constexpr double kLikelyGates = 27;
-
 /// Work that is done only suggests that more will come, so it pays for little.
 constexpr double kShareOfPast = 1.0 / 16;
 
@@ -71,9 +68,9 @@ std::optional<double> RuleCache::seconds_to_search(Entry& entry, const CodeReque
   const double work = entry.work_done + request.work.ahead;
   if (work * request.general_gates < kSecondsOfBriefJob && !request.at_any_cost)
     return std::nullopt;
-  if (!entry.times) entry.times = synthesis_times(request.rule);
-  const auto [least, ample] = *entry.times;
-  const double gates = entry.code ? entry.code->gates_per_cell : kLikelyGates;
+  if (!entry.forecast) entry.forecast = forecast_synthesis(request.rule);
+  const auto [least, ample, likely_gates] = *entry.forecast;
+  const double gates = entry.code ? entry.code->gates_per_cell : likely_gates;
   const double share = kShareForSearch * gates * work;
   if (request.at_any_cost && !entry.code) return std::min(share, ample);
 
@@ -81,7 +78,7 @@ std::optional<double> RuleCache::seconds_to_search(Entry& entry, const CodeReque
   if (const std::optional<double> last = entry.last_search) {
     is_due = share >= std::max(least, kGrowthOfSearch * *last) && *last < ample / 2;
   } else {
-    const double saving = (request.general_gates - kLikelyGates) * request.work.ahead;
+    const double saving = (request.general_gates - likely_gates) * request.work.ahead;
     const double allowance = kShareOfPast * request.general_gates * entry.work_done;
     is_due = saving + allowance >= kCostOverSearch * least;
   }

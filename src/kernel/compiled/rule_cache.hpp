@@ -48,8 +48,8 @@ class RuleCache {
     std::size_t lanes = 0;
     std::uint64_t last_use = 0;
     double work_done = 0;
-    std::optional<SynthesisTimes> times;  ///< Unknown until there is work to speak of.
-    std::optional<double> last_search;    ///< Its seconds. It may be under way.
+    std::optional<SynthesisForecast> forecast;  ///< Unknown until there is work to speak of.
+    std::optional<double> last_search;          ///< Its seconds. It may be under way.
     std::shared_ptr<const CompiledRule> code;
   };
 

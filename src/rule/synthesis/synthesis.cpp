@@ -356,12 +356,14 @@ Circuit synthesise(const Rule& rule, Arity arity, double seconds) {
   return circuit;
 }
 
-SynthesisTimes synthesis_times(const Rule& rule) noexcept {
+SynthesisForecast forecast_synthesis(const Rule& rule) noexcept {
+  constexpr double kGatesOfCounting = 26;
   constexpr double kLeast = 3e-4;
   constexpr double kLeastForEachException = 8e-6;
   const int exceptions = sees_only(rule, around::kHexagonal) ? 0 : exceptions_to_counting(rule);
-  return {.least = kLeast + kLeastForEachException * exceptions,
-          .ample = exceptions == 0 ? 0.03 : 0.2};
+  return {.least_seconds = kLeast + kLeastForEachException * exceptions,
+          .ample_seconds = exceptions == 0 ? 0.03 : 0.2,
+          .gates = kGatesOfCounting + exceptions};
 }
 
 }  // namespace tilelife::detail

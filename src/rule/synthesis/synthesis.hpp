@@ -10,12 +10,13 @@ namespace tilelife::detail {
 /// it does and not read from a clock, so the same arguments always give the same circuit.
 Circuit synthesise(const Rule& rule, Arity arity, double seconds);
 
-/// In seconds: what a decent circuit may take, and what is more than the search can use well.
-struct SynthesisTimes {
-  double least;
-  double ample;
+/// A quick guess at what synthesise() will do.
+struct SynthesisForecast {
+  double least_seconds;  ///< For a decent circuit.
+  double ample_seconds;  ///< More would gain little.
+  double gates;          ///< With two inputs, and with the loads and stores of running them.
 };
 
-SynthesisTimes synthesis_times(const Rule& rule) noexcept;
+SynthesisForecast forecast_synthesis(const Rule& rule) noexcept;
 
 }  // namespace tilelife::detail
