@@ -91,6 +91,21 @@ struct RowGroup {
   HWY_INLINE void advance() { done += 2; }
 };
 
+template <class Group, class Circuit>
+HWY_INLINE void walk_inner(const Group& group, const Circuit& circuit) {
+  constexpr std::size_t kRows = BitBand::kGroupRows;
+  if constexpr (requires { circuit.walks; }) {
+    // A compiled rule reads the rows where they lie, unless the outer ones are beyond an edge.
+    const std::size_t pitch = group.band.pitch_words;
+    if (group.in.front() < group.in[1] && group.in.back() > group.in[kRows] && !group.stream) {
+      const std::uint64_t* const top = group.in.front() + group.word;
+      return circuit.walks.words(top - 1, top, top + 1, group.out + group.word, 8 * pitch, kRows,
+                                 kWholeWords);
+    }
+  }
+  walk_down(group, kRows, circuit);
+}
+
 template <class Circuit>
 HWY_NOINLINE void step_groups(const BitBand band, const KernelRule& rule) {
   constexpr std::size_t kRows = BitBand::kGroupRows;
@@ -122,17 +137,9 @@ HWY_NOINLINE void step_groups(const BitBand band, const KernelRule& rule) {
     walk_down(RowGroup<Row, Column::first>{in, above, below, out, band, 0, 0 < stream_until}, kRows,
               circuit);
     for (std::size_t word = kLanes; word < last; word += kLanes) {
-      if constexpr (requires { circuit.walks; }) {
-        if (!at_top && !at_bottom && word >= stream_until) {
-          const std::uint64_t* const top = in.front() + word;
-          circuit.walks.words(top - 1, top, top + 1, out + word, 8 * band.pitch_words, kRows,
-                              kWholeWords);
-          continue;
-        }
-      }
-      walk_down(
+      walk_inner(
           RowGroup<Row, Column::inner>{in, above, below, out, band, word, word < stream_until},
-          kRows, circuit);
+          circuit);
     }
     walk_down(RowGroup<Row, Column::last>{in, above, below, out, band, last, last < stream_until},
               kRows, circuit);

@@ -10,6 +10,7 @@
 #include "cells/bitmap.hpp"
 #include "cells/queries.hpp"
 #include "cells/view_access.hpp"
+#include "engine/packed/strided_board.hpp"
 #include "kernel/compiled/adaptive_rule.hpp"
 #include "kernel/model_kernels.hpp"
 #include "kernel/model_walks.hpp"
@@ -109,6 +110,22 @@ Cells by_direct(const detail::Kernels& kernels, Grid grid, const KernelRule& rul
                       rule);
   detail::read_cells(out, {}, view);
   return grid.cells;
+}
+
+Cells by_strided(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
+  const std::size_t pitch = detail::ceil_div(grid.width, 64);
+  std::vector<std::uint64_t> words(pitch * grid.height);
+  const CellView bits(words.data(), CellType::bit_little, grid.width, grid.height, 1,
+                      static_cast<std::ptrdiff_t>(8 * pitch));
+  Pattern(ConstCellView(grid.cells.data(), grid.width, grid.height)).read({}, bits);
+  const detail::StridedLayout layout(grid.width, grid.height, kernels.lanes);
+  detail::StridedBoard in(layout, kernels);
+  const detail::StridedBoard out(layout, kernels);
+  in.write(in.extent(), words.data(), pitch);
+  in.fill_ghosts(true);
+  kernels.step_strided(layout, {in.stored_row(0), out.stored_row(0), layout.rows, true}, rule);
+  out.read(out.extent(), words.data(), pitch);
+  return matrix_of(Pattern(bits));
 }
 
 Cells by_bytes(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
@@ -216,6 +233,7 @@ Grid soup_grid(std::size_t width, std::size_t height) {
 TEST(Kernels, EveryKindOfCompiledRuleRunsInEveryKernel) {
   const Grid wide = soup_grid(4096, 14);
   const Grid ragged = soup_grid(1095, 20);
+  const Grid tall = soup_grid(150, 304);  // Its edges are staged in two parts.
   for (const Rule& rule : rules_to_compile(60)) {
     const Cells next_wide = wide.by_reference(rule);
     const Cells next_ragged = ragged.by_reference(rule);
@@ -226,6 +244,7 @@ TEST(Kernels, EveryKindOfCompiledRuleRunsInEveryKernel) {
       ASSERT_TRUE(by_sliced(*kernels, wide, compiled) == next_wide);
       ASSERT_TRUE(by_narrow(*kernels, ragged, compiled) == next_ragged);
       ASSERT_TRUE(by_direct(*kernels, ragged, compiled) == next_ragged);
+      ASSERT_TRUE(by_strided(*kernels, tall, compiled) == tall.by_reference(rule));
     }
   }
 }

@@ -204,9 +204,9 @@ std::map<detail::WalkKind, Listing> model_listings;
 std::size_t model_calls = 0;
 
 template <detail::WalkKind kKind, class... Last>
+// NOLINTNEXTLINE(bugprone-exception-escape): code that the model cannot run ends the test.
 void walk_on_model(const void* west, const void* cells, const void* east, void* out,
-                   std::size_t stride, std::size_t rows,
-                   const Last&... last) noexcept {  // NOLINT(bugprone-exception-escape)
+                   std::size_t stride, std::size_t rows, const Last&... last) noexcept {
   const auto number = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
   Listing& listing = model_listings[kKind];
   if (listing.empty()) listing = disassemble(machine_code(model_circuit, kKind, 8));

@@ -5,7 +5,6 @@
 #include <bitset>
 
 #include "engine/packed/strided_board.hpp"
-#include "kernel/compiled/adaptive_rule.hpp"
 #include "kernel/model_kernels.hpp"
 #include "support/boards.hpp"
 
@@ -18,7 +17,7 @@ TEST(StridedKernels, MeetEveryNeighbourhoodInEveryBandAndAtBothKindsOfEdge) {
   all.push_back(all.back());
   static_cast<detail::BitKernels&>(all.back()) = model_kernels();
 
-  for (const char* const grid : {":T640,125", ":P661,128", ":T650,560"}) {
+  for (const char* const grid : {":T640,125", ":P661,128"}) {
     const Topology board(grid);
     const bool wrap = board.boundary() == Boundary::torus;
     const Pattern soup = Pattern::soup(board.width(), board.height(), 0.5).set_topology(board);
@@ -45,22 +44,14 @@ TEST(StridedKernels, MeetEveryNeighbourhoodInEveryBandAndAtBothKindsOfEdge) {
       for (const detail::Kernels& kernels : all) {
         const detail::StridedLayout layout(board.width(), board.height(), kernels.lanes);
         detail::StridedBoard in(layout, kernels);
+        const detail::StridedBoard out(layout, kernels);
         in.write(in.extent(), start.data(), 11);
         in.fill_ghosts(wrap);
-        const auto expect_right = [&](const detail::KernelRule& kernel_rule) {
-          const detail::StridedBoard out(layout, kernels);
-          kernels.step_strided(layout, {in.stored_row(0), out.stored_row(0), layout.rows, wrap},
-                               kernel_rule);
-          out.read(out.extent(), words.data(), 11);
-          EXPECT_TRUE(matrix_of(Pattern(view)) == expected)
-              << grid << ", " << rule << ", " << kernels.lanes << " lanes, "
-              << (kernel_rule.walks != nullptr ? "compiled" : "built in");
-        };
-        detail::AdaptiveRule adaptive(rule);
-        expect_right(adaptive);
-        if (&kernels == &all.back()) continue;  // This processor may not run the model's code.
-        adaptive.expect_work(0, kernels.lanes, /*at_any_cost=*/true);
-        if (adaptive.walks != nullptr) expect_right(adaptive);
+        kernels.step_strided(layout, {in.stored_row(0), out.stored_row(0), layout.rows, wrap},
+                             detail::KernelRule(rule));
+        out.read(out.extent(), words.data(), 11);
+        EXPECT_TRUE(matrix_of(Pattern(view)) == expected)
+            << grid << ", " << rule << ", " << kernels.lanes << " lanes";
       }
     }
   }
