@@ -40,6 +40,7 @@ LIBRARY_USERS = {
     "oneapi": {"parallel", "cli", "render"},
     "sanitizer": {"parallel"},
     "hwy": {"kernel"},
+    "xbyak": {"kernel"},
     "fmt": MAY_USE.keys(),
     "nlohmann": {"bench", "cli"},
     "CLI": {"cli"},

@@ -5,6 +5,7 @@
 #include "tilelife/bench.hpp"
 #include "tilelife/cell_view.hpp"
 #include "tilelife/checkpoint.hpp"
+#include "tilelife/circuit.hpp"
 #include "tilelife/diff.hpp"
 #include "tilelife/error.hpp"
 #include "tilelife/geometry.hpp"

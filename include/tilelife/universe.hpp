@@ -135,6 +135,10 @@ class TILELIFE_API Universe {
   [[nodiscard]] std::string isa() const;
   [[nodiscard]] unsigned threads() const noexcept;
 
+  /// The circuit that the last step ended on: `life`, the rule's own `compiled` one, or a `general`
+  /// one. It is `none` for an engine that does not work on bits.
+  [[nodiscard]] std::string circuit() const;
+
   /// Whether `sparse` or `hashlife` has run any generation. If so, cells times generations is not
   /// the work that was done.
   [[nodiscard]] bool has_skipped_cells() const noexcept;

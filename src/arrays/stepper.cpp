@@ -67,8 +67,8 @@ void step_in_universe(const Context& context, Boundary boundary, const ArraySurf
 
 class ArrayStepper {
  public:
-  ArrayStepper(const Rule& rule, Boundary boundary, const Options& options)
-      : rule_(rule), boundary_(boundary), context_(rule, boundary, options) {
+  ArrayStepper(const Rule& rule, Boundary boundary, const Options& options, bool is_kept = false)
+      : rule_(rule), boundary_(boundary), is_kept_(is_kept), context_(rule, boundary, options) {
     require_array_boundary(boundary);
   }
 
@@ -142,8 +142,10 @@ class ArrayStepper {
 
   void advance(const ArraySurface& from, ArraySurface& to, int bits, std::uint64_t generations,
                ArrayPasses& passes) {
-    if (engine_.has_packed_core) return passes.step(from, to, bits, generations);
-    step_in_universe(context_, boundary_, from, to, generations);
+    if (!engine_.has_packed_core)
+      return step_in_universe(context_, boundary_, from, to, generations);
+    context_.kernel_rules.expect_call(from.extent(), generations, is_kept_);
+    passes.step(from, to, bits, generations);
   }
 
   void orient_rule(bool by_columns) {
@@ -155,6 +157,7 @@ class ArrayStepper {
   Rule rule_;
   std::optional<Rule> transposed_rule_;
   Boundary boundary_;
+  bool is_kept_;  // For many calls.
   Context context_;
   const EngineInfo& engine_ = engine_info(context_.options.engine());
   ArrayPasses passes_{context_};
@@ -169,7 +172,7 @@ struct Stepper::State {
 };
 
 Stepper::Stepper(const Rule& rule, Boundary boundary, const Options& options)
-    : state_(new State{{rule, boundary, options}}) {}
+    : state_(new State{{rule, boundary, options, /*is_kept=*/true}}) {}
 
 Stepper::Stepper(Stepper&& other) noexcept = default;
 Stepper& Stepper::operator=(Stepper&& other) noexcept = default;

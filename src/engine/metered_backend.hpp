@@ -7,15 +7,12 @@
 #include <cstdint>
 
 #include "engine/cell_set_backend.hpp"
-#include "rule/totalistic.hpp"
 
 namespace tilelife::detail {
 
 /// One generation of 64 x 64 cells, which is nearly the same on every engine that uses circuits.
 inline double square_generation_work(const Context& context) {
-  const double life = 128 / static_cast<double>(context.kernels.lanes);
-  if (context.rule == Rule()) return life;
-  return life * (as_totalistic(context.rule, around::kMoore) ? 2.2 : 30);
+  return 128 / static_cast<double>(context.kernels.lanes) * context.kernel_rules.cost_over_life();
 }
 
 /// An engine whose work depends on the pattern.

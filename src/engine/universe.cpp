@@ -56,9 +56,15 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
   if (generations == 0) return 0;
   state.backend->prepare(generations);
   const detail::StopToken token(stop);
+  detail::KernelRules& rules = state.context.kernel_rules;
+  const detail::Rect board = detail::cells_of(state.context.topology);
   std::uint64_t done = 0;
   while (done < generations && !token.requested()) {
+    const bool is_dense = detail::engine_info(engine()).has_packed_core;
+    is_dense ? rules.expect_on_board(board, generations - done)
+             : rules.expect_on_tiles(generations - done);
     const std::uint64_t advanced = state.backend->advance(generations - done, token);
+    if (is_dense) rules.record_on_board(board, advanced);  // The others record their own work.
     state.has_skipped_cells |= advanced != 0 && detail::engine_info(engine()).skips_cells;
     done += advanced;
     state.generation += advanced;
@@ -78,6 +84,12 @@ unsigned Universe::threads() const noexcept { return state_->backend->threads();
 std::string Universe::isa() const {
   return std::string(detail::engine_info(engine()).uses_kernels ? state_->context.kernels.isa
                                                                 : "scalar");
+}
+
+std::string Universe::circuit() const {
+  const detail::EngineInfo& info = detail::engine_info(engine());
+  if (!info.has_packed_core && !info.skips_cells) return "none";
+  return state_->context.kernel_rules.even().circuit_name();
 }
 
 Count Universe::population() const { return detail::to_count(state_->backend->population()); }

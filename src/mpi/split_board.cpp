@@ -129,6 +129,10 @@ std::uint64_t SplitBoard::step(std::uint64_t generations, const std::atomic<bool
   std::uint64_t left = generations;
   for (bool stops = ranks_.reduce(token.requested(), std::logical_or()); left != 0 && !stops;) {
     const std::uint64_t now = ceil_div(left, ceil_div(left, depth));  // All about alike.
+    if (block_) {
+      context_->kernel_rules.expect_on_board(block_->area(), left);
+      context_->kernel_rules.record_on_board(block_->area(), now);
+    }
     stops = exchange_and_advance(now, token.requested() || failure);
     left -= now;
     try {

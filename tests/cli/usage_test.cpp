@@ -80,7 +80,8 @@ TEST(Run, Summarises) {
           R"(,"rule":"B3/S23","boundary":"dead","engine":"packed","isa":"scalar","threads":1,)"
           R"("seconds":)" +
           json_field(result, "seconds") + R"(,"cell_updates_per_second":)" +
-          json_field(result, "cell_updates_per_second") + ",\"verified\":false}\n");
+          json_field(result, "cell_updates_per_second") +
+          ",\"circuit\":\"life\",\"verified\":false}\n");
   EXPECT_NEAR(std::stod(json_field(result, "cell_updates_per_second")) *
                   std::stod(json_field(result, "seconds")),
               12, 1e-6);
@@ -254,6 +255,16 @@ TEST(Info, DescribesThisMachine) {
   EXPECT_EQ(json_field(json, "threads"), std::to_string(available_threads()));
   EXPECT_NE(json.out.find(R"("isas":[")" + available_isas().front()), std::string::npos);
   EXPECT_NE(run_tilelife({"info"}).out.find(processor_name()), std::string::npos);
+}
+
+TEST(Info, CountsTheGatesOfARule) {
+  // The parity of five cells.
+  const ProcessResult json = run_tilelife({"info", "--rule", "b13s024v:T64", "--json"});
+  EXPECT_EQ(json_field(json, "rule"), "\"B13/S024V\"");
+  EXPECT_EQ(std::stod(json_field(json, "three_input_gates")), 2);
+  EXPECT_NE(run_tilelife({"info", "--rule", "Life"}).out.find("16 with two inputs, or 7.5"),
+            std::string::npos);
+  EXPECT_EQ(run_tilelife({"info", "--rule", "B9"}).status, 2);
 }
 
 TEST(Program, HelpHasAUsageLineEachHeadingOnceAndIndentedExamples) {

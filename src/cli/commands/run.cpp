@@ -195,7 +195,7 @@ class Run final : private Simulation {
         has_rate ? cell_updates_per_second(universe, outcome_.generations, outcome_.seconds)
                  : std::nullopt;
     JsonObject json = common_summary(universe, outcome_.seconds, rate);
-    json.add("verified", outcome_.verdict.has_value());
+    json.add("circuit", universe.circuit()).add("verified", outcome_.verdict.has_value());
     if (until_periodic_) add_cycle(json, outcome_.cycle);
     return json;
   }

@@ -200,6 +200,8 @@ class HashLifeBackend final : public MeteredBackend {
                           kLeafWork * static_cast<double>(leap.leaves_made) +
                           generation_work_ * static_cast<double>(leap.leaf_generations)) /
                              threads_);
+    context().kernel_rules.record_on_tiles(static_cast<double>(leap.leaf_generations) / threads_,
+                                           std::uint64_t{1} << log2);
     if (result < 0) return std::nullopt;
     for (std::vector<Ref>& squares : unfinished_) squares.clear();
     return static_cast<Ref>(result);

@@ -55,6 +55,8 @@ void EdgeStrip::copy_ends(const EdgeStrip& crossing) noexcept {
 
 void EdgeStrip::step(const Kernels& kernels) noexcept {
   const auto height = static_cast<std::size_t>(cells_.height());
+  rule_.expect_work(0, kernels.lanes);
+  rule_.record_work(static_cast<double>(cells_.width() * cells_.height()));
   kernels.step_direct({.in = reinterpret_cast<const std::uint64_t*>(cells_.row(0)),
                        .out = reinterpret_cast<std::uint64_t*>(spare_.row(0)),
                        .pitch_words = cells_.pitch() / 8,

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "cells/bitmap.hpp"
+#include "kernel/compiled/adaptive_rule.hpp"
 #include "kernel/kernels.hpp"
 
 namespace tilelife::detail {
@@ -53,7 +54,7 @@ class EdgeStrip {
   std::int64_t length_;
   std::int64_t lines_;
   std::int64_t lines_left_out_;
-  KernelRule rule_;
+  AdaptiveRule rule_;
   Bitmap cells_;
   Bitmap spare_;
 };

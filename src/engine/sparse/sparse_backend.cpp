@@ -35,6 +35,8 @@ class SparseBackend final : public MeteredBackend {
         std::uint64_t generations = awake == 0 ? (remaining - done) / depth / 2 * 2 * depth : 0;
         if (generations == 0) {
           if (!tiles_.run_pass(rules_.run(generation_, depth), stop)) break;
+          context().kernel_rules.record_on_tiles(static_cast<double>(awake * depth) / threads(),
+                                                 depth);
           generations = depth;
         }
         generation_ += generations;
