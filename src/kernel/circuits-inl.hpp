@@ -1,4 +1,5 @@
-// Rules as logic circuits. Each bit of a vector is a cell of its own.
+// The built-in circuits: Life's, and general ones for a rule that has not been compiled. Each bit
+// of a vector is a cell of its own.
 //
 // Every circuit makes two output rows together, from four of its Rows, which fill_row() prepares.
 // For the rules that count, that adds each row's three cells into two bits. Both output rows count
@@ -319,7 +320,7 @@ class TableCircuit {
   Storage& functions_;
 };
 
-/// Returns `body.operator()<Circuit>()` for the cheapest circuit that can run the rule.
+/// Returns `body.operator()<Circuit>()` for the cheapest built-in circuit that can run the rule.
 template <class Ops, class Body>
 HWY_INLINE auto with_circuit(const KernelRule& rule, const Body& body) {
   if (rule.kind == KernelRule::Kind::life) return body.template operator()<LifeCircuit<Ops>>();

@@ -23,6 +23,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "kernel/circuits-inl.hpp"
 #include "kernel/register_kernels.hpp"
@@ -166,8 +167,29 @@ class RegisterStepper {
   }
 
   static HWY_INLINE void evolve(Vectors& rows, const KernelRule& rule, unsigned generations) {
+    if (const Walks* walks = rule.walks_for(kLanes))
+      return evolve_by(walks->lone_words, rows, generations);
     with_circuit<Ops>(
         rule, [&]<class Circuit>() HWY_ATTR { evolve_by<Circuit>(rows, rule, generations); });
+  }
+
+  /// The vectors form a ring, on which each lap moves the lanes by one. Every generation starts a
+  /// vector further round than the last, so it never waits for the vector that was finished last.
+  static HWY_NOINLINE void evolve_by(Walks::Walk walk, Vectors& rows, std::size_t generations) {
+    for (; generations > kVectors; generations -= kVectors) evolve_by(walk, rows, kVectors);
+    if (generations == 0) return;
+    std::array<std::array<Vec, kVectors + 2>, 2> copies;
+    Vec* from = copies[0].data();
+    Vec* to = copies[1].data();
+    for (std::size_t v = 0; v < generations; ++v) {
+      from[v] = Ops::template rotate_lanes<kLanes - 1>(rows[kVectors - generations + v]);
+    }
+    for (std::size_t v = generations; v < kVectors; ++v) from[v] = Ops::pin(rows[v - generations]);
+    for (; generations != 0; --generations, std::swap(from, to)) {
+      from[kVectors] = Ops::template rotate_lanes<1>(from[0]);
+      from[kVectors + 1] = Ops::template rotate_lanes<1>(from[1]);
+      walk(nullptr, from, nullptr, generations == 1 ? rows.data() : to, sizeof(Vec), kVectors);
+    }
   }
 
   template <class Row>
