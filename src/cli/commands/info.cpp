@@ -40,6 +40,9 @@ std::string as_json(const std::optional<Rule>& rule) {
       .add("processor", processor_name())
       .add("isas", available_isas())
       .add("threads", available_threads())
+      .add("sockets", socket_count())
+      .add("numa_nodes", numa_node_count())
+      .add("cores", core_count())
       .add("caches", caches)
       .add("max_memory", default_max_memory());
   if (rule) {
@@ -61,6 +64,11 @@ std::string as_text(const std::optional<Rule>& rule) {
   add("instruction sets",
       fmt::format("{}{}", fmt::join(isas, " "),
                   isas.size() == 1 ? " (this build has no vector kernel for the processor)" : ""));
+  if (core_count() != 0) {
+    add("sockets", socket_count());
+    add("NUMA nodes", numa_node_count());
+    add("cores", core_count());
+  }
   add("threads", available_threads());
   for (unsigned level = 1; level <= kCacheLevels; ++level) {
     const std::uint64_t bytes = cache_size(level);
