@@ -35,6 +35,12 @@ bool suits_groups(const ConstBatchView& view, const Options& options) {
   return cells <= kMostCells && view.count >= kInGroup / 4;
 }
 
+/// All the boards of a batch, one below another, for the forecast that has a rule compiled.
+Rect stacked_boards(std::size_t count, Size size) noexcept {
+  return {0, 0, static_cast<std::int64_t>(size.width),
+          static_cast<std::int64_t>(size.height * round_up(count, kInGroup))};
+}
+
 /// A mask in the layout of a group, the same for every board. Empty if it has no cells.
 std::vector<std::uint64_t> group_mask(const Pattern& mask, const GroupLayout& layout) {
   if (!mask.bounds()) return {};
@@ -70,6 +76,7 @@ void step_batch(const ConstBatchView& in, const BatchView& out, std::uint64_t ge
   const Size size{in.first.width(), in.first.height()};
   GroupWorker::require_room(context, size, 2);
   const detail::GroupLayout layout(size.width, size.height, context.torus, context.kernels.lanes);
+  context.kernel_rules.expect_on_board(detail::stacked_boards(in.count, size), generations);
   constexpr std::uint64_t kGenerationsInConversion = 16;
   detail::GroupWorkers(context, layout)
       .for_each(detail::ceil_div(in.count, kInGroup), generations + kGenerationsInConversion,
@@ -157,6 +164,10 @@ class Batch::State {
     const std::uint64_t cost = odds_ ? 16 : 1;
     const std::uint64_t generations = std::min(
         remaining, std::max(kWordsBetweenStops / (cells_.size() / 8), kLeastGenerations) / cost);
+    if (own_rules_.empty()) {
+      context.kernel_rules.expect_on_board(detail::stacked_boards(count, size), remaining);
+      context.kernel_rules.record_on_board(detail::stacked_boards(count, size), generations);
+    }
     workers_.for_each(groups_, generations * cost, [&](GroupWorker& worker, std::size_t index) {
       worker.step(group(index), conditions_of(index), generation, generations);
     });

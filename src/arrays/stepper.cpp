@@ -69,8 +69,8 @@ void step_in_universe(const Context& context, Boundary boundary, const ArraySurf
 
 class ArrayStepper {
  public:
-  ArrayStepper(const Rule& rule, Boundary boundary, const Options& options)
-      : rule_(rule), boundary_(boundary), context_(rule, boundary, options) {
+  ArrayStepper(const Rule& rule, Boundary boundary, const Options& options, bool is_kept = false)
+      : rule_(rule), boundary_(boundary), is_kept_(is_kept), context_(rule, boundary, options) {
     require_array_boundary(boundary);
   }
 
@@ -178,6 +178,7 @@ class ArrayStepper {
       if (!engine_.has_packed_core) {
         return step_in_universe(context_, boundary_, from, to, generation_, generations);
       }
+      context_.kernel_rules.expect_call(from.extent(), generations, is_kept_);
       std::unique_ptr<PerturbedPasses>& passes = perturbed_passes_[first_passes + i];
       if (!passes) passes = std::make_unique<PerturbedPasses>(context_);
       passes->step(from, to, {origin.x + with_halo.left - depth, origin.y + with_halo.top - depth},
@@ -230,8 +231,10 @@ class ArrayStepper {
 
   void advance(const ArraySurface& from, ArraySurface& to, int bits, std::uint64_t generations,
                ArrayPasses& passes) {
-    if (engine_.has_packed_core) return passes.step(from, to, bits, generations);
-    step_in_universe(context_, boundary_, from, to, 0, generations);
+    if (!engine_.has_packed_core)
+      return step_in_universe(context_, boundary_, from, to, 0, generations);
+    context_.kernel_rules.expect_call(from.extent(), generations, is_kept_);
+    passes.step(from, to, bits, generations);
   }
 
   void orient_rule(bool by_columns) {
@@ -243,6 +246,7 @@ class ArrayStepper {
   Rule rule_;
   std::optional<Rule> transposed_rule_;
   Boundary boundary_;
+  bool is_kept_;  // For many calls.
   Context context_;
   const EngineInfo& engine_ = engine_info(context_.options.engine());
   ArrayPasses passes_{context_};
@@ -261,7 +265,7 @@ struct Stepper::State {
 };
 
 Stepper::Stepper(const Rule& rule, Boundary boundary, const Options& options)
-    : state_(new State{{rule, boundary, options}}) {}
+    : state_(new State{{rule, boundary, options, /*is_kept=*/true}}) {}
 
 Stepper::Stepper(Stepper&& other) noexcept = default;
 Stepper& Stepper::operator=(Stepper&& other) noexcept = default;

@@ -139,6 +139,12 @@ inline void step_group(const GroupLayout& layout, std::uint64_t* in, std::uint64
                        const KernelRule& rule, const GroupRules* own_rules) noexcept {
   fill_group_ghosts(layout, in);
   if (own_rules != nullptr) return step_word_columns<GroupCircuit>(layout, in, out, *own_rules);
+  if (const Walks* const walks = rule.walks_for(VectorOps::kLanes)) {
+    return for_each_word_column(
+        layout, in, out, [&](const std::uint64_t* from, std::uint64_t* to, std::size_t rows) {
+          walks->planes(from - 1, from, from + 1, to, 8 * layout.pitch, rows);
+        });
+  }
   with_circuit<VectorOps>(
       rule, [&]<class Circuit>() { step_word_columns<Circuit>(layout, in, out, rule); });
 }
