@@ -16,6 +16,7 @@ void add_scaling_benchmarks();
 void add_prediction_benchmarks();
 void add_rule_benchmarks();
 void add_array_benchmarks();
+void add_perturbation_benchmarks();
 void add_period_benchmarks();
 void add_file_benchmarks();
 

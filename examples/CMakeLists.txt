@@ -35,4 +35,11 @@ if(TILELIFE_BUILD_PYTHON)
   set_tests_properties(example.ash_density PROPERTIES
     ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python"
     PASS_REGULAR_EXPRESSION "50% settles to (2\\.[789]|3\\.0)%")
+  if(NOT TILELIFE_SANITIZE)  # It takes 10^11 noisy updates.
+    add_test(NAME example.asynchronous_life
+      COMMAND Python::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/asynchronous_life.py")
+    set_tests_properties(example.asynchronous_life PROPERTIES
+      ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python"
+      PASS_REGULAR_EXPRESSION "transition is near 0\\.9(0[5-9]|1[0-4])")
+  endif()
 endif()

@@ -51,7 +51,7 @@ CheckpointHeader parse_checkpoint_comment(std::string_view line) {
                   .topology = Topology(rule.substr(grid)),
                   .start_generation = header_number(line, "start-generation"),
                   .start_digest = header_number(line, "start-digest", 16),
-                  .perturbation{line.substr(perturbation, line.rfind(' ') - perturbation)}},
+                  .perturbation = std::string(line.substr(perturbation, line.rfind(' ') - perturbation))},
           .generation = header_number(line, "generation"),
           .digest = header_number(line, "digest", 16)};
 }

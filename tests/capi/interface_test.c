@@ -287,6 +287,50 @@ static void a_time_loop_records_combines_and_counts(void) {
   tilelife_universe_free(life);
 }
 
+static void noise_and_fixed_cells_reach_universes_and_blocks(void) {
+  enum { kSide = 12 };
+  uint8_t start[kSide][kSide];
+  uint8_t whole[kSide][kSide];
+  uint8_t mask[kSide][kSide] = {{0}};
+  fill_at_random(&start[0][0], sizeof start);
+  mask[5][4] = 1;
+  const tilelife_view cells = tilelife_rows(start, TILELIFE_INT8, kSide, kSide);
+  tilelife_options* options =
+      options_with("flip_probability", "0.3", "noise_seed", "9", "engine", "reference", NULL);
+  CHECK_OK(tilelife_options_set_mask(options, "keep_alive",
+                                     tilelife_rows(mask, TILELIFE_INT8, kSide, kSide)));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "from 0 to 1",
+              tilelife_options_set(options, "birth_probability", "2"));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "use a stepper", tilelife_step_in_place(cells, 1, options));
+
+  tilelife_universe* life = NULL;
+  CHECK_OK(tilelife_universe_from_array(&life, cells, options));
+  CHECK_OK(tilelife_universe_step(life, 2));
+  CHECK_OK(tilelife_universe_read(life, 0, 0, cells));
+  CHECK_OK(tilelife_universe_step(life, 1));
+  CHECK_OK(tilelife_universe_read(life, 0, 0, tilelife_rows(whole, TILELIFE_INT8, kSide, kSide)));
+  CHECK(whole[5][4] == 1);
+
+  // The board's outermost cells serve as ghost cells.
+  tilelife_stepper* stepper = NULL;
+  CHECK_OK(tilelife_stepper_create(&stepper, NULL));
+  CHECK_OK(tilelife_stepper_perturb(stepper, options));
+  CHECK_OK(tilelife_stepper_set_generation(stepper, 2));
+  CHECK_OK(tilelife_stepper_set_position(stepper, 1, 1, kSide, kSide));
+  CHECK_OK(tilelife_stepper_step_block(stepper, cells, cells, 1, 1, 0, TILELIFE_ALL));
+  for (int y = 1; y < kSide - 1; ++y) CHECK(memcmp(&start[y][1], &whole[y][1], kSide - 2) == 0);
+
+  CHECK_OK(tilelife_universe_perturb(life, NULL));
+  CHECK_OK(tilelife_universe_step(life, 1));
+  CHECK_OK(tilelife_universe_read(life, 0, 0, cells));
+  uint8_t plain[kSide][kSide];
+  plain_life(&whole[0][0], &plain[0][0], kSide, kSide, 1, NULL);
+  CHECK(memcmp(start, plain, sizeof plain) == 0);
+  tilelife_stepper_free(stepper);
+  tilelife_universe_free(life);
+  tilelife_options_free(options);
+}
+
 int main(void) {
   CHECK(strcmp(tilelife_last_error(), "") == 0);
   CHECK(strcmp(tilelife_version(), TILELIFE_VERSION) == 0);
@@ -299,6 +343,7 @@ int main(void) {
   a_population_past_64_bits_is_exact();
   a_soup_goes_through_files();
   a_time_loop_records_combines_and_counts();
+  noise_and_fixed_cells_reach_universes_and_blocks();
   the_verifier_tells_right_from_wrong();
   return 0;
 }

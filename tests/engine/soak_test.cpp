@@ -8,6 +8,7 @@
 #include <random>
 
 #include "support/boards.hpp"
+#include "support/perturbations.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -23,10 +24,12 @@ class SoakCase {
     SCOPED_TRACE(describe(start, 0, options));
     Universe expected(start, Options().set_engine(Engine::reference).set_threads(1));
     Universe actual(start, options);
+    const bool may_perturb = topology.is_bounded() && options.engine() != Engine::sparse && one_in(3);
     for (std::uint64_t actions = between(1, 8); actions != 0; --actions) {
+      if (may_perturb && one_in(2)) perturb(expected, actual);
       edit(expected, actual);
       // The reference is slow on the plane, where most rules explode.
-      const bool is_cheap = cells_ < 3000 && (topology.is_bounded() || expected.population() < 60);
+      const bool is_cheap = cells_ < (may_perturb ? 300 : 3000) && (topology.is_bounded() || expected.population() < 60);
       if (!topology.is_bounded() && expected.population() > 1500) break;
       const std::uint64_t generations = between(0, is_cheap ? 40 : 9);
       ASSERT_NO_FATAL_FAILURE(advance(expected, actual, generations));
@@ -152,6 +155,15 @@ class SoakCase {
       return numbers;
     };
     ASSERT_EQ(counts(actual), counts(expected));
+  }
+
+  void perturb(Universe& expected, Universe& actual) {
+    const Perturbation perturbation =
+        one_in(6) ? Perturbation()
+                  : any_perturbation(random_, {area_.width, area_.height},
+                                     /*may_be_noisy=*/!actual.options().in_place());
+    expected.set_perturbation(perturbation);
+    actual.set_perturbation(perturbation);
   }
 
   void edit(Universe& expected, Universe& actual) {

@@ -56,6 +56,7 @@ program module_test
   call a_universe_evolves()
   call bits_are_stepped_read_and_written()
   call a_time_loop_records_combines_and_counts()
+  call noise_and_fixed_cells_reach_universes_and_blocks()
   call the_verifier_tells_right_from_wrong()
 
 contains
@@ -307,6 +308,40 @@ contains
     call check(other%digest() == int(z'3fd61a309fa1c194', int64), 'the published soup')
     call life%free()
     call other%free()
+  end subroutine
+
+  subroutine noise_and_fixed_cells_reach_universes_and_blocks()
+    type(tilelife_options) :: options
+    type(tilelife_universe) :: life
+    type(tilelife_stepper) :: stepper
+    integer :: block(nx, ny), whole(nx, ny)
+    logical :: wall(nx, ny)
+
+    wall = .false.
+    wall(30, :) = .true.
+    call options%set('update_probability', 0.7)
+    call options%set('flip_probability', 1d-1)
+    call options%set_mask('keep_alive', wall)
+    call life%from_array(start)
+    call life%step(2)
+    call life%perturb(options)
+    call life%read(0, 0, block)
+    call life%step()
+    call life%read(0, 0, whole)
+    call check(all(whole(30, :) == 1), 'fixed cells')
+    call check(count(whole /= future(block, 1, torus=.false.)) > 2 * ny, 'noise')
+
+    call stepper%create()
+    call stepper%perturb(options)
+    call stepper%set_generation(2)
+    call stepper%set_position(1, 1, nx, ny)
+    call stepper%step_block((block), block, 1, 1)
+    call check(all(block(2:nx - 1, 2:ny - 1) == whole(2:nx - 1, 2:ny - 1)), 'a noisy block')
+    call options%set('birth_probability', 1.5, status)
+    call check_failure(tilelife_bad_input, 'from 0 to 1')
+    call stepper%free()
+    call life%free()
+    call options%free()
   end subroutine
 
   subroutine the_verifier_tells_right_from_wrong()

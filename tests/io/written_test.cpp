@@ -7,6 +7,7 @@
 
 #include "io/formats.hpp"
 #include "io/strings.hpp"
+#include "support/perturbations.hpp"
 #include "support/temp_dir.hpp"
 #include "tilelife/checkpoint.hpp"
 
@@ -80,6 +81,17 @@ TEST(WrittenFiles, CheckpointsStillResumeTheirRun) {
     const Checkpoint checkpoint(dir.write(name, read_file(kWritten / name)), start);
     EXPECT_EQ(checkpoint.load().generation(), 5'000'000'004) << name;
   }
+}
+
+TEST(WrittenFiles, APerturbedCheckpointStillResumesItsRun) {
+  const TempDir dir;
+  const Pattern start = load(kWritten / "board.rle");
+  const Perturbation perturbation =
+      Perturbation().set_update_probability(0.9).set_noise_seed(7).set_keep_alive(
+          Pattern(std::vector<Point>{{35, 4}}));
+  const Checkpoint checkpoint(dir.write("a", read_file(kWritten / "perturbed_checkpoint.rle")),
+                              start, {}, perturbation);
+  EXPECT_EQ(checkpoint.load(), perturbed_future(start, perturbation, 4));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "mpi/teams.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
+#include "support/perturbations.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -42,6 +43,34 @@ std::vector<unsigned> divisors_of(int count) {
     if (count % divisor == 0) divisors.push_back(divisor);
   }
   return divisors;
+}
+
+TEST(SplitBoard, NoiseAndFixedCellsMatchTheReference) {
+  on_each_team([](MPI_Comm team) {
+    std::mt19937_64 random(size_of(team));
+    const std::vector<unsigned> columns = divisors_of(size_of(team));
+    for (int trial = 0; trial < 6; ++trial) {
+      const Size size{1 + random() % (trial == 0 ? 1200 : 130), 1 + random() % 30};
+      Pattern expected =
+          soup_on({trial % 2 == 0 ? Boundary::torus : Boundary::dead, size.width, size.height}, 1);
+      mpi::SplitOptions split;
+      split.set_rank_columns(columns[random() % columns.size()]);
+      split.set_halo_depth(static_cast<unsigned>(random() % 4));
+      mpi::Universe universe(team, expected, {}, split);
+      for (const Perturbation& perturbation :
+           {any_perturbation(random, size), any_perturbation(random, size), Perturbation()}) {
+        universe.set_perturbation(perturbation);
+        universe.step(4);
+        expected = perturbed_future(expected, perturbation, 4);
+        expect_state(expected, universe);
+      }
+    }
+    if (size_of(team) == 1) return;
+    mpi::Universe universe(team, Pattern::soup(9, 9, 0.5));
+    EXPECT_TRUE(fails_with(ErrorKind::bad_input, "differ in their noise", [&] {
+      universe.set_perturbation(Perturbation().set_flip_probability(0.1 * rank_in(team)));
+    }));
+  });
 }
 
 TEST(SplitBoard, SoupsOfAnySizeRuleAndSplitMatchTheReference) {

@@ -48,6 +48,17 @@ TEST(MpiRun, PrintsOneSummaryAndWritesTheSameFileAsRun) {
   EXPECT_EQ(read_file(dir / "a.pbm"), read_file(dir / "b.pbm"));
 }
 
+TEST(MpiRun, ResumesAPerturbedRunOfOneProcess) {
+  const TempDir dir;
+  const Words run = joined(kRestlessRun, {"--update-probability", "0.9", "--keep-alive",
+                                          dir.write("a.rle", "x = 9, y = 1\n9o!")});
+  const Words saving = joined(run, {"--checkpoint", dir / "run.ckpt"});
+  ASSERT_EQ(run_tilelife(joined(saving, {"-g", "7"})).status, 0);
+  const ProcessResult result = run_process(on_ranks(3, joined(saving, {"-g", "20"})));
+  expect_same_summary(result, joined(run, {"-g", "20"}));
+  EXPECT_NE(result.err.find("resuming from generation 7"), std::string::npos);
+}
+
 TEST(MpiRun, WritesTheSameTimeSeriesAsRun) {
   const TempDir dir;
   const auto run = [&](const std::string& name) {

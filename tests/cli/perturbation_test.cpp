@@ -1,0 +1,87 @@
+// Noise and fixed cells through the real program.
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "cli/program.hpp"
+#include "tilelife/tilelife.hpp"
+
+namespace tilelife::test {
+namespace {
+
+ProcessResult run_on_soup(const Words& options) {
+  Words words{"run", "--random", "0.4", "--rule", "B3/S23:T70,40", "--json"};
+  words.insert(words.end(), options.begin(), options.end());
+  return run_tilelife(words);
+}
+
+TEST(PerturbedRun, IsVerifiedResumedAndKnownByItsPerturbation) {
+  const TempDir dir;
+  const Pattern dead = Pattern::soup(70, 40, 0.1, 5);
+  save(dead, dir / "dead.pbm");
+  const Words flags{"--birth-probability",  "0.9", "--survival-probability", "95%",
+                    "--update-probability", "0.8", "--flip-probability",     "1e-3",
+                    "--noise-seed",         "4",   "--keep-dead",            dir / "dead.pbm"};
+  const auto run = [&](const Words& more) {
+    Words words = flags;
+    words.insert(words.end(), more.begin(), more.end());
+    return run_on_soup(words);
+  };
+  Universe expected(Pattern::soup(70, 40, 0.4).set_topology(Topology(":T70,40")),
+                    Options().set_engine(Engine::reference));
+  expected.set_perturbation(Perturbation()
+                                .set_birth_probability(0.9)
+                                .set_survival_probability(0.95)
+                                .set_update_probability(0.8)
+                                .set_flip_probability(1e-3)
+                                .set_noise_seed(4)
+                                .set_keep_dead(dead));
+  expected.step(30);
+  const std::string digest = fmt::format("\"{:016x}\"", expected.digest());
+
+  const ProcessResult verified = run({"-g", "30", "--verify"});
+  EXPECT_EQ(json_field(verified, "digest"), digest);
+  EXPECT_EQ(json_field(verified, "verified"), "true");
+
+  const std::string file = dir / "run.ckpt";
+  EXPECT_EQ(run({"-g", "11", "--checkpoint", file}).status, 0);
+  EXPECT_TRUE(failed_with(run({"-g", "30", "--checkpoint", file, "--noise-seed", "5"}), 2,
+                          "its noise and fixed cells are birth=0.9 survival=0.95"));
+  save(Pattern::soup(70, 40, 0.1, 6), dir / "other.pbm");
+  EXPECT_TRUE(failed_with(run({"-g", "30", "--checkpoint", file, "--keep-dead", dir / "other.pbm"}),
+                          2, "different run"));
+  EXPECT_TRUE(failed_with(run_on_soup({"-g", "30", "--checkpoint", file}), 2, "run's are none"));
+  const ProcessResult resumed = run({"-g", "30", "--checkpoint", file, "--engine", "bytes"});
+  EXPECT_NE(resumed.err.find("resuming from generation 11"), std::string::npos);
+  EXPECT_EQ(json_field(resumed, "digest"), digest);
+}
+
+TEST(PerturbedRun, AMaskWithNoSizeIsCentredAndHoldsInTheFirstGeneration) {
+  const TempDir dir;
+  const ProcessResult result =
+      run_tilelife({"run", "-", "-g", "0", "--keep-alive", dir.write("a.rle", "x = 1, y = 1\no!")},
+                   "[[1,0,0],[0,0,0],[0,0,0]]");
+  EXPECT_EQ(result.out, "[[1,0,0],[0,1,0],[0,0,0]]\n") << result.err;
+}
+
+TEST(PerturbedRun, BadFlagsAreRefused) {
+  const TempDir dir;
+  const std::string mask = dir.write("a.json", "[[1,0],[0,0]]");
+  const std::string dot = dir.write("a.rle", "x = 1, y = 1\no!");
+  const auto refuses = [](const Words& options, std::string_view cause) {
+    EXPECT_TRUE(failed_with(run_on_soup(options), 2, cause));
+  };
+  refuses({"--flip-probability", "1.5"}, "--flip-probability: '1.5' is not a probability");
+  refuses({"--noise-seed", "1"}, "needs a probability");
+  refuses({"--flip-probability", "0.1", "--until-periodic"}, "cannot be used with noise");
+  refuses({"--flip-probability", "0.1", "--engine", "sparse"}, "cannot honour noise");
+  refuses({"--keep-dead", mask}, "mask is 2x2, but the board is 70x40");
+  refuses({"--keep-dead", dot, "--keep-alive", dot}, "is in both");
+  EXPECT_TRUE(failed_with(run_tilelife({"run", dot, "--flip-probability", "0.1"}), 2,
+                          "noise needs a bounded board"));
+}
+
+}  // namespace
+}  // namespace tilelife::test
