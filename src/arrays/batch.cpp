@@ -12,6 +12,7 @@
 
 #include "arrays/array_checks.hpp"
 #include "arrays/batch_checks.hpp"
+#include "arrays/byte_boards.hpp"
 #include "arrays/group_worker.hpp"
 #include "base/fail.hpp"
 #include "cells/fixed_cells.hpp"
@@ -77,6 +78,9 @@ void step_batch(const ConstBatchView& in, const BatchView& out, std::uint64_t ge
   GroupWorker::require_room(context, size, 2);
   const detail::GroupLayout layout(size.width, size.height, context.torus, context.kernels.lanes);
   context.kernel_rules.expect_on_board(detail::stacked_boards(in.count, size), generations);
+  if (detail::suits_byte_boards(in, out, generations)) {
+    return detail::step_byte_boards(context, in, out, generations);
+  }
   constexpr std::uint64_t kGenerationsInConversion = 16;
   detail::GroupWorkers(context, layout)
       .for_each(detail::ceil_div(in.count, kInGroup), generations + kGenerationsInConversion,

@@ -191,6 +191,38 @@ inline void transpose_squares(std::uint64_t* rows, std::size_t pitch_words) noex
   }
 }
 
+// In these two, the last piece of a board may overlap the one before.
+
+inline void stack_boards(const std::array<const std::uint8_t*, 8>& boards, std::uint8_t* stack,
+                         std::size_t cells) noexcept {
+  const hn::ScalableTag<std::uint8_t> tag;
+  const std::array<const std::uint8_t*, 8> from = boards;
+  for (std::size_t next = 0; next < cells; next += hn::MaxLanes(tag)) {
+    const std::size_t at = std::min(next, cells - hn::MaxLanes(tag));
+    auto bits = hn::Zero(tag);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 8; ++i) {
+      bits = bits + bits + hn::Min(hn::LoadU(tag, from[7 - i] + at), hn::Set(tag, 1));
+    }
+    hn::StoreU(bits, tag, stack + at);
+  }
+}
+
+inline void unstack_board(const std::uint8_t* stack, std::size_t bit, std::uint8_t* board,
+                          std::size_t cells, std::array<const std::uint8_t*, 2> ahead) noexcept {
+  const hn::ScalableTag<std::uint8_t> tag;
+  const auto wanted = hn::Set(tag, static_cast<std::uint8_t>(1U << bit));
+  for (std::size_t next = 0; next < cells; next += 64) {
+    const std::size_t line = std::min(next, cells - 64);
+    __builtin_prefetch(ahead[0] + line);
+    __builtin_prefetch(ahead[1] + line);
+#pragma GCC unroll 4
+    for (std::size_t at = line; at != line + 64; at += hn::MaxLanes(tag)) {
+      hn::StoreU(hn::Min(hn::LoadU(tag, stack + at) & wanted, hn::Set(tag, 1)), tag, board + at);
+    }
+  }
+}
+
 }  // namespace tilelife::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

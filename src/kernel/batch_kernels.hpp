@@ -68,6 +68,15 @@ struct BatchKernels {
 
   /// Transposes the square of bits that each column makes in 64 rows of whole vectors.
   void (*transpose)(std::uint64_t* rows, std::size_t pitch_words) noexcept;
+
+  /// Bit i of each byte of `stack` becomes whether that byte of board i is nonzero. There are at
+  /// least 64 cells.
+  void (*stack_boards)(const std::array<const std::uint8_t*, 8>& boards, std::uint8_t* stack,
+                       std::size_t cells) noexcept;
+
+  /// The reverse for one board. Meanwhile it fetches as many bytes from each address `ahead`.
+  void (*unstack_board)(const std::uint8_t* stack, std::size_t bit, std::uint8_t* board,
+                        std::size_t cells, std::array<const std::uint8_t*, 2> ahead) noexcept;
 };
 
 }  // namespace tilelife::detail

@@ -33,6 +33,7 @@ HWY_INLINE Words each_word(std::size_t value) {
   return hn::Set(WordTag(), static_cast<std::uint32_t>(value));
 }
 
+/// Without it the compiler interleaves three digits' work, and runs out of registers.
 HWY_INLINE Words pin(Words words) {
 #if HWY_TARGET == HWY_SCALAR
   return words;
@@ -63,7 +64,7 @@ HWY_INLINE Words mix(Words z) {
 struct Stream {
   HWY_INLINE void advance() {
     const Words product = c * each_word(0xC61D672B);
-    c = rotate_left<19>(c - b);
+    c = pin(rotate_left<19>(c - b));
     b = rotate_left<8>(b - a);
     a = product;
   }
@@ -215,7 +216,6 @@ class NoiseWalk {
             sixteen_times_set * sizeof(Group) / 16);
       };
       for_each_vector([&](std::size_t v) HWY_ATTR {
-        // Pinned, or the compiler would regroup three digits' terms and run out of registers.
         result[v] = pin(result[v] ^ (tied[v] & cells_of(digit.changes)[v]));
         tied[v] = pin(tied[v] & (streams[v].a ^ cells_of(digit.zeros)[v]));
       });
@@ -285,31 +285,6 @@ inline void add_noise(const NoiseOdds& odds, const NoiseKeys& keys,
   std::memcpy(last[1].data(), rows.after + whole, bytes - whole);
   walk.step(last[0].data(), last[1].data(), NoiseWalk::kGroup);
   std::memcpy(rows.after + whole, last[1].data(), bytes - whole);
-}
-
-template <bool kDead, bool kAlive>
-HWY_INLINE void hold_words(std::uint64_t* cells, const std::uint64_t* dead,
-                           const std::uint64_t* alive, std::size_t words) {
-  using Ops = VectorOps;
-  std::size_t at = 0;
-#pragma GCC unroll 4
-  for (; at + Ops::kLanes <= words; at += Ops::kLanes) {
-    Ops::Vec bits = Ops::load(cells + at);
-    if constexpr (kDead) bits = Ops::and_not(Ops::load(dead + at), bits);
-    if constexpr (kAlive) bits = bits | Ops::load(alive + at);
-    hn::StoreU(bits, Ops::Tag(), cells + at);
-  }
-  for (; at < words; ++at) {
-    if constexpr (kDead) cells[at] &= ~dead[at];
-    if constexpr (kAlive) cells[at] |= alive[at];
-  }
-}
-
-inline void hold(std::uint64_t* cells, const std::uint64_t* dead, const std::uint64_t* alive,
-                 std::size_t words) noexcept {
-  if (dead != nullptr && alive != nullptr) return hold_words<true, true>(cells, dead, alive, words);
-  if (dead != nullptr) return hold_words<true, false>(cells, dead, alive, words);
-  if (alive != nullptr) return hold_words<false, true>(cells, dead, alive, words);
 }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

@@ -9,10 +9,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernel/held-inl.hpp"
 #include "kernel/noise-inl.hpp"
 
 namespace tilelife::detail::HWY_NAMESPACE {
 
-extern constexpr NoiseKernels kNoiseKernels{add_noise, hold};
+extern constexpr NoiseKernels kNoiseKernels{add_noise, hold, restore_strided, step_strided_life};
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

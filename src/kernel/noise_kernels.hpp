@@ -7,6 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernel/kernel_rule.hpp"
+#include "kernel/strided_layout.hpp"
+
 namespace tilelife::detail {
 
 /// The chances that a cell ends in the opposite of the state that the rule gives it.
@@ -72,6 +75,14 @@ struct NoiseKernels {
   /// Clears the bits of `dead` and sets those of `alive`, in any layout. Either may be null.
   void (*hold)(std::uint64_t* cells, const std::uint64_t* dead, const std::uint64_t* alive,
                std::size_t words) noexcept;
+
+  /// Gives the cells of `fixed`, which is laid out like rows.out, the states that they have in rows.in.
+  void (*restore_strided)(const StridedLayout& layout, const StridedRows& rows,
+                          const std::uint8_t* fixed) noexcept;
+
+  /// step_strided and restore_strided in one, for Life, which is fast enough for that to matter.
+  void (*step_strided_life)(const StridedLayout& layout, const StridedRows& rows,
+                            const std::uint8_t* fixed, const KernelRule& life) noexcept;
 };
 
 }  // namespace tilelife::detail

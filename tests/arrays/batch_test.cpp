@@ -44,7 +44,7 @@ struct Boards {
 
 Size any_board_size(std::mt19937_64& random) {
   const std::vector<std::uint64_t> widths{1, 2, 3, 6, 7, 8, 20, 32, 33, 70};
-  const std::vector<std::uint64_t> heights{1, 2, 3, 8, 35};
+  const std::vector<std::uint64_t> heights{1, 2, 3, 5, 8, 35};
   return {widths[random() % widths.size()], heights[random() % heights.size()]};
 }
 

@@ -37,7 +37,9 @@ TEST(Threads, DivideTheBoardsOfABatch) {
     std::vector<std::uint8_t> cells = matrix_of(Pattern::soup(32, 32 * kBoards, 0.4));
     const BatchView view{CellView(cells.data(), 32, 32), kBoards, 1024};
     const Options options = Options().set_threads(threads);
-    step_batch(view, view, 3, {}, Boundary::torus, options);
+    for (const std::uint64_t generations : {1, 9}) {
+      step_batch(view, view, generations, {}, Boundary::torus, options);
+    }
     Batch batch(kBoards, {32, 32}, {}, Boundary::torus, options);
     batch.write(0, view);
     batch.set_perturbation(Perturbation().set_flip_probability(0.01));

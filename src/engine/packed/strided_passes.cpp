@@ -6,12 +6,14 @@
 
 #include "base/copy_on_write.hpp"
 #include "cells/fixed_cells.hpp"
+#include "engine/packed/board_words.hpp"
 #include "engine/packed/cache_budget.hpp"
 #include "engine/packed/direct_pass.hpp"
 #include "engine/packed/transfers.hpp"
 #include "engine/shortcuts.hpp"
 #include "kernel/noise_kernels.hpp"
 #include "platform/machine.hpp"
+#include "tilelife/universe.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -66,23 +68,14 @@ StridedPasses::StridedPasses(Context& context, const std::shared_ptr<const Strid
 
 void StridedPasses::hold_fixed_cells() {
   const StridedLayout& layout = front_->layout();
-  const auto laid_out = [&](const Pattern& mask) -> std::unique_ptr<StridedBoard> {
+  for (const Pattern& mask : {context_.perturbation.keep_dead(), context_.perturbation.keep_alive()}) {
     const auto bitmap = cut_mask(mask, front_->extent(), {layout.width, layout.height});
-    if (!bitmap) return nullptr;
+    if (!bitmap) continue;
     auto board = std::make_unique<StridedBoard>(layout, context_.kernels);
     transfer(context_, *bitmap, *board);
-    return board;
-  };
-  dead_ = laid_out(context_.perturbation.keep_dead());
-  alive_ = laid_out(context_.perturbation.keep_alive());
-}
-
-void StridedPasses::hold_rows(std::size_t top, std::size_t bottom) const noexcept {
-  const auto words_of = [top](const StridedBoard* board) {
-    return board != nullptr ? reinterpret_cast<std::uint64_t*>(board->stored_row(top)) : nullptr;
-  };
-  context_.kernels.noise->hold(words_of(back_.get()), words_of(dead_.get()), words_of(alive_.get()),
-                               (bottom - top) * back_->layout().pitch / 8);
+    if (fixed_) BoardWords::of(*board)->combine(context_, Operation::bit_or, *BoardWords::of(*fixed_));
+    fixed_ = std::move(board);
+  }
 }
 
 void StridedPasses::prepare() {
@@ -154,14 +147,21 @@ std::uint64_t StridedPasses::run_task(std::size_t task, bool counts) const noexc
   return population;
 }
 
+void StridedPasses::step_pairs(std::size_t first, std::size_t count) const noexcept {
+  const Kernels& kernels = context_.kernels;
+  const KernelRule& rule = context_.kernel_rule;
+  const StridedLayout& layout = front_->layout();
+  const StridedRows rows{front_->stored_row(first), back_->stored_row(first), count, context_.torus};
+  if (fixed_ && rule.kind == KernelRule::Kind::life) {
+    return kernels.noise->step_strided_life(layout, rows, fixed_->stored_row(first), rule);
+  }
+  kernels.step_strided(layout, rows, rule);
+  if (fixed_) kernels.noise->restore_strided(layout, rows, fixed_->stored_row(first));
+}
+
 std::uint64_t StridedPasses::step_rows(std::size_t top, std::size_t bottom,
                                        bool counts) const noexcept {
   const StridedLayout& layout = front_->layout();
-  const auto step = [&](std::size_t first, std::size_t count) {
-    context_.kernels.step_strided(
-        layout, {front_->stored_row(first), back_->stored_row(first), count, context_.torus},
-        context_.kernel_rule);
-  };
   const auto count = [&](std::size_t first, std::size_t end, std::uint64_t mask) {
     return context_.kernels.count_differences(
         reinterpret_cast<const std::uint64_t*>(back_->stored_row(first)), nullptr,
@@ -173,9 +173,8 @@ std::uint64_t StridedPasses::step_rows(std::size_t top, std::size_t bottom,
   for (std::size_t first = top, end = 0; first < bottom; first = end) {
     end = std::min(first + group_rows_, bottom);
     // Rows are stepped in pairs, so an odd one is paired with the row before it.
-    if (end - first > 1) step(first, (end - first) / 2 * 2);
-    if ((end - first) % 2 != 0) step(end - 2, 2);
-    if (dead_ || alive_) hold_rows(std::min(first, end - 2), end);
+    if (end - first > 1) step_pairs(first, (end - first) / 2 * 2);
+    if ((end - first) % 2 != 0) step_pairs(end - 2, 2);
     if (!counts) continue;
     population += count(first, std::min(end, whole_rows), ~std::uint64_t{0});
     if (end > whole_rows) population += count(whole_rows, end, layout.last_row_mask());

@@ -22,7 +22,7 @@ class StridedPasses {
   /// The cells are copied only if they must change while others hold them.
   StridedPasses(Context& context, const std::shared_ptr<const StridedBoard>& cells);
 
-  /// Lays out the context's fixed cells, which every pass then holds.
+  /// Lays out the context's fixed cells, which every pass then leaves in the states that they have.
   void hold_fixed_cells();
 
   /// Divides the work among the threads that are available now.
@@ -49,7 +49,7 @@ class StridedPasses {
 
  private:
   void own_spare();
-  void hold_rows(std::size_t top, std::size_t bottom) const noexcept;
+  void step_pairs(std::size_t first, std::size_t count) const noexcept;
 
   /// These return the live cells in their rows, if they count.
   [[nodiscard]] std::uint64_t run_task(std::size_t task, bool counts) const noexcept;
@@ -58,8 +58,7 @@ class StridedPasses {
   Context& context_;
   std::shared_ptr<StridedBoard> front_;
   std::shared_ptr<StridedBoard> back_;
-  std::unique_ptr<StridedBoard> dead_;
-  std::unique_ptr<StridedBoard> alive_;
+  std::unique_ptr<StridedBoard> fixed_;
   std::size_t group_rows_;
   std::size_t tasks_ = 1;
   unsigned threads_ = 1;

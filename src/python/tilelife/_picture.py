@@ -17,7 +17,7 @@ def picture_of(pattern: _core.Pattern) -> bytes:
     side = max(width, height, 1)
     zoom_out = ((side - 1) // _MOST_PIXELS).bit_length()
     shape = [max(1, -(-length >> zoom_out)) for length in (height, width)]
-    shares = np.empty(shape, np.float64)
+    shares = np.empty(shape, np.float32)
     pattern.densities(x, y, zoom_out, shares)
     # However little life a pixel stands for, it must show.
     grey = np.where(shares > 0, 176 * (1 - shares), 240).astype(np.uint8)
