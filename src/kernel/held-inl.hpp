@@ -65,9 +65,9 @@ struct HeldColumn : Column {
   const std::uint8_t* fixed;
 
   HWY_INLINE void write(int column, const RowPair<Ops::Vec>& next) const {
-    const std::size_t pitch = this->pitch;
-    Column::write(column, {Ops::select(Ops::load(fixed), Ops::load(this->in + pitch), next.upper),
-                           Ops::select(Ops::load(fixed + pitch), Ops::load(this->in + 2 * pitch),
+    const std::size_t down = this->pitch;
+    Column::write(column, {Ops::select(Ops::load(fixed), Ops::load(this->in + down), next.upper),
+                           Ops::select(Ops::load(fixed + down), Ops::load(this->in + 2 * down),
                                        next.lower)});
   }
 
