@@ -61,6 +61,9 @@ class Planner {
     const std::int64_t deepest = std::min(request_.generations, kMaxDepth);
     if (fixed_depth_ != 0) {
       consider_depth(std::min(deepest, fixed_depth_));
+    } else if (width_ < kNarrowWidth && height_ <= kMaxDepth && fixed_height_ == 0 &&
+               request_.edges.has_halo == request_.edges.wraps_y) {
+      consider_depth(deepest);  // It is one tile, and weighing more would take longer than its run.
     } else {
       for (const std::int64_t depth : kDepths) {
         consider_depth(std::min(deepest, depth));
@@ -138,15 +141,17 @@ class Planner {
   }
 
   void consider(TilingShape shape) {
-    for (const bool is_linked : {false, true}) {
-      shape.is_linked = is_linked;
-      const Tiling tiling(request_.board, request_.edges, shape);
-      if (is_linked && !can_link(tiling)) return;
-      if (const double cost = cost_per_generation(tiling); cost < best_cost_) {
-        best_cost_ = cost;
-        best_ = shape;
-      }
-    }
+    const Tiling with_halos(request_.board, request_.edges, shape);
+    keep_if_best(with_halos);
+    shape.is_linked = true;
+    if (can_link(with_halos)) keep_if_best({request_.board, request_.edges, shape});
+  }
+
+  void keep_if_best(const Tiling& tiling) {
+    const double cost = cost_per_generation(tiling);
+    if (cost >= best_cost_) return;
+    best_cost_ = cost;
+    best_ = tiling.shape();
   }
 
   /// Each linked tile has its own scratch, and all of that must be small beside the board or else

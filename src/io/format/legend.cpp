@@ -22,6 +22,9 @@ bool is_one_of(char c, std::string_view set) { return set.find(c) != kNowhere; }
 std::string with_symbols_of(std::string_view text, std::string symbols = {}) {
   std::array<bool, 256> seen{};
   for (const char c : symbols) seen[static_cast<unsigned char>(c)] = true;
+  bool is_all_seen = true;  // Nearly always, and without a branch for each character.
+  for (const char c : text) is_all_seen &= seen[static_cast<unsigned char>(c)];
+  if (is_all_seen) return symbols;
   for (const char c : text) {
     if (seen[static_cast<unsigned char>(c)]) continue;
     seen[static_cast<unsigned char>(c)] = true;
@@ -156,6 +159,7 @@ bool could_be_drawn(std::string_view text, std::string_view alive) {
   if (!alive.empty())
     return std::ranges::count_if(symbols, [&](char c) { return !is_one_of(c, alive); }) <= 1;
   if (!are_drawn_symbols(symbols)) return false;
+  if (symbols.size() == 2 && is_plaintext(symbols)) return true;  // Without reading it again.
   std::erase_if(lines,
                 [&](std::string_view line) { return !consists_only_of(line, symbols + " \t"); });
   const auto has_tab = [](std::string_view line) { return is_one_of('\t', line); };

@@ -75,7 +75,9 @@ void read_separated_row(Scanner& in, std::string_view stops, MatrixBuilder& matr
 /// than a comma splits two values, as in `1,0;0,0`, then commas are decimal marks.
 std::string_view value_stops(std::string_view text) {
   const std::string_view row = text.substr(0, text.find('\n'));
-  const std::size_t gap = row.find_first_of(" \t;|");
+  // Not find_first_of, which would call memchr for each character of each row.
+  const auto is_gap = [](char c) { return c == ' ' || c == '\t' || c == ';' || c == '|'; };
+  const auto gap = static_cast<std::size_t>(std::ranges::find_if(row, is_gap) - row.begin());
   const std::size_t next = row.find_first_not_of(" \t;|", gap);
   if (next == std::string_view::npos || gap == 0 || row[gap - 1] == ',' || row[next] == ',') {
     return kSeparators;
