@@ -80,7 +80,8 @@ class TILELIFE_API Universe {
   /// at once, and keep them whatever is written over them. Snapshots hold only the cells.
   ///
   /// Errors, with nothing changed: bad_input for a mask that does not fit the board, or a cell in
-  /// both; unsupported for an unbounded board, an engine that skips cells, or noise in place; limit.
+  /// both; unsupported for an unbounded board, an engine that skips cells, or noise in place;
+  /// limit.
   void set_perturbation(const Perturbation& perturbation);
   [[nodiscard]] Perturbation perturbation() const noexcept;
 

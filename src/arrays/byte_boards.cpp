@@ -55,9 +55,9 @@ class BoardStack {
     }
     kernels.copy_byte_rows(flat, width, now, layout_.pitch, width, rows);
     for (std::size_t board = first; board < std::min(first + kStacked, end); ++board) {
-      kernels.batch->unstack_board(flat, board - first, to + offset(board, out.stride), width * rows,
-                                   {from + offset(board + kStacked, in.stride),
-                                    to + offset(board + 2, out.stride)});
+      kernels.batch->unstack_board(
+          flat, board - first, to + offset(board, out.stride), width * rows,
+          {from + offset(board + kStacked, in.stride), to + offset(board + 2, out.stride)});
     }
   }
 

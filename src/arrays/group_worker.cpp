@@ -57,7 +57,8 @@ GroupWorker::GroupWorker(const Context& context, const GroupLayout& layout)
 void GroupWorker::require_room(const Context& context, Size board, Uint128 groups) {
   // Clamped far beyond any cap, so that the sum cannot overflow.
   const auto words = [&](unsigned margin) {
-    return std::min((Uint128{board.width} + margin) * (Uint128{board.height} + 3), Uint128{1} << 64);
+    return std::min((Uint128{board.width} + margin) * (Uint128{board.height} + 3),
+                    Uint128{1} << 64);
   };
   const Uint128 workers = groups > 1 ? context.executor.threads() : 1;
   context.cap.require(

@@ -49,11 +49,12 @@ class PerturbedPasses {
     constexpr std::int64_t kCostOfConverting = 8;
     const std::int64_t bands =
         std::min(extent.bottom, count_bands(context_, extent, kCostOfConverting));
-    context_.executor.run(static_cast<std::size_t>(bands), [&](std::size_t task, unsigned /*slot*/) {
-      const auto band = static_cast<std::int64_t>(task);
-      action(Rect{0, even_split(extent.bottom, bands, band), extent.right,
-                  even_split(extent.bottom, bands, band + 1)});
-    });
+    context_.executor.run(static_cast<std::size_t>(bands),
+                          [&](std::size_t task, unsigned /*slot*/) {
+                            const auto band = static_cast<std::int64_t>(task);
+                            action(Rect{0, even_split(extent.bottom, bands, band), extent.right,
+                                        even_split(extent.bottom, bands, band + 1)});
+                          });
   }
 
   Context& context_;

@@ -294,7 +294,9 @@ void Stepper::set_generation(std::uint64_t generation) {
 
 std::uint64_t Stepper::generation() const noexcept { return state_->stepper.generation(); }
 
-void Stepper::set_position(Point origin, Size board) { state_->stepper.set_position(origin, board); }
+void Stepper::set_position(Point origin, Size board) {
+  state_->stepper.set_position(origin, board);
+}
 
 void step(ConstCellView in, CellView out, std::uint64_t generations, const Rule& rule,
           Boundary boundary, const Options& options) {

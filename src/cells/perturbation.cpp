@@ -77,9 +77,15 @@ Perturbation& Perturbation::set_keep_alive(const Pattern& mask) {
   return *this;
 }
 
-double Perturbation::birth_probability() const noexcept { return values_or_defaults(values_).birth; }
-double Perturbation::survival_probability() const noexcept { return values_or_defaults(values_).survival; }
-double Perturbation::update_probability() const noexcept { return values_or_defaults(values_).update; }
+double Perturbation::birth_probability() const noexcept {
+  return values_or_defaults(values_).birth;
+}
+double Perturbation::survival_probability() const noexcept {
+  return values_or_defaults(values_).survival;
+}
+double Perturbation::update_probability() const noexcept {
+  return values_or_defaults(values_).update;
+}
 double Perturbation::flip_probability() const noexcept { return values_or_defaults(values_).flip; }
 std::uint64_t Perturbation::noise_seed() const noexcept { return values_or_defaults(values_).seed; }
 Pattern Perturbation::keep_dead() const noexcept { return values_or_defaults(values_).dead; }

@@ -30,7 +30,9 @@ NoiseOdds noise_odds(const Perturbation& perturbation) noexcept {
 
 NoiseKeys noise_keys(std::uint64_t seed, std::uint64_t generation) noexcept {
   const std::uint64_t key = split_mix(split_mix(seed, 1), generation);  // Soups take output 0.
-  const auto word = [key](std::uint64_t i) { return static_cast<std::uint32_t>(split_mix(key, i)); };
+  const auto word = [key](std::uint64_t i) {
+    return static_cast<std::uint32_t>(split_mix(key, i));
+  };
   return {word(0), word(1), word(2)};
 }
 

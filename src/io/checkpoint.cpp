@@ -82,7 +82,8 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
       State{.path = path,
             .settings = {.name = given.name, .cap = given.cap},
             .run = {start.rule(), start.topology(), start.generation(),
- detail::digest_with_fixed_cells(start, perturbation, given.cap), detail::perturbation_fields(perturbation)}});
+                    detail::digest_with_fixed_cells(start, perturbation, given.cap),
+                    detail::perturbation_fields(perturbation)}});
 }
 
 bool Checkpoint::exists() const {

@@ -36,7 +36,8 @@ CheckpointHeader parse_checkpoint_comment(std::string_view line) {
   const std::uint64_t version = header_number(line, "version");
   if (version == 0 || version > kCheckpointVersion) {
     fail(ErrorKind::unsupported,
-         "the checkpoint has version {}, and this release reads up to version {}; use a later release",
+         "the checkpoint has version {}, and this release reads up to version {}; use a later "
+         "release",
          version, kCheckpointVersion);
   }
   if (line != with_checksum(line.substr(0, line.rfind(' ')))) {
@@ -51,7 +52,8 @@ CheckpointHeader parse_checkpoint_comment(std::string_view line) {
                   .topology = Topology(rule.substr(grid)),
                   .start_generation = header_number(line, "start-generation"),
                   .start_digest = header_number(line, "start-digest", 16),
-                  .perturbation = std::string(line.substr(perturbation, line.rfind(' ') - perturbation))},
+                  .perturbation =
+                      std::string(line.substr(perturbation, line.rfind(' ') - perturbation))},
           .generation = header_number(line, "generation"),
           .digest = header_number(line, "digest", 16)};
 }
@@ -88,8 +90,9 @@ std::string checkpoint_comment(const CheckpointHeader& header) {
   return with_checksum(fmt::format(
              "{}version={} generation={} rule={} digest={:016x} start-generation={} "
              "start-digest={:016x}{}",
-             kCheckpointMark, header.run.perturbation.empty() ? 1 : kCheckpointVersion, header.generation, rule_and_grid(header.run),
-             header.digest, header.run.start_generation, header.run.start_digest, header.run.perturbation)) +
+             kCheckpointMark, header.run.perturbation.empty() ? 1 : kCheckpointVersion,
+             header.generation, rule_and_grid(header.run), header.digest,
+             header.run.start_generation, header.run.start_digest, header.run.perturbation)) +
          '\n';
 }
 

@@ -13,6 +13,7 @@
 
 namespace tilelife::detail::HWY_NAMESPACE {
 
-extern constexpr BatchKernels kBatchKernels{step_group, transpose_squares, stack_boards, unstack_board};
+extern constexpr BatchKernels kBatchKernels{step_group, transpose_squares, stack_boards,
+                                            unstack_board};
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

@@ -53,7 +53,8 @@ inline void restore_strided(const StridedLayout& layout, const StridedRows& rows
   const std::uint8_t* const in = rows.in;
   std::uint8_t* const out = rows.out;
   for (std::size_t at = 0, end = rows.count * layout.pitch; at < end; at += Ops::kBytes) {
-    Ops::store(Ops::select(Ops::load(fixed + at), Ops::load(in + at), Ops::load(out + at)), out + at);
+    Ops::store(Ops::select(Ops::load(fixed + at), Ops::load(in + at), Ops::load(out + at)),
+               out + at);
   }
 }
 
@@ -66,9 +67,9 @@ struct HeldColumn : Column {
 
   HWY_INLINE void write(int column, const RowPair<Ops::Vec>& next) const {
     const std::size_t down = this->pitch;
-    Column::write(column, {Ops::select(Ops::load(fixed), Ops::load(this->in + down), next.upper),
-                           Ops::select(Ops::load(fixed + down), Ops::load(this->in + 2 * down),
-                                       next.lower)});
+    Column::write(
+        column, {Ops::select(Ops::load(fixed), Ops::load(this->in + down), next.upper),
+                 Ops::select(Ops::load(fixed + down), Ops::load(this->in + 2 * down), next.lower)});
   }
 
   HWY_INLINE void advance() {

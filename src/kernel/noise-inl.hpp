@@ -202,7 +202,8 @@ class NoiseWalk {
   /// A number is below its threshold if the threshold has the 1 where the two first differ. So a
   /// cell is inverted each time that its threshold's digit changes while it is still tied.
   template <bool kThresholdsDiffer>
-  static HWY_INLINE void compare(const std::array<Stream, kGroup>& streams, const NoiseOdds::Digit& digit,
+  static HWY_INLINE void compare(const std::array<Stream, kGroup>& streams,
+                                 const NoiseOdds::Digit& digit,
                                  const std::array<Group, 16>& cells_of_kinds, Group& tied,
                                  Group& result) {
     const auto for_each_vector = [](const auto& action) HWY_ATTR {

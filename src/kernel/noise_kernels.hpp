@@ -22,8 +22,8 @@ struct NoiseOdds {
 
   /// These two sets are multiplied by 16, so that an addressing mode can look them up.
   struct Digit {
-    std::uint8_t zeros = 16 * 15;   ///< The kinds whose threshold has a 0 here.
-    std::uint8_t changes = 0;  ///< Those for which the digit before was another.
+    std::uint8_t zeros = 16 * 15;  ///< The kinds whose threshold has a 0 here.
+    std::uint8_t changes = 0;      ///< Those for which the digit before was another.
   };
 
   /// Each kind's threshold, from 0 to kOne.
@@ -41,7 +41,8 @@ struct NoiseOdds {
       if (ones != 0) length = i + 2;
       if (ones != 0 && ones == uncertain) ones = 15;  // The other kinds are never tied.
       if (ones != 0 && ones != 15) differ = true;
-      digits[i] = {static_cast<std::uint8_t>(16 * (15 ^ ones)), static_cast<std::uint8_t>(16 * (ones ^ before))};
+      digits[i] = {static_cast<std::uint8_t>(16 * (15 ^ ones)),
+                   static_cast<std::uint8_t>(16 * (ones ^ before))};
       before = ones;
     }
   }
@@ -76,7 +77,8 @@ struct NoiseKernels {
   void (*hold)(std::uint64_t* cells, const std::uint64_t* dead, const std::uint64_t* alive,
                std::size_t words) noexcept;
 
-  /// Gives the cells of `fixed`, which is laid out like rows.out, the states that they have in rows.in.
+  /// Gives the cells of `fixed`, which is laid out like rows.out, the states that they have in
+  /// rows.in.
   void (*restore_strided)(const StridedLayout& layout, const StridedRows& rows,
                           const std::uint8_t* fixed) noexcept;
 

@@ -29,7 +29,7 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, const Universe& start)
           State{.path = path,
                 .settings = {.name = path},
                 .run = {start.rule(), start.topology(), start.generation(), start.digest(),
- detail::perturbation_fields(start.perturbation())}})) {
+                        detail::perturbation_fields(start.perturbation())}})) {
   start.board_->ranks().on_root([&] {
     state_->settings.naming_file([&] { detail::OutputFile::probe_replaceable(path); });
     // Where it cannot be told, load() gives the reason; starting afresh could overwrite the file.

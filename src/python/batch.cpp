@@ -68,14 +68,14 @@ void bind_batch(py::module_& module) {
       }))
       .def("has_noise", &Perturbation::has_noise);
 
-  module.def("step_batch", [](const py::object& array, const py::object& result,
-                              std::uint64_t generations, const Rule& rule,
-                              std::string_view boundary, const Options& options) {
-    const LentBoards in(array, "the array", LentArray::kRead);
-    const LentBoards out(result, "out", LentArray::kWrite);
-    const GilReleased released;
-    step_batch(in.view(), out.view(), generations, rule, parse_boundary(boundary), options);
-  });
+  module.def(
+      "step_batch", [](const py::object& array, const py::object& result, std::uint64_t generations,
+                       const Rule& rule, std::string_view boundary, const Options& options) {
+        const LentBoards in(array, "the array", LentArray::kRead);
+        const LentBoards out(result, "out", LentArray::kWrite);
+        const GilReleased released;
+        step_batch(in.view(), out.view(), generations, rule, parse_boundary(boundary), options);
+      });
 
   using Self = SharedBatch;
   py::class_<Self>(module, "Batch")

@@ -85,7 +85,8 @@ void step_array(const py::object& array, const py::object& result, std::uint64_t
 void step_block(const py::object& array, const py::object& result, std::uint64_t generations,
                 const Rule& rule, const Options& options, std::size_t depth,
                 std::array<bool, 4> walls, int region, const Perturbation* perturbation,
- std::uint64_t generation, std::optional<std::pair<std::array<std::int64_t, 2>, Sides>> position) {
+                std::uint64_t generation,
+                std::optional<std::pair<std::array<std::int64_t, 2>, Sides>> position) {
   const LentArray in(array, "the array", LentArray::kRead);
   const LentArray out(result, "out", LentArray::kWrite);
   Ghosts ghosts(depth);

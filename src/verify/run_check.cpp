@@ -109,7 +109,8 @@ Verdict check_run(Universe& universe, std::uint64_t generations, const std::atom
       throw_if_stopped(stop);
       Pattern reached = universe.snapshot();
       if (!diff(reference.snapshot(), reached, 0).equal()) {
-        Findings findings = locate(agreed, std::move(reached), replay, universe.perturbation(), stop);
+        Findings findings =
+            locate(agreed, std::move(reached), replay, universe.perturbation(), stop);
         const Options ran =
             universe.options().set_engine(universe.engine()).set_isa(universe.isa());
         findings.report += fmt::format("\nThe input is generation {}. The kernel was {}.\n",

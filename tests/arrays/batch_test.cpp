@@ -98,9 +98,9 @@ TEST(Batch, EachBoardHasItsOwnRuleAndNoise) {
     // In two parts, of which the second must leave the first alone.
     const std::size_t cut = 1 + random() % (count - 1);
     batch.write(0, {start.view.first, cut, start.view.stride});
-    batch.write(cut, {ConstCellView(&start.cells[cut * size.width * size.height], size.width,
-                                    size.height),
-                      count - cut, start.view.stride});
+    batch.write(
+        cut, {ConstCellView(&start.cells[cut * size.width * size.height], size.width, size.height),
+              count - cut, start.view.stride});
     const std::vector<std::uint64_t> table = batch.record(3, 2);
     ASSERT_EQ(table.size(), 2 * count);
     EXPECT_EQ(batch.generation(), 8U);
@@ -110,14 +110,15 @@ TEST(Batch, EachBoardHasItsOwnRuleAndNoise) {
     for (std::size_t i = 0; i < count; ++i) {
       Universe alone(start.board(i, boundary, rules[i]).set_generation(5),
                      Options().set_engine(Engine::reference));
-      alone.set_perturbation(Perturbation(perturbation)
-                                 .set_noise_seed(seeds.empty() ? perturbation.noise_seed() + i
-                                                               : seeds[i]));
+      alone.set_perturbation(
+          Perturbation(perturbation)
+              .set_noise_seed(seeds.empty() ? perturbation.noise_seed() + i : seeds[i]));
       ASSERT_EQ(table[i], alone.population()) << trial << ' ' << i;
       alone.step(2);
       ASSERT_EQ(table[count + i], alone.population()) << trial << ' ' << i;
       alone.step();
-      ASSERT_EQ(matrix_of(end.board(i, boundary)), matrix_of(alone.snapshot())) << trial << ' ' << i;
+      ASSERT_EQ(matrix_of(end.board(i, boundary)), matrix_of(alone.snapshot()))
+          << trial << ' ' << i;
     }
   }
 }

@@ -24,9 +24,9 @@ TEST(PerturbedArray, AStepperCountsTheGenerations) {
     Pattern expected = soup_on({boundary, size.width, size.height}, trial, rule).set_generation(3);
     std::vector<int> cells(size.width * size.height);
     const auto column = static_cast<std::ptrdiff_t>(size.height * sizeof(int));
-    const CellView view = random() % 2 == 0
-                              ? CellView(cells.data(), size.width, size.height)
-                              : CellView(cells.data(), size.width, size.height, column, sizeof(int));
+    const CellView view =
+        random() % 2 == 0 ? CellView(cells.data(), size.width, size.height)
+                          : CellView(cells.data(), size.width, size.height, column, sizeof(int));
     expected.read({}, view);
     Stepper stepper(rule, boundary, Options().set_engine(engines[trial % engines.size()]));
     stepper.set_generation(3);
@@ -45,8 +45,10 @@ TEST(PerturbedArray, ABlockAnywhereOnATorusMatchesTheWholeBoard) {
   std::mt19937_64 random(2);
   for (std::size_t trial = 0; trial < 40; ++trial) {
     // The widest passes the buffer in which cells are brought into line with the random words.
-    const Size board{trial == 0 ? 33'000 : 1 + random() % 150, 1 + random() % (trial == 0 ? 2 : 20)};
-    const Size own{trial == 0 ? board.width : 1 + random() % board.width, 1 + random() % board.height};
+    const Size board{trial == 0 ? 33'000 : 1 + random() % 150,
+                     1 + random() % (trial == 0 ? 2 : 20)};
+    const Size own{trial == 0 ? board.width : 1 + random() % board.width,
+                   1 + random() % board.height};
     const Point origin{static_cast<std::int64_t>(random() % (board.width - own.width + 1)),
                        static_cast<std::int64_t>(random() % (board.height - own.height + 1))};
     const std::size_t depth = 1 + random() % 3;
@@ -70,7 +72,8 @@ TEST(PerturbedArray, ABlockAnywhereOnATorusMatchesTheWholeBoard) {
       return block;
     };
     const std::vector<std::uint8_t> in = block_of(start);
-    const std::vector<std::uint8_t> expected = block_of(perturbed_future(start, perturbation, depth));
+    const std::vector<std::uint8_t> expected =
+        block_of(perturbed_future(start, perturbation, depth));
     std::vector<std::uint8_t> out = expected;
     Pattern::soup(own.width, own.height, 0.5)
         .read({}, CellView(&out[depth * width + depth], own.width, own.height, 1,

@@ -21,9 +21,18 @@ TEST(PerturbedRun, IsVerifiedResumedAndKnownByItsPerturbation) {
   const TempDir dir;
   const Pattern dead = Pattern::soup(70, 40, 0.1, 5);
   save(dead, dir / "dead.pbm");
-  const Words flags{"--birth-probability",  "0.9", "--survival-probability", "95%",
-                    "--update-probability", "0.8", "--flip-probability",     "1e-3",
-                    "--noise-seed",         "4",   "--keep-dead",            dir / "dead.pbm"};
+  const Words flags{"--birth-probability",
+                    "0.9",
+                    "--survival-probability",
+                    "95%",
+                    "--update-probability",
+                    "0.8",
+                    "--flip-probability",
+                    "1e-3",
+                    "--noise-seed",
+                    "4",
+                    "--keep-dead",
+                    dir / "dead.pbm"};
   const auto run = [&](const Words& more) {
     Words words = flags;
     words.insert(words.end(), more.begin(), more.end());

@@ -11,6 +11,7 @@
 #include <random>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "support/boards.hpp"
@@ -118,9 +119,9 @@ TEST(Noise, WideBoardsAgreeWithTheReferenceHoweverTheRunIsCut) {
     const Pattern start = soup_on({Boundary::torus, 4200 + random() % 64, 37}, 1);
     const Perturbation noise = any_noise(random);
     const Options options = Options().set_isa(isa);
-    EXPECT_TRUE(same_cells(
-        perturbed_future(start, noise, 2),
-        perturbed_future(perturbed_future(start, noise, 1, options), noise, 1, options)))
+    EXPECT_TRUE(
+        same_cells(perturbed_future(start, noise, 2),
+                   perturbed_future(perturbed_future(start, noise, 1, options), noise, 1, options)))
         << isa;
   }
 }
@@ -136,8 +137,9 @@ TEST(Noise, AutoNeverSkipsACell) {
 
 TEST(FixedCells, HoldFromTheFirstGenerationAndMayChange) {
   Universe life(Pattern(draw({"OOO"}, {1, 2})).set_topology({Boundary::dead, 5, 5}));
-  life.set_perturbation(
-      Perturbation().set_keep_dead(Pattern(draw({"O"}, {2, 2}))).set_keep_alive(Pattern(draw({"O"}))));
+  life.set_perturbation(Perturbation()
+                            .set_keep_dead(Pattern(draw({"O"}, {2, 2})))
+                            .set_keep_alive(Pattern(draw({"O"}))));
   EXPECT_EQ(life.live_cells(), draw({"O", "", ".O.O"}));
   life.set({2, 2}, true);
   life.set({0, 0}, false);
@@ -147,6 +149,23 @@ TEST(FixedCells, HoldFromTheFirstGenerationAndMayChange) {
   life.set_perturbation({});
   life.step();
   EXPECT_EQ(life.population(), 0);
+}
+
+// Such boards advance several generations a pass. The reference would take too long on them.
+TEST(FixedCells, ALargeBoardAgreesWithTheBytesEngine) {
+  std::mt19937_64 random(3);
+  for (const auto& [size, threads] : std::vector<std::pair<Size, unsigned>>{
+           {{4100, 4101}, 1}, {{20'001, 905}, 3}, {{150'000, 128}, 2}}) {
+    const Boundary boundary = threads == 2 ? Boundary::dead : Boundary::torus;
+    const Pattern start =
+        soup_on({boundary, size.width, size.height}, 1, threads == 3 ? Rule("B36/S23") : Rule());
+    const Perturbation fixed =
+        Perturbation().set_keep_alive(Pattern::soup(size.width, size.height, 0.125, random()));
+    const Options options = Options().set_threads(threads);
+    EXPECT_EQ(perturbed_future(start, fixed, 11, options).digest(),
+              perturbed_future(start, fixed, 11, Options().set_engine(Engine::bytes)).digest())
+        << size.width;
+  }
 }
 
 TEST(Perturbation, WhatCannotBeHonouredIsRefused) {

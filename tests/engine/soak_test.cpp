@@ -24,12 +24,14 @@ class SoakCase {
     SCOPED_TRACE(describe(start, 0, options));
     Universe expected(start, Options().set_engine(Engine::reference).set_threads(1));
     Universe actual(start, options);
-    const bool may_perturb = topology.is_bounded() && options.engine() != Engine::sparse && one_in(3);
+    const bool may_perturb =
+        topology.is_bounded() && options.engine() != Engine::sparse && one_in(3);
     for (std::uint64_t actions = between(1, 8); actions != 0; --actions) {
       if (may_perturb && one_in(2)) perturb(expected, actual);
       edit(expected, actual);
       // The reference is slow on the plane, where most rules explode.
-      const bool is_cheap = cells_ < (may_perturb ? 300 : 3000) && (topology.is_bounded() || expected.population() < 60);
+      const bool is_cheap = cells_ < (may_perturb ? 300 : 3000) &&
+                            (topology.is_bounded() || expected.population() < 60);
       if (!topology.is_bounded() && expected.population() > 1500) break;
       const std::uint64_t generations = between(0, is_cheap ? 40 : 9);
       ASSERT_NO_FATAL_FAILURE(advance(expected, actual, generations));

@@ -14,7 +14,8 @@ namespace tilelife::test {
 /// Any mixture of the four probabilities, awkward values included.
 inline Perturbation any_noise(std::mt19937_64& random) {
   const auto probability = [&](double otherwise) {
-    const std::array choices{0.0, 1.0, 0.5, 0.75, 0.9, 1e-3, static_cast<double>(random()) / 0x1p64};
+    const std::array choices{
+        0.0, 1.0, 0.5, 0.75, 0.9, 1e-3, static_cast<double>(random()) / 0x1p64};
     return random() % 2 == 0 ? otherwise : choices[random() % choices.size()];
   };
   Perturbation noise;
@@ -26,8 +27,10 @@ inline Perturbation any_noise(std::mt19937_64& random) {
 }
 
 /// Noise, one or two masks, or both.
-inline Perturbation any_perturbation(std::mt19937_64& random, Size board, bool may_be_noisy = true) {
-  Perturbation perturbation = may_be_noisy && random() % 3 != 0 ? any_noise(random) : Perturbation();
+inline Perturbation any_perturbation(std::mt19937_64& random, Size board,
+                                     bool may_be_noisy = true) {
+  Perturbation perturbation =
+      may_be_noisy && random() % 3 != 0 ? any_noise(random) : Perturbation();
   if (perturbation.has_noise() && random() % 2 == 0) return perturbation;
   const Pattern dead = Pattern::soup(board.width, board.height, 0.1, random());
   Universe alive(Pattern::soup(board.width, board.height, 0.05, random()),

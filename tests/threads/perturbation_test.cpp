@@ -31,6 +31,13 @@ TEST(Threads, NoiseAndFixedCellsOnBoardsAndArrays) {
   }
 }
 
+TEST(Threads, SeveralGenerationsAPassWithFixedCells) {
+  const Pattern start = soup_on(Topology(":T4200,4000"), 1);
+  const Perturbation fixed = Perturbation().set_keep_dead(Pattern::soup(4200, 4000, 0.25, 2));
+  EXPECT_EQ(perturbed_future(start, fixed, 3, Options().set_threads(4)).digest(),
+            perturbed_future(start, fixed, 3, Options().set_threads(1)).digest());
+}
+
 TEST(Threads, DivideTheBoardsOfABatch) {
   constexpr std::size_t kBoards = 600;
   const auto future_on = [](unsigned threads) {

@@ -62,9 +62,10 @@ class Run final : private Simulation {
     first_ = input.pattern.generation();
     last_ = last_generation(first_, generations_);
     const Pattern start = until_periodic_ ? input.pattern : Pattern();
-    if (!checkpoints_.path().empty() &&
-        checkpoint_.emplace(checkpoints_.path(), input.pattern, common_file_options(arguments_), perturbation_)
-            .exists()) {
+    if (!checkpoints_.path().empty() && checkpoint_
+                                            .emplace(checkpoints_.path(), input.pattern,
+                                                     common_file_options(arguments_), perturbation_)
+                                            .exists()) {
       input.pattern = {};  // First, so that two boards are never held.
       input.pattern = checkpoint_->load();
       checkpoints_.resume_from(input.pattern.generation(), last_);
@@ -130,7 +131,8 @@ class Run final : private Simulation {
   [[nodiscard]] bool only_converts() const {
     const auto given = [&](const char* name) { return arguments_.has(name); };
     return generations_ == 0 && !until_periodic_ && !series_.wanted() && perturbation_.empty() &&
-           !arguments_.has("--keep-dead") && !arguments_.has("--keep-alive") && std::ranges::none_of(
+           !arguments_.has("--keep-dead") && !arguments_.has("--keep-alive") &&
+           std::ranges::none_of(
                std::array{"--checkpoint", "--json", "--engine", "--isa", "--random"}, given);
   }
 
@@ -238,20 +240,21 @@ Command run_command() {
        {"--until-periodic", "", "Stop once the board repeats; -g is the limit, by default 1e6"},
        {"--verify", "", "Check the run against the reference engine as it goes, at its speed"},
        {"--json", "", "Print a summary instead of the board"}}};
-  return {.name = "run",
-          .summary = "Advance a pattern, or convert it",
-          .groups = {own, input_option_group(), perturbation_option_group(), time_series_option_group(),
-                     checkpoint_option_group(), engine_option_group()},
-          .examples = {"echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | tilelife run -",
-                       "tilelife run acorn.rle -g 5206 -o later.rle",
-                       "tilelife run gun.rle --size 4096 --boundary torus -g 1e4 --json",
-                       "tilelife run --random 0.35 --seed 7 --size 1920x1080 -g 500 -o soup.pbm",
-                       "tilelife run --random 0.5 --size 512 --update-probability 0.9 -g 1e4 --json",
-                       "tilelife run diehard.rle --until-periodic --json",
-                       "tilelife run acorn.rle -g 5000 --every 10 --stats acorn.csv -o last.rle",
-                       "tilelife run big.pbm -g 1e9 --checkpoint run.ckpt --checkpoint-every 5m",
-                       "tilelife run board.csv -g 0 -o board.rle.gz"},
-          .run = run};
+  return {
+      .name = "run",
+      .summary = "Advance a pattern, or convert it",
+      .groups = {own, input_option_group(), perturbation_option_group(), time_series_option_group(),
+                 checkpoint_option_group(), engine_option_group()},
+      .examples = {"echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | tilelife run -",
+                   "tilelife run acorn.rle -g 5206 -o later.rle",
+                   "tilelife run gun.rle --size 4096 --boundary torus -g 1e4 --json",
+                   "tilelife run --random 0.35 --seed 7 --size 1920x1080 -g 500 -o soup.pbm",
+                   "tilelife run --random 0.5 --size 512 --update-probability 0.9 -g 1e4 --json",
+                   "tilelife run diehard.rle --until-periodic --json",
+                   "tilelife run acorn.rle -g 5000 --every 10 --stats acorn.csv -o last.rle",
+                   "tilelife run big.pbm -g 1e9 --checkpoint run.ckpt --checkpoint-every 5m",
+                   "tilelife run board.csv -g 0 -o board.rle.gz"},
+      .run = run};
 }
 
 }  // namespace tilelife::cli

@@ -52,8 +52,9 @@ Perturbation read_noise(const Arguments& arguments) {
   }
   const bool seeks_period = arguments.has("--until-periodic");
   if (seeks_period && noise.has_noise()) {
-    refuse("--until-periodic cannot be used with noise, under which a board that repeats once need "
-           "not repeat again");
+    refuse(
+        "--until-periodic cannot be used with noise, under which a board that repeats once need "
+        "not repeat again");
   }
   for (const char* const name : {"--keep-dead", "--keep-alive"}) {
     if (arguments.text(name) == "-") refuse("{} needs the name of a file", name);

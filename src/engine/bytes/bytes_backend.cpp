@@ -102,7 +102,8 @@ class BytesBackend final : public CellSetBackend, private CellSet {
     const Uint128 bytes = Uint128(board_.right) * board_.bottom;
     const Uint128 spare_bytes = in_place_ ? pass_.in_place_scratch_bytes() : bytes;
     context.cap.require(
-        bytes + BytePerturber::bytes_needed(context, board_) + std::max(spare_bytes, (in_place_ ? 0 : bytes) + cells.bytes_held()),
+        bytes + BytePerturber::bytes_needed(context, board_) +
+            std::max(spare_bytes, (in_place_ ? 0 : bytes) + cells.bytes_held()),
         fmt::format("a {}x{} board at one byte a cell", board_.right, board_.bottom));
     outer_.emplace(context, board_);
     if (!context.perturbation.empty()) perturber_.emplace(context, board_, generation);

@@ -72,8 +72,13 @@ class PackedBackend final : public Backend {
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
-    const std::uint64_t done =
-        strided_ ? (strided_->run_pass(stop) ? 1 : 0) : core_.run_pass(remaining, stop);
+    std::uint64_t done = 0;
+    if (!strided_) {
+      done = core_.run_pass(remaining, stop);
+    } else {
+      if (remaining > 1) done = strided_->run_deep_pass(remaining);
+      if (done == 0 && strided_->run_pass(stop)) done = 1;
+    }
     generation_ += done;
     return done;
   }

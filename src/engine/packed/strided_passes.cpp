@@ -20,6 +20,8 @@ namespace {
 
 constexpr std::size_t kLeastRowsInTask = 4;
 constexpr std::size_t kMostPrefetched = 8192;
+constexpr std::size_t kMostStridedDepth = 8;
+constexpr std::size_t kStridedWaveRows = 16;
 
 /// Whether the board and its second copy fit in one core's level 2 cache.
 bool stays_in_core(const StridedLayout& layout) noexcept {
@@ -68,12 +70,14 @@ StridedPasses::StridedPasses(Context& context, const std::shared_ptr<const Strid
 
 void StridedPasses::hold_fixed_cells() {
   const StridedLayout& layout = front_->layout();
-  for (const Pattern& mask : {context_.perturbation.keep_dead(), context_.perturbation.keep_alive()}) {
+  for (const Pattern& mask :
+       {context_.perturbation.keep_dead(), context_.perturbation.keep_alive()}) {
     const auto bitmap = cut_mask(mask, front_->extent(), {layout.width, layout.height});
     if (!bitmap) continue;
     auto board = std::make_unique<StridedBoard>(layout, context_.kernels);
     transfer(context_, *bitmap, *board);
-    if (fixed_) BoardWords::of(*board)->combine(context_, Operation::bit_or, *BoardWords::of(*fixed_));
+    if (fixed_)
+      BoardWords::of(*board)->combine(context_, Operation::bit_or, *BoardWords::of(*fixed_));
     fixed_ = std::move(board);
   }
 }
@@ -147,16 +151,61 @@ std::uint64_t StridedPasses::run_task(std::size_t task, bool counts) const noexc
   return population;
 }
 
-void StridedPasses::step_pairs(std::size_t first, std::size_t count) const noexcept {
+// Each task advances a trapezoid of rows, which loses two rows at each end with each generation. It
+// goes down in waves that stay in the cache. The wedges between the trapezoids are filled in next.
+std::uint64_t StridedPasses::run_deep_pass(std::uint64_t remaining) {
+  const StridedLayout& layout = front_->layout();
+  if (!fixed_ || stays_in_core(layout)) return 0;
+  const std::size_t rows = layout.rows;
+  const auto depth = std::min<std::size_t>({remaining, kMostStridedDepth, rows / tasks_ / 4});
+  if (depth < 2) return 0;
+  writable_board().fill_ghosts(context_.torus);
+  own_spare();
+
+  const auto top_of = [&](std::size_t task) { return rows * task / tasks_; };
+  context_.executor.run_with_affinity(tasks_, [&](std::size_t task, unsigned /*slot*/) {
+    const std::size_t top = top_of(task);
+    const std::size_t bottom = top_of(task + 1);
+    for (std::size_t wave = top; wave < bottom; wave += kStridedWaveRows) {
+      const std::size_t end = std::min(wave + kStridedWaveRows, bottom);
+      for (std::size_t i = 0; i < depth && top + 4 * i < end; ++i) {
+        step_group(i, std::max(wave, top + 4 * i) - 2 * i, end - 2 * i);
+      }
+    }
+  });
+  context_.executor.run_with_affinity(tasks_, [&](std::size_t task, unsigned /*slot*/) {
+    const std::size_t top = top_of(task);
+    for (std::size_t i = 0; i < depth; ++i) {
+      if (task != 0) {
+        step_group(i, top - 2 * i, top + 2 * i);
+        continue;
+      }
+      step_group(i, 0, 2 * i);
+      step_group(i, rows - 2 * i, rows);
+      (i % 2 == 0 ? back_ : front_)->fill_ghosts(context_.torus);
+    }
+  });
+  if (depth % 2 != 0) std::swap(front_, back_);
+  return depth;
+}
+
+void StridedPasses::step_group(std::size_t generation, std::size_t first,
+                               std::size_t end) const noexcept {
   const Kernels& kernels = context_.kernels;
   const KernelRule& rule = context_.kernel_rule;
-  const StridedLayout& layout = front_->layout();
-  const StridedRows rows{front_->stored_row(first), back_->stored_row(first), count, context_.torus};
-  if (fixed_ && rule.kind == KernelRule::Kind::life) {
-    return kernels.noise->step_strided_life(layout, rows, fixed_->stored_row(first), rule);
-  }
-  kernels.step_strided(layout, rows, rule);
-  if (fixed_) kernels.noise->restore_strided(layout, rows, fixed_->stored_row(first));
+  const StridedBoard& from = generation % 2 == 0 ? *front_ : *back_;
+  const StridedBoard& to = generation % 2 == 0 ? *back_ : *front_;
+  const auto step = [&](std::size_t top, std::size_t count) {
+    const StridedRows rows{from.stored_row(top), to.stored_row(top), count, context_.torus};
+    if (fixed_ && rule.kind == KernelRule::Kind::life) {
+      return kernels.noise->step_strided_life(from.layout(), rows, fixed_->stored_row(top), rule);
+    }
+    kernels.step_strided(from.layout(), rows, rule);
+    if (fixed_) kernels.noise->restore_strided(from.layout(), rows, fixed_->stored_row(top));
+  };
+  // Rows are stepped in pairs, so an odd one is paired with the row before it.
+  if (end - first > 1) step(first, (end - first) / 2 * 2);
+  if ((end - first) % 2 != 0) step(end - 2, 2);
 }
 
 std::uint64_t StridedPasses::step_rows(std::size_t top, std::size_t bottom,
@@ -172,9 +221,7 @@ std::uint64_t StridedPasses::step_rows(std::size_t top, std::size_t bottom,
   std::uint64_t population = 0;
   for (std::size_t first = top, end = 0; first < bottom; first = end) {
     end = std::min(first + group_rows_, bottom);
-    // Rows are stepped in pairs, so an odd one is paired with the row before it.
-    if (end - first > 1) step_pairs(first, (end - first) / 2 * 2);
-    if ((end - first) % 2 != 0) step_pairs(end - 2, 2);
+    step_group(0, first, end);
     if (!counts) continue;
     population += count(first, std::min(end, whole_rows), ~std::uint64_t{0});
     if (end > whole_rows) population += count(whole_rows, end, layout.last_row_mask());

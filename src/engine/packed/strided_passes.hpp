@@ -31,6 +31,10 @@ class StridedPasses {
   /// Returns false, having changed nothing, if a stop request cut the pass short.
   bool run_pass(StopToken stop);
 
+  /// A run with fixed cells has no other layout to turn to. If its board outgrows a core's cache,
+  /// this does several generations in one trip and returns how many. Otherwise it returns 0.
+  std::uint64_t run_deep_pass(std::uint64_t remaining);
+
   /// A caller who asks for the population tends to ask again after the next step. That pass then
   /// counts each group of rows while it is still in the cache. Nothing if the last pass did not.
   [[nodiscard]] std::optional<Uint128> counted_population() const noexcept {
@@ -49,7 +53,10 @@ class StridedPasses {
 
  private:
   void own_spare();
-  void step_pairs(std::size_t first, std::size_t count) const noexcept;
+
+  /// Makes some rows of the pass's generation number `generation`, from 0. The two copies of the
+  /// board take turns to hold it. A single row also makes the one before it again.
+  void step_group(std::size_t generation, std::size_t first, std::size_t end) const noexcept;
 
   /// These return the live cells in their rows, if they count.
   [[nodiscard]] std::uint64_t run_task(std::size_t task, bool counts) const noexcept;

@@ -146,7 +146,9 @@ def step(
             )
         else:
             frame = count("ghosts", ghosts), _walls_from(walls), choice("region", region, _REGIONS)
-            _core.step_block(*job, options, *frame, native, generation, _place(position, board_size))
+            _core.step_block(
+                *job, options, *frame, native, generation, _place(position, board_size)
+            )
     if out is None and cells is not given and not isinstance(given, Bits):
         return np.asarray(result, given.dtype)
     return result
@@ -164,7 +166,9 @@ def _perturbed_from(
 
 
 def _walls_from(walls: Iterable[str]) -> list[bool]:
-    named = {choice("side", side, _SIDES) for side in ([walls] if isinstance(walls, str) else walls)}
+    named = {
+        choice("side", side, _SIDES) for side in ([walls] if isinstance(walls, str) else walls)
+    }
     return [side in named for side in range(len(_SIDES))]
 
 
