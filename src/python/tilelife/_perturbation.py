@@ -34,7 +34,7 @@ class Perturbation:
     keep_alive: ArrayLike | Bits | None = None
 
     def __post_init__(self) -> None:
-        from ._cells import Pattern  # noqa: PLC0415 - That module imports this one.
+        from ._cells import Pattern  # That module imports this one.
 
         for name in ("keep_dead", "keep_alive"):
             if getattr(self, name) is not None:
