@@ -65,7 +65,9 @@ HWY_INLINE std::uint64_t count_with_adders(const std::uint64_t* a, const std::ui
   };
   const auto next_twos = [&]() HWY_ATTR { return carry_of(ones, next(), next()); };
   const auto next_fours = [&]() HWY_ATTR { return carry_of(twos, next_twos(), next_twos()); };
-  while (at + kRound <= words) eights_counted += count(carry_of(fours, next_fours(), next_fours()));
+  for (std::size_t rounds = words / kRound; rounds != 0; --rounds) {
+    eights_counted += count(carry_of(fours, next_fours(), next_fours()));
+  }
 
   Vec total = eights_counted;
   for (const Vec bits : {fours, twos, ones}) total = total + total + count(bits);

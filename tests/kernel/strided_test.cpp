@@ -26,7 +26,7 @@ TEST(StridedKernels, MeetEveryNeighbourhoodInEveryBandAndAtBothKindsOfEdge) {
     soup.read({}, view);
     const std::vector<std::uint64_t> start = words;
 
-    std::bitset<8 * 512> seen;
+    std::bitset<std::size_t{8} * 512> seen;
     const detail::StridedLayout bands(board.width(), board.height(), 1);
     for (std::size_t y = 1; y + 1 < board.height(); ++y) {
       for (std::size_t x = 1; x + 1 < board.width(); ++x) {

@@ -20,7 +20,7 @@ class StridedBoard final : public CellSet {
                const StridedBoard* twin = nullptr);
 
   [[nodiscard]] static Uint128 bytes_needed(const StridedLayout& layout) noexcept {
-    return Uint128{layout.pitch} * (layout.rows + 2) + 2 * StridedLayout::kMargin + kPage;
+    return Uint128{layout.pitch} * (layout.rows + 2) + (2 * StridedLayout::kMargin + kPage);
   }
 
   [[nodiscard]] const StridedLayout& layout() const noexcept { return layout_; }
