@@ -23,8 +23,14 @@ constexpr double kRipeShareOfRun = 1.0 / 12;
 constexpr double kEarlyShareOfRun = 1.0 / 50;
 constexpr double kShareInShortCalls = 1.0 / 24;
 
+/// A pattern that is thinning out, as a soup does, will take less work than its present rate says.
+constexpr double kThinningFuture = 0.25;
+
 /// Estimating another rung may take this share of the work.
 constexpr double kShareForEstimates = 1.0 / 64;
+
+/// A copy in tiles is made only after this many times its own work.
+constexpr double kLeastAgeInMoves = 6;
 
 /// An estimate must be this much better to be worth a move.
 constexpr double kClearGain = 1.15;
@@ -104,7 +110,7 @@ void Chooser::note_read(double cells) const noexcept {
 
 double Chooser::allowance(const Account& account, double rate) const noexcept {
   if (account.is_in_short_calls) return kShareInShortCalls * total_ - wasted_;
-  const double run = total_ + rate * account.ahead;
+  const double run = total_ + rate * account.ahead * (is_thinning_ ? kThinningFuture : 1);
   return (total_ < kRipeShareOfRun * run ? kEarlyShareOfRun : kShareOfRun) * run - wasted_;
 }
 
@@ -170,24 +176,36 @@ std::optional<Rung> Chooser::review_tiles(const Account& account) {
     if (lost_ > move && excess * account.ahead > move) return Rung::dense;
   }
 
+  if (ladder_.has(Rung::tree) && generations_ >= 2 * counted_at_) count_population();
+  return ladder_.has(Rung::tree) && total_ >= next_climb_ && is_tree_worth_trying(account, rate)
+             ? std::optional(Rung::tree)
+             : std::nullopt;
+}
+
+void Chooser::count_population() {
+  const auto population = static_cast<double>(ladder_.backend().population());
+  is_thinning_ = population < 0.9 * std::exchange(population_, population);
+  counted_at_ = generations_;
+}
+
+bool Chooser::is_tree_worth_trying(const Account& account, double rate) {
+  const double tiles = ladder_.metered()->pieces();
   const double warm_up = kWarmUpGenerations * generation_work_ * tiles;
   const double trial = 2 * move_work(tiles) + warm_up + kTreesSlowStart * rate;
   const double future = rate * account.ahead;
-  // A regular pattern may be about to grow, so the first short trial need not wait for long.
-  const bool is_affordable =
-      allowance(account, rate) > trial || (wasted_ == 0 && !account.is_in_short_calls &&
-                                           total_ > trial && kShareOfRun * future > 2 * trial);
-  if (!ladder_.has(Rung::tree) || total_ < next_climb_ || !is_affordable || future < 4 * trial ||
-      kTreeWritesSlower * account.written > rate * account.generations) {
-    return std::nullopt;
+  if (future < 4 * trial || kTreeWritesSlower * account.written > rate * account.generations) {
+    return false;
   }
-  if (ladder_.clearance() < 2 * Ladder::kLeastClearance) {
-    next_climb_ = total_ + move_work(tiles);
-    return std::nullopt;
-  }
+  // What is regular gains most from an early start, so the first trial needs less.
+  const bool may_go_first = wasted_ == 0 && !is_thinning_ && !account.is_in_short_calls &&
+                            generations_ >= kFirstLeap && kShareOfRun * (total_ + future) > trial;
+  // Waiting costs little while a pattern thins out, so then the work to come does not count.
+  if (!may_go_first && allowance(account, is_thinning_ ? 0 : rate) < trial) return false;
+  next_climb_ = total_ + move_work(tiles);
+  if (ladder_.clearance() < 2 * Ladder::kLeastClearance) return false;
   tiles_rate_ = account.rate;
   warm_up_ = warm_up;
-  return Rung::tree;
+  return true;
 }
 
 std::optional<Rung> Chooser::review_tree(const Account& account, const Outlook& outlook,
@@ -207,9 +225,9 @@ std::optional<Rung> Chooser::review_tree(const Account& account, const Outlook& 
   const auto least_leap = static_cast<double>(std::min(kFirstLeap, outlook.call));
   double generations = credit(tiles_rate_);
   // The tiles' rate falls as a pattern settles, and rises as it grows.
+  const double usual_age = (tiles_rate_ > 4 * rate ? 128 : kLeastAgeInMoves) * move_work(leaves_);
   if (generations < std::max(least_leap, 2 * account.generations) ||
-      total_ - tiles_measured_at_ >
-          std::max(2 * move_work(leaves_) / kShareForEstimates, (total_ - arrived_at_) / 3)) {
+      total_ - tiles_measured_at_ > std::max(usual_age, (total_ - arrived_at_) / 3)) {
     const double earlier_rate = tiles_rate_;
     measure_tiles(outlook, stop);
     generations = credit(earlier_rate == 0 ? tiles_rate_ : (earlier_rate + tiles_rate_) / 2);
@@ -226,7 +244,7 @@ std::optional<Rung> Chooser::review_tree(const Account& account, const Outlook& 
 void Chooser::measure_tiles(const Outlook& outlook, StopToken stop) {
   leaves_ = std::max(1.0, ladder_.metered()->pieces());
   tiles_rate_ = tiles_rate_per_leaf_ * leaves_;
-  if (total_ - tiles_measured_at_ < 16 * move_work(leaves_)) return;
+  if (total_ - tiles_measured_at_ < kLeastAgeInMoves * move_work(leaves_)) return;
   tiles_measured_at_ = total_;
   try {
     const std::unique_ptr<Backend> copy = ladder_.copy_in_tiles(outlook.generation, stop);
@@ -254,7 +272,7 @@ void Chooser::note_move(Rung from) {
     const double pieces =
         to == Rung::dense ? board_cells() / kTileCells : ladder_.metered()->pieces();
     wasted_ += lost_ + warm_up_used_ + 2 * move_work(pieces);
-    next_climb_ = 1.25 * total_;
+    next_climb_ = 1.6 * total_;
     warm_up_ = warm_up_used_ = 0;
   }
   if (to == Rung::tree) {

@@ -78,6 +78,8 @@ class Chooser {
 
   std::optional<Rung> review_dense(const Account& account, const Outlook& outlook);
   std::optional<Rung> review_tiles(const Account& account);
+  void count_population();
+  bool is_tree_worth_trying(const Account& account, double rate);
   std::optional<Rung> review_tree(const Account& account, const Outlook& outlook, StopToken stop);
   void measure_tiles(const Outlook& outlook, StopToken stop);
   [[nodiscard]] double allowance(const Account& account, double rate) const noexcept;
@@ -100,7 +102,10 @@ class Chooser {
   // Of the whole run.
   double total_ = 0;
   double generations_ = 0;
-  double wasted_ = 0;  // On rungs that were given up, with the moves.
+  double wasted_ = 0;      // On rungs that were given up, with the moves.
+  double population_ = 0;  // Counted whenever the generations have doubled.
+  double counted_at_ = 0;
+  bool is_thinning_ = false;
   std::uint64_t reviews_ = 0;
   double next_climb_ = 0;  // The total before which no higher rung is considered.
 

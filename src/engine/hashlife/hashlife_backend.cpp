@@ -98,7 +98,7 @@ class HashLifeBackend final : public MeteredBackend {
   // Work, beside that of the generations of leaves.
   static constexpr double kLeapWork = 500;
   static constexpr double kSplitWork = 250;
-  static constexpr double kLeafWork = 120;
+  static constexpr double kLeafWork = 160;
 
   static constexpr double kQuickLeapWork = 1e9;
 

@@ -11,7 +11,7 @@
 namespace tilelife::detail {
 
 /// To gather a tile, store it and wake those around it.
-inline constexpr double kTileGatherWork = 100;
+inline constexpr double kTileGatherWork = 110;
 
 inline double tile_pass_work(double generation_work, unsigned depth) noexcept {
   return kTileGatherWork + generation_work * depth;
