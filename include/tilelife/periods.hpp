@@ -5,7 +5,9 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
+#include <string>
 
 #include "tilelife/export.hpp"
 #include "tilelife/geometry.hpp"
@@ -35,7 +37,7 @@ struct Cycle {
 /// returns nothing if `*stop` becomes true. The answer is exact: hashes only propose it.
 ///
 /// Parts of the run are repeated. However long it is, the search holds at most ten copies of the
-/// cells and two mebibytes of hashes.
+/// cells, or eleven on an unbounded board, and two mebibytes of hashes.
 ///
 /// Errors: those of Universe::step; limit if those copies would pass the memory cap.
 [[nodiscard]] TILELIFE_API std::optional<Cycle> step_until_periodic(
@@ -50,7 +52,8 @@ using SoupMaker = std::function<Pattern(std::uint64_t seed)>;
 using SoupHandler =
     std::function<void(std::uint64_t seed, const std::optional<Cycle>& cycle, Count population)>;
 
-/// Runs step_until_periodic on the soups from `first_seed` to `last_seed`, both included. Each
+/// Gives what step_until_periodic would for the soups from `first_seed` to `last_seed`, both
+/// included. On the plane a soup runs only until it has settled, and the rest is worked out. Each
 /// thread takes one soup at a time, and an equal share of the memory cap. The results are the same
 /// for every engine and thread count. After a stop or an error, those handled have no gaps.
 ///
@@ -59,6 +62,35 @@ using SoupHandler =
 TILELIFE_API void survey_soups(const SoupMaker& make, std::uint64_t first_seed,
                                std::uint64_t last_seed, std::uint64_t max_generations,
                                const SoupHandler& handle, const Options& options = {},
+                               const std::atomic<bool>* stop = nullptr);
+
+/// How many objects there are of each apgcode, such as `xs4_33` for the block.
+using Census = std::map<std::string, std::uint64_t>;
+
+/// How a soup ended.
+struct SoupEnd {
+  std::uint64_t seed = 0;
+
+  /// As for a SoupHandler.
+  std::optional<Cycle> cycle;
+  Count population;
+
+  /// The first generation from which there are only still lifes, oscillators and spaceships that
+  /// never affect each other; `cycle->from` if there is a cycle. Nothing if that is not proved
+  /// within the generation limit.
+  std::optional<std::uint64_t> settled_from;
+
+  /// Those objects, if a census was asked for.
+  Census census;
+};
+
+/// survey_soups, which also tells when each soup settled and, `with_census`, into what.
+///
+/// Errors: those of survey_soups; unsupported for a census off the infinite plane, or under B0.
+TILELIFE_API void settle_soups(const SoupMaker& make, std::uint64_t first_seed,
+                               std::uint64_t last_seed, std::uint64_t max_generations,
+                               bool with_census, const std::function<void(const SoupEnd&)>& handle,
+                               const Options& options = {},
                                const std::atomic<bool>* stop = nullptr);
 
 }  // namespace tilelife

@@ -13,14 +13,19 @@
 //
 // A match only proposes a multiple of the period. Replay checks it on the cells and narrows it
 // down.
+//
+// Where the pattern can grow for ever, the search takes turns with a GrowthProof.
 
 #include "periods/search.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <unordered_map>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "engine/engine_table.hpp"
+#include "periods/growth.hpp"
 #include "periods/repeats.hpp"
 #include "periods/replay.hpp"
 
@@ -38,31 +43,32 @@ class CycleSearch {
         tuning_(tuning),
         start_(universe.generation()),
         last_burst_(start_),
+        next_burst_(tuning.first_burst),
         replay_(universe.snapshot(), options, stop) {}
 
-  /// May find a cycle that closes after `end`, but leaves the universe no later than that.
-  std::optional<Replay::Closure> run_to(std::uint64_t end, const Universe::Progress& progress) {
-    std::uint64_t next_burst = tuning_.first_burst;
-    while (!sample()) {
-      const std::uint64_t left = end - universe_.generation();
-      if (left == 0) {
-        // Only a burst that goes past the end can tell whether the cycle has closed by then.
-        shed_cache(universe_);
-        Universe scout(universe_.snapshot(), options_);
-        burst(scout, {});
-        break;
-      }
-      widen_stride();
-      if (age() >= next_burst && left >= stride_) {
-        // Rarer bursts would overshoot the cycle by more, and leave more to bisect.
-        next_burst = age() + age() / 3;
-        if (burst(universe_, progress)) break;
-      }
-      const std::uint64_t to_next_sample = stride_ - age() % stride_;
-      step_fully(universe_, std::min(to_next_sample, left), stop_, progress);
+  /// Goes to the next sample. Returns false once the search is over. It may have found a cycle that
+  /// closes after `end`, but leaves the universe no later than that.
+  bool advance(std::uint64_t end, const Universe::Progress& progress) {
+    if (sample()) return false;
+    const std::uint64_t left = end - universe_.generation();
+    if (left == 0) {
+      // Only a burst that goes past the end can tell whether the cycle has closed by then.
+      shed_cache(universe_);
+      Universe scout(universe_.snapshot(), options_);
+      burst(scout, {});
+      return false;
     }
-    return std::move(found_);
+    widen_stride();
+    if (age() >= next_burst_ && left >= stride_) {
+      // Rarer bursts would overshoot the cycle by more, and leave more to bisect.
+      next_burst_ = age() + age() / 3;
+      if (burst(universe_, progress)) return false;
+    }
+    step_fully(universe_, std::min(stride_ - age() % stride_, left), stop_, progress);
+    return true;
   }
+
+  [[nodiscard]] const std::optional<Replay::Closure>& found() const noexcept { return found_; }
 
  private:
   [[nodiscard]] std::uint64_t age() const noexcept { return universe_.generation() - start_; }
@@ -130,11 +136,44 @@ class CycleSearch {
   SearchTuning tuning_;
   std::uint64_t start_;
   std::uint64_t last_burst_;
+  std::uint64_t next_burst_;
   std::uint64_t stride_ = 6;
   std::unordered_multimap<std::uint64_t, std::uint64_t> samples_;  // Fingerprint to generation.
   Replay replay_;
   std::optional<Replay::Closure> found_;
 };
+
+/// Gives the search and the proof equal turns of growing length, on the one universe. The clock
+/// decides only which of them finds the answer. Returns whether the search must still be finished.
+bool take_turns(CycleSearch& search, Universe& universe, const Options& options, std::uint64_t end,
+                const std::atomic<bool>* stop, const Universe::Progress& progress,
+                std::uint64_t head_start) {
+  using Clock = GrowthProof::Clock;
+  GrowthProof proof(universe, end);
+  const Clock::time_point began = Clock::now();
+  for (const std::uint64_t start = universe.generation();
+       universe.generation() - start < head_start;) {
+    if (!search.advance(end, progress)) return false;
+    if (universe.generation() - proof.generation() > (proof.generation() - start) / 8) {
+      proof.measure(universe);
+    }
+  }
+  if (universe.generation() != proof.generation()) proof.measure(universe);
+
+  std::optional<Pattern> ahead;
+  for (Clock::duration turn = Clock::now() - began;; turn *= 2) {
+    const Pattern behind = universe.snapshot();
+    if (ahead) universe = Universe(*std::exchange(ahead, std::nullopt), options);
+    const GrowthProof::Outcome outcome = proof.run(universe, Clock::now() + turn, stop, progress);
+    if (outcome == GrowthProof::Outcome::proved) return false;
+    if (outcome == GrowthProof::Outcome::paused) ahead = universe.snapshot();
+    universe = Universe(behind, options);
+    if (!ahead) return true;
+    for (const Clock::time_point deadline = Clock::now() + turn; Clock::now() < deadline;) {
+      if (!search.advance(end, progress)) return false;
+    }
+  }
+}
 
 }  // namespace
 
@@ -143,7 +182,20 @@ std::optional<Cycle> search_cycle(Universe& universe, const Options& options,
                                   const Universe::Progress& progress, const SearchTuning& tuning) {
   const std::uint64_t end = last_generation(universe.generation(), max_generations);
   try {
-    const auto found = CycleSearch(universe, options, stop, tuning).run_to(end, progress);
+    std::uint64_t reached = 0;
+    Universe::Progress report;
+    if (progress) {
+      report = [&](std::uint64_t generation) {
+        if (generation > reached) progress(reached = generation);
+      };
+    }
+    CycleSearch search(universe, options, stop, tuning);
+    if (universe.topology().is_bounded() ||
+        take_turns(search, universe, options, end, stop, report, tuning.head_start)) {
+      while (search.advance(end, report)) {
+      }
+    }
+    const std::optional<Replay::Closure>& found = search.found();
     if (!found || found->last.generation() > end) return std::nullopt;
     universe = Universe(found->last, options);
     return found->cycle;

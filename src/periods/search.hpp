@@ -12,6 +12,9 @@ struct SearchTuning {
   std::uint64_t fingerprint_mask = ~std::uint64_t{0};
   std::size_t most_samples = std::size_t{1} << 15;
   std::uint64_t first_burst = 512;
+
+  /// The generations that are searched before the first try at proving that nothing repeats.
+  std::uint64_t head_start = 96;
 };
 
 /// step_until_periodic.

@@ -5,24 +5,27 @@
 #include <deque>
 #include <exception>
 #include <mutex>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/memory_cap.hpp"
 #include "parallel/executor.hpp"
+#include "periods/settler.hpp"
 #include "tilelife/periods.hpp"
 
 namespace tilelife {
 namespace {
 
+using EndHandler = std::function<void(const SoupEnd&)>;
+
 class Survey {
  public:
   struct Result {
-    std::optional<Cycle> cycle;
-    Count population;
+    SoupEnd end;
     std::exception_ptr error;
   };
 
-  Survey(std::uint64_t first_seed, std::uint64_t last_seed, const SoupHandler& handle)
+  Survey(std::uint64_t first_seed, std::uint64_t last_seed, const EndHandler& handle)
       : front_seed_(first_seed), last_seed_(last_seed), handle_(handle) {}
 
   /// Nothing once all are taken, or while one slow soup keeps too many results waiting.
@@ -36,15 +39,16 @@ class Survey {
     return seed;
   }
 
-  void hand_in(std::uint64_t seed, const Result& result) {
+  void hand_in(std::uint64_t seed, Result result) {
     const std::lock_guard lock(mutex_);
-    waiting_[seed - front_seed_] = result;
     if (result.error) closed_ = true;
+    result.end.seed = seed;
+    waiting_[seed - front_seed_] = std::move(result);
     while (!error_ && !waiting_.empty() && waiting_.front()) {
       try {
         const Result& front = *waiting_.front();
         if (front.error) std::rethrow_exception(front.error);
-        handle_(front_seed_, front.cycle, front.population);
+        handle_(front.end);
       } catch (...) {
         error_ = std::current_exception();
         closed_ = true;
@@ -64,18 +68,16 @@ class Survey {
   std::mutex mutex_;
   std::uint64_t front_seed_;
   std::uint64_t last_seed_;
-  const SoupHandler& handle_;
+  const EndHandler& handle_;
   std::deque<std::optional<Result>> waiting_;
   bool closed_ = false;
   std::exception_ptr error_;
 };
 
-Survey::Result run_soup(const SoupMaker& make, std::uint64_t seed, std::uint64_t max_generations,
-                        const Options& options, const std::atomic<bool>* stop) noexcept {
+Survey::Result run_soup(const SoupMaker& make, std::uint64_t seed,
+                        detail::Settler& settle) noexcept {
   try {
-    Universe soup(make(seed), options);
-    const std::optional<Cycle> cycle = step_until_periodic(soup, max_generations, stop);
-    return {.cycle = cycle, .population = soup.population()};
+    return {.end = settle(make(seed))};
   } catch (...) {
     return {.error = std::current_exception()};
   }
@@ -86,6 +88,14 @@ Survey::Result run_soup(const SoupMaker& make, std::uint64_t seed, std::uint64_t
 void survey_soups(const SoupMaker& make, std::uint64_t first_seed, std::uint64_t last_seed,
                   std::uint64_t max_generations, const SoupHandler& handle, const Options& options,
                   const std::atomic<bool>* stop) {
+  settle_soups(
+      make, first_seed, last_seed, max_generations, /*with_census=*/false,
+      [&](const SoupEnd& end) { handle(end.seed, end.cycle, end.population); }, options, stop);
+}
+
+void settle_soups(const SoupMaker& make, std::uint64_t first_seed, std::uint64_t last_seed,
+                  std::uint64_t max_generations, bool with_census, const EndHandler& handle,
+                  const Options& options, const std::atomic<bool>* stop) {
   if (last_seed < first_seed) {
     detail::fail(ErrorKind::bad_input, "the last seed, {}, is below the first, {}", last_seed,
                  first_seed);
@@ -101,10 +111,11 @@ void survey_soups(const SoupMaker& make, std::uint64_t first_seed, std::uint64_t
   Survey survey(first_seed, last_seed, handle);
   while (survey.has_seeds_left() && !stopped()) {
     executor.run(threads, [&](std::size_t /*task*/, unsigned /*slot*/) {
+      detail::Settler settler(each, max_generations, with_census, stop);
       while (const std::optional<std::uint64_t> seed = survey.take_seed()) {
-        const Survey::Result result = run_soup(make, *seed, max_generations, each, stop);
+        Survey::Result result = run_soup(make, *seed, settler);
         if (stopped()) return;  // The result may be that of a soup cut short.
-        survey.hand_in(*seed, result);
+        survey.hand_in(*seed, std::move(result));
       }
     });
   }

@@ -165,6 +165,24 @@ TEST(Soups, RowsAreTheSameOnAnyThreadsAndReplay) {
             lifetimes[(count - 1) / 2] + lifetimes[count / 2]);
 }
 
+TEST(Soups, OnThePlaneTheySettleAndAreCounted) {
+  // A full square of 2 cells a side is a block, and one of 3 becomes a traffic light.
+  const auto run = [](const char* side, Words words) {
+    words.insert(words.begin(), {"soups", "--size", side, "--random", "1", "--boundary", "infinite",
+                                 "--seeds", "4..6", "--census"});
+    return run_tilelife(words);
+  };
+  EXPECT_EQ(run("2", {}).out,
+            "seed,periodic_from,period,population,dx,dy,status,settled_from\n"
+            "4,0,1,4,0,0,periodic,0\n5,0,1,4,0,0,periodic,0\n6,0,1,4,0,0,periodic,0\n");
+  const ProcessResult summary = run("3", {"--json"});
+  EXPECT_NE(summary.out.find(R"("census":{"xp2_7":12})"), std::string::npos) << summary.out;
+  EXPECT_EQ(json_field(summary, "settled"), "3");
+  EXPECT_EQ(json_field(run("3", {"--json", "-g", "2"}), "settled"), "0");
+  EXPECT_NE(run("3", {}).err.find("4.0000  xp2_7"), std::string::npos);
+  EXPECT_TRUE(failed_with(run_tilelife({"soups", "--size", "8", "--census"}), 2, "infinite plane"));
+}
+
 TEST(Soups, RefusesBeforeTheFirstSoup) {
   const TempDir folder;
   const std::string old = folder.write("old.csv", "old");

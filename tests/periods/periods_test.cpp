@@ -79,6 +79,36 @@ TEST(Periods, PartsThatDriftApartNeverRepeat) {
   EXPECT_EQ(cycle_of(from_rle("2o$2o5$6bo$7bo$5b3o!"), 700), std::nullopt);
 }
 
+TEST(Periods, WhatGrowsIsSoonKnownNeverToRepeat) {
+  const Pattern parts = from_rle("2o$2o5$6bo$7bo$5b3o!");
+  for (const std::uint64_t most : {std::uint64_t{1'000'000'000'000}, kMaxGeneration}) {
+    Universe universe(parts);
+    EXPECT_EQ(step_until_periodic(universe, most), std::nullopt);
+    const auto flown = static_cast<std::int64_t>(most / 4);
+    std::vector<Point> expected = draw({"OO", "OO"});
+    std::ranges::copy(glider({5 + flown, 6 + flown}), std::back_inserter(expected));
+    EXPECT_EQ(universe.live_cells(), expected);
+    EXPECT_EQ(universe.generation(), most);
+  }
+}
+
+TEST(Periods, GrowthThatEndsHidesNoCycle) {
+  // The pi-heptomino grows for 173 generations, and the soups spread along their strips.
+  const Topology strip(":P0,14");
+  for (const Pattern& start :
+       {from_rle("3o$obo$obo!"), from_rle("$$$$$b2o$2o$bo!").set_topology(strip),
+        Pattern::soup(14, 14, 0.4, 3).set_topology(strip)}) {
+    Universe plain(start, Options().set_engine(Engine::reference));
+    const std::optional<Cycle> cycle =
+        detail::search_cycle(plain, plain.options(), 1500, nullptr, {}, {.head_start = 2000});
+    ASSERT_TRUE(cycle);
+    const std::uint64_t closes = cycle->from + cycle->period;
+    for (const std::uint64_t most : {closes - 1, closes, closes + 9, kMaxGeneration}) {
+      EXPECT_EQ(cycle_of(start, most), most < closes ? std::nullopt : cycle) << most;
+    }
+  }
+}
+
 TEST(Periods, TheLimitIsExact) {
   const Pattern diehard = from_rle("6bo$2o$bo3b3o!");
   EXPECT_EQ(cycle_of(diehard, 130), std::nullopt);
@@ -146,7 +176,9 @@ TEST(Periods, AgreeOnThePlaneUnderEveryEngine) {
     for (const Engine engine : {Engine::automatic, Engine::sparse, Engine::hashlife}) {
       const Options options = Options().set_engine(engine).set_threads(1);
       Universe universe(start, options);
-      ASSERT_EQ(step_until_periodic(universe, 60), cycle) << describe(start, 60, options);
+      ASSERT_EQ(detail::search_cycle(universe, options, 60, nullptr, {}, {.head_start = seed % 70}),
+                cycle)
+          << describe(start, 60, options);
       ASSERT_TRUE(same_cells(reference_future(start, cycle ? cycle->from + cycle->period : 60),
                              universe.snapshot()));
     }

@@ -33,10 +33,15 @@ SeedRange parse_seeds(std::string_view text) {
   return seeds;
 }
 
-std::string soup_row(std::uint64_t seed, const std::optional<Cycle>& cycle, Count population) {
-  if (!cycle) return fmt::format("{},,,{},,,limit", seed, to_string(population));
-  return fmt::format("{},{},{},{},{},{},periodic", seed, cycle->from, cycle->period,
-                     to_string(population), cycle->displacement.x, cycle->displacement.y);
+std::string soup_row(const SoupEnd& end, bool on_plane) {
+  const std::optional<Cycle>& cycle = end.cycle;
+  const std::string population = to_string(end.population);
+  std::string row =
+      !cycle ? fmt::format("{},,,{},,,limit", end.seed, population)
+             : fmt::format("{},{},{},{},{},{},periodic", end.seed, cycle->from, cycle->period,
+                           population, cycle->displacement.x, cycle->displacement.y);
+  if (on_plane) row += end.settled_from ? fmt::format(",{}", *end.settled_from) : ",";
+  return row;
 }
 
 ExitStatus run_soups(const Arguments& arguments) {
@@ -49,25 +54,30 @@ ExitStatus run_soups(const Arguments& arguments) {
     refuse("soups needs --size");
   }
   const SoupMaker make = [&](std::uint64_t seed) { return make_soup(density, seed, arguments); };
+  const bool on_plane = make(seeds.first).topology() == Topology();
+  const bool wants_census = arguments.has("--census");
   const bool wants_json = arguments.has("--json");
   const std::optional<std::string> path =
       wants_json ? arguments.text("--csv") : arguments.text("--csv").value_or("-");
   if (wants_json && path == "-") refuse("--json and --csv - both want standard output");
   std::optional<CsvFile> csv;
-  if (path) csv.emplace(*path, "seed,periodic_from,period,population,dx,dy,status");
+  if (path) {
+    csv.emplace(*path, fmt::format("seed,periodic_from,period,population,dx,dy,status{}",
+                                   on_plane ? ",settled_from" : ""));
+  }
 
-  SoupTally tally(most);
+  SoupTally tally(most, on_plane, wants_census);
   const auto start = std::chrono::steady_clock::now();
   {
     const StopRequest stop;
     const std::uint64_t others = seeds.last - seeds.first;
     ProgressLine progress("soups", std::max(others, others + 1));
-    const auto handle = [&](std::uint64_t seed, const std::optional<Cycle>& cycle, Count cells) {
-      if (csv) csv->add_row(soup_row(seed, cycle, cells));
-      tally.add(seed, cycle, cells);
+    const auto handle = [&](const SoupEnd& end) {
+      if (csv) csv->add_row(soup_row(end, on_plane));
+      tally.add(end);
       progress.show(tally.soups());
     };
-    survey_soups(make, seeds.first, seeds.last, most, handle, options, stop.flag());
+    settle_soups(make, seeds.first, seeds.last, most, wants_census, handle, options, stop.flag());
   }
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
 
@@ -96,13 +106,15 @@ Command soups_command() {
                          {"--rule", "R", "Such as B36/S23 or B3/S23:T64,48. Default: B3/S23"},
                          {"--boundary", "B", "As for run. Default: dead"},
                          {"-g,--generations", "N", "The most to run each soup. Default: 1e6"},
+                         {"--census", "", "Count the objects that are left, on the infinite plane"},
                          {"--csv", "FILE", "Write the rows here instead of printing them"},
                          {"--json", "", "Print the summary as JSON, and no rows"}}};
   return {.name = "soups",
-          .summary = "Run random boards until each repeats",
+          .summary = "Run random boards until each repeats or settles",
           .groups = {own, engine_option_group()},
           .examples = {"tilelife soups --size 64 --boundary torus --seeds 0..9999 --csv soups.csv",
-                       "tilelife soups --rule B36/S23:T32,32 --random 0.35 -g 1e4 --json"},
+                       "tilelife soups --rule B36/S23:T32,32 --random 0.35 -g 1e4 --json",
+                       "tilelife soups --size 16 --boundary infinite --census --json"},
           .run = run_soups};
 }
 
