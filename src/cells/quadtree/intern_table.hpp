@@ -115,7 +115,7 @@ class InternTable {
         if (cursor.free == 0 && !claim(cursor)) return 0;
         const auto index = cursor.first + static_cast<unsigned>(std::countr_zero(cursor.free));
         (*this)[index] = Item{key};
-        if (entry.compare_exchange_strong(found, tag | index, std::memory_order_acq_rel)) {
+        if (fill(entry, found, tag | index)) {
           cursor.free &= cursor.free - 1;
           return index;
         }
@@ -128,7 +128,9 @@ class InternTable {
 
   // The rest need exclusive use.
 
+  /// Says how many will look up or index items at the same time, from now on.
   void admit_workers(unsigned workers) {
+    is_shared_ = workers > 1;
     if (workers > cursors_.size()) cursors_.resize(workers);
   }
 
@@ -211,11 +213,20 @@ class InternTable {
     return static_cast<std::uint32_t>(hash) & ~index_mask_;
   }
 
+  /// Returns false, with the other's value in `found`, if another worker was first. Alone, a worker
+  /// saves the locked instruction, which would wait for all the misses before it.
+  bool fill(std::atomic_ref<std::uint32_t> entry, std::uint32_t& found,
+            std::uint32_t value) const noexcept {
+    if (is_shared_) return entry.compare_exchange_strong(found, value, std::memory_order_acq_rel);
+    entry.store(value, std::memory_order_relaxed);
+    return true;
+  }
+
   void enter(std::uint32_t index, std::uint64_t hash) noexcept {
     for (std::size_t at = home(hash);; at = after(at)) {
       const std::atomic_ref entry(entries()[at]);
       std::uint32_t found = entry.load(std::memory_order_relaxed);
-      if (found == 0 && entry.compare_exchange_strong(found, tag_of(hash) | index)) return;
+      if (found == 0 && fill(entry, found, tag_of(hash) | index)) return;
     }
   }
 
@@ -244,6 +255,7 @@ class InternTable {
   Buffer entries_;
   std::size_t entry_count_ = 0;
   std::uint32_t index_mask_ = 0;
+  bool is_shared_ = false;
   IndexSet taken_;
   std::vector<Cursor> cursors_;
 

@@ -1,5 +1,5 @@
-// Most results are used by their neighbours at once and never again, and a small table is a quick
-// one. So the collector keeps only those that have proved useful, and those that took much work.
+// Most results are used by their neighbours at once and never again. So when the store is large, the
+// collector keeps only those that have proved useful, and those that took much work.
 
 #include "engine/hashlife/collector.hpp"
 
@@ -10,8 +10,9 @@
 namespace tilelife::detail {
 namespace {
 
-/// Below this, growing is cheaper than deciding what to keep.
-constexpr std::uint64_t kSmallStoreBytes = std::uint64_t{20} << 20;
+/// Below this, the store only grows. Collecting any sooner doubles the work on large machines, whose
+/// parts come back to an earlier state only after a long time.
+constexpr std::uint64_t kSmallStoreBytes = std::uint64_t{320} << 20;
 
 /// Below this, a store is indexed before another thread could start.
 constexpr std::uint64_t kTinyStoreBytes = std::uint64_t{2} << 20;
@@ -168,8 +169,10 @@ bool index_store(NodeStore& store, const Executor& executor, StopToken stop) {
   if (store.leaves.indexed() && store.nodes.indexed()) return true;
   store.leaves.begin_indexing();
   store.nodes.begin_indexing();
-  const bool is_tiny = store.bytes_held() < kTinyStoreBytes;
-  executor.run(is_tiny ? 1 : executor.threads(), [&](std::size_t /*task*/, unsigned /*slot*/) {
+  const unsigned threads = store.bytes_held() < kTinyStoreBytes ? 1 : executor.threads();
+  store.leaves.admit_workers(threads);
+  store.nodes.admit_workers(threads);
+  executor.run(threads, [&](std::size_t /*task*/, unsigned /*slot*/) {
     while (!stop.requested() && (store.leaves.index_some() || store.nodes.index_some())) {
     }
   });

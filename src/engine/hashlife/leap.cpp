@@ -31,6 +31,13 @@ template <class T, std::size_t kPerSquare>
 class Batch {
  public:
   void add(const T& item) { items_[size_++] = item; }
+
+  /// Without a branch.
+  void add_if(bool is_wanted, const T& item) {
+    items_[size_] = item;
+    size_ += is_wanted ? 1 : 0;
+  }
+
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::span<T> all() { return {items_.data(), size_}; }
 
@@ -58,9 +65,10 @@ class Leaper {
 
   bool find_results(std::span<const Ref> squares, int level, std::span<Ref> results) {
     const std::uint8_t stride = stride_at(level);
+    Node* const nodes = &store_.nodes[kEmpty];  // The store does not move during a leap.
     Batch<std::uint16_t, 9> unknown;
     for (std::size_t i = 0; i < squares.size(); ++i) {
-      if (!recall(squares[i], stride, results[i])) unknown.add(static_cast<std::uint16_t>(i));
+      unknown.add_if(!recall(nodes, squares[i], stride, results[i]), static_cast<std::uint16_t>(i));
     }
     if (unknown.size() == 0) return true;
     // Half the threads work backwards, and so meet the others late.
@@ -73,7 +81,7 @@ class Leaper {
     if (!work_through(squares, unknown.all(), level, is_contested ? Manner::join : Manner::alone)) {
       return give_up(squares);
     }
-    for (const std::size_t i : unknown.all()) recall(squares[i], stride, results[i]);
+    for (const std::size_t i : unknown.all()) recall(nodes, squares[i], stride, results[i]);
     return true;
   }
 
@@ -87,17 +95,18 @@ class Leaper {
     return static_cast<std::uint8_t>(Memo::kUnderWay + 1 + 2 * log2 + leap_.phase);
   }
 
-  [[gnu::always_inline]] bool recall(Ref square, std::uint8_t stride, Ref& result) const {
-    result = kEmpty;
-    if (square == kEmpty) return true;
-    Memo& memo = store_.nodes[square].memo;
-    if (std::atomic_ref(memo.stride).load(std::memory_order_acquire) != stride) return false;
+  /// It has no branch, since none could be predicted. The empty square's result is always empty.
+  [[gnu::always_inline]] static bool recall(Node* nodes, Ref square, std::uint8_t stride, Ref& result) {
+    Memo& memo = nodes[square].memo;
+    const bool is_known = std::atomic_ref(memo.stride).load(std::memory_order_acquire) == stride;
     result = std::atomic_ref(memo.result).load(std::memory_order_relaxed);
-    const std::atomic_ref uses(memo.uses);
-    if (const std::uint8_t count = uses.load(std::memory_order_relaxed); count < Memo::kManyUses) {
-      uses.store(static_cast<std::uint8_t>(count + 1), std::memory_order_relaxed);
-    }
-    return true;
+    // Writing a count that has not changed would take its cache line from the other threads.
+    const std::uint8_t count = std::atomic_ref(memo.uses).load(std::memory_order_relaxed);
+    std::uint8_t unused = 0;
+    const std::array places{&unused, &memo.uses};
+    std::atomic_ref(*places[unsigned{is_known} & unsigned{count < Memo::kManyUses}])
+        .store(static_cast<std::uint8_t>(count + 1), std::memory_order_relaxed);
+    return (unsigned{is_known} | unsigned{square == kEmpty}) != 0;
   }
 
   // Threads that race here write the same values.
@@ -130,6 +139,7 @@ class Leaper {
     for (std::size_t next = 0; next < positions.size();) {
       const std::size_t most = share_of(positions.size() - next, manner);
       Batch<Ref, 1> batch;
+      std::uint64_t low_bits_met = 0;  // Saves most searches of the batch.
       for (; next < positions.size() && batch.size() < most; ++next) {
         const Ref square = squares[positions[next]];
         const std::atomic_ref state(store_.nodes[square].memo.stride);
@@ -138,7 +148,8 @@ class Leaper {
         if (manner == Manner::claim
                 ? seen != Memo::kUnderWay && state.compare_exchange_strong(
                                                  seen, Memo::kUnderWay, std::memory_order_relaxed)
-                : std::ranges::find(batch.all(), square) == batch.all().end()) {
+                : (low_bits_met >> square % 64 & 1) == 0 || std::ranges::find(batch.all(), square) == batch.all().end()) {
+          low_bits_met |= std::uint64_t{1} << square % 64;
           batch.add(square);
         }
       }
