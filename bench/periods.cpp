@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <sstream>
 
 #include "suite.hpp"
 
@@ -64,6 +65,31 @@ void time_survey(benchmark::State& state, unsigned threads) {
   state.counters["soups"] = {kSoups, benchmark::Counter::kIsIterationInvariantRate};
 }
 
+void time_census(benchmark::State& state, unsigned threads) {
+  constexpr std::uint64_t kSoups = 20'000;
+  const auto make = [](std::uint64_t seed) {
+    return Pattern::soup(16, 16, 0.5, seed).set_topology({});
+  };
+  while (state.KeepRunning()) {
+    settle_soups(
+        make, 1, kSoups, 1'000'000, /*with_census=*/true,
+        [](const SoupEnd& end) { benchmark::DoNotOptimize(end.census.size()); },
+        Options().set_threads(threads));
+  }
+  state.counters["soups"] = {kSoups, benchmark::Counter::kIsIterationInvariantRate};
+}
+
+void add_vain_search(const std::string& name, const Pattern& start, std::uint64_t generations) {
+  add("never_periodic/" + name, [=](benchmark::State& state) {
+    const Options options = Options().set_threads(1);
+    const auto search = [&] {
+      Universe life(start, options);
+      if (step_until_periodic(life, generations)) state.SkipWithError("it repeats");
+    };
+    compare_times(state, search, [&] { Universe(start, options).step(generations); });
+  });
+}
+
 }  // namespace
 
 void add_period_benchmarks() {
@@ -86,7 +112,16 @@ void add_period_benchmarks() {
   for (const unsigned threads : {1, 2}) {
     add(fmt::format("soups/64x64/threads_{}", threads),
         [=](benchmark::State& state) { time_survey(state, threads); });
+    add(fmt::format("soups/16x16_census/threads_{}", threads),
+        [=](benchmark::State& state) { time_census(state, threads); });
   }
+  std::istringstream gun(
+      "x = 36, y = 9\n24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$"
+      "10bo5bo7bo$11bo3bo$12b2o!");
+  add_vain_search("gun", load(gun), 1'000'000);
+  add_vain_search("soup_512x512", Pattern::soup(512, 512, 0.5).set_topology({}), 1'000'000);
+  add_vain_search("explosion",
+                  Pattern::soup(64, 64, 0.5).set_topology({}).set_rule(Rule("B34/S34")), 3000);
 }
 
 }  // namespace tilelife::suite

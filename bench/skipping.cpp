@@ -62,6 +62,24 @@ Pattern stored_whole(const Pattern& board, std::uint64_t generations = 0) {
   return life.snapshot();
 }
 
+/// What it costs auto to look for a cycle and for a better engine, where there is neither.
+void add_vain_watch(std::uint64_t side) {
+  add(fmt::format("auto_watch/{0}x{0}", side), [=](benchmark::State& state) {
+    const Pattern start = boiling_torus(side, Rule("B34/S34"));
+    const std::uint64_t generations = (std::uint64_t{1} << 33) / (side * side);
+    const auto seconds_on = [&](Engine engine) {
+      return loop_of_steps(start, engine, generations, {1e9, 1}).seconds;
+    };
+    double on_auto = 0;
+    double on_packed = 0;
+    while (state.KeepRunning()) {
+      on_auto += seconds_on(Engine::automatic);
+      on_packed += seconds_on(Engine::packed);
+    }
+    state.counters["times_packed"] = on_auto / on_packed;
+  });
+}
+
 }  // namespace
 
 void add_skipping_benchmarks() {
@@ -73,6 +91,7 @@ void add_skipping_benchmarks() {
   add_short_calls("soup_1024x1024", [] { return boiling_torus(1024, Rule()); });
   add_short_calls("ash_2048x2048", [] { return stored_whole(boiling_torus(2048, Rule()), 6000); });
   add_short_calls("chaos_256x256", [] { return boiling_torus(256, Rule("B34/S34")); });
+  for (const std::uint64_t side : {64, 256, 1024}) add_vain_watch(side);
 }
 
 }  // namespace tilelife::suite

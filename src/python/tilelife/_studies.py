@@ -1,0 +1,89 @@
+"""When patterns repeat, and how soups end."""
+
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import Size, count, options_from, sides
+from ._cells import Pattern, native_pattern
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """Generation `start + period` is the first that repeats one: `start`, moved by (x, y)."""
+
+    start: int
+    period: int
+    displacement: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class SoupEnd:
+    """How the soup of a seed ended."""
+
+    seed: int
+    #: None if the whole pattern has not repeated by the generation limit.
+    cycle: Cycle | None
+    #: Where the cycle closes, or else at the limit.
+    population: int
+    #: From this generation on, there are only objects that never affect each other.
+    settled_from: int | None
+    #: How many of those have each apgcode, if a census was asked for.
+    census: dict[str, int]
+
+
+def _cycle_from(fields: tuple[int, int, int, int] | None) -> Cycle | None:
+    return None if fields is None else Cycle(fields[0], fields[1], fields[2:])
+
+
+def find_cycle(
+    cells: ArrayLike,
+    max_generations: int = 1_000_000,
+    *,
+    engine: str = "auto",
+    threads: int = 0,
+    max_memory: int = 0,
+) -> Cycle | None:
+    """The cycle of a pattern, a universe or an array, if it closes within `max_generations`.
+
+    The cells are left as they are.
+    """
+    most = count("max_generations", max_generations)
+    options = options_from(engine, threads, max_memory)
+    return _cycle_from(_core.find_cycle(native_pattern(cells), most, options))
+
+
+def soups(
+    seeds: range,
+    size: Size,
+    *,
+    density: float = 0.5,
+    rule: str | None = None,
+    boundary: str | None = None,
+    max_generations: int = 1_000_000,
+    census: bool = False,
+    engine: str = "auto",
+    threads: int = 0,
+    max_memory: int = 0,
+) -> list[SoupEnd]:
+    """Runs `Pattern.soup` of each seed until it repeats or settles, one soup to a thread.
+
+    The edges are dead by default. A census needs `boundary="infinite"`.
+    """
+    if not isinstance(seeds, range):
+        raise TypeError(f"seeds must be a range, such as range(1000), not {type(seeds).__name__}")
+    if seeds.step != 1:
+        raise ValueError(f"seeds must go up by 1, not by {seeds.step}")
+    size = sides("size", size)
+    model = Pattern(Pattern.soup(*size, density), rule=rule, boundary=boundary)
+    most = count("max_generations", max_generations)
+    options = options_from(engine, threads, max_memory)
+    if not seeds:
+        return []
+    first, last = count("a seed", seeds[0]), count("a seed", seeds[-1])
+    ends = _core.soups(model._native, size, density, first, last, most, bool(census), options)
+    return [
+        SoupEnd(seed, _cycle_from(cycle), int(population), settled_from, objects)
+        for seed, cycle, population, settled_from, objects in ends
+    ]
