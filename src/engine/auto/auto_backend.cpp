@@ -198,11 +198,10 @@ class AutoBackend final : public Backend {
   /// Returns false after a stop request. Errors: limit.
   bool move(Rung to, std::uint64_t remaining, StopToken stop) {
     const Rung from = ladder_.rung();
-    if (!ladder_.move_to(to, generation_, stop)) return false;
+    if (!ladder_.move_to(to, generation_, remaining, stop)) return false;
     better_.reset();
     clearance_ = 0;
     chooser_.note_move(from);
-    active().prepare(remaining);
     return true;
   }
 

@@ -122,7 +122,7 @@ void Ladder::stand_on(Rung rung, std::unique_ptr<Backend> backend) noexcept {
   metered_ = dynamic_cast<MeteredBackend*>(backend_.get());
 }
 
-bool Ladder::move_to(Rung rung, std::uint64_t generation, StopToken stop) {
+bool Ladder::move_to(Rung rung, std::uint64_t generation, std::uint64_t remaining, StopToken stop) {
   if (rung == Rung::tree) {
     context_.cap.require(Uint128{backend_->borrow()->bytes_held()} * 4, "changing engines");
   }
@@ -132,7 +132,7 @@ bool Ladder::move_to(Rung rung, std::uint64_t generation, StopToken stop) {
     // No engine holds on to cells that it is given in this form.
     const InterruptibleCells source(backend_->borrow(), stop);
     next = make(rung, {borrowed(source), generation});
-    if (!source.were_whole()) next.reset();
+    source.were_whole() ? next->prepare(remaining) : next.reset();
   } catch (...) {
     backend_->set_reserved(0);
     throw;

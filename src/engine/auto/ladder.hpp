@@ -37,8 +37,9 @@ class Ladder {
   /// With less clearance than this, the tree's leaps are too short to pay.
   static constexpr std::uint64_t kLeastClearance = 256;
 
+  /// The new backend is prepared for the `remaining` generations.
   /// Returns false, with nothing changed, after a stop request. Errors: limit, likewise.
-  bool move_to(Rung rung, std::uint64_t generation, StopToken stop);
+  bool move_to(Rung rung, std::uint64_t generation, std::uint64_t remaining, StopToken stop);
 
   /// A copy of the tree's cells in tiles, beside it. Null after a stop request. Errors: limit.
   [[nodiscard]] std::unique_ptr<Backend> copy_in_tiles(std::uint64_t generation,

@@ -1,5 +1,5 @@
-// Most results are used by their neighbours at once and never again. So when the store is large, the
-// collector keeps only those that have proved useful, and those that took much work.
+// Most results are used by their neighbours at once and never again. So when the store is large,
+// the collector keeps only those that have proved useful, and those that took much work.
 
 #include "engine/hashlife/collector.hpp"
 
@@ -10,8 +10,8 @@
 namespace tilelife::detail {
 namespace {
 
-/// Below this, the store only grows. Collecting any sooner doubles the work on large machines, whose
-/// parts come back to an earlier state only after a long time.
+/// Below this, the store only grows. Collecting any sooner doubles the work on large machines,
+/// whose parts come back to an earlier state only after a long time.
 constexpr std::uint64_t kSmallStoreBytes = std::uint64_t{320} << 20;
 
 /// Below this, a store is indexed before another thread could start.

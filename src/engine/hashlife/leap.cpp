@@ -96,7 +96,8 @@ class Leaper {
   }
 
   /// It has no branch, since none could be predicted. The empty square's result is always empty.
-  [[gnu::always_inline]] static bool recall(Node* nodes, Ref square, std::uint8_t stride, Ref& result) {
+  [[gnu::always_inline]] static bool recall(Node* nodes, Ref square, std::uint8_t stride,
+                                            Ref& result) {
     Memo& memo = nodes[square].memo;
     const bool is_known = std::atomic_ref(memo.stride).load(std::memory_order_acquire) == stride;
     result = std::atomic_ref(memo.result).load(std::memory_order_relaxed);
@@ -148,7 +149,8 @@ class Leaper {
         if (manner == Manner::claim
                 ? seen != Memo::kUnderWay && state.compare_exchange_strong(
                                                  seen, Memo::kUnderWay, std::memory_order_relaxed)
-                : (low_bits_met >> square % 64 & 1) == 0 || std::ranges::find(batch.all(), square) == batch.all().end()) {
+                : (low_bits_met >> square % 64 & 1) == 0 ||
+                      std::ranges::find(batch.all(), square) == batch.all().end()) {
           low_bits_met |= std::uint64_t{1} << square % 64;
           batch.add(square);
         }
