@@ -65,7 +65,7 @@ std::uint64_t GrowthProof::next_stride() const noexcept {
   const std::uint64_t left = end_ - last_.generation;
   const double ahead = static_cast<double>(left) + kOvershoot * static_cast<double>(end_ - start_);
   const auto age = static_cast<double>(last_.generation - start_);
-  const double stride = speed() == 0 ? age / 2 : std::min({3 * age, speed() * ahead / 2, 0x1p62});
+  const double stride = speed() == 0 ? age : std::min({8 * age, speed() * ahead / 2, 0x1p62});
   return std::bit_floor(std::max(kShortestStride, static_cast<std::uint64_t>(stride)));
 }
 

@@ -42,7 +42,7 @@ auto fields_of(const SoupEnd& end) {
 /// Checks that the field agrees with an engine, both before and after it has met the objects.
 SoupEnd end_of(const Pattern& pattern, std::uint64_t limit = 1'000'000) {
   const auto make = [&](std::uint64_t /*seed*/) { return pattern; };
-  const SoupEnd on_engine = ends_of(make, 1, limit, Options().set_engine(Engine::hashlife))[0];
+  SoupEnd on_engine = ends_of(make, 1, limit, Options().set_engine(Engine::hashlife))[0];
   for (SoupEnd& end : ends_of(make, 2, limit)) {
     end.seed = 0;
     EXPECT_EQ(fields_of(end), fields_of(on_engine));

@@ -17,10 +17,8 @@ constexpr double kLeastInterval = 100'000;
 
 // What may be lost on rungs that are given up. The tree often loses for thousands of generations
 // before it wins by far, so one long trial is worth more than many short ones. It gets a share of
-// the whole run, but only once enough of the run is done to tell how long that will be.
+// the whole run.
 constexpr double kShareOfRun = 1.0 / 8;
-constexpr double kRipeShareOfRun = 1.0 / 12;
-constexpr double kEarlyShareOfRun = 1.0 / 50;
 constexpr double kShareInShortCalls = 1.0 / 24;
 
 /// A pattern that is thinning out, as a soup does, will take less work than its present rate says.
@@ -111,7 +109,7 @@ void Chooser::note_read(double cells) const noexcept {
 double Chooser::allowance(const Account& account, double rate) const noexcept {
   if (account.is_in_short_calls) return kShareInShortCalls * total_ - wasted_;
   const double run = total_ + rate * account.ahead * (is_thinning_ ? kThinningFuture : 1);
-  return (total_ < kRipeShareOfRun * run ? kEarlyShareOfRun : kShareOfRun) * run - wasted_;
+  return kShareOfRun * run - wasted_;
 }
 
 std::optional<Rung> Chooser::review(const Outlook& outlook, StopToken stop) {
@@ -193,14 +191,13 @@ bool Chooser::is_tree_worth_trying(const Account& account, double rate) {
   const double warm_up = kWarmUpGenerations * generation_work_ * tiles;
   const double trial = 2 * move_work(tiles) + warm_up + kTreesSlowStart * rate;
   const double future = rate * account.ahead;
-  if (future < 4 * trial || kTreeWritesSlower * account.written > rate * account.generations) {
+  // Before the first leap's length, it is not known whether the pattern is thinning out.
+  if (generations_ < kFirstLeap || future < 4 * trial ||
+      kTreeWritesSlower * account.written > rate * account.generations) {
     return false;
   }
-  // What is regular gains most from an early start, so the first trial needs less.
-  const bool may_go_first = wasted_ == 0 && !is_thinning_ && !account.is_in_short_calls &&
-                            generations_ >= kFirstLeap && kShareOfRun * (total_ + future) > trial;
   // Waiting costs little while a pattern thins out, so then the work to come does not count.
-  if (!may_go_first && allowance(account, is_thinning_ ? 0 : rate) < trial) return false;
+  if (allowance(account, is_thinning_ ? 0 : rate) < trial) return false;
   next_climb_ = total_ + move_work(tiles);
   if (ladder_.clearance() < 2 * Ladder::kLeastClearance) return false;
   tiles_rate_ = account.rate;
