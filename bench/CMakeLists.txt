@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(tilelife_benchmarks
-  arrays.cpp engines.cpp files.cpp kernels.cpp main.cpp periods.cpp rules.cpp scaling.cpp time_loop.cpp)
+  arrays.cpp engines.cpp files.cpp kernels.cpp main.cpp periods.cpp rules.cpp skipping.cpp scaling.cpp time_loop.cpp)
 target_link_libraries(tilelife_benchmarks PRIVATE tilelife_objects benchmark::benchmark)
 
 # For running the programs that the benchmarks compare with.

@@ -32,6 +32,7 @@ int main(int argc, char** argv) {
   tilelife::suite::add_rule_benchmarks();
   tilelife::suite::add_array_benchmarks();
   tilelife::suite::add_period_benchmarks();
+  tilelife::suite::add_skipping_benchmarks();
   tilelife::suite::add_file_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

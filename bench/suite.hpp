@@ -16,6 +16,7 @@ void add_scaling_benchmarks();
 void add_rule_benchmarks();
 void add_array_benchmarks();
 void add_period_benchmarks();
+void add_skipping_benchmarks();
 void add_file_benchmarks();
 
 /// Registers a benchmark that is timed by the clock on the wall, since it may use threads.

@@ -135,8 +135,8 @@ class TILELIFE_API Universe {
   [[nodiscard]] std::string isa() const;
   [[nodiscard]] unsigned threads() const noexcept;
 
-  /// Whether `sparse` or `hashlife` has run any generation. If so, cells times generations is not
-  /// the work that was done.
+  /// Whether `sparse` or `hashlife` has run any generation, or `auto` has jumped over periods. If
+  /// so, cells times generations is not the work that was done.
   [[nodiscard]] bool has_skipped_cells() const noexcept;
 
  private:

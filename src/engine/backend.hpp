@@ -55,6 +55,9 @@ class Backend {
   [[nodiscard]] virtual Engine engine() const noexcept = 0;
   [[nodiscard]] virtual unsigned threads() const noexcept { return 1; }
 
+  /// Whether it has passed over generations that no engine ran.
+  [[nodiscard]] virtual bool has_jumped() const noexcept { return false; }
+
  protected:
   void combine_by_rows(Operation operation, const CellSet& other);
 };

@@ -72,7 +72,9 @@ Rule Universe::rule() const noexcept { return state_->context.rule; }
 Topology Universe::topology() const noexcept { return state_->context.topology; }
 Options Universe::options() const noexcept { return state_->context.options; }
 Engine Universe::engine() const noexcept { return state_->backend->engine(); }
-bool Universe::has_skipped_cells() const noexcept { return state_->has_skipped_cells; }
+bool Universe::has_skipped_cells() const noexcept {
+  return state_->has_skipped_cells || state_->backend->has_jumped();
+}
 unsigned Universe::threads() const noexcept { return state_->backend->threads(); }
 
 std::string Universe::isa() const {

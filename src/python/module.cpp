@@ -283,6 +283,7 @@ PYBIND11_MODULE(_core, module) {
   bind_settings(module);
   bind_pattern(module);
   bind_universe(module);
+  bind_studies(module);
   bind_verify(module);
   module.def("step", step_array);
   module.def("step_block", step_block);

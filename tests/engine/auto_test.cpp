@@ -174,6 +174,13 @@ TEST(Auto, JumpsAgreeWithTheReferenceOnEveryKindOfBoard) {
   }
 }
 
+TEST(Auto, AJumpCountsAsSkippingCells) {
+  Universe life(Pattern(glider()).set_topology({Boundary::torus, 8, 8}), alone());
+  life.step(std::uint64_t{1} << 40);
+  ASSERT_EQ(life.engine(), Engine::packed);
+  EXPECT_TRUE(life.has_skipped_cells());
+}
+
 TEST(Auto, AnEditEndsAKnownCycle) {
   const Topology torus(Boundary::torus, 61, 61);
   Universe life(Pattern(draw({"OOO"}, {30, 5})).set_topology(torus), alone());

@@ -80,6 +80,7 @@ class AutoBackend final : public Backend {
   [[nodiscard]] std::shared_ptr<const CellSet> borrow() const override { return active().borrow(); }
   [[nodiscard]] Engine engine() const noexcept override { return ladder_.engine(); }
   [[nodiscard]] unsigned threads() const noexcept override { return active().threads(); }
+  [[nodiscard]] bool has_jumped() const noexcept override { return has_jumped_; }
 
  private:
   [[nodiscard]] Backend& active() const noexcept { return ladder_.backend(); }
@@ -127,6 +128,7 @@ class AutoBackend final : public Backend {
       // The engine is not told: a bounded board's future does not depend on its generation.
       if (const std::uint64_t period = watch_.period(); period != 0 && remaining >= period) {
         leg_end_ = 0;
+        has_jumped_ = true;
         generation_ += remaining - remaining % period;
         return remaining - remaining % period;
       }
@@ -221,6 +223,7 @@ class AutoBackend final : public Backend {
   CycleWatch watch_;
   bool is_bounded_;
   bool is_watching_ = false;
+  bool has_jumped_ = false;
   Misjudgement misjudge_;
   std::uint64_t generation_;
   std::uint64_t call_ = 0;

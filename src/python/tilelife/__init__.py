@@ -9,17 +9,22 @@ from ._arrays import step
 from ._bits import Bits
 from ._cells import Box, Pattern, Universe
 from ._files import load, save
+from ._studies import Cycle, SoupEnd, find_cycle, soups
 from ._verify import Verdict, verify
 
 __all__ = [
     "Bits",
     "Box",
+    "Cycle",
     "LimitError",
     "Pattern",
+    "SoupEnd",
     "Universe",
     "Verdict",
+    "find_cycle",
     "load",
     "save",
+    "soups",
     "step",
     "verify",
 ]

@@ -99,6 +99,20 @@ def load(
 def save(
     path: bytes, format: str, inverted: bool, warnings: list[str], pattern: Pattern, /
 ) -> None: ...
+def find_cycle(
+    start: Pattern, max_generations: int, options: Options, /
+) -> tuple[int, int, int, int] | None: ...
+def soups(
+    model: Pattern,
+    size: tuple[int, int],
+    density: float,
+    first: int,
+    last: int,
+    max_generations: int,
+    census: bool,
+    options: Options,
+    /,
+) -> list[tuple[int, tuple[int, int, int, int] | None, str, int | None, dict[str, int]]]: ...
 def verify(
     kernel: Callable[[bytearray, int, int], NDArray[Any] | str],
     rule: Rule,
