@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <atomic>
-#include <chrono>
 
 #include "parallel/executor.hpp"
 
@@ -14,24 +12,12 @@ class StopToken {
   StopToken() noexcept = default;
   explicit StopToken(const std::atomic<bool>* flag) noexcept : flag_(flag) {}
 
-  /// The same, but also requested once this time is up.
-  [[nodiscard]] StopToken within(double seconds) const noexcept {
-    const std::chrono::duration<double> time(std::min(seconds, 1e9));
-    StopToken token = *this;
-    token.deadline_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(time);
-    return token;
-  }
-
   [[nodiscard]] bool requested() const noexcept {
-    return (flag_ != nullptr && flag_->load(std::memory_order_relaxed)) ||
-           (deadline_ != Clock::time_point::max() && Clock::now() >= deadline_);
+    return flag_ != nullptr && flag_->load(std::memory_order_relaxed);
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   const std::atomic<bool>* flag_ = nullptr;
-  Clock::time_point deadline_ = Clock::time_point::max();
 };
 
 /// Runs each task with affinity, but skips those that start after a stop request.
