@@ -22,6 +22,7 @@ inline py::str decoded(std::string_view message) {
 }
 
 void bind_batch(py::module_& module);
+void bind_studies(py::module_& module);
 void bind_verify(py::module_& module);
 
 }  // namespace tilelife::python

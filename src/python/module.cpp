@@ -329,6 +329,7 @@ PYBIND11_MODULE(_core, module) {
   bind_pattern(module);
   bind_batch(module);
   bind_universe(module);
+  bind_studies(module);
   bind_verify(module);
   module.def("step", step_array);
   module.def("step_block", step_block);

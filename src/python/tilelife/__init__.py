@@ -12,21 +12,26 @@ from ._cells import Box, Pattern, Universe
 from ._diff import Difference, diff
 from ._files import load, save
 from ._perturbation import Perturbation
+from ._studies import Cycle, SoupEnd, find_cycle, soups
 from ._verify import Verdict, verify
 
 __all__ = [
     "Batch",
     "Bits",
     "Box",
+    "Cycle",
     "Difference",
     "LimitError",
     "Pattern",
     "Perturbation",
+    "SoupEnd",
     "Universe",
     "Verdict",
     "diff",
+    "find_cycle",
     "load",
     "save",
+    "soups",
     "step",
     "verify",
 ]
