@@ -76,7 +76,7 @@ def test_bad_arguments_are_refused_with_the_array_untouched():
     locked = cells.view()
     locked.flags.writeable = False
     for error, cause, given, keywords in [
-        (ValueError, "3-D", cells.reshape(2, 3, 8), {}),
+        (ValueError, "3-D", cells.reshape(2, 3, 8), {"ghosts": 1}),
         (ValueError, "1-D", cells[0], {}),
         (ValueError, "0-D", 5, {}),
         (ValueError, "read-only", cells, {"out": locked}),
