@@ -11,6 +11,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -20,6 +21,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "tilelife/cell_view.hpp"
 #include "tilelife/export.hpp"
@@ -34,6 +36,26 @@ namespace detail::verifier {
 struct Settings;
 struct Findings;
 }  // namespace detail::verifier
+
+/// How the cells lie in the buffers of a kernel that takes pointers. Rows follow each other without
+/// gaps, and each buffer starts at a multiple of 64 bytes.
+enum class CellLayout {
+  bytes,  ///< Cell (x, y) is byte `y * width + x`.
+
+  /// A row is (width + 63) / 64 words, and cell x is bit `x % 64` of word `x / 64`, from the least
+  /// significant. The bits past the width are 0 in the input, and ignored in the output.
+  bits,
+};
+
+/// Kernels that advance `in` by `generations` and write every cell of `out`, in those two layouts.
+using ByteKernel = std::function<void(const std::uint8_t* in, std::uint8_t* out, std::size_t width,
+                                      std::size_t height, std::uint64_t generations)>;
+using BitKernel = std::function<void(const std::uint64_t* in, std::uint64_t* out, std::size_t width,
+                                     std::size_t height, std::uint64_t generations)>;
+
+/// The threads that a callable should use while verify() or bench() is calling it, and otherwise
+/// available_threads(). A kernel that uses OpenMP or oneTBB need not ask.
+TILELIFE_API unsigned kernel_threads();
 
 /// What a kernel should compute, and on which boards. Setters chain, as for Options.
 class TILELIFE_API VerifyOptions {
@@ -73,11 +95,16 @@ class TILELIFE_API VerifyOptions {
   /// How often each board is run, to catch a race. 0 is the default: once.
   VerifyOptions& set_repeats(std::uint64_t repeats);
 
+  /// Runs every board at each of these thread counts, of which 0 leaves the kernel's count alone.
+  /// By default the suite uses 1, 2, 3 and 7. So do added boards, except for a callable in this
+  /// process, whose count is then left alone. Errors: bad_input for more than 4096 threads.
+  VerifyOptions& set_threads(std::vector<unsigned> threads);
+
   /// With false, a failure is reported on the board where it was found.
   VerifyOptions& set_shrinking(bool shrinking);
 
   /// Runs a callable in a forked copy of this process, so that a crash or a hang is reported too.
-  /// The copy has none of this process's other threads, oneTBB's included.
+  /// The copy has none of this process's other threads. OpenMP starts new ones, but oneTBB cannot.
   VerifyOptions& set_isolated(bool isolated);
 
   /// How long a kernel in another process may take over one board. The default is 10 seconds.
@@ -86,6 +113,9 @@ class TILELIFE_API VerifyOptions {
 
   /// What verify_program() feeds the program. The default is Format::text.
   VerifyOptions& set_format(Format format);
+
+  /// What the function of verify_library() takes. The default is CellLayout::bytes.
+  VerifyOptions& set_layout(CellLayout layout);
 
   /// Once `*stop` is true, the call soon returns Fault::stopped.
   VerifyOptions& set_stop(const std::atomic<bool>* stop);
@@ -109,7 +139,8 @@ enum class Fault {
   junk,   ///< What it printed is no board.
   flood,  ///< It printed far more than a board takes.
   wrong_size,
-  stopped,  ///< The caller asked to stop, so nothing is known.
+  stopped,     ///< The caller asked to stop, so nothing is known.
+  stray_read,  ///< It read outside a board's buffer.
 };
 
 /// A well-known mistake that gives exactly the kernel's output. Later releases may add mistakes.
@@ -166,6 +197,9 @@ class TILELIFE_API Verdict {
   [[nodiscard]] std::optional<bool> expected() const noexcept;
   [[nodiscard]] std::optional<bool> actual() const noexcept;
 
+  /// The thread count that a user's kernel was given, or 0 if it was left alone.
+  [[nodiscard]] unsigned threads() const noexcept;
+
   /// The configuration that failed, if the kernel was one of tilelife's engines.
   [[nodiscard]] std::optional<Options> engine_options() const noexcept;
 
@@ -191,7 +225,14 @@ verify(const std::function<void(ConstCellView in, CellView out)>& kernel,
 verify(const std::function<void(ConstCellView in, CellView out, std::uint64_t generations)>& kernel,
        const VerifyOptions& options = {});
 
-/// Checks a C function, which is loaded and called in a child process. The cells are as above.
+/// The same for a function or callable that takes pointers.
+[[nodiscard]] TILELIFE_API Verdict verify(const ByteKernel& kernel,
+                                          const VerifyOptions& options = {});
+[[nodiscard]] TILELIFE_API Verdict verify(const BitKernel& kernel,
+                                          const VerifyOptions& options = {});
+
+/// Checks a C function, which is loaded and called in a child process. With CellLayout::bits, its
+/// pointers are to uint64_t.
 ///
 ///     void function(const uint8_t* in, uint8_t* out, size_t width, size_t height,
 ///                   uint64_t generations);
@@ -202,8 +243,8 @@ verify(const std::function<void(ConstCellView in, CellView out, std::uint64_t ge
                                                   const VerifyOptions& options = {});
 
 /// Checks a shell command that reads a board from standard input and prints its future in any
-/// format. `{width}`, `{height}` and `{generations}` are filled in; a command without the last
-/// advances one generation. No process outlives the call, even if the caller is killed.
+/// format. `{width}`, `{height}`, `{threads}` and `{generations}` are filled in; a command without
+/// the last advances one generation. No process outlives the call, even if the caller is killed.
 ///
 /// Errors: bad_input if the shell cannot start the command.
 [[nodiscard]] TILELIFE_API Verdict verify_program(std::string_view command,

@@ -48,6 +48,7 @@ VerifyOptions verify_options(const tilelife_options& chosen) {
   if (chosen.rule) options.set_rule(*chosen.rule);
   if (chosen.boundary) options.set_boundary(*chosen.boundary);
   if (chosen.size) options.add_size(chosen.size->width, chosen.size->height);
+  if (chosen.engine.threads() != 0) options.set_threads({chosen.engine.threads()});
   return options;
 }
 

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <map>
@@ -208,6 +209,10 @@ bool receive_all(const Descriptor& socket, void* data, std::size_t size) {
 void set_send_timeout(const Descriptor& socket, std::chrono::duration<double> timeout) {
   const timeval patience{.tv_sec = 1 + static_cast<time_t>(std::min(timeout.count(), 1e6))};
   setsockopt(socket.number(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+}
+
+void set_variable(const char* name, const std::string& value, bool replace) {
+  setenv(name, value.c_str(), replace ? 1 : 0);  // NOLINT(concurrency-mt-unsafe)
 }
 
 void become_shell(const std::string& command, const Descriptor& output) {

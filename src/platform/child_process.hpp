@@ -39,6 +39,9 @@ void set_send_timeout(const Descriptor& socket, std::chrono::duration<double> ti
 inline constexpr int kNotExecutable = 126;
 inline constexpr int kNotFound = 127;
 
+/// For a child that has one thread: sets a variable of its environment.
+void set_variable(const char* name, const std::string& value, bool replace);
+
 /// For a child: replaces it with the shell command, which prints to `output`.
 [[noreturn]] void become_shell(const std::string& command, const Descriptor& output);
 

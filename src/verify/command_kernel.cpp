@@ -1,10 +1,13 @@
 // A kernel that is a shell command: the board goes to its standard input, and comes back printed.
 
+#include <memory>
 #include <sstream>
 #include <utility>
 
 #include "base/rect.hpp"
 #include "base/text.hpp"
+#include "parallel/kernel_threads.hpp"
+#include "tilelife/machine.hpp"
 #include "verify/kernel_process.hpp"
 #include "verify/subjects.hpp"
 
@@ -13,7 +16,7 @@ namespace {
 
 constexpr std::string_view kGenerations = "{generations}";
 
-std::string fill_in(std::string command, const Trial& trial) {
+std::string fill_in(std::string command, const Trial& trial, unsigned threads) {
   const auto replace = [&](std::string_view name, auto value) {
     for (std::size_t at = 0; (at = command.find(name, at)) != std::string::npos;) {
       command.replace(at, name.size(), std::to_string(value));
@@ -22,6 +25,7 @@ std::string fill_in(std::string command, const Trial& trial) {
   replace(kGenerations, trial.generations);
   replace("{width}", trial.board.size.width);
   replace("{height}", trial.board.size.height);
+  replace("{threads}", threads != 0 ? threads : available_threads());
   return command;
 }
 
@@ -65,19 +69,23 @@ Answer read_board(const std::string& output, Shape size) {
   return {.cells = Grid(pattern, size)};
 }
 
-Answer run_program(const std::string& command, const Trial& trial, const Settings& settings,
-                   bool is_first_run) {
+Answer run_program(const std::string& command, const Trial& trial, unsigned threads,
+                   const Settings& settings, bool is_first_run) {
   std::ostringstream board;
   save(trial.pattern(), board, FileOptions().set_format(settings.format));
   // A file, unlike a pipe, can neither block us nor raise SIGPIPE if the program ignores it.
   const Descriptor input = memory_file(board.view());
   Channel channel = Channel::pipe();
-  KernelProcess child(input, [&] { become_shell(command, channel.theirs); });
+  KernelProcess child(input, [&] {
+    export_thread_count(threads);
+    let_idle_threads_sleep();
+    become_shell(command, channel.theirs);
+  });
   channel.theirs = {};
 
   const std::size_t most = most_output(trial.board.size);
   std::string output;
-  const Child::Event event = child.read(channel.ours, most, settings, output);
+  const Child::Event event = child.read(channel.ours, most, settings.patience(), output);
   const bool ended = event == Child::Event::ended;
   if (ended && is_first_run && (child.status() == kNotFound || child.status() == kNotExecutable)) {
     std::string log = child.log_excerpt();
@@ -85,7 +93,7 @@ Answer run_program(const std::string& command, const Trial& trial, const Setting
     fail(ErrorKind::bad_input, "the shell cannot run {}. {}", quote(command), log);
   }
   if (event != Child::Event::enough && (!ended || child.status() != 0)) {
-    return child.fault(event, settings);
+    return child.fault(event, settings.patience());
   }
   Answer answer =
       ended ? read_board(output, trial.board.size)
@@ -98,15 +106,18 @@ Answer run_program(const std::string& command, const Trial& trial, const Setting
 
 }  // namespace
 
-Subject program_subject(std::string_view command, const Settings& settings) {
+Subjects program_subjects(std::string_view command, const Settings& settings) {
   if (fold_spelling(command).empty()) fail(ErrorKind::bad_input, "the command to verify is empty");
-  auto run = [command, &settings, is_first_run = true](const Trial& trial) mutable {
-    return run_program(fill_in(std::string(command), trial), trial, settings,
-                       std::exchange(is_first_run, false));
+  const bool single = command.find(kGenerations) == std::string_view::npos;
+  const auto is_first_run = std::make_shared<bool>(true);
+  const auto plain = [=, &settings](unsigned threads) {
+    const auto run = [=, &settings](const Trial& trial) {
+      return run_program(fill_in(std::string(command), trial, threads), trial, threads, settings,
+                         std::exchange(*is_first_run, false));
+    };
+    return Subject{.run = run, .single_generation = single, .costly = true};
   };
-  return {.run = run,
-          .single_generation = command.find(kGenerations) == std::string_view::npos,
-          .costly = true};
+  return {.plain = plain, .costly = true, .single_generation = single};
 }
 
 }  // namespace tilelife::detail::verifier

@@ -1,90 +1,101 @@
+#include "verify/guarded_call.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <exception>
-#include <span>
+#include <utility>
 
+#include "base/integers.hpp"
 #include "base/text.hpp"
-#include "platform/buffer.hpp"
-#include "verify/subjects.hpp"
+#include "verify/kernel_board.hpp"
 
 namespace tilelife::detail::verifier {
-namespace {
 
-// No kernel computes these, so a stray write changes them. They are not zero, so a stray read sees
-// life, and they differ, so a copy that runs over shows too.
-constexpr std::uint8_t kInputFill = 0x5B;
-constexpr std::uint8_t kOutputFill = 0xA5;
-
-/// A board between two stretches of guard cells, each over two rows long.
-class GuardedBoard {
- public:
-  GuardedBoard(Shape size, std::uint8_t fill)
-      : size_(size),
-        fill_(fill),
-        guard_(round_up(2 * static_cast<std::size_t>(size.width) + 1024, kCacheLine)),
-        buffer_(2 * guard_ + static_cast<std::size_t>(size.area())) {
-    std::fill_n(buffer_.data(), buffer_.size(), fill);
+struct GuardedCall::Buffers {
+  /// Such as `in[-12]`.
+  [[nodiscard]] std::string name(const KernelBoard& buffer, const std::uint8_t* address) const {
+    const std::int64_t offset = address - buffer.bytes().data();
+    return fmt::format("{}[{}]", &buffer == &in ? "in" : "out", floor_div(offset, element_bytes));
   }
 
-  [[nodiscard]] std::span<std::uint8_t> cells() const noexcept {
-    return {buffer_.data() + guard_, static_cast<std::size_t>(size_.area())};
+  [[nodiscard]] std::string extent() const {
+    return fmt::format("the {} are [0] to [{}]", element_bytes == 1 ? "cells" : "words",
+                       std::ssize(in.bytes()) / element_bytes - 1);
   }
 
-  [[nodiscard]] CellView view() const noexcept {
-    return {cells().data(), static_cast<std::size_t>(size_.width),
-            static_cast<std::size_t>(size_.height)};
-  }
-
-  /// The first guard cell that has changed, as an offset from the board's first cell.
-  [[nodiscard]] std::optional<std::int64_t> damage() const noexcept {
-    for (const std::uint8_t* guard : {buffer_.data(), cells().data() + cells().size()}) {
-      const auto* const changed =
-          std::find_if(guard, guard + guard_, [&](std::uint8_t cell) { return cell != fill_; });
-      if (changed != guard + guard_) return changed - cells().data();
+  [[nodiscard]] std::optional<std::string> stray_write(const Grid& board) const {
+    for (const KernelBoard* buffer : {&out, &in}) {
+      if (const std::uint8_t* const address = buffer->damage()) {
+        return fmt::format("wrote outside the board, to {}; {}", name(*buffer, address), extent());
+      }
     }
-    return std::nullopt;
+    const Grid input = in.read();
+    const auto changed = std::ranges::mismatch(board.cells, input.cells).in1;
+    if (changed == board.cells.end()) return std::nullopt;
+    const Point cell = board.position_of(changed - board.cells.begin());
+    return fmt::format("wrote to cell ({}, {}) of its input", cell.x, cell.y);
   }
 
- private:
-  Shape size_;
-  std::uint8_t fill_;
-  std::size_t guard_;
-  Buffer buffer_;
+  static std::int64_t floor_div(std::int64_t value, std::int64_t divisor) noexcept {
+    return (value - floor_mod(value, divisor)) / divisor;
+  }
+
+  KernelBoard in;
+  KernelBoard out;
+  std::int64_t element_bytes;
 };
 
-std::optional<std::string> stray_write(const GuardedBoard& in, const GuardedBoard& out,
-                                       const Grid& board) {
-  for (const GuardedBoard* buffer : {&out, &in}) {
-    if (const std::optional<std::int64_t> offset = buffer->damage()) {
-      return fmt::format("wrote outside the board, to {}[{}]; the cells are [0] to [{}]",
-                         buffer == &in ? "in" : "out", *offset, board.size.area() - 1);
-    }
+Answer GuardedCall::run(const UserKernel::Call& kernel, const Grid& board,
+                        std::uint64_t generations, Margins margins) {
+  using Guard = KernelBoard::Guard;
+  const auto buffer = [&](std::uint8_t mark) {
+    if (margins == Margins::marked) return KernelBoard(board.size, layout_, mark);
+    const bool live = margins == Margins::live;
+    const Guard guard = live ? Guard::after : Guard::before;
+    return KernelBoard(board.size, layout_, live ? KernelBoard::live_byte(layout_) : 0,
+                       has_guard_pages_ ? guard : Guard::none);
+  };
+  // The marks differ, so that a copy which runs over shows too.
+  Buffers buffers{buffer(0x5B), buffer(0xA5), layout_ == CellLayout::bits ? 8 : 1};
+  buffers.in.write(board);
+  buffers.out.mark_unwritten();
+
+  running_ = &buffers;
+  Answer answer = catch_exception([&] {
+    kernel(buffers.in.bytes().data(), buffers.out.bytes().data(),
+           static_cast<std::size_t>(board.size.width), static_cast<std::size_t>(board.size.height),
+           generations);
+  });
+  running_ = nullptr;
+  if (answer.fault != Fault::none) return answer;
+  if (margins == Margins::marked) {
+    if (auto detail = buffers.stray_write(board)) return {Fault::stray_write, std::move(*detail)};
   }
-  const auto changed = std::ranges::mismatch(board.cells, in.cells()).in1;
-  if (changed == board.cells.end()) return std::nullopt;
-  const Point cell = board.position_of(changed - board.cells.begin());
-  return fmt::format("wrote to cell ({}, {}) of its input", cell.x, cell.y);
+  return {.cells = buffers.out.read()};
 }
 
-}  // namespace
+std::optional<Answer> GuardedCall::explain_bad_access(const std::uint8_t* address) const {
+  if (running_ == nullptr) return std::nullopt;
+  for (const KernelBoard* buffer : {&running_->in, &running_->out}) {
+    if (!buffer->is_guarded(address)) continue;
+    const std::int64_t row = Buffers::floor_div(address - buffer->bytes().data(),
+                                                static_cast<std::int64_t>(buffer->row_bytes()));
+    // The same board has already shown no stray write.
+    return Answer{Fault::stray_read,
+                  fmt::format("read outside the board, from {} in row {}; {}",
+                              running_->name(*buffer, address), row, running_->extent())};
+  }
+  return std::nullopt;
+}
 
-Answer guarded_call(const Kernel& kernel, const Grid& board, std::uint64_t generations) {
-  const GuardedBoard in(board.size, kInputFill);
-  const GuardedBoard out(board.size, kOutputFill);
-  std::ranges::copy(board.cells, in.cells().begin());
+Answer catch_exception(FunctionRef<void()> kernel) {
   try {
-    kernel(in.view(), out.view(), generations);
+    kernel();
+    return {};
   } catch (const std::exception& error) {
     return {Fault::crash, fmt::format("threw an exception: '{}'", escape(error.what()))};
   }
-  if (auto detail = stray_write(in, out, board)) return {Fault::stray_write, std::move(*detail)};
-
-  Answer answer{.cells = Grid(board.size)};
-  std::ranges::transform(out.cells(), answer.cells.cells.begin(), [](std::uint8_t cell) {
-    return cell == kOutputFill ? kUnwritten : static_cast<std::uint8_t>(cell != 0);
-  });
-  return answer;
 }
 
 }  // namespace tilelife::detail::verifier

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "topology/edges.hpp"
-#include "verify/investigate.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {
@@ -77,7 +76,8 @@ Findings investigate(const Checker& checker, const Case& origin, Failure failure
   }
   Findings findings = present(failure, shown, settings);
   findings.report += '\n';
-  if (steady && !failure.answer.cells.cells.empty()) {
+  // A well-known mistake would have shown on a small board, and its model is slow on a large one.
+  if (steady && !failure.answer.cells.cells.empty() && !origin.is_large) {
     const Diagnosis diagnosis = diagnose(checker, found, failure);
     findings.mistake = diagnosis.mistake;
     if (diagnosis.mistake != Mistake::none) {

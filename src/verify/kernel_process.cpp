@@ -6,14 +6,14 @@
 
 namespace tilelife::detail::verifier {
 
-Answer KernelProcess::fault(Event event, const Settings& settings) const {
+Answer KernelProcess::fault(Event event, const Patience& patience) const {
   if (event == Event::ended) return {Fault::crash, describe_end(), log_excerpt()};
   if (event == Event::noisy) {
     return {Fault::flood, fmt::format("printed over {} MiB of messages", kMostLogged >> 20),
             log_excerpt()};
   }
   return {Fault::timeout,
-          fmt::format("hangs, or is slow: it timed out after {} s", settings.timeout.count()),
+          fmt::format("hangs, or is slow: it timed out after {:.3g} s", patience.timeout.count()),
           log_excerpt()};
 }
 

@@ -13,18 +13,24 @@ class KernelProcess : public Child {
  public:
   using Child::Child;
 
-  Event read(const Descriptor& source, std::size_t enough, const Settings& settings,
+  Event read(const Descriptor& source, std::size_t enough, const Patience& patience,
              std::string& bytes) {
     return Child::read(
-        source, enough, settings.timeout, [&] { throw_if_stopped(settings.stop); }, bytes);
+        source, enough, patience.timeout, [&] { throw_if_stopped(patience.stop); }, bytes);
   }
 
   /// The fault that any event but Event::enough amounts to.
-  [[nodiscard]] Answer fault(Event event, const Settings& settings) const;
+  [[nodiscard]] Answer fault(Event event, const Patience& patience) const;
 
   /// The last lines of the log, as evidence; empty if there are none.
   [[nodiscard]] std::string log_excerpt() const;
 };
+
+/// For a child that is verified. It often has more threads than there are processors, and those
+/// that spin at a barrier would keep the others from reaching it.
+inline void let_idle_threads_sleep() {
+  set_variable("OMP_WAIT_POLICY", "passive", /*replace=*/false);
+}
 
 /// The first or last few lines of `text` under a heading, indented, and with every byte that could
 /// drive a terminal spelled out. Empty if the text is.

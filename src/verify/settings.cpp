@@ -52,6 +52,11 @@ Shape SizeLimits::fit(Shape wanted) const {
   });
 }
 
+std::chrono::duration<double> checked_timeout(std::chrono::duration<double> timeout) {
+  if (timeout.count() > 0) return timeout;
+  fail(ErrorKind::bad_input, "a timeout is a positive time, unlike {} s", timeout.count());
+}
+
 const Settings& Settings::of(const VerifyOptions& options) noexcept {
   static const Settings defaults;
   return options.settings_ ? *options.settings_ : defaults;
@@ -127,6 +132,18 @@ VerifyOptions& VerifyOptions::set_repeats(std::uint64_t repeats) {
   return *this;
 }
 
+VerifyOptions& VerifyOptions::set_threads(std::vector<unsigned> threads) {
+  constexpr unsigned kMostThreads = 4096;
+  std::ranges::sort(threads);
+  threads.erase(std::unique(threads.begin(), threads.end()), threads.end());
+  if (!threads.empty() && threads.back() > kMostThreads) {
+    fail(ErrorKind::bad_input, "a kernel gets at most {} threads, not {}", kMostThreads,
+         threads.back());
+  }
+  edit(settings_).threads = std::move(threads);
+  return *this;
+}
+
 VerifyOptions& VerifyOptions::set_shrinking(bool shrinking) {
   edit(settings_).shrinking = shrinking;
   return *this;
@@ -138,15 +155,17 @@ VerifyOptions& VerifyOptions::set_isolated(bool isolated) {
 }
 
 VerifyOptions& VerifyOptions::set_timeout(std::chrono::duration<double> timeout) {
-  if (!(timeout.count() > 0)) {
-    fail(ErrorKind::bad_input, "a timeout is a positive time, unlike {} s", timeout.count());
-  }
-  edit(settings_).timeout = timeout;
+  edit(settings_).timeout = detail::verifier::checked_timeout(timeout);
   return *this;
 }
 
 VerifyOptions& VerifyOptions::set_format(Format format) {
   edit(settings_).format = format == Format::automatic ? Format::text : format;
+  return *this;
+}
+
+VerifyOptions& VerifyOptions::set_layout(CellLayout layout) {
+  edit(settings_).layout = layout;
   return *this;
 }
 

@@ -19,6 +19,15 @@ struct SizeLimits {
   [[nodiscard]] Shape fit(Shape wanted) const;
 };
 
+/// Errors: bad_input unless it is positive.
+std::chrono::duration<double> checked_timeout(std::chrono::duration<double> timeout);
+
+/// How long to wait for a kernel in another process.
+struct Patience {
+  std::chrono::duration<double> timeout;
+  const std::atomic<bool>* stop = nullptr;
+};
+
 /// The inside of a VerifyOptions.
 struct Settings {
   [[nodiscard]] static const Settings& of(const VerifyOptions& options) noexcept;
@@ -40,6 +49,8 @@ struct Settings {
     return advance(trial, reference_options(), stop);
   }
 
+  [[nodiscard]] Patience patience() const noexcept { return {timeout, stop}; }
+
   std::optional<Rule> rule;
   std::optional<Boundary> boundary;
   std::uint64_t seed = 0;
@@ -47,10 +58,12 @@ struct Settings {
   std::vector<Pattern> boards;
   std::uint64_t generations = 0;
   std::uint64_t repeats = 1;
+  std::vector<unsigned> threads;  ///< Ascending.
   bool shrinking = true;
   bool isolated = false;
   std::chrono::duration<double> timeout{10};
   Format format = Format::text;
+  CellLayout layout = CellLayout::bytes;
   const std::atomic<bool>* stop = nullptr;
   VerifyOptions::Progress progress;
 };

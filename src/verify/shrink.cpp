@@ -55,6 +55,10 @@ class Shrinker {
       clear_cells();
       if (improved_) best_ = checker_.earliest(std::move(best_));
     } while (improved_);
+    if (runs_left_ > 0) {  // One more run, since cropping a large board can use up the updates.
+      updates_left_ = 1;
+      clear_distant_cells();
+    }
     return std::move(best_);
   }
 
@@ -153,7 +157,7 @@ class Shrinker {
   Failure best_;
   SizeLimits sizes_;
   int runs_left_;
-  double updates_left_ = 1e9;  // Some seconds of the reference engine.
+  double updates_left_ = 1.5e8;  // About a second of the reference engine.
   bool improved_ = false;
   std::set<std::tuple<Shape, std::uint64_t, std::size_t>> tried_;
 };

@@ -1,23 +1,31 @@
 #pragma once
 
-// The ways to call a kernel. The arguments of each must outlive the subject that it returns.
+// The ways to call a user's kernel. The arguments of each must outlive what it returns.
 
 #include <functional>
+#include <string_view>
 
 #include "verify/settings.hpp"
+#include "verify/user_kernel.hpp"
 
 namespace tilelife::detail::verifier {
 
-using Kernel = std::function<void(ConstCellView in, CellView out, std::uint64_t generations)>;
+/// A user's kernel, as a subject for each thread count.
+struct Subjects {
+  std::function<Subject(unsigned threads)> plain;
 
-/// Calls the kernel here, on buffers between guard cells.
-Answer guarded_call(const Kernel& kernel, const Grid& board, std::uint64_t generations);
+  /// The same, but it also looks for reads outside the board. Empty for a program.
+  std::function<Subject(unsigned threads)> probing;
 
-/// Makes guarded calls in a child process, which lasts until the kernel brings it down. `load` runs
-/// there; running the subject throws bad_input, with the same message, if `load` throws.
-Subject worker_subject(std::function<Kernel()> load, const Settings& settings);
+  bool is_in_this_process = false;
+  bool costly = false;             ///< As in Subject.
+  bool single_generation = false;  ///< As in Subject.
+};
+
+/// Makes guarded calls: in a worker for a library or if the settings say so, and otherwise here.
+Subjects function_subjects(const UserKernel& kernel, const Settings& settings);
 
 /// Runs a shell command for every trial.
-Subject program_subject(std::string_view command, const Settings& settings);
+Subjects program_subjects(std::string_view command, const Settings& settings);
 
 }  // namespace tilelife::detail::verifier

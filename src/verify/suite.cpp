@@ -19,6 +19,8 @@ constexpr std::array<std::int64_t, 7> kSeams{8, 16, 32, 64, 128, 256, 512};
 
 constexpr double kLivelyDensity = 0.4;
 
+constexpr std::int64_t kSmallestLargeBoard = 1 << 17;
+
 /// A glider heading down and right crosses a line just ahead of it within this many generations.
 constexpr std::uint64_t kCrossingTime = 20;
 
@@ -67,6 +69,7 @@ class Suite {
     add_densities();
     add_runs();
     if (breadth == Breadth::thorough) add_many_more();
+    if (breadth == Breadth::thorough) add_large_boards();
     if (breadth == Breadth::wide && !sizes_.square) add_strip_widths();
     std::ranges::stable_sort(cases_.begin() + 1, cases_.end(), {}, [](const Case& entry) {
       return Uint128(entry.size.area()) * entry.generations;
@@ -208,6 +211,35 @@ class Suite {
     add_soup({523, 269}, 3);
     add_soup({130, 70}, 65);
     add_soup({48, 40}, 1000);
+  }
+
+  /// Kernels often go parallel only above some size, such as 2^18, 2^20 or 2^22 cells. The second
+  /// generation shows a stale halo, and the strips have a side that overflows 16 bits.
+  void add_large_boards() {
+    add_large({613, 449}, 3);
+    add_large({1024, 1024}, 2);
+    if (!sizes_.square) {
+      add_large({66'001, 17}, 1);
+      add_large({17, 66'001}, 1);
+    }
+    add_large({2309, 2207}, 2);
+  }
+
+  void add_large(Shape wanted, std::uint64_t generations) {
+    // If the limits hold one side back, the other makes up for it.
+    const std::int64_t cells = wanted.area();
+    Shape size = sizes_.fit(wanted);
+    if (!sizes_.square) {
+      size = sizes_.fit({ceil_div(cells, size.height), size.height});
+      size = sizes_.fit({size.width, ceil_div(cells, size.width)});
+    }
+    const Int128 area = Int128{size.width} * size.height;
+    const auto has_size = [&](const Case& entry) { return entry.size == size; };
+    if (area < kSmallestLargeBoard || area > 2 * cells || std::ranges::any_of(cases_, has_size)) {
+      return;
+    }
+    add_soup(size, generations);
+    cases_.back().is_large = true;
   }
 
   void add_strip_widths() {

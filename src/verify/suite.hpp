@@ -15,13 +15,14 @@ struct Case {
   Shape size;
   std::uint64_t generations = 1;
   std::function<Grid(Shape)> draw;
+  bool is_large = false;  ///< It is there for kernels that keep their threads for large boards.
 
   [[nodiscard]] Trial trial() const { return {world, draw(size), generations}; }
 };
 
 enum class Breadth {
   brief,     ///< Every kind of board, in few enough runs to start an interpreter for each.
-  thorough,  ///< Also hundreds of other sizes, and longer runs.
+  thorough,  ///< Also hundreds of other sizes, longer runs and large boards.
   wide,      ///< The brief suite, and the widths at which tilelife's engines cut strips.
 };
 

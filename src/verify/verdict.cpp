@@ -13,13 +13,13 @@
 namespace tilelife {
 namespace {
 
-constexpr std::array<std::string_view, 11> kFaultNames{
+constexpr std::array<std::string_view, 12> kFaultNames{
     "none",    "wrong_cell", "unwritten_cell", "stray_write", "nondeterministic", "crash",
-    "timeout", "junk",       "flood",          "wrong_size",  "stopped"};
+    "timeout", "junk",       "flood",          "wrong_size",  "stopped",          "stray_read"};
 
 constexpr std::array<std::string_view, kFaultNames.size()> kFaultHeadings{
     "OK",      "Wrong cell",  "Unwritten cell", "Stray write", "Nondeterministic", "Crash",
-    "Timeout", "Junk output", "Output flood",   "Wrong size",  "Stopped"};
+    "Timeout", "Junk output", "Output flood",   "Wrong size",  "Stopped",          "Stray read"};
 
 constexpr std::array<std::string_view, 10> kMistakeNames{
     "none",       "torus_edges", "dead_edges",       "in_place",           "counts_itself",
@@ -107,6 +107,7 @@ std::uint64_t Verdict::generations() const noexcept { return findings_->generati
 std::optional<Point> Verdict::cell() const noexcept { return findings_->cell; }
 std::optional<bool> Verdict::expected() const noexcept { return findings_->expected; }
 std::optional<bool> Verdict::actual() const noexcept { return findings_->actual; }
+unsigned Verdict::threads() const noexcept { return findings_->threads; }
 std::optional<Options> Verdict::engine_options() const noexcept {
   return findings_->engine_options;
 }

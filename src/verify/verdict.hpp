@@ -27,6 +27,7 @@ struct Findings {
   std::optional<Point> cell;
   std::optional<bool> expected;
   std::optional<bool> actual;
+  unsigned threads = 0;
   std::optional<Options> engine_options;
 };
 

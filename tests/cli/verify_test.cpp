@@ -97,6 +97,13 @@ TEST_F(VerifyCommand, ThePythonExamplePassesUntilItUpdatesInPlace) {
   EXPECT_TRUE(says(verify({"--exec", script + " --in-place"}), 1, "in place without a copy"));
 }
 
+TEST_F(VerifyCommand, AProgramGetsEachThreadCountInItsCommandAndItsEnvironment) {
+  const std::string fails_on_7 = "test {threads}.$OMP_NUM_THREADS != 7.7 && " + kLife;
+  EXPECT_TRUE(says(try_once(fails_on_7), 1, "passed that board on 1, 2 and 3 threads"));
+  EXPECT_TRUE(says(try_once(fails_on_7, {"--threads", "2,8"}), 0, "on 2 and 8 threads"));
+  EXPECT_TRUE(says(verify({"--exec", fails_on_7, "--size", "3"}), 1, " --threads 7 "));
+}
+
 TEST_F(VerifyCommand, JsonGivesTheCell) {
   // The glider's next generation, 00000 10100 01100 01000, but for one cell.
   const ProcessResult result = try_once(R"(printf '00000\n10100\n01101\n01000\n')", {"--json"});
@@ -199,7 +206,11 @@ TEST_F(VerifyCommand, RefusesBadUsage) {
   EXPECT_TRUE(failed_with(verify({"--exec", " "}), 2, "empty"));
   EXPECT_TRUE(failed_with(verify({"--lib", board}), 2, "cannot load"));
   EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--lib", "x"}), 2, "not both"));
-  EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--threads", "2"}), 2, "own engines"));
+  EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--isa", "scalar"}), 2, "own engines"));
+  EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--threads", "1,0"}), 2, "--threads"));
+  EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--layout", "bits"}), 2, "needs --lib"));
+  EXPECT_TRUE(failed_with(verify({"--lib", "x", "--layout", "words"}), 2, "bytes nor bits"));
+  EXPECT_TRUE(failed_with(verify({"--random", "0.5"}), 2, "needs --size"));
   EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--timeout", "soon"}), 2, "--timeout"));
   EXPECT_TRUE(failed_with(verify({"--boundary", "infinite"}), 2, "bounded"));
   EXPECT_TRUE(failed_with(verify({"--min-size", "9", "--max-size", "8"}), 2, "no board"));

@@ -8,10 +8,13 @@
 #include <sstream>
 #include <system_error>
 
+#include "base/shell_word.hpp"
 #include "cli/terminal/console.hpp"
 
 namespace tilelife::cli {
 namespace {
+
+using detail::shell_word;
 
 bool holds(const std::filesystem::path& path, const std::string& contents) {
   std::error_code error;
@@ -40,15 +43,6 @@ std::optional<std::string> save_board(const Pattern& board, const std::filesyste
   }
 }
 
-std::string shell_word(const std::string& word) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:_";
-  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
-  return quoted + '\'';
-}
-
 std::string engine_flags(const Options& options) {
   std::string flags = fmt::format(" --engine {} --isa {} --threads {}", to_string(options.engine()),
                                   options.isa(), options.threads());
@@ -67,8 +61,8 @@ std::string repeat_command(const Verdict& verdict, const std::string& path,
   const bool from_run = arguments.has("--verify");
   std::string command = shell_word(program_invocation_name);
   command += board.is_bounded() ? " verify" : " run --verify";
-  for (const std::string name : {"--exec", "--lib", "--function", "--to", "--timeout", "--min-size",
-                                 "--max-size", "--size-multiple", "--save-dir"}) {
+  for (const std::string name : {"--exec", "--lib", "--function", "--layout", "--to", "--timeout",
+                                 "--min-size", "--max-size", "--size-multiple", "--save-dir"}) {
     const std::optional<std::string> value = from_run ? std::nullopt : arguments.text(name);
     if (value) command += fmt::format(" {} {}", name, shell_word(*value));
   }
@@ -76,6 +70,7 @@ std::string repeat_command(const Verdict& verdict, const std::string& path,
   if (arguments.has("--size") && !from_run) {
     command += fmt::format(" --size {}x{}", board.width(), board.height());
   }
+  if (verdict.threads() != 0) command += fmt::format(" --threads {}", verdict.threads());
   if (const std::optional<Options> options = verdict.engine_options()) {
     command += engine_flags(*options);
   }
@@ -119,6 +114,7 @@ JsonObject VerdictReport::json() const {
       .add_if(verdict_.mistake() != Mistake::none, "mistake", to_string(verdict_.mistake()))
       .add("rule", to_string(board.rule()))
       .add("boundary", to_string(topology.boundary()))
+      .add_if(verdict_.threads() != 0, "threads", verdict_.threads())
       .add("board", path_)
       .add_if(path_.has_value(), "repeat", repeat_)
       .add("report", verdict_.report());

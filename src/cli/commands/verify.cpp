@@ -8,6 +8,7 @@
 #include "cli/options/command.hpp"
 #include "cli/options/engine_options.hpp"
 #include "cli/options/input.hpp"
+#include "cli/options/kernel_options.hpp"
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 #include "cli/terminal/progress.hpp"
@@ -17,13 +18,6 @@ namespace tilelife::cli {
 namespace {
 
 constexpr unsigned kMostThreadsVerified = 8;  // verify_engines() uses them on any machine.
-
-std::chrono::duration<double> parse_seconds(std::string_view text) {
-  const std::string_view number = text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0));
-  const double seconds = detail::parse_number<double>(number).value_or(0);
-  if (!(seconds > 0)) refuse("{} is not a number of seconds, such as 30 or 0.5", quote(text));
-  return std::chrono::duration<double>(seconds);
-}
 
 void read_size_limits(const Arguments& arguments, VerifyOptions& options) {
   for (const Size size : read_list(arguments, "--size", parse_size)) {
@@ -66,6 +60,13 @@ void read_boards(const std::string& path, const Arguments& arguments, VerifyOpti
   }
 }
 
+void add_soups(double density, const Arguments& arguments, VerifyOptions& options) {
+  const std::uint64_t seed = arguments.get("--seed", parse_count).value_or(0);
+  for (const Size size : read_list(arguments, "--size", parse_size)) {
+    options.add_board(Pattern::soup(size.width, size.height, density, seed));
+  }
+}
+
 VerifyOptions read_options(const Arguments& arguments) {
   VerifyOptions options;
   read_size_limits(arguments, options);
@@ -77,11 +78,18 @@ VerifyOptions read_options(const Arguments& arguments) {
     if (const auto edges = arguments.get("--boundary", parse_boundary))
       options.set_boundary(*edges);
   }
-  if (const auto timeout = arguments.get("--timeout", parse_seconds)) options.set_timeout(*timeout);
+  if (const auto density = arguments.get("--random", parse_density)) {
+    add_soups(*density, arguments, options);
+  }
+  if (arguments.has("--exec") || arguments.has("--lib")) {
+    options.set_threads(read_list(arguments, "--threads", parse_threads));
+  }
+  if (const auto timeout = arguments.get("--timeout", parse_timeout)) options.set_timeout(*timeout);
   return options.set_seed(arguments.get("--seed", parse_count).value_or(0))
       .set_max_generations(arguments.get("--generations", parse_positive_count).value_or(0))
       .set_repeats(arguments.get("--repeats", parse_positive_count).value_or(1))
       .set_shrinking(!arguments.has("--no-shrink"))
+      .set_layout(arguments.get("--layout", parse_cell_layout).value_or(CellLayout::bytes))
       .set_format(arguments.get("--to", parse_format).value_or(Format::text));
 }
 
@@ -89,10 +97,15 @@ void refuse_contradictions(const Arguments& arguments) {
   const bool program = arguments.has("--exec");
   const bool library = arguments.has("--lib");
   if (program && library) refuse("give either --exec or --lib, not both");
-  if (arguments.has("--function") && !library) refuse("--function needs --lib");
+  for (const std::string name : {"--function", "--layout"}) {
+    if (arguments.has(name) && !library) refuse("{} needs --lib", name);
+  }
+  if (arguments.has("--random") && (arguments.has("--board") || !arguments.has("--size"))) {
+    refuse("--random needs --size, and takes the place of --board");
+  }
   if (arguments.has("--to") && !program) refuse("--to needs --exec");
   for (const Option& option : engine_option_group().options) {
-    if ((program || library) && arguments.has(option.names)) {
+    if ((program || library) && option.names != "--threads" && arguments.has(option.names)) {
       refuse("{} is for tilelife's own engines, not for --exec or --lib", option.names);
     }
   }
@@ -108,7 +121,8 @@ Verdict check(const Arguments& arguments, VerifyOptions options) {
   });
   if (const auto command = arguments.text("--exec")) return verify_program(*command, options);
   if (const auto library = arguments.text("--lib")) {
-    return verify_library(*library, arguments.text("--function").value_or("life_step"), options);
+    const std::optional<std::string> function = arguments.text("--function");
+    return verify_library(*library, function ? *function : kDefaultFunction, options);
   }
   Options fixed = read_engine_options(arguments);
   if (!arguments.has("--threads")) fixed.set_threads(0);
@@ -140,11 +154,13 @@ Command verify_command() {
   const OptionGroup kernel{
       "Kernel (without --exec or --lib, tilelife's own engines)",
       {{"--exec", "COMMAND",
-        "Reads a board and prints its future. {generations}, {width} and {height} are filled in"},
+        "Prints the future of its input. {generations}, {width}, {height}, {threads} are filled "
+        "in"},
        {"--to", "F", "The format that COMMAND reads. Default: text, rows of 0 and 1"},
        {"--lib", "FILE",
         "A shared library with a C function (in, out, width, height, generations)"},
        {"--function", "NAME", "That function's name. Default: life_step"},
+       {"--layout", "L", "What its buffers hold: bytes (default), or bits in rows of 64-bit words"},
        {"--rule", "R", "The rule that the kernel should compute. Default: B3/S23"},
        {"--boundary", "B", "Its edges: dead (default), torus, klein, cross or sphere"},
        {"--timeout", "SECONDS", "The most that it may take over one board. Default: 10"}}};
@@ -156,7 +172,8 @@ Command verify_command() {
        {"--size-multiple", "WxH", "Only sides that are multiples of these, such as 64x1"},
        {"--square", "", "Only square boards"},
        {"--board", "PATH", "Instead of the suite, this file or every file in this folder"},
-       {"-g,--generations", "N", "How far --board runs (default 1), or the suite's longest run"},
+       {"--random", "D", "Instead of the suite, a soup of this density for each --size"},
+       {"-g,--generations", "N", "How far those run (default 1), or the suite's longest run"},
        {"--seed", "S", "Chooses the suite's soups. Default: 0"},
        {"--repeats", "N", "Run each board N times, to catch a race"}}};
   const OptionGroup report{
@@ -167,12 +184,15 @@ Command verify_command() {
   OptionGroup engines = engine_option_group();
   engines.title = "Engines (each of these fixes what would be varied)";
   std::vector groups{kernel, boards, report, engines};
-  replace_help(groups, {{"--threads", "Default: 1, 2, 3, 8 and the machine's"}});
+  replace_help(groups,
+               {{"--threads",
+                 "Default: 1, 2, 3, 8 and the machine's. A list for --exec or --lib: 1,2,3,7"}});
   return {.name = "verify",
           .summary = "Compare a kernel, or every engine, with the reference",
           .groups = groups,
           .examples = {"tilelife verify --exec 'python3 life.py {generations}'", "tilelife verify",
                        "tilelife verify --lib ./libkernel.so --boundary torus --size-multiple 64x1",
+                       "tilelife verify --lib ./libkernel.so --layout bits --threads 1,2,16",
                        "tilelife verify --exec ./life --board gun.rle --size 64x48 -g 30"},
           .run = run_verify};
 }

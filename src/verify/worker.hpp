@@ -1,0 +1,72 @@
+#pragma once
+
+// A kernel in a process of its own. One process serves many requests, so that the kernel keeps its
+// threads, its device and its static state between calls, as it would in real use.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "verify/kernel_process.hpp"
+#include "verify/user_kernel.hpp"
+
+namespace tilelife::detail::verifier {
+
+/// What a worker's process does. All of it runs there.
+struct Service {
+  /// Before the kernel is loaded.
+  std::function<void()> prepare;
+
+  /// Fills in `reply`, unless it returns a fault.
+  std::function<Answer(const UserKernel::Call& kernel, std::string_view request,
+                       std::string& reply)>
+      serve;
+
+  /// May give a better fault than a crash.
+  std::function<std::optional<Answer>(const std::uint8_t* address)> explain_bad_access;
+};
+
+class Worker {
+ public:
+  /// `kernel` must outlive it.
+  Worker(const UserKernel& kernel, unsigned threads, Service service);
+
+  /// Starts the process unless it is running. Errors: bad_input if the kernel cannot be loaded.
+  [[nodiscard]] Answer start(const Patience& patience);
+
+  /// Has a request served, and waits for a reply of `reply_size`. A fault ends the process, and
+  /// the next request starts another. Errors: those of start().
+  [[nodiscard]] Answer ask(std::string_view request, std::size_t reply_size,
+                           const Patience& patience, std::string& reply);
+
+ private:
+  [[nodiscard]] Answer receive(std::size_t size, const Patience& patience, std::string& bytes);
+  void serve(const Descriptor& socket) const;
+
+  const UserKernel& kernel_;
+  unsigned threads_;
+  Service service_;
+  Descriptor socket_;
+  std::unique_ptr<KernelProcess> child_;
+};
+
+// Both ends of a worker's socket are the same program, so plain structures travel as they are.
+
+template <class Message>
+std::string to_message(const Message& message) {
+  return {reinterpret_cast<const char*>(&message), sizeof message};
+}
+
+template <class Message>
+Message from_message(std::string_view bytes) noexcept {
+  Message message;
+  std::memcpy(&message, bytes.data(), sizeof message);
+  return message;
+}
+
+}  // namespace tilelife::detail::verifier
