@@ -3,173 +3,217 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
-#include <string_view>
+#include <numbers>
+#include <utility>
 
 namespace tilelife::detail {
 namespace {
 
-constexpr double kPanelWidth = 480;
-constexpr double kPlotLeft = 64;
-constexpr double kPlotWidth = 380;
-constexpr double kPlotTop = 100;
-constexpr double kPlotHeight = 260;
-constexpr double kPlotBottom = kPlotTop + kPlotHeight;
-constexpr double kLegendTop = kPlotBottom + 66;
-constexpr double kLegendPitch = 18;
+// The room around the plot, for the title and the axes.
+constexpr double kPlotLeft = 60;
+constexpr double kPlotRight = 12;
+constexpr double kPlotTop = 28;
+constexpr double kPlotBottom = 50;
 
-// Okabe and Ito's palette, which survives colour blindness.
-constexpr std::array<std::string_view, 7> kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                                   "#e69f00", "#56b4e9", "#000000"};
-constexpr std::array<std::string_view, 4> kDashes{"7 4", "2 3", "12 4 2 4", "16 6"};
+/// Markers that are closer would hide the curves.
+constexpr double kMarkerSpacing = 42;
 
-std::string escape_xml(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '<' || c == '>' || c == '&') {
-      escaped += fmt::format("&#{};", int{c});
-    } else {
-      escaped += c >= ' ' && c <= '~' ? c : '?';
-    }
-  }
-  return escaped;
-}
-
-std::string text_at(double x, double y, std::string_view text, std::string_view attributes = {}) {
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y, attributes,
-                     escape_xml(text));
-}
-
-/// Round values that cover [low, high].
-std::vector<double> y_ticks(double low, double high, bool logarithmic) {
-  std::vector<double> ticks;
-  if (logarithmic) {
-    const double base = high / low > 200 ? 10 : 2;
-    ticks.push_back(std::pow(base, std::floor(std::log(low) / std::log(base))));
-    while (ticks.size() < 2 || ticks.back() < high) ticks.push_back(ticks.back() * base);
-    return ticks;
-  }
-  double step = std::pow(10, std::floor(std::log10(high)) - 1);
-  for (const double factor : {2.0, 2.5, 2.0, 2.0}) {
-    if (high / step > 8) step *= factor;
-  }
-  for (int i = 0; ticks.empty() || ticks.back() < high; ++i) ticks.push_back(i * step);
-  return ticks;
-}
-
-class Panel {
+/// Maps the values of one axis to the distance from `start` to `end`.
+class Scale {
  public:
-  explicit Panel(const Chart& chart) : chart_(chart) {
-    double low = std::numeric_limits<double>::max();
-    double high = std::numeric_limits<double>::min();
-    for (const ChartLine& line : chart.lines) {
-      for (const ChartLine::Point point : line.points) {
-        low = std::min(low, point.y);
-        high = std::max(high, point.y);
+  /// `headroom` is the share of the axis to leave free above the highest value.
+  Scale(const ChartAxis& axis, std::vector<double> values, double start, double end,
+        double headroom)
+      : logarithmic_(axis.logarithmic), start_(start), end_(end), ticks_(axis.ticks) {
+    for (const ChartTick& tick : ticks_) values.push_back(tick.at);
+    if (values.empty()) values = {1};
+    const auto [least, most] = std::ranges::minmax(values);
+    low_ = logarithmic_ ? std::log10(least) : 0;
+    high_ = logarithmic_ ? std::log10(most) : most;
+    const double span = logarithmic_ ? std::max(high_ - low_, 0.3) : most;
+    const double widening = (span - (high_ - low_)) / 2;
+    if (logarithmic_) low_ -= widening + 0.06 * span;
+    high_ += widening + headroom * span;
+    if (ticks_.empty()) logarithmic_ ? add_logarithmic_ticks() : add_linear_ticks();
+    std::ranges::sort(ticks_, {}, &ChartTick::at);
+  }
+
+  [[nodiscard]] double operator()(double value) const {
+    const double share = ((logarithmic_ ? std::log10(value) : value) - low_) / (high_ - low_);
+    return start_ + (end_ - start_) * std::clamp(share, 0.0, 1.0);
+  }
+
+  [[nodiscard]] const std::vector<ChartTick>& ticks() const noexcept { return ticks_; }
+
+ private:
+  void add_tick(double value) { ticks_.push_back({value, fmt::format("{:g}", value)}); }
+
+  void add_linear_ticks() {
+    double step = std::pow(10, std::floor(std::log10(high_)) - 1);
+    for (const double factor : {2.0, 2.5, 2.0, 2.0}) {
+      if (high_ / step > 7) step *= factor;
+    }
+    for (int i = 0; i * step <= high_; ++i) add_tick(i * step);
+  }
+
+  void add_logarithmic_ticks() {
+    const double decades = high_ - low_;
+    std::vector<double> multiples{1};
+    if (decades < 2.7) multiples = {1, 2, 5};
+    if (decades < 0.9) multiples = {1, 1.5, 2, 3, 4, 5, 7};
+    const int stride = 1 + static_cast<int>(decades / 9);
+    for (auto decade = static_cast<int>(std::floor(low_)); decade <= high_; decade += stride) {
+      for (const double multiple : multiples) {
+        const double exponent = decade + std::log10(multiple);
+        if (exponent >= low_ && exponent <= high_) add_tick(multiple * std::pow(10, decade));
       }
     }
-    y_ticks_ = y_ticks(low, high, chart.logarithmic_y);
-    const auto [first, last] = std::ranges::minmax(chart.x_ticks, {}, &ChartTick::at);
-    const double margin = std::max(0.05 * std::log(last.at / first.at), 0.01);
-    log_x_low_ = std::log(first.at) - margin;
-    log_x_high_ = std::log(last.at) + margin;
   }
 
+  bool logarithmic_;
+  double start_;
+  double end_;
+  double low_;
+  double high_;
+  std::vector<ChartTick> ticks_;
+};
+
+std::vector<double> x_values(const Chart& chart) {
+  std::vector<double> values;
+  for (const ChartCurve& curve : chart.curves) {
+    for (const ChartPoint& point : curve.points) values.push_back(point.x);
+  }
+  for (const ChartGuide& guide : chart.guides) {
+    for (const ChartPoint& point : guide.points) values.push_back(point.x);
+  }
+  return values;
+}
+
+/// One stray timing should not squash the curves, so a long error bar may run off the plot.
+std::vector<double> y_values(const Chart& chart) {
+  std::vector<double> values;
+  for (const ChartCurve& curve : chart.curves) {
+    for (const ChartPoint& point : curve.points) {
+      values.insert(values.end(), {point.y, std::min(point.high, 1.2 * point.y)});
+    }
+  }
+  for (const ChartGuide& guide : chart.guides) {
+    for (const ChartPoint& point : guide.points) values.push_back(point.y);
+  }
+  return values;
+}
+
+class Plot {
+ public:
+  Plot(const Chart& chart, double width, double height)
+      : chart_(chart),
+        right_(width - kPlotRight),
+        bottom_(height - kPlotBottom),
+        x_(chart.x, x_values(chart), kPlotLeft, right_, 0.06),
+        y_(chart.y, y_values(chart), bottom_, kPlotTop, 0.12) {}
+
   [[nodiscard]] std::string draw() const {
-    std::string svg = draw_axes();
-    std::size_t curves = 0;
-    std::size_t guides = 0;
-    for (const ChartLine& line : chart_.lines) {
-      const double legend_y = kLegendTop + kLegendPitch * static_cast<double>(curves + guides);
-      // Once the colours run out, they return with thinner lines.
-      const std::string_view colour = line.is_guide ? "#666" : kColours[curves % kColours.size()];
-      const std::string style =
-          line.is_guide ? fmt::format("stroke-dasharray='{}'", kDashes[guides++ % kDashes.size()])
-                        : fmt::format("stroke-width='{}'", curves++ < kColours.size() ? 2.2 : 1.0);
-      svg += fmt::format("<g stroke='{0}' fill='{0}' {1}>\n{2}<path d='M{3} {4}h28'/></g>\n",
-                         colour, style, draw_line(line), kPlotLeft, legend_y - 4);
-      svg += text_at(kPlotLeft + 36, legend_y, line.label);
+    std::string svg = svg_text(kPlotLeft, kPlotTop - 9, chart_.title, "font-weight='bold'") +
+                      draw_y_axis() + draw_x_axis();
+    for (const ChartGuide& guide : chart_.guides) svg += draw_guide(guide);
+    for (const bool baseline : {true, false}) {  // The present study lies on top.
+      for (const ChartCurve& curve : chart_.curves) {
+        if (curve.style.is_baseline == baseline) svg += draw_curve(curve);
+      }
     }
     return svg;
   }
 
  private:
-  [[nodiscard]] double x_of(double value) const {
-    return kPlotLeft + kPlotWidth * (std::log(value) - log_x_low_) / (log_x_high_ - log_x_low_);
-  }
-
-  [[nodiscard]] double y_of(double value) const {
-    const double low = y_ticks_.front();
-    const double high = y_ticks_.back();
-    return kPlotBottom -
-           kPlotHeight *
-               (chart_.logarithmic_y ? std::log(value / low) / std::log(high / low) : value / high);
-  }
-
-  [[nodiscard]] std::string draw_axes() const {
-    std::string svg = text_at(kPlotLeft, kPlotTop - 16, chart_.title, "font-weight='bold'");
-    for (const double tick : y_ticks_) {
-      svg += fmt::format("<path d='M{} {:.1f}h{}' stroke='#e2e2e2'/>\n", kPlotLeft, y_of(tick),
-                         kPlotWidth);
-      svg += text_at(kPlotLeft - 8, y_of(tick) + 4, fmt::format("{:g}", tick), "text-anchor='end'");
+  [[nodiscard]] std::string draw_y_axis() const {
+    std::string svg;
+    for (const auto& [at, label] : y_.ticks()) {
+      svg += fmt::format("<path d='M{} {:.1f}H{}' stroke='#e2e2e2'/>\n", kPlotLeft, y_(at), right_);
+      svg += svg_text(kPlotLeft - 5, y_(at) + 4, label, "text-anchor='end'");
     }
-    svg += fmt::format("<path d='M{} {}h{}' stroke='#444'/>\n", kPlotLeft, kPlotBottom, kPlotWidth);
+    return svg + svg_text(-(kPlotTop + bottom_) / 2, 16, chart_.y.label,
+                          "transform='rotate(-90)' text-anchor='middle'");
+  }
+
+  [[nodiscard]] std::string draw_x_axis() const {
+    std::string svg = fmt::format("<path d='M{} {}V{}H{}' stroke='#444' fill='none'/>\n", kPlotLeft,
+                                  kPlotTop, bottom_, right_);
     double free_from = 0;  // A label that would run into the one before is left out.
-    std::vector<ChartTick> ticks = chart_.x_ticks;
-    std::ranges::sort(ticks, {}, &ChartTick::at);
-    for (const auto& [at, label] : ticks) {
-      svg += fmt::format("<path d='M{:.1f} {}v5' stroke='#444'/>\n", x_of(at), kPlotBottom);
-      const double half_width = 3.7 * static_cast<double>(label.size()) + 2;
-      if (x_of(at) - half_width < free_from) continue;
-      svg += text_at(x_of(at), kPlotBottom + 19, label, "text-anchor='middle'");
-      free_from = x_of(at) + half_width;
+    for (const auto& [at, label] : x_.ticks()) {
+      svg += fmt::format("<path d='M{:.1f} {}v4' stroke='#444'/>\n", x_(at), bottom_);
+      const double half_width = text_width(label) / 2 + 2;
+      const double centre = std::min(x_(at), right_ + kPlotRight - half_width);
+      if (centre - half_width < free_from) continue;
+      svg += svg_text(centre, bottom_ + 18, label, "text-anchor='middle'");
+      free_from = centre + half_width;
     }
-    return svg + text_at(kPlotLeft + kPlotWidth / 2, kPlotBottom + 38, chart_.x_label,
-                         "text-anchor='middle' fill='#555'");
+    return svg +
+           svg_text((kPlotLeft + right_) / 2, bottom_ + 35, chart_.x.label, "text-anchor='middle'");
   }
 
-  [[nodiscard]] std::string draw_line(const ChartLine& line) const {
-    std::vector<ChartLine::Point> points = line.points;
-    std::ranges::sort(points, {}, &ChartLine::Point::x);
-    if (line.is_guide && points.front().y == points.back().y) {
-      return fmt::format("<path d='M{} {:.1f}h{}'/>\n", kPlotLeft, y_of(points[0].y), kPlotWidth);
-    }
+  [[nodiscard]] std::string draw_guide(const ChartGuide& guide) const {
+    std::vector<std::pair<double, double>> corners;
+    for (const ChartPoint& point : guide.points) corners.emplace_back(x_(point.x), y_(point.y));
+    if (corners.size() == 1)
+      corners = {{kPlotLeft, corners[0].second}, {right_, corners[0].second}};
     std::string path;
+    for (const auto& [x, y] : corners) path += fmt::format("{:.1f},{:.1f} ", x, y);
+    std::string svg = fmt::format("<polyline fill='none' stroke='#777' {} points='{}'/>\n",
+                                  guide.is_baseline ? "stroke-dasharray='5 3'" : "", path);
+    if (guide.is_baseline) return svg;
+
+    // The label runs along the last stretch of the line.
+    const auto [from_x, from_y] = corners[corners.size() - 2];
+    const auto [x, y] = corners.back();
+    const double degrees = std::atan2(y - from_y, x - from_x) * 180 / std::numbers::pi;
+    return svg + svg_text(x - 6, y - 5, guide.label,
+                          fmt::format("text-anchor='end' fill='#555' "
+                                      "transform='rotate({:.1f} {:.1f} {:.1f})'",
+                                      degrees, x, y));
+  }
+
+  [[nodiscard]] std::string draw_curve(const ChartCurve& curve) const {
+    std::vector<ChartPoint> points = curve.points;
+    std::ranges::stable_sort(points, {}, &ChartPoint::x);
+    const bool is_dense = static_cast<double>(points.size()) * 20 > right_ - kPlotLeft;
+    // On dense curves, each starts its markers at another place, so that those do not pile up.
+    double next_marker =
+        kPlotLeft + static_cast<double>(curve.style.index % 7) * kMarkerSpacing / 7;
+    std::string path;
+    std::string bars;
     std::string markers;
-    for (const auto [x, y] : points) {
-      path += fmt::format("{:.1f},{:.1f} ", x_of(x), y_of(y));
-      markers += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='2.5'/>", x_of(x), y_of(y));
+    for (const ChartPoint& point : points) {
+      const double x = x_(point.x);
+      path += fmt::format("{:.1f},{:.1f} ", x, y_(point.y));
+      const bool is_marked = !is_dense || x >= next_marker;
+      if (is_marked) markers += curve.style.marker(x, y_(point.y));
+      if (is_marked) next_marker = x + kMarkerSpacing;
+      if (point.low == point.high) continue;
+      const double cap = is_marked ? 3 : 0;
+      bars += fmt::format("M{0:.1f} {1:.1f}V{2:.1f}m-{3} 0h{4}M{0:.1f} {1:.1f}m-{3} 0h{4}", x,
+                          y_(point.low), y_(point.high), cap, 2 * cap);
     }
-    return fmt::format("<polyline fill='none' points='{}'/>{}\n", path,
-                       line.is_guide ? "" : markers);
+    if (!bars.empty()) {
+      bars = fmt::format("<path class='error-bars' stroke-width='{}' d='{}'/>\n",
+                         is_dense ? 0.6 : 1.0, bars);
+    }
+    return fmt::format("<g {}>\n{}{}{}</g>\n", curve.style.attributes(), bars,
+                       curve.style.line(path), markers);
   }
 
   const Chart& chart_;
-  std::vector<double> y_ticks_;
-  double log_x_low_;
-  double log_x_high_;
+  double right_;
+  double bottom_;
+  Scale x_;
+  Scale y_;
 };
 
 }  // namespace
 
-std::string draw_svg(const std::string& title, const std::string& subtitle,
-                     const std::vector<Chart>& charts) {
-  std::string body = text_at(kPlotLeft, 30, title, "font-size='16' font-weight='bold'") +
-                     text_at(kPlotLeft, 50, subtitle, "fill='#555'");
-  double width = 0;
-  std::size_t longest_legend = 0;
-  for (const Chart& chart : charts) {
-    body += fmt::format("<g transform='translate({})'>\n{}</g>\n", width, Panel(chart).draw());
-    width += kPanelWidth;
-    longest_legend = std::max(longest_legend, chart.lines.size());
-  }
-  return fmt::format(
-      "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
-      "font-family='sans-serif' font-size='12'>\n"
-      "<rect width='100%' height='100%' fill='white'/>\n{2}</svg>\n",
-      width, kLegendTop + kLegendPitch * static_cast<double>(longest_legend) + 4, body);
+std::string draw_chart(const Chart& chart, double width, double height) {
+  return Plot(chart, width, height).draw();
 }
 
 }  // namespace tilelife::detail

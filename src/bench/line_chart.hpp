@@ -1,21 +1,32 @@
 #pragma once
 
-// Line charts, side by side in one SVG picture.
+// One chart: two axes, curves with error bars, and lines to compare them with.
 
 #include <string>
 #include <vector>
 
+#include "bench/svg.hpp"
+
 namespace tilelife::detail {
 
-struct ChartLine {
-  struct Point {
-    double x;  ///< Positive: the axis is logarithmic.
-    double y;
-  };
+/// Coordinates on a logarithmic axis must be positive.
+struct ChartPoint {
+  double x = 0;
+  double y = 0;
+  double low = y;  ///< The ends of the error bar.
+  double high = y;
+};
 
+struct ChartCurve {
+  CurveStyle style;
+  std::vector<ChartPoint> points;
+};
+
+/// A limit, drawn in grey with its label above it.
+struct ChartGuide {
   std::string label;
-  std::vector<Point> points;
-  bool is_guide = false;  ///< A limit to compare with, drawn dashed and without markers.
+  std::vector<ChartPoint> points;  ///< From left to right. One point makes a level line.
+  bool is_baseline = false;
 };
 
 struct ChartTick {
@@ -23,15 +34,21 @@ struct ChartTick {
   std::string label;
 };
 
-struct Chart {
-  std::string title;
-  std::string x_label;
-  std::vector<ChartTick> x_ticks;  ///< Not empty. They set the range of the axis.
-  bool logarithmic_y = false;      ///< Otherwise the axis starts at 0.
-  std::vector<ChartLine> lines;
+struct ChartAxis {
+  std::string label;
+  bool logarithmic = false;      ///< Otherwise it starts at 0.
+  std::vector<ChartTick> ticks;  ///< Round numbers if there are none.
 };
 
-std::string draw_svg(const std::string& title, const std::string& subtitle,
-                     const std::vector<Chart>& charts);
+struct Chart {
+  std::string title;
+  ChartAxis x;
+  ChartAxis y;
+  std::vector<ChartCurve> curves;
+  std::vector<ChartGuide> guides;
+};
+
+/// SVG elements that fill the rectangle from the origin to (width, height).
+std::string draw_chart(const Chart& chart, double width, double height);
 
 }  // namespace tilelife::detail

@@ -6,18 +6,36 @@
 
 #include "base/copy_on_write.hpp"
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "engine/engine_table.hpp"
 #include "tilelife/machine.hpp"
+#include "verify/settings.hpp"
 
 namespace tilelife {
 
 using detail::BenchSettings;
 using detail::edit;
+using detail::verifier::UserKernel;
+
+namespace {
+
+void add_named(BenchSettings& settings, std::string name, UserKernel kernel) {
+  if (name.empty()) detail::fail(ErrorKind::bad_input, "a kernel needs a name");
+  if (std::ranges::count(settings.kernels, name, &UserKernel::name) != 0) {
+    detail::fail(ErrorKind::bad_input, "two kernels are named {}", detail::quote(name));
+  }
+  kernel.name = std::move(name);
+  settings.kernels.push_back(std::move(kernel));
+}
+
+}  // namespace
 
 BenchSettings BenchSettings::resolve(const BenchOptions& options, unsigned rank_threads) {
   BenchSettings settings = options.settings_ ? *options.settings_ : BenchSettings();
   if (settings.sizes.empty()) {
     settings.sizes = {{256, 256}, {1024, 1024}, {4096, 4096}, {16384, 16384}};
+    // A simple kernel takes a second over one generation of the largest.
+    if (!settings.kernels.empty()) settings.sizes.pop_back();
     if (settings.weak) settings.sizes = {{1024, 1024}, {4096, 4096}};
   }
   if (settings.engines.empty()) settings.engines = {Engine::packed};
@@ -31,6 +49,8 @@ BenchSettings BenchSettings::resolve(const BenchOptions& options, unsigned rank_
   }
   if (settings.isas.empty()) settings.isas = {""};
   if (settings.tile_sizes.empty()) settings.tile_sizes = {Size{}};
+  if (settings.pass_depths.empty()) settings.pass_depths = {settings.engine_options.pass_depth()};
+  if (settings.rules.empty()) settings.rules = {Rule()};
   if (settings.repeats == 0) settings.repeats = 5;
 
   const unsigned available = rank_threads != 0 ? rank_threads : available_threads();
@@ -83,23 +103,79 @@ BenchOptions& BenchOptions::set_tile_sizes(std::vector<Size> tile_sizes) {
   return *this;
 }
 
+BenchOptions& BenchOptions::set_pass_depths(std::vector<unsigned> pass_depths) {
+  edit(settings_).pass_depths = std::move(pass_depths);
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_rules(std::vector<Rule> rules) {
+  edit(settings_).rules = std::move(rules);
+  return *this;
+}
+
+BenchOptions& BenchOptions::add_kernel(std::string name,
+                                       std::function<void(ConstCellView, CellView)> kernel) {
+  add_named(edit(settings_), std::move(name), UserKernel::of(std::move(kernel)));
+  return *this;
+}
+
+BenchOptions& BenchOptions::add_kernel(
+    std::string name, std::function<void(ConstCellView, CellView, std::uint64_t)> kernel) {
+  add_named(edit(settings_), std::move(name), UserKernel::of(std::move(kernel)));
+  return *this;
+}
+
+BenchOptions& BenchOptions::add_kernel(std::string name, ByteKernel kernel) {
+  add_named(edit(settings_), std::move(name), UserKernel::of(std::move(kernel)));
+  return *this;
+}
+
+BenchOptions& BenchOptions::add_kernel(std::string name, BitKernel kernel) {
+  add_named(edit(settings_), std::move(name), UserKernel::of(std::move(kernel)));
+  return *this;
+}
+
+BenchOptions& BenchOptions::add_library_kernel(std::filesystem::path library, std::string function,
+                                               CellLayout layout) {
+  add_named(edit(settings_), std::move(function),
+            {.library = std::move(library), .layout = layout});
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_isolated(bool isolated) {
+  edit(settings_).isolated = isolated;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_timeout(std::chrono::duration<double> timeout) {
+  edit(settings_).timeout = detail::verifier::checked_timeout(timeout);
+  return *this;
+}
+
 BenchOptions& BenchOptions::set_weak(bool weak) {
   edit(settings_).weak = weak;
   return *this;
 }
 
-BenchOptions& BenchOptions::set_rule(const Rule& rule) {
-  edit(settings_).rule = rule;
-  return *this;
-}
+BenchOptions& BenchOptions::set_rule(const Rule& rule) { return set_rules({rule}); }
 
 BenchOptions& BenchOptions::set_boundary(Boundary boundary) {
-  edit(settings_).boundary = boundary;
+  edit(settings_).chosen_boundary = boundary;
   return *this;
 }
 
 BenchOptions& BenchOptions::set_generations(std::uint64_t generations) {
   edit(settings_).generations = generations;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_step(std::uint64_t generations) {
+  edit(settings_).step = generations;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_baseline(std::filesystem::path json_file) {
+  edit(settings_).baseline = std::move(json_file);
   return *this;
 }
 

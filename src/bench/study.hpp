@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -12,38 +13,51 @@ namespace tilelife::detail {
 /// All of a scaling study but the timing of its rows, which one process or many ranks may do.
 class Study {
  public:
-  /// Lists the rows, and looks at the machine. Errors: those of tilelife::bench.
+  /// Lists the rows, reads the baseline, and looks at the machine. It starts no threads.
+  /// Errors: those of tilelife::bench.
   explicit Study(BenchSettings settings);
   Study(const Study&) = delete;
   Study& operator=(const Study&) = delete;
 
   [[nodiscard]] BenchResults& results() noexcept { return results_; }
+  [[nodiscard]] const BenchSettings& settings() const noexcept { return settings_; }
   [[nodiscard]] const MemoryCap& cap() const noexcept { return cap_; }
 
-  [[nodiscard]] Pattern soup_of(Size size) const;
-  [[nodiscard]] Options options_for(const BenchRow& row) const;
+  [[nodiscard]] Pattern soup_of(Size size, const Rule& rule) const;
+  [[nodiscard]] Options options_for(const MeasuredRow& row) const;
 
-  /// Reports the progress, and settles the row's generations. Rows are begun in order.
+  /// The time that one timing on such a board should take on one thread.
+  [[nodiscard]] double seconds_wanted(Size size) const;
+
+  /// Reports the progress, and gives the row the generations of the engines on its board.
   MeasuredRow& begin_row(std::size_t index);
 
-  /// Fills in what follows from the timings, given the row's bandwidth and its trips over the
-  /// board.
-  static void record(MeasuredRow& row, std::vector<double> timings, double passes);
-
-  /// Once every row has been recorded and has a ceiling.
+  /// Once every row has its timings, its passes, a bandwidth and a ceiling, or else a fault.
   [[nodiscard]] BenchReport finish();
 
  private:
-  void add_rows(Size size, const std::vector<BenchRow>& teams);
-  void add_row(MeasuredRow row);
+  struct Workload {
+    Size size;
+    Rule rule;
+    std::uint64_t generations = 0;
+  };
+
+  void add_engine_rows(MeasuredRow row);
+  void add_kernel_rows(Size size);
+  void add_teams(MeasuredRow row);
+  void settle_engine(MeasuredRow& row) const;
+  void summarise(MeasuredRow& row) const;
+  [[nodiscard]] Uint128 board_bytes(const MeasuredRow& row) const;
   [[nodiscard]] Topology board_of(Size size) const;
   [[nodiscard]] double estimate_rate(const MeasuredRow& row) const;
-  [[nodiscard]] std::uint64_t choose_generations(Size size) const;
+  [[nodiscard]] std::uint64_t choose_generations(Size size, const Rule& rule) const;
 
   BenchResults results_;
   const BenchSettings& settings_ = results_.settings;
   std::vector<MeasuredRow>& rows_ = results_.rows;
   MemoryCap cap_;
+  std::vector<Workload> workloads_;
+  std::size_t rows_begun_ = 0;
 };
 
 }  // namespace tilelife::detail

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
+#include <optional>
 #include <set>
 
-#include <numeric>
 #include "base/fail.hpp"
 #include "bench/probes.hpp"
 #include "bench/study.hpp"
@@ -31,39 +32,53 @@ std::vector<unsigned> rank_counts(const std::vector<unsigned>& asked, unsigned a
 }
 
 void time_team(const Communicator& team, const Study& study, MeasuredRow& row,
-               const SplitSettings& split, unsigned repeats) {
+               const SplitSettings& split) {
   team.together([&] { row.ceiling = measure_ceiling(kernels_for(row.isa)); });
   team.together([&] { row.bandwidth = measure_bandwidth(row.threads, study.cap()); });
   row.bandwidth = team.reduce(row.bandwidth, std::plus());
 
-  const Pattern soup = study.soup_of(row.size);
-  SplitBoard board(Communicator(team.handle()), soup, study.options_for(row), split);
-  board.paint(*PatternAccess::state(soup).cells);
-  board.step(row.generations);
+  const Pattern soup = study.soup_of(row.size, row.rule);
+  std::optional<SplitBoard> latest;
+  const auto new_board = [&]() -> SplitBoard& {
+    SplitBoard& board =
+        latest.emplace(Communicator(team.handle()), soup, study.options_for(row), split);
+    board.paint(*PatternAccess::state(soup).cells);
+    return board;
+  };
+  const auto advance = [&](SplitBoard& board, std::uint64_t generations) {
+    in_steps(generations, study.settings().step, [&](std::uint64_t count) { board.step(count); });
+  };
+  SplitBoard& brief = new_board();
+  advance(brief, kComparableGenerations);
+  row.comparable_digest = brief.digest();
+
+  SplitBoard& board = new_board();
+  advance(board, row.generations);
   row.digest = board.digest();
-  const PackedCore* const block = board.block();
-  const auto passes = static_cast<double>(block != nullptr ? block->passes_run() : 0);
-  row.threads_used = block != nullptr ? block->threads() : 0;
+  if (const PackedCore* const block = board.block()) {
+    row.passes = static_cast<double>(block->passes_run());
+    row.threads_used = block->threads();
+  }
 
   const double waited_before = board.wait_seconds();
-  std::vector<double> timings(repeats);
   // A step ends on all ranks at once.
-  for (double& seconds : timings) seconds = seconds_for([&] { board.step(row.generations); });
+  for (double& seconds : row.timings)
+    seconds = seconds_for([&] { advance(board, row.generations); });
   const double waiting =
-      (board.wait_seconds() - waited_before) / std::reduce(timings.begin(), timings.end());
+      (board.wait_seconds() - waited_before) / std::reduce(row.timings.begin(), row.timings.end());
   row.halo_wait_share = team.reduce(waiting, std::plus()) / team.size();
   row.final_digest = board.digest();
   row.halo_depth = static_cast<unsigned>(board.partition().halo_depth());
-  Study::record(row, std::move(timings), passes);
 }
 
 void measure_row(const Communicator& all, Study& study, MeasuredRow& row,
                  const SplitSettings& split) {
   const bool takes_part = static_cast<unsigned>(all.rank()) < row.ranks;
   const Communicator team = all.split(takes_part);
+  row.timings.resize(study.settings().repeats);
   std::exception_ptr failure;
   try {
-    if (takes_part) time_team(team, study, row, split, study.results().settings.repeats);
+    if (takes_part) time_team(team, study, row, split);
   } catch (...) {
     failure = std::current_exception();
   }
@@ -71,10 +86,11 @@ void measure_row(const Communicator& all, Study& study, MeasuredRow& row,
   all.together([&] {
     if (failure) std::rethrow_exception(failure);
   });
-  [&](auto&... measured) { (all.broadcast(measured), ...); }(
-      row.ceiling, row.bandwidth, row.bandwidth_share, row.halo_wait_share, row.digest,
-      row.final_digest, row.threads_used, row.halo_depth, row.seconds, row.min_seconds,
-      row.max_seconds, row.cell_updates_per_second);
+  [&](auto&... measured) {
+    (all.broadcast(measured), ...);
+  }(row.ceiling, row.bandwidth, row.passes, row.halo_wait_share, row.digest, row.comparable_digest,
+    row.final_digest, row.threads_used, row.tile_size_used, row.halo_depth);
+  for (double& seconds : row.timings) all.broadcast(seconds);
 }
 
 BenchReport run_study(const Communicator& all, const BenchOptions& options,
@@ -85,6 +101,9 @@ BenchReport run_study(const Communicator& all, const BenchOptions& options,
   std::optional<Study> study;
   all.together([&] {
     BenchSettings settings = BenchSettings::resolve(options, share.threads);
+    if (!settings.kernels.empty()) {
+      fail(ErrorKind::unsupported, "a kernel of your own cannot be split over ranks");
+    }
     if (!may_start_threads) settings.threads = {1};
     settings.ranks = rank_counts(ranks, static_cast<unsigned>(all.size()), split.rank_columns);
     settings.engine_options = share.applied_to(settings.engine_options);

@@ -2,55 +2,70 @@
 
 #include "tilelife/verify.hpp"
 
+#include <chrono>
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "python/bindings.hpp"
-#include "python/buffers.hpp"
-#include "tilelife/step.hpp"
+#include "platform/interrupt_flag.hpp"
+#include "python/kernel.hpp"
 
 namespace tilelife::python {
 namespace {
 
-/// Not a std::exception, which the verifier would take for the kernel's crash.
-struct Interruption {
-  py::error_already_set error;
-};
-
-/// `kernel` takes the board's bytes, width and height, and returns the next board or what failed.
-Verdict verify_function(const py::function& kernel, const VerifyOptions& options) {
-  const auto call = [&](ConstCellView in, CellView out) {
-    const GilHeld acquired;
-    py::object result;
-    try {
-      const py::bytearray cells(static_cast<const char*>(in.data()), in.width() * in.height());
-      result = call_python(kernel, py::make_tuple(cells, in.width(), in.height()));
-    } catch (const py::error_already_set& error) {
-      throw Interruption{error};
-    }
-    if (py::isinstance<py::str>(result)) throw std::runtime_error(result.cast<std::string>());
-    step(LentArray(result, "the result", LentArray::kRead).view(), out, 0);
-  };
-  try {
-    const GilReleased released;
-    return verify(call, options);
-  } catch (const Interruption& interruption) {
-    throw interruption.error;
+VerifyOptions verify_options(const py::dict& given) {
+  VerifyOptions options;
+  if (!given["rule"].is_none()) options.set_rule(given["rule"].cast<Rule>());
+  if (const auto boundary = given["boundary"].cast<std::optional<std::string>>()) {
+    options.set_boundary(parse_boundary(*boundary));
   }
+  const auto least = given["min_size"].cast<Sides>();
+  const auto multiple = given["size_multiple"].cast<Sides>();
+  if (const auto most = given["max_size"].cast<std::optional<Sides>>()) {
+    options.set_max_size((*most)[0], (*most)[1]);
+  }
+  for (const Sides& size : given["sizes"].cast<std::vector<Sides>>()) {
+    options.add_size(size[0], size[1]);
+  }
+  for (const Pattern& board : given["boards"].cast<std::vector<Pattern>>())
+    options.add_board(board);
+  return options.set_min_size(least[0], least[1])
+      .set_size_multiple(multiple[0], multiple[1])
+      .set_square(given["square"].cast<bool>())
+      .set_seed(given["seed"].cast<std::uint64_t>())
+      .set_max_generations(given["max_generations"].cast<std::uint64_t>())
+      .set_repeats(given["repeats"].cast<std::uint64_t>())
+      .set_threads(given["threads"].cast<std::vector<unsigned>>())
+      .set_shrinking(given["shrinking"].cast<bool>())
+      .set_isolated(given["isolated"].cast<bool>())
+      .set_timeout(std::chrono::duration<double>(given["timeout"].cast<double>()));
 }
 
-py::tuple verify_kernel(const py::function& kernel, const Rule& rule, std::string_view boundary,
-                        std::uint64_t seed, Sides min_size, std::optional<Sides> max_size,
-                        Sides multiple, bool square, std::uint64_t generations) {
-  VerifyOptions options;
-  options.set_rule(rule).set_boundary(parse_boundary(boundary)).set_seed(seed).set_square(square);
-  options.set_min_size(min_size[0], min_size[1]).set_size_multiple(multiple[0], multiple[1]);
-  if (max_size) options.set_max_size((*max_size)[0], (*max_size)[1]);
-  const Verdict verdict = verify_function(kernel, options.set_max_generations(generations));
+py::tuple verify_kernel(const py::function& kernel, bool takes_generations, const py::dict& given,
+                        const py::function& progress) {
+  VerifyOptions options = verify_options(given);
+  // Ctrl-C reaches a kernel in this process by itself, but not a wait for one in another.
+  const bool isolated = given["isolated"].cast<bool>();
+  detail::InterruptFlag stop;
+  if (isolated) options.set_stop(&stop.get());
+  options.set_progress([&](std::uint64_t done, std::uint64_t total) {
+    const GilHeld held;
+    call_python(progress, py::make_tuple(done, total));
+  });
+  const Verdict verdict = with_kernels(isolated, [&] {
+    const auto many = [&](ConstCellView in, CellView out, std::uint64_t generations) {
+      call_kernel(kernel, in, out, generations);
+    };
+    const auto once = [&](ConstCellView in, CellView out) { many(in, out, 1); };
+    return takes_generations ? verify(many, options) : verify(once, options);
+  });
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+
   std::optional<std::pair<std::int64_t, std::int64_t>> cell;
   if (const std::optional<Point> point = verdict.cell()) cell = {point->x, point->y};
   return py::make_tuple(decoded(verdict.report()), to_string(verdict.fault()),
                         to_string(verdict.mistake()), verdict.board(), verdict.generations(), cell,
-                        verdict.expected(), verdict.actual());
+                        verdict.expected(), verdict.actual(), verdict.threads());
 }
 
 }  // namespace

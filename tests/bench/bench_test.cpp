@@ -2,7 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
+
 #include "bench/results.hpp"
+#include "bench/studies.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
 #include "support/temp_dir.hpp"
@@ -13,19 +17,10 @@ namespace {
 using detail::BenchResults;
 using detail::MeasuredRow;
 
-BenchOptions quick() {
-  return BenchOptions().set_generations(6).set_repeats(2).set_engine_options(
-      Options().set_max_memory(16 << 20));
-}
-
 std::uint64_t reference_digest(const BenchRow& row) {
   return reference_future(soup_on({Boundary::torus, row.size.width, row.size.height}, 0),
                           row.generations)
       .digest();
-}
-
-bool mentions(const std::string& text, const char* part) {
-  return text.find(part) != std::string::npos;
 }
 
 TEST(Bench, HasARowForEachDistinctCombinationWithTheReferencesDigest) {
@@ -42,12 +37,35 @@ TEST(Bench, HasARowForEachDistinctCombinationWithTheReferencesDigest) {
     EXPECT_EQ(row.digest, reference_digest(row));
     EXPECT_DOUBLE_EQ(row.cell_updates_per_second, 600 * 40 * 6 / row.seconds);
     EXPECT_DOUBLE_EQ(row.ceiling_share * row.ceiling * row.threads, row.cell_updates_per_second);
-    EXPECT_TRUE(row.min_seconds <= row.seconds && row.seconds <= row.max_seconds);
+    const std::vector<double>& timings = report.details(i).timings;
+    ASSERT_EQ(timings.size(), 2U);
+    EXPECT_DOUBLE_EQ(row.seconds, (timings[0] + timings[1]) / 2);
+    EXPECT_EQ(row.min_seconds, std::ranges::min(timings));
+    EXPECT_EQ(row.max_seconds, std::ranges::max(timings));
   }
   EXPECT_TRUE(mentions(report.text(BenchFormat::json), "bandwidth may be that of a cache"));
   EXPECT_EQ(report.row(1).threads_used, 1U);
   EXPECT_EQ(report.row(5).threads_used, 3U);
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "no row 6", [&] { (void)report.row(6); }));
+}
+
+TEST(Bench, SweepsRulesAndPassDepthsAndRecordsTheDepthThatRan) {
+  const BenchReport report = bench(quick()
+                                       .set_sizes({{600, 40}})
+                                       .set_threads({1})
+                                       .set_engines({Engine::packed, Engine::bytes})
+                                       .set_rules({Rule(), Rule("B36/S23")})
+                                       .set_pass_depths({2, 100}));
+  ASSERT_EQ(report.row_count(), 2U * 3U);  // The bytes engine has only one depth.
+  EXPECT_TRUE(report.ok());
+  for (std::size_t i = 0; i < report.row_count(); ++i) {
+    const BenchDetails& details = report.details(i);
+    const Pattern soup = soup_on({Boundary::torus, 600, 40}, 0, i < 3 ? Rule() : Rule("B36/S23"));
+    EXPECT_EQ(details.rule, soup.rule());
+    EXPECT_EQ(report.row(i).digest, reference_future(soup, 6).digest());
+    EXPECT_EQ(details.comparable_digest, reference_future(soup, 4).digest());
+    EXPECT_EQ(details.pass_depth_used, (std::array{2U, 6U, 1U}[i % 3]));
+  }
 }
 
 TEST(Bench, WeakScalingGrowsTheBoardWithTheThreads) {
@@ -122,6 +140,35 @@ TEST(Bench, WarnsOfABusyOversubscribedOrNoisyMachine) {
   EXPECT_TRUE(mentions(warnings[0], "busy"));
   EXPECT_TRUE(mentions(warnings[1], "4 threads, but only 2"));
   EXPECT_TRUE(mentions(warnings[2], "noisy"));
+  for (const BenchFormat format : {BenchFormat::csv, BenchFormat::json, BenchFormat::svg}) {
+    EXPECT_TRUE(mentions(report_of(results).text(format), "the machine is busy"));
+  }
+}
+
+TEST(Bench, WarnsOfAKernelThatNeverUsedItsThreads) {
+  BenchResults results = made_up_results();
+  results.settings.kernels = {{.name = "mine"}};
+  for (MeasuredRow& row : results.rows) row.kernel = "mine";
+  results.rows[0].threads_used = 1;
+  EXPECT_TRUE(report_of(results).warnings().empty());
+  results.rows[1].threads_used = 1;
+  EXPECT_TRUE(mentions(report_of(results).warnings().at(0), "-fopenmp"));
+}
+
+TEST(Bench, TheChartHasErrorBarsOnTheEfficiencyAndARoofline) {
+  BenchResults results = made_up_results();
+  for (MeasuredRow& row : results.rows) {
+    row.bandwidth = 20e9;
+    row.bandwidth_share = 0.5;
+  }
+  const auto efficiency_chart = [&] {
+    const std::string svg = report_of(results).text(BenchFormat::svg);
+    EXPECT_TRUE(mentions(svg, ">memory, 20 GB/s<") && mentions(svg, ">ceiling, 32 Gcups<"));
+    return svg.substr(svg.find("Parallel efficiency"));
+  };
+  EXPECT_FALSE(mentions(efficiency_chart(), "error-bars"));
+  results.rows[1].max_seconds = 1.1;
+  EXPECT_TRUE(mentions(efficiency_chart(), "error-bars"));
 }
 
 TEST(Bench, TheProcessorsNameStaysTextInEveryFormat) {

@@ -1,9 +1,20 @@
 tilelife_add_tests(cli bench_test.cpp checkpoint_test.cpp file_limits_test.cpp
-  known_results_test.cpp render_test.cpp study_test.cpp terminal_test.cpp
+  known_results_test.cpp openmp_test.cpp render_test.cpp study_test.cpp terminal_test.cpp
   usage_test.cpp verify_test.cpp)
 target_compile_definitions(cli_tests PRIVATE
   TILELIFE_PROGRAM="$<TARGET_FILE:tilelife_program>"
   TILELIFE_EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
   TILELIFE_EXAMPLE_LIBRARY="$<TARGET_FILE:life_step>")
-target_link_libraries(cli_tests PRIVATE PNG::PNG GIF::GIF)
+target_link_libraries(cli_tests PRIVATE PNG::PNG GIF::GIF nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests tilelife_program life_step)
+
+find_package(OpenMP COMPONENTS CXX)
+set(openmp_library "")
+if(OpenMP_CXX_FOUND)
+  add_library(openmp_kernels MODULE openmp_kernels.cpp)
+  set_target_properties(openmp_kernels PROPERTIES CXX_VISIBILITY_PRESET default)
+  target_link_libraries(openmp_kernels PRIVATE OpenMP::OpenMP_CXX)
+  add_dependencies(cli_tests openmp_kernels)
+  set(openmp_library "$<TARGET_FILE:openmp_kernels>")
+endif()
+target_compile_definitions(cli_tests PRIVATE TILELIFE_OPENMP_KERNELS="${openmp_library}")

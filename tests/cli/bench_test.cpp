@@ -21,13 +21,49 @@ TEST(BenchCommand, WritesTheAgreedColumnsWithADigestThatRunRepeats) {
 
   const std::string csv = read_file(folder / "a.csv");
   const std::string heading = ',' + csv.substr(0, csv.find('\n')) + ',';
-  for (const std::string column :
-       {"engine", "isa", "width", "height", "threads", "generations", "seconds",
-        "cell_updates_per_second", "speedup", "efficiency", "digest"}) {
+  for (const std::string column : {"engine",
+                                   "isa",
+                                   "width",
+                                   "height",
+                                   "threads",
+                                   "generations",
+                                   "seconds",
+                                   "cell_updates_per_second",
+                                   "speedup",
+                                   "efficiency",
+                                   "digest",
+                                   "comparable_digest",
+                                   "timings",
+                                   "tile_width_used",
+                                   "tile_height_used",
+                                   "pass_depth_used",
+                                   "date",
+                                   "host",
+                                   "topology",
+                                   "warnings"}) {
     EXPECT_NE(heading.find(',' + column + ','), std::string::npos) << column;
   }
   EXPECT_EQ(std::ranges::count(csv, '\n'), 1 + 4);
   EXPECT_TRUE(read_file(folder / "a.svg").starts_with("<svg"));
+}
+
+TEST(BenchCommand, TakesListsOfRulesAndDepthsAStepAndABaseline) {
+  const TempDir folder;
+  const Words study{"bench",       "--size",       "70x50",  "--threads", "1", "--rule",
+                    "B3/S23,B2/S", "--pass-depth", "auto,2", "--step",    "3", "-g",
+                    "9",           "--max-memory", "16M"};
+  const auto with = [&](const Words& more) {
+    Words words = study;
+    words.insert(words.end(), more.begin(), more.end());
+    return run_tilelife(words);
+  };
+  const ProcessResult first = with({"--json"});
+  EXPECT_EQ(json_field(first, "step"), "3");
+  const ProcessResult second = with({"--baseline", folder.write("old.json", first.out)});
+  ASSERT_EQ(second.status, 0) << second.err;
+  for (const char* words : {"B2/S    70x50      2", "  baseline  ", "\nBaseline "}) {
+    EXPECT_NE(second.out.find(words), std::string::npos) << second.out;
+  }
 }
 
 TEST(BenchCommand, RefusesBadOptionsBeforeItStarts) {
@@ -37,6 +73,9 @@ TEST(BenchCommand, RefusesBadOptionsBeforeItStarts) {
   EXPECT_TRUE(failed_with(run_tilelife({"bench", "--size", "64,1e9"}), 2, "memory cap"));
   EXPECT_TRUE(failed_with(run_tilelife({"bench", "--plot", folder / "a.png"}), 2, ".svg"));
   EXPECT_TRUE(failed_with(run_tilelife({"bench", "--csv", folder / "no/a.csv"}), 3, "a.csv"));
+  EXPECT_TRUE(failed_with(run_tilelife({"bench", "--function", "f"}), 2, "needs --lib"));
+  EXPECT_TRUE(failed_with(run_tilelife({"bench", "--step", "0"}), 2, "--step"));
+  EXPECT_TRUE(failed_with(run_tilelife({"bench", "--baseline", folder / "a.json"}), 2, "a.json"));
   EXPECT_TRUE(folder.names().empty());
 }
 

@@ -146,17 +146,23 @@ def run_console(snippet, folder):
 
 @pytest.mark.parametrize("snippet", list(snippets()))
 def test_snippet(snippet, environment, tmp_path_factory):
+    folder = Folder(tmp_path_factory.getbasetemp() / f"page-{snippet.page.stem}", environment)
+    if snippet.note is not None and snippet.note.startswith("save as "):
+        name = snippet.note.removeprefix("save as ")
+        assert snippet.page.read_text().count(name) > 2, "no later block uses the file"
+        (folder.path / name).write_text(snippet.code)
+        return
+
     if snippet.note == "slow":
         if not os.environ.get("TILELIFE_SLOW_TESTS"):
             pytest.skip("slow; ./dev test --all runs it")
     elif snippet.note is not None:
-        assert snippet.note.startswith("skip, "), "a note is `slow` or `skip, REASON`"
+        assert snippet.note.startswith("skip, "), "a note is `slow`, `skip, REASON` or `save as F`"
         pytest.skip(f"{snippet.page.name}:{snippet.line}: {snippet.note.removeprefix('skip, ')}")
 
     if snippet.page.stem == "mpi" and not shutil.which("tilelife-mpi", path=environment["PATH"]):
         pytest.skip("this build has no MPI")
 
-    folder = Folder(tmp_path_factory.getbasetemp() / f"page-{snippet.page.stem}", environment)
     match snippet.language:
         case "c" | "cpp" | "fortran":
             run_compiled(snippet, folder)

@@ -1,7 +1,11 @@
 """tilelife.verify."""
 
+import os
+import threading
+import time
+
 import pytest
-from plain import future
+from plain import future, soup
 
 import tilelife
 
@@ -56,3 +60,58 @@ def test_a_grid_in_the_rule_gives_the_boundary_and_the_size():
         return future(board, boundary="torus")
 
     assert tilelife.verify(only_its_size, rule="B3/S23:T8,6", max_generations=4)
+
+
+def test_a_function_may_take_the_generations_by_place_or_by_name():
+    def stops_at_two(board, count):
+        return future(board, min(count, 2))
+
+    def named(board, *, generations=1):
+        return stops_at_two(board, generations)
+
+    for function in (stops_at_two, named):
+        assert tilelife.verify(function, **QUICK).generations == 3
+    assert tilelife.verify(lambda board, edges="dead": future(board, boundary=edges), **QUICK)
+
+
+def test_a_function_may_take_the_threads():
+    def drops_remainder(board, threads):
+        rows = len(board) // threads * threads
+        board[:rows] = future(board)[:rows]
+
+    assert tilelife.verify(drops_remainder, **QUICK).threads > 1
+    assert tilelife.verify(drops_remainder, sizes=[(5, 6)], threads=[1, 2, 3], max_generations=1)
+
+
+def test_your_own_boards_bring_their_rule_and_are_repeated_but_not_shrunk():
+    board = tilelife.Pattern(soup(9, 11), rule="B36/S23")
+    verdict = tilelife.verify(future, boards=[board], shrinking=False, max_generations=5)
+    assert not verdict and verdict.board == board
+
+    calls, told = [], []
+
+    def spy(cells):
+        calls.append(cells.shape)
+        return future(cells)
+
+    assert tilelife.verify(spy, boards=[soup(9, 11)], repeats=7, progress=lambda *n: told.append(n))
+    assert calls.count((9, 11)) >= 7 and told == [(1, 1)]
+
+
+def test_isolation_reports_a_crash_and_a_hang_while_another_thread_runs():
+    options = {"sizes": [4], "max_generations": 1, "isolated": True, "threads": [1]}
+    done = threading.Event()
+
+    def hold_the_gil():
+        while not done.is_set():
+            pass
+
+    other = threading.Thread(target=hold_the_gil)
+    other.start()
+    try:
+        assert tilelife.verify(future, boards=[soup(4, 4)], **options)
+    finally:
+        done.set()
+        other.join()
+    assert "status 3" in tilelife.verify(lambda board: os._exit(3), **options).report
+    assert tilelife.verify(lambda board: time.sleep(99), timeout=0.2, **options).fault == "timeout"

@@ -3,11 +3,15 @@
 // The steps of `bench`, which tilelife and tilelife-mpi share.
 
 #include <functional>
+#include <vector>
 
 #include "cli/options/command.hpp"
 #include "tilelife/bench.hpp"
 
 namespace tilelife::cli {
+
+/// All but those for a user's kernel.
+std::vector<OptionGroup> study_option_groups();
 
 BenchOptions read_study(const Arguments& arguments);
 

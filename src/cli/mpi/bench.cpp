@@ -23,7 +23,7 @@ ExitStatus run_mpi_bench(const Arguments& arguments) {
 }  // namespace
 
 Command mpi_bench_command() {
-  std::vector<OptionGroup> groups = bench_command().groups;
+  std::vector<OptionGroup> groups = study_option_groups();
   groups.front().options.push_back({"--ranks", "N", "Default: 1,2,4 and so on, up to all"});
   groups.push_back(split_option_group());
   replace_help(groups, {{"--threads", "Of each rank. Default: its share of the node"},

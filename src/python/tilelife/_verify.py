@@ -1,28 +1,14 @@
 """Comparing a Life function with the reference engine."""
 
-import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import (
-    Size,
-    array_of,
-    boundary_of_array,
-    count,
-    readable,
-    rule_from,
-    sides,
-    split_rule,
-    text,
-)
-from ._cells import Pattern, wrap
-
-Kernel = Callable[[NDArray[np.uint8]], ArrayLike | None]
+from ._arguments import Size, boundary_of_array, count, rule_from, sides, split_rule, text
+from ._cells import Pattern, native_pattern, wrap
+from ._kernels import Adapter, Kernel
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +30,8 @@ class Verdict:
     """The first wrong cell, as (x, y)."""
     expected: bool | None
     actual: bool | None
+    threads: int = 0
+    """The thread count that the function was given when it failed."""
 
     @property
     def ok(self) -> bool:
@@ -59,56 +47,62 @@ class Verdict:
 def verify(
     function: Kernel,
     *,
-    rule: str = "B3/S23",
+    rule: str | None = None,
     boundary: str | None = None,
     seed: int = 0,
+    sizes: Iterable[Size] = (),
     min_size: Size = 1,
     max_size: Size | None = None,
     size_multiple: Size = 1,
     square: bool = False,
+    boards: Iterable[ArrayLike] = (),
     max_generations: int = 0,
+    repeats: int = 1,
+    threads: Iterable[int] = (),
+    shrinking: bool = True,
+    isolated: bool = False,
+    timeout: float = 10,
+    progress: Callable[[int, int], object] | None = None,
 ) -> Verdict:
-    """Checks a function that advances a board by one generation.
+    """Checks a function that advances a board.
 
-    It gets a uint8 array of its own, and returns the next board, or changes the array and returns
-    None. The sizes, each (width, height) or a square's side, confine the boards to those that it
-    accepts. A grid in the rule sets the boundary and the size. An Exception from the function is
-    reported as a crash, with its traceback.
+    It gets a uint8 array of its own, and returns the result, or changes the array and returns None.
+    It advances one generation, unless it has a parameter named `generations` or needs a second
+    argument, which is then the count. A parameter named `threads` gets the thread count to use.
+    An Exception from the function is reported as a crash, with its traceback.
+
+    The rule and the boundary default to those of `boards`, which replace the suite, and else to
+    B3/S23 and dead edges. A grid in the rule sets the boundary and the size. The sizes, each
+    (width, height) or a square's side, confine the boards to those that the function accepts.
+    With `isolated` it runs in a forked process, so that a crash or a hang of `timeout` seconds is
+    reported too. `progress` is told the runs done, and the total.
     """
-    if not callable(function):
-        raise TypeError(f"the function must be callable, not {type(function).__name__}")
-    rule, grid = split_rule(rule, boundary, max_size)
-    if grid is not None:
-        boundary = boundary_of_array(grid)
-        min_size = max_size = grid.size()
-    tracebacks: dict[tuple[int, int], str] = {}  # The latest for each size of board.
-
-    def call(cells: bytearray, width: int, height: int) -> NDArray[Any] | str:
-        board = np.frombuffer(cells, np.uint8).reshape(height, width)
-        try:
-            returned = function(board)
-            result = board if returned is None else array_of(returned)
-        except Exception as error:  # noqa: BLE001 - whatever it is, it is the function's fault.
-            frames = error.__traceback__ and error.__traceback__.tb_next  # Without this function's.
-            tracebacks[width, height] = "".join(
-                traceback.format_exception(type(error), error, frames)
-            )
-            return "".join(traceback.format_exception_only(error)).strip()
-        if result.shape != (height, width):
-            return f"it returned the shape {result.shape} for the shape {(height, width)}"
-        return np.ascontiguousarray(readable(result))
-
-    report, fault, mistake, board, generations, cell, expected, actual = _core.verify(
-        call,
-        rule_from(rule),
-        "dead" if boundary is None else text("boundary", boundary),
-        count("seed", seed),
-        sides("min_size", min_size),
-        None if max_size is None else sides("max_size", max_size),
-        sides("size_multiple", size_multiple),
-        bool(square),
-        count("max_generations", max_generations),
+    kernel = Adapter(function)
+    if rule is not None:
+        rule, grid = split_rule(rule, boundary, max_size)
+        if grid is not None:
+            boundary = boundary_of_array(grid)
+            min_size = max_size = grid.size()
+    options = {
+        "rule": None if rule is None else rule_from(rule),
+        "boundary": None if boundary is None else text("boundary", boundary),
+        "seed": count("seed", seed),
+        "sizes": [sides("sizes", size) for size in sizes],
+        "min_size": sides("min_size", min_size),
+        "max_size": None if max_size is None else sides("max_size", max_size),
+        "size_multiple": sides("size_multiple", size_multiple),
+        "square": bool(square),
+        "boards": [native_pattern(board) for board in boards],
+        "max_generations": count("max_generations", max_generations),
+        "repeats": count("repeats", repeats),
+        "threads": [count("threads", number, 32) for number in threads],
+        "shrinking": bool(shrinking),
+        "isolated": bool(isolated),
+        "timeout": float(timeout),
+    }
+    report, fault, mistake, board, generations, cell, expected, actual, given = _core.verify(
+        kernel, kernel.takes_generations, options, progress or (lambda done, total: None)
     )
-    if fault == "crash" and board.size() in tracebacks:
-        report += "\n" + tracebacks[board.size()]
-    return Verdict(report, fault, mistake, wrap(board), generations, cell, expected, actual)
+    if fault == "crash" and board.size() in kernel.tracebacks:
+        report += "\n" + kernel.tracebacks[board.size()]
+    return Verdict(report, fault, mistake, wrap(board), generations, cell, expected, actual, given)

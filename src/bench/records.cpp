@@ -1,0 +1,170 @@
+// A study for programs: CSV and JSON. New columns go at the end, so that old ones keep their
+// places.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/results.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class Value>
+Json known_if(bool is_known, const Value& value) {
+  return is_known ? Json(value) : Json();
+}
+
+template <class Value>
+Json known_if(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json digest_of_row(const MeasuredRow& row, std::uint64_t digest) {
+  return known_if(row.is_timed(), fmt::format("{:016x}", digest));
+}
+
+Json figures_of(const MeasuredRow& row, const BenchSettings& settings) {
+  const auto timed = [&](auto value) { return known_if(row.is_timed(), value); };
+  Json fields = {{"engine", row.name()},
+                 {"isa", known_if(!row.is_users(), row.isa)},
+                 {"width", row.size.width},
+                 {"height", row.size.height},
+                 {"tile_width", row.tile_size.width},
+                 {"tile_height", row.tile_size.height},
+                 {"threads", row.threads},
+                 {"threads_used", timed(row.threads_used)},
+                 {"generations", timed(row.generations)},
+                 {"seconds", timed(row.seconds)},
+                 {"min_seconds", timed(row.min_seconds)},
+                 {"max_seconds", timed(row.max_seconds)},
+                 {"cell_updates_per_second", timed(row.cell_updates_per_second)},
+                 {"speedup", timed(row.speedup)},
+                 {"efficiency", timed(row.efficiency)},
+                 {"ceiling", row.ceiling},
+                 {"ceiling_share", timed(row.ceiling_share)},
+                 {"bandwidth", row.bandwidth},
+                 {"bandwidth_share", timed(row.bandwidth_share)},
+                 {"digest", digest_of_row(row, row.digest)}};
+  if (!settings.ranks.empty()) {
+    fields["ranks"] = row.ranks;
+    fields["halo_depth"] = row.halo_depth;
+    fields["halo_wait_share"] = row.halo_wait_share;
+  }
+  return fields;
+}
+
+Json details_of(const MeasuredRow& row, const BenchResults& results) {
+  const verifier::UserKernel* const kernel = results.kernel_of(row);
+  const bool has_tiles = row.tile_size_used != Size{};
+  return {
+      {"rule", to_string(row.rule)},
+      {"pass_depth", row.pass_depth},
+      {"tile_width_used", known_if(has_tiles, row.tile_size_used.width)},
+      {"tile_height_used", known_if(has_tiles, row.tile_size_used.height)},
+      {"pass_depth_used", known_if(row.pass_depth_used != 0, row.pass_depth_used)},
+      {"timings", row.timings},
+      {"comparable_digest", digest_of_row(row, row.comparable_digest)},
+      {"library",
+       kernel != nullptr ? known_if(kernel->is_in_library(), kernel->library.string()) : Json()},
+      {"fault", known_if(!row.is_timed(), to_string(row.fault))},
+      {"baseline_ratio", known_if(row.baseline_ratio)},
+      {"exceeds_noise", known_if(row.exceeds_noise)}};
+}
+
+/// What all the rows have in common. The rule and the pass depth are null if they are swept.
+Json conditions_of(const BenchResults& results) {
+  const BenchSettings& settings = results.settings;
+  return {{"scaling", settings.weak ? "weak" : "strong"},
+          {"rule", known_if(settings.rules.size() == 1, to_string(settings.rules.front()))},
+          {"boundary", to_string(settings.boundary())},
+          {"in_place", settings.engine_options.in_place()},
+          {"pass_depth", known_if(settings.pass_depths.size() == 1, settings.pass_depths.front())},
+          {"repeats", settings.repeats},
+          {"pinning", describe_pinning(results)},
+          {"processor", results.processor},
+          {"processors", results.processors},
+          {"compiler", results.compiler},
+          {"version", results.version}};
+}
+
+Json circumstances_of(const BenchResults& results) {
+  return {{"step", results.settings.step},
+          {"date", results.date},
+          {"host", results.host},
+          {"topology",
+           {{"sockets", results.topology.sockets},
+            {"numa_nodes", results.topology.numa_nodes},
+            {"cores", results.topology.cores},
+            {"hardware_threads", results.topology.hardware_threads},
+            {"l1", results.caches[0]},
+            {"l2", results.caches[1]},
+            {"l3", results.caches[2]}}},
+          {"baseline", results.baseline ? Json(results.baseline->description) : Json()},
+          {"ok", find_failures(results.rows).empty()},
+          {"warnings", find_warnings(results)}};
+}
+
+/// A list or an object goes into one cell: `0.1 0.2`, `cores=2 l1=32768`, or `a warning | another`.
+std::string flattened(const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (!value.is_structured()) return value.is_null() ? "" : value.dump();
+  std::vector<std::string> parts;
+  for (const auto& item : value.items()) {
+    parts.push_back((value.is_object() ? item.key() + '=' : "") + flattened(item.value()));
+  }
+  const bool has_text = !value.empty() && value.front().is_string();
+  return fmt::to_string(fmt::join(parts, has_text ? " | " : " "));
+}
+
+std::string csv_field(const Json& value) {
+  std::string text = flattened(value);
+  // A spreadsheet would take such text for a formula.
+  if (!value.is_number() && text.find_first_of("=+-@\t\r") == 0) text.insert(text.begin(), '\'');
+  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+}  // namespace
+
+std::string format_csv(const BenchResults& results) {
+  const Json conditions = conditions_of(results);
+  const Json circumstances = circumstances_of(results);
+  std::string text;
+  for (const MeasuredRow& row : results.rows) {
+    Json fields = figures_of(row, results.settings);
+    for (const Json& more : {conditions, details_of(row, results), circumstances}) {
+      fields.update(more);
+    }
+    std::vector<std::string> names;
+    std::vector<std::string> values;
+    for (const auto& field : fields.items()) {
+      names.push_back(field.key());
+      values.push_back(csv_field(field.value()));
+    }
+    if (text.empty()) text = fmt::format("{}\n", fmt::join(names, ","));
+    text += fmt::format("{}\n", fmt::join(values, ","));
+  }
+  return text;
+}
+
+std::string format_json(const BenchResults& results) {
+  Json json = conditions_of(results);
+  json.update(circumstances_of(results));
+  for (const MeasuredRow& row : results.rows) {
+    Json fields = figures_of(row, results.settings);
+    fields.update(details_of(row, results));
+    json["rows"].push_back(std::move(fields));
+  }
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace tilelife::detail

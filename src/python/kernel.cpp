@@ -1,0 +1,66 @@
+#include "python/kernel.hpp"
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "platform/fork_hooks.hpp"
+#include "python/buffers.hpp"
+#include "tilelife/step.hpp"
+#include "tilelife/verify.hpp"
+
+namespace tilelife::python {
+namespace {
+
+thread_local bool forks_for_kernel = false;
+thread_local PyGILState_STATE gil_before_fork;
+
+// As os.fork does it. Without the GIL, the child could find it held by a thread that is gone.
+
+void before_fork() {
+  if (!forks_for_kernel) return;
+  gil_before_fork = PyGILState_Ensure();
+  PyOS_BeforeFork();
+}
+
+void after_fork_in_parent() {
+  if (!forks_for_kernel) return;
+  PyOS_AfterFork_Parent();
+  PyGILState_Release(gil_before_fork);
+}
+
+void after_fork_in_child() {
+  if (!std::exchange(forks_for_kernel, false)) return;
+  PyOS_AfterFork_Child();
+  PyGILState_Release(gil_before_fork);
+}
+
+}  // namespace
+
+void call_kernel(const py::function& kernel, ConstCellView in, CellView out,
+                 std::uint64_t generations) {
+  const GilHeld acquired;
+  py::object result;
+  try {
+    const py::bytearray cells(static_cast<const char*>(in.data()), in.width() * in.height());
+    result = call_python(
+        kernel, py::make_tuple(cells, in.width(), in.height(), generations, kernel_threads()));
+  } catch (const py::error_already_set& error) {
+    throw Interruption{error};
+  }
+  if (py::isinstance<py::str>(result)) throw std::runtime_error(result.cast<std::string>());
+  step(LentArray(result, "the result", LentArray::kRead).view(), out, 0, {}, Boundary::dead,
+       Options().set_threads(1));
+}
+
+ForkableInterpreter::ForkableInterpreter(bool is_needed)
+    : was_needed_(std::exchange(forks_for_kernel, is_needed)) {
+  static bool has_hooks = false;  // The GIL guards it.
+  if (is_needed && !std::exchange(has_hooks, true)) {
+    detail::add_fork_hooks(before_fork, after_fork_in_parent, after_fork_in_child);
+  }
+}
+
+ForkableInterpreter::~ForkableInterpreter() { forks_for_kernel = was_needed_; }
+
+}  // namespace tilelife::python

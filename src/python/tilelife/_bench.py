@@ -1,0 +1,97 @@
+"""Scaling studies, with Life functions beside tilelife's engines."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from . import _core
+from ._arguments import Size, count, rule_from, sides, text
+from ._kernels import Adapter, Kernel
+
+_FORMATS = {
+    ".csv": _core.BenchFormat.csv,
+    ".json": _core.BenchFormat.json,
+    ".svg": _core.BenchFormat.svg,
+}
+
+
+class BenchReport:
+    """The outcome of a study. It is true if no row failed, and prints as its table."""
+
+    __module__ = "tilelife"
+
+    def __init__(self, report: _core.BenchReport) -> None:
+        self._report = report
+        study = json.loads(report.text(_core.BenchFormat.json))
+        self.ok: bool = study["ok"]
+        self.warnings: list[str] = study["warnings"]
+        self.rows: list[dict[str, Any]] = study["rows"]
+        """With the keys of `tilelife bench --json`."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the rows to a .csv or .json file, or the chart to an .svg file."""
+        name = os.fsdecode(path)
+        suffix = Path(name.lower().removesuffix(".gz")).suffix
+        if suffix not in _FORMATS:
+            raise ValueError(f"a study is saved as .csv, .json or .svg, unlike {name!r}")
+        self._report.save(os.fsencode(path), _FORMATS[suffix])
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        warnings = "".join(f"Warning: {warning}\n" for warning in self.warnings)
+        return self._report.text(_core.BenchFormat.table) + warnings
+
+
+def bench(
+    kernels: Kernel | Iterable[Kernel] | Mapping[str, Kernel] = (),
+    *,
+    sizes: Iterable[Size] = (),
+    threads: Iterable[int] = (),
+    engines: str | Iterable[str] = (),
+    rule: str | Iterable[str] = "B3/S23",
+    boundary: str | None = None,
+    weak: bool = False,
+    generations: int = 0,
+    step: int = 0,
+    repeats: int = 0,
+    baseline: str | os.PathLike[str] | None = None,
+    isolated: bool = False,
+    timeout: float = 10,
+    max_memory: int = 0,
+) -> BenchReport:
+    """Checks and times functions like those of `verify`, beside tilelife's engines.
+
+    A function's rows have its name, or its key in a mapping. The options and their defaults are
+    those of `tilelife bench`. An Exception fails only that row. With `isolated` the functions run
+    in a forked process, so that the same holds for a crash or a hang.
+    """
+    if isinstance(kernels, Mapping):
+        named = list(kernels.items())
+    else:
+        functions = [kernels] if callable(kernels) else kernels
+        named = [(getattr(f, "__name__", type(f).__name__), f) for f in functions]
+    options = {
+        "sizes": [sides("sizes", size) for size in sizes],
+        "threads": [count("threads", number, 12) for number in threads],
+        "engines": [text("engines", name) for name in _one_or_many(engines)],
+        "rules": [rule_from(name) for name in _one_or_many(rule)],
+        "boundary": None if boundary is None else text("boundary", boundary),
+        "weak": bool(weak),
+        "generations": count("generations", generations),
+        "step": count("step", step),
+        "repeats": count("repeats", repeats, 20),
+        "baseline": None if baseline is None else os.fsencode(baseline),
+        "isolated": bool(isolated),
+        "timeout": float(timeout),
+        "max_memory": count("max_memory", max_memory),
+    }
+    adapters = [(text("a kernel's name", name), Adapter(function)) for name, function in named]
+    return BenchReport(_core.bench(adapters, options))
+
+
+def _one_or_many(names: str | Iterable[str]) -> Iterable[str]:
+    return [names] if isinstance(names, str) else names
