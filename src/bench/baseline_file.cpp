@@ -6,8 +6,12 @@
 #include <cerrno>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -100,7 +104,7 @@ class Fields {
   [[nodiscard]] Count count(const char* key, double least, double most) const {
     const double value = number(key);
     const bool fits = value >= least && value <= most && value == std::floor(value);
-    return checked(key, fmt::format("a whole number from {} to {}", least, most), fits)
+    return checked(key, fmt::format("a whole number from {:g} to {:g}", least, most), fits)
         .template get<Count>();
   }
 
@@ -206,19 +210,21 @@ Baseline interpret_study(const Document& document, const BenchResults& study) {
     if (!fields.has("fault")) baseline.rows.push_back(read_row(fields, old));
   }
   baseline.processors = old.count<unsigned>("processors", 1, 0xFFFF'FFFF);
-  baseline.description =
-      fmt::format("{}, {} available; tilelife {}", escape_name(old.text("processor")),
-                  baseline.processors, escape_name(old.text("version")));
+  const auto label = [&](const char* key) {
+    return old.has(key) ? escape_name(old.text(key)) : "unknown";
+  };
+  baseline.description = fmt::format("{}, {} available; tilelife {}", label("processor"),
+                                     baseline.processors, label("version"));
   for (const char* key : {"host", "date"}) {
-    if (old.has(key)) baseline.description += "; " + escape_name(old.text(key));
+    if (old.has(key)) baseline.description += "; " + label(key);
   }
   add_caveats(old, study, baseline);
   return baseline;
 }
 
 std::string describe_work(const MeasuredRow& row) {
-  return fmt::format("{} under {} on {} (threads: {}{})", quote(row.name()), to_string(row.rule),
-                     describe(row.size), row.threads,
+  return fmt::format("{} under {} on {} (threads: {}{})", quote(row.name(), escape_name),
+                     to_string(row.rule), describe(row.size), row.threads,
                      row.ranks == 1 ? "" : fmt::format(", ranks: {}", row.ranks));
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/rect.hpp"
 #include "bench/settings.hpp"
 #include "platform/host.hpp"
 
@@ -24,6 +25,11 @@ struct MeasuredRow : BenchRow, BenchDetails {
 
   [[nodiscard]] bool is_users() const noexcept { return !kernel.empty(); }
   [[nodiscard]] bool is_timed() const noexcept { return fault == Fault::none; }
+
+  void set_tile_used(const Rect& tile) noexcept {
+    tile_size_used = {static_cast<std::uint64_t>(tile.width()),
+                      static_cast<std::uint64_t>(tile.height())};
+  }
 
   /// The engine's, or that of the user's kernel.
   [[nodiscard]] std::string name() const { return is_users() ? kernel : to_string(engine); }

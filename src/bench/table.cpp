@@ -23,8 +23,10 @@ struct Column {
   bool is_name = false;  ///< Aligned to the left.
 };
 
+/// A simple kernel's share of the ceiling is far below 1%, and still worth a digit.
 std::string percent(double share) {
-  return fmt::format("{:.{}f}%", 100 * share, share > 0 && share < 0.01 ? 1 : 0);
+  const bool is_tiny = share > 1e-6 && share < 0.01;
+  return is_tiny ? fmt::format("{:.1g}%", 100 * share) : fmt::format("{:.0f}%", 100 * share);
 }
 
 std::string threads_cell(Row row) {

@@ -90,9 +90,9 @@ void add_serial_kernels(const BenchResults& results, std::vector<std::string>& d
     unsigned most_given = 0;
     unsigned most_used = 0;
     for (const MeasuredRow& row : results.rows) {
-      if (row.kernel != kernel.name || !row.is_timed()) continue;
+      if (row.kernel != kernel.name) continue;
       most_given = std::max(most_given, row.threads);
-      most_used = std::max(most_used, row.threads_used);
+      most_used = std::max(most_used, row.is_timed() ? row.threads_used : row.threads);
     }
     if (most_used != 1 || most_given == 1) continue;
     doubts.push_back(fmt::format("{} ran on one thread in every row{}", escape_name(kernel.name),

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <map>
 #include <optional>
 #include <set>
 #include <utility>
@@ -150,14 +151,23 @@ class SuiteRun {
     return std::nullopt;
   }
 
+  /// The reference's answers for the large boards are kept, since they take most of its time.
+  std::optional<Failure> judge(const Subject& subject, const Case& entry, const Trial& trial) {
+    const Checker checker(subject, settings_);
+    if (!entry.is_large || subject.single_generation) return checker.check(trial);
+    if (!expected_.contains(&entry)) expected_[&entry] = settings_.expected(trial);
+    return checker.check(trial, expected_[&entry]);
+  }
+
   std::optional<Findings> check(const Job& job, const Trial& trial, bool probes) {
     const Subject plain = timed(subjects_.plain(job.threads));
-    std::optional<Failure> failure = Checker(plain, settings_).check(trial);
+    std::optional<Failure> failure = judge(plain, *job.entry, trial);
     // A wrong cell may come from a stray read, which is then the more useful thing to name.
     if (failure ? failure->cell && subjects_.probing : probes) {
       const Subject probing = subjects_.probing(job.threads);
       const Checker checker(probing, settings_);
-      std::optional<Failure> stray = checker.check(failure ? failure->trial : trial);
+      std::optional<Failure> stray =
+          failure ? checker.check(failure->trial) : judge(probing, *job.entry, trial);
       if (stray && (!failure || stray->answer.fault == Fault::stray_read)) {
         if (failure) stray->lead_in = failure->lead_in;
         return investigate(checker, *job.entry, std::move(*stray));
@@ -211,6 +221,7 @@ class SuiteRun {
   std::vector<unsigned> counts_;
   std::vector<Job> jobs_;
   std::set<std::pair<const Case*, unsigned>> passed_;
+  std::map<const Case*, Grid> expected_;
   std::optional<double> seconds_per_update_;
   std::uint64_t runs_ = 0;
 };

@@ -97,16 +97,17 @@ TEST_F(OpenMp, CallablesGetEachCountHereAndInAForkOfAProcessThatHasUsedOpenMp) {
   };
   const auto max_threads = reinterpret_cast<int (*)()>(dlsym(handle, "omp_get_max_threads"));
   const int before = max_threads();
-  auto options = VerifyOptions().add_size(9, 7).set_max_generations(1);
+  auto options = VerifyOptions().add_size(9, 7).set_shrinking(false);
+  auto one_board = VerifyOptions().add_board(Pattern::soup(9, 7, 0.4)).set_threads({1, 3});
   for (const bool isolated : {false, true}) {
-    options.set_isolated(isolated);
-    EXPECT_TRUE(tilelife::verify(function("life_step"), options));
-    const Verdict verdict = tilelife::verify(function("drops_remainder"), options);
+    EXPECT_TRUE(tilelife::verify(function("life_step"), one_board.set_isolated(isolated)));
+    const Verdict verdict =
+        tilelife::verify(function("drops_remainder"), options.set_isolated(isolated));
     EXPECT_EQ(verdict.fault(), Fault::unwritten_cell) << verdict;
     EXPECT_EQ(verdict.threads(), 2U);
     EXPECT_EQ(max_threads(), before);
   }
-  EXPECT_TRUE(verify_library(library, "life_step", options));
+  EXPECT_TRUE(verify_library(library, "life_step", one_board));
 }
 
 TEST_F(OpenMp, BenchAddsARowForEachFunctionSizeAndCount) {

@@ -67,7 +67,8 @@ def bench(
 
     A function's rows have its name, or its key in a mapping. The options and their defaults are
     those of `tilelife bench`. An Exception fails only that row. With `isolated` the functions run
-    in a forked process, so that the same holds for a crash or a hang.
+    in a forked process, so that the same holds for a crash or a hang. The timings include
+    copying the board for each call, as `verify` does.
     """
     if isinstance(kernels, Mapping):
         named = list(kernels.items())
