@@ -13,6 +13,13 @@ namespace tilelife {
 namespace detail {
 namespace {
 
+/// After a few short calls an engine may change its layout, which should not happen in a timing.
+int count_warm_ups(const BenchSettings& settings) noexcept {
+  const bool has_short_calls =
+      settings.step != 0 || (settings.generations != 0 && settings.generations < 64);
+  return has_short_calls ? 4 : 1;
+}
+
 void measure_engine_row(const Study& study, MeasuredRow& row) {
   row.ceiling = measure_ceiling(kernels_for(row.isa));
   const Pattern soup = study.soup_of(row.size, row.rule);
@@ -27,9 +34,11 @@ void measure_engine_row(const Study& study, MeasuredRow& row) {
     row.comparable_digest = brief.digest();
   }
   Universe universe(soup, study.options_for(row));
-  // Progress is reported once for each trip over the board.
-  advance(universe, row.generations, [&](std::uint64_t /*generation*/) { ++row.passes; });
-  row.digest = universe.digest();
+  for (int run = 0; run < count_warm_ups(study.settings()); ++run) {
+    row.passes = 0;  // Progress is reported once for each trip over the board.
+    advance(universe, row.generations, [&](std::uint64_t /*generation*/) { ++row.passes; });
+    if (run == 0) row.digest = universe.digest();
+  }
   row.timings.resize(study.settings().repeats);
   for (double& seconds : row.timings) {
     seconds = seconds_for([&] { advance(universe, row.generations); });

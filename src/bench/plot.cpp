@@ -244,8 +244,11 @@ class StudyFigure {
     speed.guides = {{"ceiling"}};
     speedup.guides = {{"ideal"}};
     efficiency.guides = {{"", {{1.0 * fewest, 100}}}};
+    const auto working = [&](unsigned threads) -> double {
+      return std::min(threads, std::max(studies_.front().processors, studies_.back().processors));
+    };
     for (const unsigned threads : threads_) {
-      speedup.guides[0].points.push_back({1.0 * threads, 1.0 * threads / fewest});
+      speedup.guides[0].points.push_back({1.0 * threads, working(threads) / working(fewest)});
     }
     for (const unsigned threads : studies_.front().threads) {
       speed.guides[0].points.push_back({1.0 * threads, studies_.front().roof(threads)});

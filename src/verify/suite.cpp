@@ -235,7 +235,7 @@ class Suite {
     }
     const Int128 area = Int128{size.width} * size.height;
     const auto has_size = [&](const Case& entry) { return entry.size == size; };
-    if (area < kSmallestLargeBoard || area > 2 * cells || std::ranges::any_of(cases_, has_size)) {
+    if (area < kSmallestLargeBoard || area / 2 > cells || std::ranges::any_of(cases_, has_size)) {
       return;
     }
     add_soup(size, generations);
