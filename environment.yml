@@ -13,9 +13,11 @@ dependencies:
   - ninja
   # The library
   - fmt >=9
+  - libhwloc
   - libhwy >=1.0.3
   - nlohmann_json
   - tbb-devel >=2021
+  - xbyak
   - zlib
   # The program
   - cli11 >=2

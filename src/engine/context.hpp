@@ -1,9 +1,12 @@
 #pragma once
 
 #include "base/memory_cap.hpp"
+#include "engine/kernel_rules.hpp"
+#include "engine/shortcuts.hpp"
 #include "kernel/kernels.hpp"
 #include "parallel/executor.hpp"
 #include "parallel/stop_token.hpp"
+#include "rule/rule_table.hpp"
 #include "tilelife/options.hpp"
 #include "tilelife/rule.hpp"
 #include "tilelife/topology.hpp"
@@ -16,27 +19,29 @@ struct Context {
   /// For arrays, whose size changes from call to call. Errors: those of kernels_for.
   Context(const Rule& chosen_rule, Boundary boundary, const Options& chosen_options)
       : rule(chosen_rule),
-        kernel_rule(chosen_rule),
         torus(boundary == Boundary::torus),
         options(chosen_options),
         kernels(kernels_for(options.isa())),
         cap(options.max_memory()),
-        executor(options) {}
+        executor(options),
+        kernel_rules(rule, {kernels.lanes, &executor, !Shortcuts::are_on(options)}) {}
 
   Context(const Rule& chosen_rule, const Topology& space, const Options& chosen_options)
       : Context(chosen_rule, is_twisted(space) ? Boundary::dead : space.boundary(),
                 chosen_options) {
     topology = space;
+    if (!space.is_bounded() && rule.next_state(0)) {
+      kernel_rules.set(rule_over_background(rule, 0), rule_over_background(rule, 1));
+    }
   }
 
   void set_rule(const Rule& next) noexcept {
     if (next == rule) return;
     rule = next;
-    kernel_rule = KernelRule(next);
+    kernel_rules.set(next, next);
   }
 
   Rule rule;
-  KernelRule kernel_rule;
   Topology topology;  ///< Not set for arrays.
 
   /// Whether the kernels wrap round. They take twisted edges for dead ones, which engines mend.
@@ -46,6 +51,10 @@ struct Context {
   const Kernels& kernels;
   MemoryCap cap;
   Executor executor;
+
+  /// On an unbounded board, these step the cells that differ from the background.
+  KernelRules kernel_rules;
+  const KernelRule& kernel_rule = kernel_rules.even();
 };
 
 }  // namespace tilelife::detail

@@ -10,10 +10,15 @@
 #include "cells/bitmap.hpp"
 #include "cells/queries.hpp"
 #include "cells/view_access.hpp"
+#include "engine/packed/strided_board.hpp"
+#include "kernel/compiled/adaptive_rule.hpp"
 #include "kernel/model_kernels.hpp"
+#include "kernel/model_walks.hpp"
 #include "platform/buffer.hpp"
+#include "rule/rules_to_compile.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
+#include "support/process.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -107,6 +112,22 @@ Cells by_direct(const detail::Kernels& kernels, Grid grid, const KernelRule& rul
   return grid.cells;
 }
 
+Cells by_strided(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
+  const std::size_t pitch = detail::ceil_div(grid.width, 64);
+  std::vector<std::uint64_t> words(pitch * grid.height);
+  const CellView bits(words.data(), CellType::bit_little, grid.width, grid.height, 1,
+                      static_cast<std::ptrdiff_t>(8 * pitch));
+  Pattern(ConstCellView(grid.cells.data(), grid.width, grid.height)).read({}, bits);
+  const detail::StridedLayout layout(grid.width, grid.height, kernels.lanes);
+  detail::StridedBoard in(layout, kernels);
+  const detail::StridedBoard out(layout, kernels);
+  in.write(in.extent(), words.data(), pitch);
+  in.fill_ghosts(true);
+  kernels.step_strided(layout, {in.stored_row(0), out.stored_row(0), layout.rows, true}, rule);
+  out.read(out.extent(), words.data(), pitch);
+  return matrix_of(Pattern(bits));
+}
+
 Cells by_bytes(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
   Cells next(grid.cells.size());
   std::mt19937 random(1);
@@ -127,6 +148,14 @@ Cells by_bytes(const detail::Kernels& kernels, Grid grid, const KernelRule& rule
   return next;
 }
 
+/// With machine code, where it can be generated for these kernels.
+detail::AdaptiveRule compiled_for(const detail::Kernels& kernels, const Rule& rule) {
+  detail::AdaptiveRule compiled(rule);
+  compiled.expect_work(0, kernels.lanes, /*at_any_cost=*/true);
+  EXPECT_EQ(compiled.walks != nullptr, kernels.isa.starts_with("avx") && rule != Rule());
+  return compiled;
+}
+
 template <class Step>
 void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Step& step) {
   // Life has a circuit of its own. The next two rules are each other's opposite in every count.
@@ -141,6 +170,11 @@ void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Ste
       for (const detail::Kernels& kernels : all) {
         ASSERT_TRUE(step(kernels, grid, KernelRule(rule)) == expected)
             << kernels.isa << ", " << to_string(rule) << ", variant " << variant;
+      }
+      for (const detail::Kernels* kernels : detail::usable_kernels()) {
+        const detail::AdaptiveRule compiled = compiled_for(*kernels, rule);
+        ASSERT_TRUE(compiled.walks == nullptr || step(*kernels, grid, compiled) == expected)
+            << kernels->isa << ", compiled " << to_string(rule) << ", variant " << variant;
       }
     }
   }
@@ -189,6 +223,44 @@ TEST(Kernels, TheTableCircuitRunsRandomMapsOfEachNeighbourhood) {
     for (const detail::Kernels* kernels : detail::usable_kernels()) {
       EXPECT_EQ(by_narrow(*kernels, grid, KernelRule(rule)), expected) << kernels->isa << seed;
     }
+  }
+}
+
+Grid soup_grid(std::size_t width, std::size_t height) {
+  return {width, height, matrix_of(Pattern::soup(width, height, 0.5, width))};
+}
+
+TEST(Kernels, EveryKindOfCompiledRuleRunsInEveryKernel) {
+  const Grid wide = soup_grid(4096, 14);
+  const Grid ragged = soup_grid(1095, 20);
+  const Grid tall = soup_grid(150, 304);  // Its edges are staged in two parts.
+  for (const Rule& rule : rules_to_compile(60)) {
+    const Cells next_wide = wide.by_reference(rule);
+    const Cells next_ragged = ragged.by_reference(rule);
+    for (const detail::Kernels* kernels : detail::usable_kernels()) {
+      SCOPED_TRACE(std::string(kernels->isa) + ", " + to_string(rule));
+      const detail::AdaptiveRule compiled = compiled_for(*kernels, rule);
+      if (compiled.walks == nullptr) continue;
+      ASSERT_TRUE(by_sliced(*kernels, wide, compiled) == next_wide);
+      ASSERT_TRUE(by_narrow(*kernels, ragged, compiled) == next_ragged);
+      ASSERT_TRUE(by_direct(*kernels, ragged, compiled) == next_ragged);
+      ASSERT_TRUE(by_strided(*kernels, tall, compiled) == tall.by_reference(rule));
+    }
+  }
+}
+
+TEST(Kernels, TheCodeForAvx512RunsOnTheModelOnceDisassembled) {
+  if (!ModelWalks::is_possible()) GTEST_SKIP() << "this build generates no code";
+  TILELIFE_NEED_PROGRAM("objdump");
+  const Grid wide = soup_grid(4096, 10);
+  const Grid ragged = soup_grid(150, 90);
+  for (const Rule& rule : rules_to_compile(20)) {
+    const ModelWalks model(rule);
+    ASSERT_TRUE(by_sliced(model_kernels(), wide, model.rule) == wide.by_reference(rule))
+        << to_string(rule);
+    ASSERT_TRUE(by_narrow(model_kernels(), ragged, model.rule) == ragged.by_reference(rule))
+        << to_string(rule);
+    ASSERT_GT(model.calls(), 0U);
   }
 }
 
