@@ -103,9 +103,9 @@ Json circumstances_of(const BenchResults& results) {
             {"numa_nodes", results.topology.numa_nodes},
             {"cores", results.topology.cores},
             {"hardware_threads", results.topology.hardware_threads},
-            {"l1", results.caches[0]},
-            {"l2", results.caches[1]},
-            {"l3", results.caches[2]}}},
+            {"l1", results.topology.caches[0]},
+            {"l2", results.topology.caches[1]},
+            {"l3", results.topology.caches[2]}}},
           {"baseline", results.baseline ? Json(results.baseline->description) : Json()},
           {"ok", find_failures(results.rows).empty()},
           {"warnings", find_warnings(results)}};

@@ -8,7 +8,6 @@
 
 #include "base/rect.hpp"
 #include "bench/settings.hpp"
-#include "platform/host.hpp"
 
 namespace tilelife::detail {
 
@@ -48,6 +47,15 @@ struct Baseline {
   bool has_same_boundary = true;
 };
 
+/// Of the whole machine, whatever the study may use. What is not known is 0.
+struct MachineTopology {
+  unsigned sockets = 0;
+  unsigned numa_nodes = 0;
+  unsigned cores = 0;
+  unsigned hardware_threads = 0;
+  std::array<std::uint64_t, 3> caches{};
+};
+
 struct BenchResults {
   BenchSettings settings;
   std::string version;
@@ -57,7 +65,6 @@ struct BenchResults {
   std::string date;
   std::string host;
   MachineTopology topology;
-  std::array<std::uint64_t, 3> caches{};
   double other_load = 0;
   bool bandwidth_is_cached = false;
   bool mpi_forbids_threads = false;

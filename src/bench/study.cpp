@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <thread>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -14,6 +15,7 @@
 #include "bench/probes.hpp"
 #include "cells/bitmap.hpp"
 #include "engine/engine_table.hpp"
+#include "platform/host.hpp"
 #include "tilelife/machine.hpp"
 #include "tilelife/universe.hpp"
 #include "verify/kernel_board.hpp"
@@ -53,8 +55,11 @@ Study::Study(BenchSettings settings)
   results_.processors = available_threads();
   results_.date = utc_date_and_time();
   results_.host = host_name();
-  results_.topology = read_machine_topology();
-  results_.caches = {cache_size(1), cache_size(2), cache_size(3)};
+  results_.topology = {socket_count(),
+                       numa_node_count(),
+                       core_count(),
+                       std::thread::hardware_concurrency(),
+                       {cache_size(1), cache_size(2), cache_size(3)}};
   results_.other_load = measure_other_load();
   results_.bandwidth_is_cached = cap_.bytes() < bandwidth_probe_bytes(settings_.threads.back());
 }
