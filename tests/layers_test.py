@@ -26,7 +26,7 @@ MAY_USE = {
     "diff": FOUNDATION,
     "periods": STEPPING | {"diff"},
     "verify": STEPPING,
-    "bench": STEPPING | {"io"},
+    "bench": STEPPING | {"io", "verify"},
     "mpi": STEPPING | {"io", "bench"},
     "capi": FOUNDATION | {"io"},
     "cli": {"base", "platform", "render"},

@@ -17,6 +17,10 @@
 
 namespace tilelife {
 
+namespace detail {
+struct UniverseAccess;
+}  // namespace detail
+
 /// What Universe::combine makes of one of its own cells, a, and the other's cell, b.
 enum class Operation {
   bit_and,  ///< a and b: keeps only the cells that are alive in both.
@@ -144,6 +148,7 @@ class TILELIFE_API Universe {
   [[nodiscard]] bool has_skipped_cells() const noexcept;
 
  private:
+  friend struct detail::UniverseAccess;
   struct State;
   std::unique_ptr<State> state_;
 };

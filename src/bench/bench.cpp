@@ -7,6 +7,7 @@
 #include "bench/kernel_rows.hpp"
 #include "bench/probes.hpp"
 #include "bench/study.hpp"
+#include "engine/backend.hpp"
 #include "tilelife/universe.hpp"
 
 namespace tilelife {
@@ -45,6 +46,7 @@ void measure_engine_row(const Study& study, MeasuredRow& row) {
   }
   row.final_digest = universe.digest();
   row.threads_used = universe.threads();
+  row.set_tile_used(UniverseAccess::backend(universe).largest_tile());
 }
 
 }  // namespace

@@ -55,8 +55,15 @@ class Backend {
   [[nodiscard]] virtual Engine engine() const noexcept = 0;
   [[nodiscard]] virtual unsigned threads() const noexcept { return 1; }
 
+  /// The largest tile of the last step, for the engines that update every cell in tiles.
+  [[nodiscard]] virtual Rect largest_tile() const noexcept { return {}; }
+
  protected:
   void combine_by_rows(Operation operation, const CellSet& other);
+};
+
+struct UniverseAccess {
+  [[nodiscard]] static const Backend& backend(const Universe& universe) noexcept;
 };
 
 struct BackendStart {

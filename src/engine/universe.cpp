@@ -45,6 +45,10 @@ struct Universe::State {
 Universe::Universe(const Pattern& pattern, const Options& options)
     : state_(std::make_unique<State>(detail::PatternAccess::state(pattern), options)) {}
 
+const detail::Backend& detail::UniverseAccess::backend(const Universe& universe) noexcept {
+  return *universe.state_->backend;
+}
+
 Universe::Universe(Universe&& other) noexcept = default;
 Universe& Universe::operator=(Universe&& other) noexcept = default;
 Universe::~Universe() = default;

@@ -58,6 +58,7 @@ void time_team(const Communicator& team, const Study& study, MeasuredRow& row,
   if (const PackedCore* const block = board.block()) {
     row.passes = static_cast<double>(block->passes_run());
     row.threads_used = block->threads();
+    row.set_tile_used(block->largest_tile());
   }
 
   const double waited_before = board.wait_seconds();

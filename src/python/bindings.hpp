@@ -21,6 +21,7 @@ inline py::str decoded(std::string_view message) {
   return py::bytes(message).attr("decode")("utf-8", "backslashreplace");
 }
 
+void bind_bench(py::module_& module);
 void bind_verify(py::module_& module);
 
 }  // namespace tilelife::python

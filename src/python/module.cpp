@@ -284,6 +284,7 @@ PYBIND11_MODULE(_core, module) {
   bind_pattern(module);
   bind_universe(module);
   bind_verify(module);
+  bind_bench(module);
   module.def("step", step_array);
   module.def("step_block", step_block);
   module.def("load", load_file);

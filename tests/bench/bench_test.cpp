@@ -68,6 +68,22 @@ TEST(Bench, SweepsRulesAndPassDepthsAndRecordsTheDepthThatRan) {
   }
 }
 
+TEST(Bench, RecordsTheTileSizeThatRan) {
+  const BenchReport report =
+      bench(quick()
+                .set_sizes({{2000, 40}})
+                .set_threads({1})
+                .set_engines({Engine::packed, Engine::bytes, Engine::reference})
+                .set_tile_sizes({{500, 10}}));
+  EXPECT_EQ(report.details(0).tile_size_used, (Size{512, 10}));  // Strips are multiples of 512.
+  EXPECT_EQ(report.details(1).tile_size_used.height, 10U);
+  EXPECT_EQ(report.details(2).tile_size_used, Size{});
+  for (const std::uint64_t step : {0, 1}) {
+    const BenchReport whole = bench(quick().set_sizes({{600, 40}}).set_threads({1}).set_step(step));
+    EXPECT_EQ(whole.details(0).tile_size_used, (Size{600, 40}));
+  }
+}
+
 TEST(Bench, WeakScalingGrowsTheBoardWithTheThreads) {
   const BenchReport report =
       bench(quick().set_weak(true).set_sizes({{64, 10}}).set_threads({1, 4}));

@@ -94,6 +94,7 @@ class BytesBackend final : public CellSetBackend, private CellSet {
   }
   [[nodiscard]] Engine engine() const noexcept override { return Engine::bytes; }
   [[nodiscard]] unsigned threads() const noexcept override { return pass_.threads(); }
+  [[nodiscard]] Rect largest_tile() const noexcept override { return pass_.tiles()[0]; }
 
  private:
   [[nodiscard]] const CellSet& cells() const noexcept override { return *this; }

@@ -22,6 +22,9 @@ class DirectPass {
   [[nodiscard]] bool suits(std::uint64_t generations) const noexcept;
 
   [[nodiscard]] unsigned threads() const noexcept { return threads_; }
+  [[nodiscard]] Rect largest_tile() const noexcept {
+    return {0, 0, board_.right, ceil_div(board_.bottom, bands_)};
+  }
 
   /// Returns false, leaving `to` useless, if a stop request cut the pass short.
   bool run(const Bitmap& from, Bitmap& to, const PassPosition& position, StopToken stop) const;

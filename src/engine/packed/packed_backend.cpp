@@ -124,6 +124,9 @@ class PackedBackend final : public Backend {
   [[nodiscard]] unsigned threads() const noexcept override {
     return strided_ ? strided_->threads() : core_.threads();
   }
+  [[nodiscard]] Rect largest_tile() const noexcept override {
+    return strided_ ? strided_->largest_tile() : core_.largest_tile();
+  }
 
  private:
   [[nodiscard]] const CellSet& cells() const noexcept {

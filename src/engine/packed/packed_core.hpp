@@ -75,6 +75,9 @@ class PackedCore {
   [[nodiscard]] unsigned threads() const noexcept {
     return direct_ ? direct_->threads() : runner_.threads();
   }
+  [[nodiscard]] Rect largest_tile() const noexcept {
+    return direct_ ? direct_->largest_tile() : runner_.tiling().largest_tile();
+  }
   [[nodiscard]] std::uint64_t passes_run() const noexcept { return passes_run_; }
 
  private:

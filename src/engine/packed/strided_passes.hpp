@@ -44,6 +44,12 @@ class StridedPasses {
 
   [[nodiscard]] unsigned threads() const noexcept { return threads_; }
 
+  /// A task's rows need not be adjacent on the board, but are as many as this rectangle has.
+  [[nodiscard]] Rect largest_tile() const noexcept {
+    const Rect all = front_->extent();
+    return {0, 0, all.right, ceil_div(all.bottom, static_cast<std::int64_t>(tasks_))};
+  }
+
  private:
   void own_spare();
 

@@ -6,18 +6,21 @@ Arrays are indexed `[y, x]`, and any nonzero element is alive. Elsewhere x comes
 from . import _core
 from ._arguments import LimitError
 from ._arrays import step
+from ._bench import BenchReport, bench
 from ._bits import Bits
 from ._cells import Box, Pattern, Universe
 from ._files import load, save
 from ._verify import Verdict, verify
 
 __all__ = [
+    "BenchReport",
     "Bits",
     "Box",
     "LimitError",
     "Pattern",
     "Universe",
     "Verdict",
+    "bench",
     "load",
     "save",
     "step",

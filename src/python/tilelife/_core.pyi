@@ -1,5 +1,5 @@
-from collections.abc import Callable
-from typing import Any, overload
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias, overload
 
 from numpy.typing import NDArray
 
@@ -99,15 +99,27 @@ def load(
 def save(
     path: bytes, format: str, inverted: bool, warnings: list[str], pattern: Pattern, /
 ) -> None: ...
+
+_Kernel: TypeAlias = Callable[[bytearray, int, int, int, int], NDArray[Any] | str]
+
 def verify(
-    kernel: Callable[[bytearray, int, int], NDArray[Any] | str],
-    rule: Rule,
-    boundary: str,
-    seed: int,
-    min_size: tuple[int, int],
-    max_size: tuple[int, int] | None,
-    size_multiple: tuple[int, int],
-    square: bool,
-    max_generations: int,
+    kernel: _Kernel,
+    takes_generations: bool,
+    options: Mapping[str, object],
+    progress: Callable[[int, int], object],
     /,
-) -> tuple[str, str, str, Pattern, int, tuple[int, int] | None, bool | None, bool | None]: ...
+) -> tuple[str, str, str, Pattern, int, tuple[int, int] | None, bool | None, bool | None, int]: ...
+
+class BenchFormat:
+    table: BenchFormat
+    csv: BenchFormat
+    json: BenchFormat
+    svg: BenchFormat
+
+class BenchReport:
+    def text(self, format: BenchFormat, /) -> str: ...
+    def save(self, path: bytes, format: BenchFormat, /) -> None: ...
+
+def bench(
+    kernels: Sequence[tuple[str, _Kernel]], options: Mapping[str, object], /
+) -> BenchReport: ...
