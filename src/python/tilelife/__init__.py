@@ -6,6 +6,7 @@ Arrays are indexed `[y, x]`, and any nonzero element is alive. Elsewhere x comes
 from . import _core
 from ._arguments import LimitError
 from ._arrays import step
+from ._bench import BenchReport, bench
 from ._bits import Bits
 from ._cells import Box, Pattern, Universe
 from ._files import load, save
@@ -13,6 +14,7 @@ from ._studies import Cycle, SoupEnd, find_cycle, soups
 from ._verify import Verdict, verify
 
 __all__ = [
+    "BenchReport",
     "Bits",
     "Box",
     "Cycle",
@@ -21,6 +23,7 @@ __all__ = [
     "SoupEnd",
     "Universe",
     "Verdict",
+    "bench",
     "find_cycle",
     "load",
     "save",
