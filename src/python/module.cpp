@@ -331,6 +331,7 @@ PYBIND11_MODULE(_core, module) {
   bind_universe(module);
   bind_studies(module);
   bind_verify(module);
+  bind_bench(module);
   module.def("step", step_array);
   module.def("step_block", step_block);
   module.def("diff", diff_patterns, WithoutGil());

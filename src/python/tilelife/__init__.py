@@ -7,6 +7,7 @@ from . import _core
 from ._arguments import LimitError
 from ._arrays import step
 from ._batch import Batch
+from ._bench import BenchReport, bench
 from ._bits import Bits
 from ._cells import Box, Pattern, Universe
 from ._diff import Difference, diff
@@ -17,6 +18,7 @@ from ._verify import Verdict, verify
 
 __all__ = [
     "Batch",
+    "BenchReport",
     "Bits",
     "Box",
     "Cycle",
@@ -27,6 +29,7 @@ __all__ = [
     "SoupEnd",
     "Universe",
     "Verdict",
+    "bench",
     "diff",
     "find_cycle",
     "load",
