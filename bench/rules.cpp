@@ -22,15 +22,6 @@ Pattern soup_under(const std::string& rule, const std::string& suffix) {
 
 Options packed_on_one_thread() { return Options().set_engine(Engine::packed).set_threads(1); }
 
-void add_world(const std::string& name, const std::string& rule, const std::string& suffix) {
-  add(name, [=](benchmark::State& state) {
-    constexpr std::uint64_t kGenerations = 384;
-    Universe life(soup_under(rule, suffix), packed_on_one_thread());
-    const std::uint64_t cells = life.topology().width() * life.topology().height();
-    time_cells(state, static_cast<double>(cells * kGenerations), [&] { life.step(kGenerations); });
-  });
-}
-
 double seconds_taken(const std::function<void()>& action) {
   const auto start = std::chrono::steady_clock::now();
   action();
@@ -156,12 +147,6 @@ void add_rule_benchmarks() {
   add_family("random_map", random_tables(2, false));
   for (const char* rule : {"B3/S23", "B36/S23", "B2-a/S12"}) add_single_steps(rule);
   add("rules/scan", scan_rules);
-  for (const int side : {1024, 4096, 16384}) {
-    for (const char* form : {"T{0}", "T{0}+5,{0}", "K{0}*,{0}", "C{0}", "S{0}"}) {
-      const std::string suffix = fmt::format(fmt::runtime(form), side);
-      add_world("grids/" + suffix, "B3/S23", suffix);
-    }
-  }
   const std::vector<std::string> isas = available_isas();
   for (const std::string& isa : isas) {
     if (isa != isas.front() && isa != "avx2") continue;

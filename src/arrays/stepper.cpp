@@ -60,7 +60,8 @@ void step_in_universe(const Context& context, Boundary boundary, const ArraySurf
   from.read(board, rows);
   Universe universe(PatternAccess::make({copy, context.rule, topology, generation}),
                     Options(context.options).set_in_place(false));
-  universe.set_perturbation(context.perturbation);
+  // A mask with no cells changes nothing, and may not fit an array that is transposed or a block.
+  if (!context.perturbation.empty()) universe.set_perturbation(context.perturbation);
   universe.step(generations);
   std::fill_n(rows.data, rows.pitch * board.bottom, 0);
   copy->paint(*PatternAccess::state(universe.snapshot()).cells, board);

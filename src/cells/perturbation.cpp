@@ -5,6 +5,8 @@
 
 #include "base/copy_on_write.hpp"
 #include "base/fail.hpp"
+#include "cells/pattern_state.hpp"
+#include "cells/queries.hpp"
 
 namespace tilelife {
 namespace {
@@ -13,6 +15,11 @@ double checked_probability(double probability, std::string_view name) {
   if (probability >= 0 && probability <= 1) return probability + 0.0;  // Never -0.
   detail::fail(ErrorKind::bad_input, "the {} probability must be from 0 to 1, but is {}", name,
                probability);
+}
+
+bool has_live_cells(const Pattern& mask) {
+  require_expandable(*detail::PatternAccess::state(mask).cells, detail::MemoryCap());
+  return mask.bounds().has_value();
 }
 
 template <class Values>
@@ -62,7 +69,7 @@ Perturbation& Perturbation::set_noise_seed(std::uint64_t seed) {
 }
 
 Perturbation& Perturbation::set_keep_dead(const Pattern& mask) {
-  const bool has_cells = mask.bounds().has_value();
+  const bool has_cells = has_live_cells(mask);
   Values& edited = detail::edit(values_);
   edited.dead = mask;
   edited.has_dead = has_cells;
@@ -70,7 +77,7 @@ Perturbation& Perturbation::set_keep_dead(const Pattern& mask) {
 }
 
 Perturbation& Perturbation::set_keep_alive(const Pattern& mask) {
-  const bool has_cells = mask.bounds().has_value();
+  const bool has_cells = has_live_cells(mask);
   Values& edited = detail::edit(values_);
   edited.alive = mask;
   edited.has_alive = has_cells;

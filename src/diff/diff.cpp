@@ -12,7 +12,7 @@
 #include "base/text.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
-#include "diff/tally.hpp"
+#include "cells/tally.hpp"
 
 namespace tilelife {
 namespace {

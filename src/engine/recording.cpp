@@ -2,6 +2,8 @@
 
 #include "base/fail.hpp"
 #include "base/integers.hpp"
+#include "base/memory_cap.hpp"
+#include "cells/bitmap.hpp"
 #include "tilelife/universe.hpp"
 
 namespace tilelife {
@@ -26,6 +28,12 @@ std::size_t Universe::record(std::uint64_t generations, std::uint64_t every, con
   }
 
   const bool counts_changes = series.births != nullptr || series.deaths != nullptr;
+  if (counts_changes && options().in_place()) {
+    const detail::Rect board = detail::cells_of(topology());
+    detail::MemoryCap(options().max_memory())
+        .require(2 * detail::Bitmap::bytes_needed(board.right, board.bottom),
+                 "the board with the copy that births and deaths are counted from");
+  }
   for (std::size_t row = 0; row < rows; ++row) {
     std::uint64_t births = 0;
     std::uint64_t deaths = 0;

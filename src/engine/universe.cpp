@@ -6,6 +6,7 @@
 #include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
+#include "cells/tally.hpp"
 #include "cells/view_access.hpp"
 #include "engine/backend.hpp"
 #include "engine/counts.hpp"
@@ -47,6 +48,18 @@ struct Universe::State {
     cells.combine(Operation::and_not,
                   *detail::PatternAccess::state(context.perturbation.keep_dead()).cells);
     cells.place(*detail::PatternAccess::state(context.perturbation.keep_alive()).cells);
+  }
+
+  /// Two quadtrees are compared without expanding either.
+  [[nodiscard]] Count distance(const detail::CellSet& other) const {
+    if (other.as_quadtree() != nullptr) {
+      if (const auto own = backend->borrow(); own->as_quadtree() != nullptr) {
+        const detail::Tally tally = tally_trees(*own, other, 0);
+        return detail::to_count(tally.only_in_a + tally.only_in_b);
+      }
+      require_expandable_tree(other, context.cap);
+    }
+    return detail::to_count(backend->distance(other));
   }
 
   std::uint64_t generation;
@@ -193,15 +206,13 @@ void Universe::combine(Operation operation, const Universe& other, std::optional
 Count Universe::distance(const Pattern& other) const {
   const detail::CellSet& cells = *detail::PatternAccess::state(other).cells;
   state_->require_same_size(other.topology(), "");
-  require_expandable(cells, state_->context.cap);
-  return detail::to_count(state_->backend->distance(cells));
+  if (cells.as_quadtree() == nullptr) require_expandable(cells, state_->context.cap);
+  return state_->distance(cells);
 }
 
 Count Universe::distance(const Universe& other) const {
   state_->require_same_size(other.topology(), "");
-  const std::shared_ptr<const detail::CellSet> cells = other.state_->backend->borrow();
-  require_expandable_tree(*cells, state_->context.cap);
-  return detail::to_count(state_->backend->distance(*cells));
+  return state_->distance(*other.state_->backend->borrow());
 }
 
 void Universe::count_blocks(Point origin, std::uint64_t side, CellView out) const {

@@ -294,6 +294,38 @@ TEST(Columns, AResumedRunContinuesThemAndRefusesOthers) {
   EXPECT_TRUE(failed_with(run_to("30", "other", "births"), 2, "must start with generation"));
 }
 
+TEST(Columns, ChangesAreCountedOnAHugeTreeAndWithinTheMemoryCap) {
+  // The gun has 10^10 gliders by then, each of which gains and loses two cells in every step.
+  const std::string gun =
+      "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$"
+      "11bo3bo$12b2o!";
+  const auto last_births = [&](const std::string& generations, const std::string& engine) {
+    const std::string rows =
+        run_tilelife({"run", "-", "-g", generations, "--every", generations, "--stats", "-",
+                      "--columns", "births", "--engine", engine},
+                     gun)
+            .out;
+    return std::stoull(rows.substr(rows.find("\n0\n") + 3));
+  };
+  EXPECT_EQ(last_births("300000000300", "hashlife"),
+            last_births("300", "reference") + 20'000'000'000);
+  EXPECT_TRUE(failed_with(
+      run_tilelife({"run", "--random", "0.5", "--size", "8192", "--in-place", "--max-memory", "13M",
+                    "--threads", "1", "--stats", "-", "--columns", "births"}),
+      2, "births and deaths are counted from"));
+}
+
+TEST(Stats, DoNotReplaceAMask) {
+  const TempDir dir;
+  const std::string mask = dir.write("mask.csv", "0,1\n0,0\n");
+  EXPECT_TRUE(failed_with(
+      run_tilelife({"run", "--random", "0.5", "--size", "2", "--keep-dead", mask, "--stats", mask}),
+      2, "same file"));
+  EXPECT_TRUE(
+      failed_with(run_tilelife({"bench", "--baseline", mask, "--csv", mask}), 2, "also an input"));
+  EXPECT_EQ(read_file(mask), "0,1\n0,0\n");
+}
+
 TEST(Columns, MistakesAreNamedAndLeaveTheOldFile) {
   const TempDir dir;
   const std::string path = dir.write("stats.csv", "old");

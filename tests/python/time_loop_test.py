@@ -1,5 +1,7 @@
 """What a simulation does between steps, against Life in NumPy."""
 
+import copy
+
 import numpy as np
 import pytest
 from plain import future, soup
@@ -106,3 +108,15 @@ def test_mistakes_are_named_and_change_nothing():
         with pytest.raises(ValueError, match=cause):
             mistake()
     assert life.snapshot() == tilelife.Pattern(cells)
+
+
+def test_masks_at_the_extremes_and_copies_of_a_batch():
+    cells = np.asfortranarray(soup(20, 30))
+    nothing = tilelife.Perturbation(keep_dead=np.zeros((20, 30)))
+    assert np.array_equal(
+        tilelife.step(cells, 2, engine="bytes", perturbation=nothing), future(cells, 2)
+    )
+    with pytest.raises(tilelife.LimitError):
+        tilelife.Perturbation(keep_dead=tilelife.Pattern.soup(10**8, 10**8, 0.5))
+    with pytest.raises(TypeError, match="cannot be copied"):
+        copy.copy(tilelife.Batch([cells]))

@@ -94,7 +94,10 @@ void check_study_output(const Arguments& arguments) {
   if (plot && !plot->ends_with(".svg"))
     refuse("--plot writes SVG, so name a file that ends in .svg");
   for (const std::optional<std::string>& path : {csv, plot}) {
-    if (path && path != "-") require_writable(*path);
+    if (!path || path == "-") continue;
+    if (is_the_input(*path, arguments))
+      refuse("{} is also an input; name another file", escape_name(*path));
+    require_writable(*path);
   }
 }
 

@@ -99,7 +99,10 @@ class Run final : private Simulation {
     const std::uint64_t had = population().low();
     const bool goes_on = step(1, stop, progress);
     if (generation() == last) {
-      const std::uint64_t changed = universe_->distance(before).low();
+      const Count distance = universe_->distance(before);
+      if (distance > std::uint64_t{1} << 62)
+        throw Error(ErrorKind::limit, "there are too many births and deaths to count");
+      const std::uint64_t changed = distance.low();
       const std::uint64_t births = (changed + population().low() - had) / 2;
       changes_ = {births, changed - births};
       changes_at_ = last;
@@ -139,6 +142,9 @@ class Run final : private Simulation {
   /// A signal may cut this and search() short; see stop_signal().
   void run_straight(StopRequest& stop) {
     const std::uint64_t from = generation();
+    // Recording no generations checks that the memory cap has room for the one before.
+    if (std::uint64_t births = 0; series_.has_changes())
+      universe_->record(0, 1, {.rows = 1, .births = &births});
     std::vector<Event> events;
     // First, so that the series never lags behind the checkpoint.
     if (series_.wanted()) events.push_back(series_.begin(first_, last_));

@@ -19,6 +19,9 @@ bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b
 }
 
 bool is_the_input(const std::string& path, const Arguments& arguments) {
+  for (const char* const name : {"--keep-dead", "--keep-alive", "--baseline", "--lib"}) {
+    if (arguments.has(name) && is_same_file(path, *arguments.text(name))) return true;
+  }
   const std::optional<std::string> input = arguments.text("FILE");
   if (input != "-") return input && is_same_file(path, *input);
   std::error_code error;

@@ -12,7 +12,8 @@ namespace tilelife::cli {
 /// Also where the file does not exist yet.
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
-/// Whether writing to `path` would replace the command's input, which may be standard input.
+/// Whether writing to `path` would replace one of the command's inputs, such as a mask or standard
+/// input.
 bool is_the_input(const std::string& path, const Arguments& arguments);
 
 /// Changes nothing. Errors: write_failed.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -155,6 +155,9 @@ class Batch:
         if copy is False:
             raise ValueError("the cells are packed, so an array of them is always a copy")
         return self.read().astype(np.uint8 if dtype is None else dtype, copy=False)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Batch cannot be copied or pickled; make another from its read()")
 
     def __repr__(self) -> str:
         return f"<tilelife.Batch of shape {self._shape}, generation {self.generation}>"

@@ -1,4 +1,4 @@
-#include "diff/tally.hpp"
+#include "cells/tally.hpp"
 
 #include <bit>
 #include <optional>

@@ -22,8 +22,9 @@ Tally tally_words(const WordList& a, const WordList& b, std::size_t max_listed);
 /// Whether this is a quadtree with too many cells to compare as words.
 bool is_huge(const CellSet& cells);
 
-/// Compares each distinct pair of squares once. One of the two is huge, and the other is expanded
-/// unless it is a quadtree with the same centre. Errors: limit past the default memory cap.
+/// Compares each distinct pair of squares once. Either one is huge or both are quadtrees. The other
+/// is expanded unless it is a quadtree with the same centre. Errors: limit past the default memory
+/// cap.
 Tally tally_trees(const CellSet& a, const CellSet& b, std::size_t max_listed);
 
 }  // namespace tilelife::detail
