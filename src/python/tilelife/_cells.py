@@ -142,8 +142,7 @@ class Cells:
         return self._native.snapshot(), self._native.options()
 
     def _perturb(self, perturbation: Perturbation | None) -> None:
-        if isinstance(self, Universe) and perturbation is not None:
-            self.perturbation = perturbation
+        """Only a Universe has one."""
 
     def __copy__(self: _Self) -> _Self:  # noqa: PYI019 - Self needs Python 3.11.
         other = object.__new__(type(self))
@@ -260,6 +259,10 @@ class Universe(Cells):
         start = Pattern(cells, rule=rule, boundary=boundary, size=size, topology=topology)
         self._native = _core.Universe(start._native, options_from(engine, threads, max_memory))
         self._perturb(perturbation)
+
+    def _perturb(self, perturbation: Perturbation | None) -> None:
+        if perturbation is not None:
+            self.perturbation = perturbation
 
     @property
     def perturbation(self) -> Perturbation | None:
