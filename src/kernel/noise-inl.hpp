@@ -188,8 +188,7 @@ class NoiseWalk {
 #pragma GCC unroll 4
         for (std::size_t j = 0; j < 3; ++j) {
           compare<kThresholdsDiffer>(streams, odds_.digits[i + j], cells_of_kinds, tied, result);
-#pragma GCC unroll 4
-          for (Stream& stream : streams) stream.advance();
+          advance(streams);
         }
       }
 #pragma GCC unroll 4
@@ -228,6 +227,11 @@ class NoiseWalk {
         tied[v] = tied[v] & streams[v].a;
       });
     }
+  }
+
+  static HWY_INLINE void advance(std::array<Stream, kGroup>& streams) {
+#pragma GCC unroll 4
+    for (Stream& stream : streams) stream.advance();
   }
 
   static HWY_INLINE bool are_empty(const Group& cells) {
