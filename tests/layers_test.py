@@ -110,8 +110,8 @@ def faults():
     for path in sources:
         yield from layer_faults(path)
         yield from engine_name_faults(path)
-    for name in ("reference.cpp", "reference.hpp"):
-        allowed = r"engine/reference/reference\.hpp|tilelife/(geometry|rule|topology)\.hpp"
+    for name in ("reference.cpp", "reference.hpp", "noise.cpp", "noise.hpp"):
+        allowed = r"engine/reference/(reference|noise)\.hpp|tilelife/(geometry|rule|topology)\.hpp"
         yield from outside_faults(SOURCE / "engine/reference" / name, allowed)
     for path in (ROOT / "include/tilelife").iterdir():
         also = "|mpi.h" if path.name == "mpi.hpp" else ""

@@ -54,8 +54,9 @@ using SoupHandler =
 
 /// Gives what step_until_periodic would for the soups from `first_seed` to `last_seed`, both
 /// included. On the plane a soup runs only until it has settled, and the rest is worked out. Each
-/// thread takes one soup at a time, and an equal share of the memory cap. The results are the same
-/// for every engine and thread count. After a stop or an error, those handled have no gaps.
+/// thread takes one soup at a time, or up to 64 on a small board, and an equal share of the memory
+/// cap. The results are the same for every engine and thread count. After a stop or an error, those
+/// handled have no gaps.
 ///
 /// Errors: bad_input if the last seed is below the first; those of Universe, step_until_periodic
 /// and the callbacks, for the first seed that has one.

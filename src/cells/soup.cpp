@@ -5,25 +5,15 @@
 #include <cmath>
 
 #include "base/bits.hpp"
+#include "base/split_mix.hpp"
 
 namespace tilelife::detail {
-namespace {
-
-/// Output number `index`, from 0, of the SplitMix64 generator seeded with `key`.
-constexpr std::uint64_t draw(std::uint64_t key, std::uint64_t index) noexcept {
-  std::uint64_t z = key + (index + 1) * 0x9E3779B97F4A7C15;
-  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
-  z = (z ^ z >> 27) * 0x94D049BB133111EB;
-  return z ^ z >> 31;
-}
-
-}  // namespace
 
 Soup::Soup(std::int64_t width, std::int64_t height, double density, std::uint64_t seed) noexcept
     : extent_{0, 0, width, height},
       full_(density >= 1),
       threshold_(full_ ? 0 : static_cast<std::uint64_t>(std::ldexp(density, 64))),
-      seed_key_(draw(seed, 0)) {}
+      seed_key_(split_mix(seed, 0)) {}
 
 // Each cell has a 64-bit random number and is alive if that is below the threshold. Draw i holds
 // binary digit i, from the top, of 64 cells' numbers. Each digit settles half the cells that are
@@ -37,7 +27,7 @@ std::uint64_t Soup::word(std::uint64_t key) const noexcept {
     // Four digits between tests, because the end of this loop cannot be predicted.
     for (int i = 0; i < 4; ++i, ++index, rest <<= 1) {
       const std::uint64_t threshold_digit = 0 - (rest >> 63);
-      const std::uint64_t settled = tied & (draw(key, index) ^ threshold_digit);
+      const std::uint64_t settled = tied & (split_mix(key, index) ^ threshold_digit);
       alive |= settled & threshold_digit;
       tied ^= settled;
     }
@@ -52,11 +42,11 @@ void Soup::visit(const Rect& window, SpanVisitor visitor) const {
   const std::uint64_t end = ceil_div(static_cast<std::uint64_t>(part.right), 64);
   std::array<std::uint64_t, 256> words;
   for (std::int64_t y = part.top; y < part.bottom; ++y) {
-    const std::uint64_t row_key = draw(seed_key_, static_cast<std::uint64_t>(y));
+    const std::uint64_t row_key = split_mix(seed_key_, static_cast<std::uint64_t>(y));
     for (auto first = static_cast<std::uint64_t>(part.left / 64); first < end;
          first += words.size()) {
       const std::size_t count = std::min<std::uint64_t>(words.size(), end - first);
-      for (std::size_t i = 0; i < count; ++i) words[i] = word(draw(row_key, first + i));
+      for (std::size_t i = 0; i < count; ++i) words[i] = word(split_mix(row_key, first + i));
       words[count - 1] &= low_bits(width - 64 * (first + count - 1));
       visitor({static_cast<std::int64_t>(64 * first), y, {words.data(), count}});
     }

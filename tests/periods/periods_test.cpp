@@ -227,6 +227,21 @@ TEST(Survey, RowsAreTheReferencesInSeedOrderOnAnyThreads) {
   }
 }
 
+TEST(Survey, GroupsGiveTheReferencesRowsWhenSoupsDiffer) {
+  const auto make = [](std::uint64_t seed) {
+    const Topology board(seed < 130 ? Boundary::dead : Boundary::torus, 17, 15);
+    return soup_on(board, seed, seed % 9 == 8 ? Rule("B36/S23") : Rule()).set_generation(seed % 3);
+  };
+  const auto rows_on = [&](Engine engine) {
+    std::vector<SurveyRow> rows;
+    survey_soups(
+        make, 0, 249, 400, [&](auto... row) { rows.emplace_back(row...); },
+        Options().set_engine(engine).set_threads(2));
+    return rows;
+  };
+  EXPECT_EQ(rows_on(Engine::automatic), rows_on(Engine::reference));
+}
+
 TEST(Survey, AnErrorOrAStopLeavesNoGaps) {
   const Options options = Options().set_threads(4);
   std::uint64_t next = 0;

@@ -49,6 +49,8 @@ def find_cycle(
 
     The cells are left as they are.
     """
+    if getattr(cells, "perturbation", None) is not None:
+        raise ValueError("a period cannot be sought under noise or with fixed cells")
     most = count("max_generations", max_generations)
     options = options_from(engine, threads, max_memory)
     return _cycle_from(_core.find_cycle(native_pattern(cells), most, options))
