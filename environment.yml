@@ -19,6 +19,10 @@ dependencies:
   - tbb-devel >=2021
   - xbyak
   - zlib
+  # The gpu engine
+  - clhpp
+  - ocl-icd-system # Lets the environment's OpenCL library find the system's drivers.
+  - opencl-headers
   # The program
   - cli11 >=2
   - giflib

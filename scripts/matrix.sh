@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The parts of ./dev test --all, which need Debian 12 and one of micromamba, mamba and conda.
 
-matrix_parts=(slow threads abi sources shared flang neon conda clang packages)
+matrix_parts=(slow threads abi gpu sources shared flang neon conda clang packages)
 
 matrix_slow() {
   build batched
@@ -15,6 +15,18 @@ matrix_abi() {
   need_packages git abigail-tools
   use_ccache
   "$root/tests/package/abi_test.sh" "$root/build/abi"
+}
+
+matrix_gpu() {
+  local bin=$root/build/batched/bin
+  need_packages clang oclgrind
+  build batched --target engine_tests gpu_tests print_gpu_kernel
+  TILELIFE_GPU_KERNEL=unrolled "$bin/gpu_tests" --gtest_brief=1
+  TILELIFE_SOAK_ENGINE=gpu "$root/scripts/soak.sh" "$bin/engine_tests" 1000
+  "$root/tests/gpu/oclgrind_test.sh" "$bin/gpu_tests"
+  use_environment "$root/build/environments/sm90" "channels: [conda-forge, nodefaults]
+dependencies: [cuda-nvcc-tools=13.0, cuda-nvdisasm=13]"
+  python3 -B "$root/tests/gpu/sm90/report.py" "$bin/print_gpu_kernel" B36/S23
 }
 
 matrix_sources() {

@@ -17,7 +17,7 @@ if [[ $# -gt 1 || ! $python =~ $supported ]]; then
   echo "dev: package takes a version of Python from 3.10 up, such as 3.12" >&2 && exit 2
 fi
 
-options=(-DTILELIFE_FETCH_DEPENDENCIES=ALWAYS -DTILELIFE_BUILD_PROGRAM=ON
+options=(-DTILELIFE_FETCH_DEPENDENCIES=ALWAYS -DTILELIFE_BUILD_PROGRAM=ON -DTILELIFE_BUILD_GPU=ON
   -DCMAKE_MODULE_LINKER_FLAGS=-static-libstdc++
   "-DCMAKE_EXE_LINKER_FLAGS=-static-libstdc++ -static-libgcc")
 if is_debian_12; then
@@ -25,8 +25,8 @@ if is_debian_12; then
   mapfile -t -O ${#options[@]} options <<<"$local_copies"
 fi
 use_environment "$root/build/environments/package-$python" "channels: [conda-forge, nodefaults]
-dependencies: [auditwheel, binutils, cmake, gcc, gxx, ninja, patchelf, pip, pybind11, python=$python,
-  scikit-build-core, wheel]"
+dependencies: [auditwheel, binutils, clhpp, cmake, gcc, gxx, ninja, opencl-headers, patchelf, pip, pybind11,
+  python=$python, scikit-build-core, wheel]"
 unset CFLAGS CXXFLAGS LDFLAGS # They may name this machine's processor or libraries.
 
 work=$root/build/package-$python
@@ -46,6 +46,7 @@ auditwheel repair --plat "manylinux_2_28_$(uname -m)" --only-plat --wheel-dir "$
 name=$("$work/cmake/bin/tilelife" --version | tr ' ' -)-$(uname -m)-glibc2.28
 install -D --strip "$work/cmake/bin/tilelife" "$work/staged/$name/bin/tilelife"
 patchelf --remove-rpath "$work/staged/$name/bin/tilelife"
+install "$root/scripts/check_gpu.sh" "$work/staged/$name/bin/tilelife-check-gpu"
 install -D -m 644 "$work/cmake/tilelife.1" "$work/staged/$name/share/man/man1/tilelife.1"
 tar -czf "$packages/$name.tar.gz" -C "$work/staged" --owner=0 --group=0 "$name"
 ls "$packages"/*

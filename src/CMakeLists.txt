@@ -17,6 +17,9 @@ foreach(folder base platform rule topology cells kernel parallel engine arrays i
     bench diff periods verify capi)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/platform/program/[^/]*$")
+  if(NOT TILELIFE_BUILD_GPU)
+    list(FILTER sources EXCLUDE REGEX "/engine/gpu/[^/]*$")
+  endif()
   target_sources(tilelife_objects PRIVATE ${sources})
 endforeach()
 tilelife_lighten_sanitizers(tilelife_objects kernel/kernels.cpp kernel/register_kernels.cpp
@@ -31,6 +34,18 @@ endif()
 if(TILELIFE_BUILD_HWLOC)
   target_include_directories(tilelife_objects SYSTEM PRIVATE "${hwloc_INCLUDE_DIR}")
   set_property(SOURCE platform/hardware.cpp PROPERTY COMPILE_DEFINITIONS TILELIFE_HAS_HWLOC)
+endif()
+if(TILELIFE_BUILD_GPU)
+  foreach(name step board)
+    file(READ engine/gpu/${name}.cl ${name}_source)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS engine/gpu/${name}.cl)
+  endforeach()
+  configure_file(engine/gpu/sources.hpp.in generated/engine/gpu/sources.hpp @ONLY)
+  target_include_directories(tilelife_objects SYSTEM PRIVATE
+    "${CMAKE_CURRENT_BINARY_DIR}/generated" ${opencl_bindings_INCLUDE_DIRS})
+  set_property(SOURCE engine/gpu/opencl.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  set_property(SOURCE engine/without_gpu.cpp PROPERTY COMPILE_DEFINITIONS TILELIFE_WITHOUT_GPU)
 endif()
 set_property(SOURCE platform/machine.cpp PROPERTY COMPILE_DEFINITIONS
   TILELIFE_VERSION="${PROJECT_VERSION}"

@@ -40,6 +40,7 @@ LIBRARY_USERS = {
     "oneapi": {"parallel", "cli", "render"},
     "sanitizer": {"parallel"},
     "hwy": {"kernel"},
+    "CL": {"engine"},
     "xbyak": {"kernel"},
     "fmt": MAY_USE.keys(),
     "nlohmann": {"bench", "cli"},

@@ -21,6 +21,10 @@ TILELIFE_API std::string processor_name();
 /// The instruction sets usable here, best first. The last is always `scalar`: plain 64-bit words.
 TILELIFE_API std::vector<std::string> available_isas();
 
+/// The OpenCL devices that `gpu` can run on, GPUs first, each as `name (kind, platform)`. The kind
+/// is `GPU`, `CPU` or `accelerator`. The first call loads the OpenCL library, if there is one.
+TILELIFE_API std::vector<std::string> available_devices();
+
 /// The processors that this process may use, by its affinity mask and its cgroup's quota.
 TILELIFE_API unsigned available_threads();
 

@@ -21,6 +21,7 @@ enum class Engine {
   packed,     ///< One bit a cell, vectorised and threaded, for bounded boards.
   sparse,     ///< Packed tiles only where there is life, asleep while it is still. Any topology.
   hashlife,   ///< A quadtree that remembers what it has computed, for the infinite plane.
+  gpu,        ///< One bit a cell on an OpenCL device, for dead edges and the torus.
 };
 
 TILELIFE_API std::string to_string(Engine engine);
@@ -66,6 +67,9 @@ class TILELIFE_API Options {
   /// One of available_isas(), or empty for the best. The name is checked when the options are used.
   Options& set_isa(std::string_view isa);
 
+  /// Where `gpu` runs, as an index of available_devices(). It is checked when that engine starts.
+  Options& set_device(unsigned device);
+
   /// Work that needs more bytes than this is refused. The default is default_max_memory().
   Options& set_max_memory(std::uint64_t bytes);
 
@@ -83,6 +87,7 @@ class TILELIFE_API Options {
   [[nodiscard]] bool pinned() const noexcept;
   [[nodiscard]] Placement placement() const noexcept;
   [[nodiscard]] std::string isa() const;
+  [[nodiscard]] unsigned device() const noexcept;
   [[nodiscard]] std::uint64_t max_memory() const noexcept;
   [[nodiscard]] bool in_place() const noexcept;
   [[nodiscard]] std::uint64_t tile_width() const noexcept;

@@ -237,8 +237,8 @@ TILELIFE_API tilelife_status tilelife_universe_size(const tilelife_universe* uni
 TILELIFE_API tilelife_status tilelife_universe_digest(const tilelife_universe* universe,
                                                       uint64_t* digest);
 
-/// Writes the "rule", "boundary", "topology", "population", "engine", "isa" or "threads" as a
-/// string. It is refused if `capacity` is too small; 128 bytes suffice.
+/// Writes the "rule", "boundary", "topology", "population", "engine", "isa", "device" or "threads"
+/// as a string. It is refused if `capacity` is too small; 128 bytes suffice.
 TILELIFE_API tilelife_status tilelife_universe_describe(const tilelife_universe* universe,
                                                         const char* key, char* text,
                                                         size_t capacity);

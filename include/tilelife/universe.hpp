@@ -154,6 +154,9 @@ class TILELIFE_API Universe {
   /// one. It is `none` for an engine that does not work on bits.
   [[nodiscard]] std::string circuit() const;
 
+  /// The entry of available_devices() that holds the cells; empty unless the engine is `gpu`.
+  [[nodiscard]] std::string device() const;
+
   /// Whether `sparse` or `hashlife` has run any generation, or `auto` has jumped over periods. If
   /// so, cells times generations is not the work that was done.
   [[nodiscard]] bool has_skipped_cells() const noexcept;

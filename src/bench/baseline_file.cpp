@@ -168,7 +168,7 @@ MeasuredRow read_row(const Fields& fields, const Fields& study) {
   row.efficiency = fields.positive("efficiency");
   row.ceiling = fields.positive("ceiling");
   row.bandwidth = fields.positive("bandwidth");
-  row.bandwidth_share = fields.positive("bandwidth_share");
+  if (row.has_shares()) row.bandwidth_share = fields.positive("bandwidth_share");
   if (fields.has("comparable_digest")) row.comparable_digest = fields.digest("comparable_digest");
   return row;
 }
@@ -187,6 +187,9 @@ void add_caveats(const Fields& old, const BenchResults& study, Baseline& baselin
   }
   if (const std::string pinning = old.text("pinning"); pinning != describe_pinning(study)) {
     caveats.push_back("the baseline's pinning was " + quote(pinning));
+  }
+  if (old.has("device") && old.text("device") != study.device) {
+    caveats.push_back("the baseline's device was " + quote(old.text("device")));
   }
   const auto step = old.has("step") ? old.count<std::uint64_t>("step", 0, 0x1p62) : 0;
   if (step != settings.step) {

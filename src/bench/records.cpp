@@ -48,9 +48,9 @@ Json figures_of(const MeasuredRow& row, const BenchSettings& settings) {
                  {"speedup", timed(row.speedup)},
                  {"efficiency", timed(row.efficiency)},
                  {"ceiling", row.ceiling},
-                 {"ceiling_share", timed(row.ceiling_share)},
+                 {"ceiling_share", known_if(row.has_shares(), row.ceiling_share)},
                  {"bandwidth", row.bandwidth},
-                 {"bandwidth_share", timed(row.bandwidth_share)},
+                 {"bandwidth_share", known_if(row.has_shares(), row.bandwidth_share)},
                  {"digest", digest_of_row(row, row.digest)}};
   if (!settings.ranks.empty()) {
     fields["ranks"] = row.ranks;
@@ -95,20 +95,22 @@ Json conditions_of(const BenchResults& results) {
 }
 
 Json circumstances_of(const BenchResults& results) {
-  return {{"step", results.settings.step},
-          {"date", results.date},
-          {"host", results.host},
-          {"topology",
-           {{"sockets", results.topology.sockets},
-            {"numa_nodes", results.topology.numa_nodes},
-            {"cores", results.topology.cores},
-            {"hardware_threads", results.topology.hardware_threads},
-            {"l1", results.topology.caches[0]},
-            {"l2", results.topology.caches[1]},
-            {"l3", results.topology.caches[2]}}},
-          {"baseline", results.baseline ? Json(results.baseline->description) : Json()},
-          {"ok", find_failures(results.rows).empty()},
-          {"warnings", find_warnings(results)}};
+  Json fields = {{"step", results.settings.step},
+                 {"date", results.date},
+                 {"host", results.host},
+                 {"topology",
+                  {{"sockets", results.topology.sockets},
+                   {"numa_nodes", results.topology.numa_nodes},
+                   {"cores", results.topology.cores},
+                   {"hardware_threads", results.topology.hardware_threads},
+                   {"l1", results.topology.caches[0]},
+                   {"l2", results.topology.caches[1]},
+                   {"l3", results.topology.caches[2]}}},
+                 {"baseline", results.baseline ? Json(results.baseline->description) : Json()},
+                 {"ok", find_failures(results.rows).empty()},
+                 {"warnings", find_warnings(results)}};
+  if (!results.device.empty()) fields["device"] = results.device;
+  return fields;
 }
 
 /// A list or an object goes into one cell: `0.1 0.2`, `cores=2 l1=32768`, or `a warning | another`.

@@ -36,9 +36,10 @@ std::string describe_pinning(const BenchResults& results) {
 }
 
 std::string describe_machine(const BenchResults& results) {
-  return fmt::format("{}, {} available; tilelife {}, {}; pinning: {}", results.processor,
+  return fmt::format("{}, {} available; tilelife {}, {}; pinning: {}{}{}", results.processor,
                      results.processors, results.version, results.compiler,
-                     describe_pinning(results));
+                     describe_pinning(results),
+                     results.device.empty() ? "" : "; device: ", results.device);
 }
 
 std::string describe_workload(const BenchResults& results) {

@@ -8,6 +8,7 @@
 
 #include "base/rect.hpp"
 #include "bench/settings.hpp"
+#include "engine/engine_table.hpp"
 
 namespace tilelife::detail {
 
@@ -23,6 +24,9 @@ struct MeasuredRow : BenchRow, BenchDetails {
   std::string complaint;           ///< With a fault: what happened, and how to follow it up.
 
   [[nodiscard]] bool is_users() const noexcept { return !kernel.empty(); }
+
+  /// Whether the processor's ceiling and bandwidth are what the row is up against.
+  [[nodiscard]] bool has_shares() const { return is_timed() && !engine_info(engine).uses_device; }
   [[nodiscard]] bool is_timed() const noexcept { return fault == Fault::none; }
 
   void set_tile_used(const Rect& tile) noexcept {
@@ -61,6 +65,7 @@ struct BenchResults {
   std::string version;
   std::string compiler;
   std::string processor;
+  std::string device;  ///< Empty unless a row runs on one.
   unsigned processors = 0;
   std::string date;
   std::string host;

@@ -118,10 +118,14 @@ void Study::add_teams(MeasuredRow row) {
   }
 }
 
-void Study::settle_engine(MeasuredRow& row) const {
+void Study::settle_engine(MeasuredRow& row) {
   const Universe smallest(soup_of({1, 1}, row.rule), options_for(row).set_threads(1));
   row.engine = smallest.engine();
   row.isa = smallest.isa();
+  if (engine_info(row.engine).uses_device) {
+    results_.device = smallest.device();
+    return;  // The device's memory is checked when the board is made.
+  }
   if (!engine_info(row.engine).uses_kernels) row.tile_size = {};
   if (!engine_info(row.engine).has_packed_core) row.pass_depth = 0;
   cap_.require(
@@ -163,6 +167,7 @@ double Study::estimate_rate(const MeasuredRow& row) const {
   const std::uint64_t widest = settings_.boundary() == Boundary::sphere ? 512 : 4096;
   const Size size{std::min(row.size.width, widest), std::min<std::uint64_t>(row.size.height, 512)};
   Universe universe(soup_of(size, row.rule), options_for(row).set_threads(1));
+  if (!universe.device().empty()) universe.step();  // This builds the kernel.
   for (std::uint64_t generations = 1;; generations *= 4) {
     const double seconds = seconds_for([&] {
       in_steps(generations, settings_.step, [&](std::uint64_t count) { universe.step(count); });
@@ -217,9 +222,11 @@ void Study::summarise(MeasuredRow& row) const {
   row.max_seconds = sorted.back();
   const auto generations = static_cast<double>(row.generations);
   row.cell_updates_per_second = cells_in(row.size) * generations / row.seconds;
-  row.ceiling_share = row.cell_updates_per_second / (row.ceiling * total_threads(row));
-  row.bandwidth_share =
-      2 * row.passes * static_cast<double>(board_bytes(row)) / row.seconds / row.bandwidth;
+  if (row.has_shares()) {
+    row.ceiling_share = row.cell_updates_per_second / (row.ceiling * total_threads(row));
+    row.bandwidth_share =
+        2 * row.passes * static_cast<double>(board_bytes(row)) / row.seconds / row.bandwidth;
+  }
   if (!row.is_users() && row.passes != 0) {
     row.pass_depth_used = static_cast<std::uint64_t>(std::ceil(generations / row.passes));
   }

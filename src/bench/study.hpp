@@ -45,7 +45,7 @@ class Study {
   void add_engine_rows(MeasuredRow row);
   void add_kernel_rows(Size size);
   void add_teams(MeasuredRow row);
-  void settle_engine(MeasuredRow& row) const;
+  void settle_engine(MeasuredRow& row);
   void summarise(MeasuredRow& row) const;
   [[nodiscard]] Uint128 board_bytes(const MeasuredRow& row) const;
   [[nodiscard]] Topology board_of(Size size) const;

@@ -89,8 +89,8 @@ std::vector<Column> columns_of(const BenchResults& results) {
       {"baseline", baseline_cell, results.baseline.has_value()},
       {"speed-up", if_timed([](Row row) { return fmt::format("{:.2f}", row.speedup); })},
       {"efficiency", if_timed([](Row row) { return percent(row.efficiency); })},
-      {"ceiling", if_timed([](Row row) { return percent(row.ceiling_share); })},
-      {"memory", if_timed([](Row row) { return percent(row.bandwidth_share); })},
+      {"ceiling", [](Row row) { return row.has_shares() ? percent(row.ceiling_share) : "-"; }},
+      {"memory", [](Row row) { return row.has_shares() ? percent(row.bandwidth_share) : "-"; }},
       {"halo", [](Row row) { return fmt::to_string(row.halo_depth); }, has_ranks},
       {"waiting", [](Row row) { return percent(row.halo_wait_share); }, has_ranks},
       {"digest", if_timed([](Row row) { return fmt::format("{:016x}", row.digest); })}};

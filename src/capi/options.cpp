@@ -82,6 +82,7 @@ constexpr auto kKeys = std::to_array<Key>({
   {"pinned", set<&All::engine, &Options::set_pinned>},
   {"placement", [](All& to, Text text) { to.engine.set_placement(parse_placement(text)); }},
   {"isa", [](All& to, Text text) { to.engine.set_isa(fold_spelling(text)); }},
+  {"device", set<&All::engine, &Options::set_device>},
   {"in_place", set<&All::engine, &Options::set_in_place>},
   {"tile_size", set<&All::engine, &Options::set_tile_size>},
   {"pass_depth", set<&All::engine, &Options::set_pass_depth>},

@@ -61,9 +61,9 @@ static_assert(static_cast<Operation>(TILELIFE_AND) == Operation::bit_and &&
               sizeof(tilelife_box) == sizeof(Box));
 
 std::string property_of(const Universe& life, std::string_view key) {
-  enum Property { kRule, kBoundary, kTopology, kPopulation, kEngine, kIsa };
-  constexpr std::array<std::string_view, 7> kProperties{
-      "rule", "boundary", "topology", "population", "engine", "isa", "threads"};
+  enum Property { kRule, kBoundary, kTopology, kPopulation, kEngine, kIsa, kDevice };
+  constexpr std::array<std::string_view, 8> kProperties{
+      "rule", "boundary", "topology", "population", "engine", "isa", "device", "threads"};
   switch (find_name(key, kProperties, "key")) {
     case kRule: return to_string(life.rule());
     case kBoundary: return to_string(life.topology().boundary());
@@ -71,6 +71,7 @@ std::string property_of(const Universe& life, std::string_view key) {
     case kPopulation: return to_string(life.population());
     case kEngine: return to_string(life.engine());
     case kIsa: return life.isa();
+    case kDevice: return life.device();
     default: return std::to_string(life.threads());
   }
 }

@@ -81,6 +81,6 @@ struct BackendStart {
 using BackendMaker = std::unique_ptr<Backend>(Context& context, const BackendStart& start);
 
 BackendMaker make_reference_backend, make_bytes_backend, make_packed_backend, make_sparse_backend,
-    make_hashlife_backend;
+    make_hashlife_backend, make_gpu_backend;
 
 }  // namespace tilelife::detail

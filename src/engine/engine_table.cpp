@@ -30,6 +30,8 @@ constexpr auto kEngines = std::to_array<EngineInfo>({  // In the order of the en
   {.engine = Engine::hashlife, .name = "hashlife", .make = make_hashlife_backend,
    .on_plane = true,
    .uses_kernels = true, .skips_cells = true, .memoizes = true, .suits_auto = true},
+  {.engine = Engine::gpu, .name = "gpu", .make = make_gpu_backend,
+   .on_boards = true, .on_twisted = false, .bits_per_cell = 1, .uses_device = true},
 });
 // clang-format on
 
@@ -63,6 +65,11 @@ std::unique_ptr<Backend> make_backend(Context& context, const BackendStart& star
     fail(ErrorKind::unsupported, "the {} engine needs {} the auto engine", info.name,
          info.on_boards ? "a bounded board; give the board a size, or choose"
                         : "the infinite plane; choose the sparse or");
+  }
+  if (!info.on_twisted && is_twisted(context.topology)) {
+    fail(ErrorKind::unsupported,
+         "the {} engine runs only dead edges and the plain torus, not {}; choose the auto engine",
+         info.name, to_string(context.topology));
   }
   if (context.options.in_place() && !context.topology.is_bounded()) {
     fail(ErrorKind::unsupported, "stepping in place needs a bounded board; give the board a size");

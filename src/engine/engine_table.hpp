@@ -24,10 +24,12 @@ struct EngineInfo {
   bool on_boards = false;  ///< Bounded in both directions.
   bool on_strips = false;  ///< Bounded in one.
   bool on_plane = false;
+  bool on_twisted = true;  ///< Edges that are neither dead nor joined straight across.
   bool in_place = false;
 
   unsigned bits_per_cell = 0;  ///< In one copy of a board; 0 if the memory follows the pattern.
   bool uses_kernels = false;   ///< And so the instruction set, the tile size and the threads.
+  bool uses_device = false;    ///< So it may be missing, and runs only when it is asked for.
   bool skips_cells = false;
   bool memoizes = false;  ///< It keeps a quadtree, and fills its memory with what it has computed.
 

@@ -9,7 +9,7 @@
 namespace tilelife::detail {
 
 // In fixed point, because compilers round a product of doubles differently.
-NoiseOdds noise_odds(const Perturbation& perturbation) noexcept {
+std::array<std::uint64_t, 4> noise_thresholds(const Perturbation& perturbation) noexcept {
   constexpr std::uint64_t kOne = NoiseOdds::kOne;
   const auto fixed = [](double probability) {
     return static_cast<std::uint64_t>(std::ldexp(probability, NoiseOdds::kDigits));
@@ -25,7 +25,11 @@ NoiseOdds noise_odds(const Perturbation& perturbation) noexcept {
   for (std::uint64_t& threshold : thresholds) {
     threshold = times(threshold, kOne - flip) + times(kOne - threshold, flip);
   }
-  return NoiseOdds(thresholds);
+  return thresholds;
+}
+
+NoiseOdds noise_odds(const Perturbation& perturbation) noexcept {
+  return NoiseOdds(noise_thresholds(perturbation));
 }
 
 NoiseKeys noise_keys(std::uint64_t seed, std::uint64_t generation) noexcept {

@@ -13,6 +13,7 @@ struct Options::Values {
   bool pinned = false;
   Placement placement = Placement::compact;
   std::string isa;
+  unsigned device = 0;
   std::uint64_t max_memory = 0;
   bool in_place = false;
   std::uint64_t tile_width = 0;
@@ -53,6 +54,11 @@ Options& Options::set_isa(std::string_view isa) {
   return *this;
 }
 
+Options& Options::set_device(unsigned device) {
+  edit(values_).device = device;
+  return *this;
+}
+
 Options& Options::set_max_memory(std::uint64_t bytes) {
   edit(values_).max_memory = bytes;
   return *this;
@@ -80,6 +86,7 @@ unsigned Options::threads() const noexcept { return values().threads; }
 bool Options::pinned() const noexcept { return values().pinned; }
 Placement Options::placement() const noexcept { return values().placement; }
 std::string Options::isa() const { return values().isa; }
+unsigned Options::device() const noexcept { return values().device; }
 std::uint64_t Options::max_memory() const noexcept { return values().max_memory; }
 bool Options::in_place() const noexcept { return values().in_place; }
 std::uint64_t Options::tile_width() const noexcept { return values().tile_width; }

@@ -13,6 +13,7 @@
 #include "engine/engine_table.hpp"
 #include "engine/packed/surface.hpp"
 #include "engine/perturber.hpp"
+#include "tilelife/machine.hpp"
 
 namespace tilelife {
 
@@ -139,8 +140,14 @@ std::string Universe::isa() const {
                                                                 : "scalar");
 }
 
+std::string Universe::device() const {
+  if (!detail::engine_info(engine()).uses_device) return {};
+  return available_devices().at(options().device());
+}
+
 std::string Universe::circuit() const {
   const detail::EngineInfo& info = detail::engine_info(engine());
+  if (info.uses_device) return rule() == Rule() ? "life" : "compiled";
   if (!info.has_packed_core && !info.skips_cells) return "none";
   return state_->context.kernel_rules.even().circuit_name();
 }

@@ -41,7 +41,9 @@ BenchOptions bench_options(const py::dict& given) {
       .set_repeats(given["repeats"].cast<unsigned>())
       .set_isolated(given["isolated"].cast<bool>())
       .set_timeout(std::chrono::duration<double>(given["timeout"].cast<double>()))
-      .set_engine_options(Options().set_max_memory(given["max_memory"].cast<std::uint64_t>()));
+      .set_engine_options(Options()
+                              .set_max_memory(given["max_memory"].cast<std::uint64_t>())
+                              .set_device(given["device"].cast<unsigned>()));
 }
 
 BenchReport bench_kernels(const std::vector<std::pair<std::string, py::function>>& kernels,

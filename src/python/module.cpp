@@ -116,12 +116,14 @@ void bind_settings(py::module_& module) {
   module.def("boundary_name",
              [](std::string_view name) { return to_string(parse_boundary(name)); });
   py::class_<Options>(module, "Options")
-      .def(py::init([](std::string_view engine, unsigned threads, std::uint64_t max_memory) {
-        return Options()
-            .set_engine(parse_engine(engine))
-            .set_threads(threads)
-            .set_max_memory(max_memory);
-      }));
+      .def(py::init(
+          [](std::string_view engine, unsigned threads, std::uint64_t max_memory, unsigned device) {
+            return Options()
+                .set_engine(parse_engine(engine))
+                .set_threads(threads)
+                .set_max_memory(max_memory)
+                .set_device(device);
+          }));
 }
 
 template <class Action>
@@ -266,11 +268,12 @@ void bind_universe(py::module_& module) {
       .def("options",
            [](Self& self) {
              const Options options = self.with_lock(std::mem_fn(&Universe::options));
-             return std::tuple(to_string(options.engine()), options.threads(),
-                               options.max_memory());
+             return std::tuple(to_string(options.engine()), options.threads(), options.max_memory(),
+                               options.device());
            })
       .def("engine",
            [](Self& self) { return to_string(self.with_lock(std::mem_fn(&Universe::engine))); })
+      .def("device", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::device)); })
       .def("threads", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::threads)); });
 }
 
@@ -338,6 +341,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("load", load_file);
   module.def("save", save_file);
   module.def("version", version);
+  module.def("available_devices", available_devices);
   module.def("default_max_memory", default_max_memory);
 }
 

@@ -58,6 +58,10 @@ struct Sweep {
     if (fixed.engine() != Engine::automatic) engines = {fixed.engine()};
     if (!fixed.isa().empty()) isas = {fixed.isa()};
     if (fixed.threads() != 0) threads = {fixed.threads()};
+    if (engine_info(fixed.engine()).uses_device) {  // Neither makes a difference there.
+      isas.resize(1);
+      threads = {*threads.begin()};
+    }
     for (const Engine engine : engines) {
       for (const std::string& isa : isas) {
         for (const unsigned count : threads) {
@@ -78,7 +82,12 @@ struct Sweep {
 
 Options tuned(Options options, const Tuning& tuning, Shape size) {
   if (options.tile_width() == 0 && options.tile_height() == 0) {
-    options.set_tile_size(tuning.tile_width, ceil_div<std::uint64_t>(size.height, tuning.bands));
+    // A device builds a kernel for each size of work-group, so its shapes all have twelve blocks.
+    const std::uint64_t columns = 1 + tuning.bands % 4;
+    engine_info(options.engine()).uses_device
+        ? options.set_tile_size(128 * columns, 16 * (12 / columns))
+        : options.set_tile_size(tuning.tile_width,
+                                ceil_div<std::uint64_t>(size.height, tuning.bands));
   }
   if (options.pass_depth() == 0) options.set_pass_depth(tuning.pass_depth);
   return tuning.tile_width != 0 ? Shortcuts::turned_off(options) : options;
@@ -125,7 +134,9 @@ class EngineCheck {
       const Topology edges(suffix);
       if (settings_.boundary ? settings_.boundary != edges.boundary() : !suits_sizes(edges))
         continue;
-      if (is_twisted(edges) && !twisted) continue;
+      // A boundary that was asked for is left for the engine to refuse.
+      const bool is_possible = settings_.boundary || engine_info(sweep_.engines[0]).on_twisted;
+      if (is_twisted(edges) && !(twisted && is_possible)) continue;
       std::ranges::move(make_cases(settings_, {rule, edges}, Breadth::wide),
                         std::back_inserter(cases_));
     }
@@ -192,13 +203,18 @@ class EngineCheck {
     for (const Options& options : sweep_.configurations) {
       buffers.insert(options.in_place() ? "in place" : "two copies");
     }
+    const Options& first = sweep_.configurations.front();
+    const std::string processor =
+        engine_info(first.engine()).uses_device
+            ? fmt::format("  device            {}\n", available_devices().at(first.device()))
+            : fmt::format("  instruction sets  {}\n  threads           {}\n",
+                          fmt::join(sweep_.isas, ", "), fmt::join(sweep_.threads, ", "));
     return fmt::format(
         "OK: {} on {} agree with the reference.\n"
-        "  engines           {}\n  instruction sets  {}\n  threads           {}\n"
+        "  engines           {}\n{}"
         "  memory            {}\n  boundaries        {}\n  rules             {}\n",
         counted(runs_, "run"), counted(cases_.size(), "board"), fmt::join(engines_run_, ", "),
-        fmt::join(sweep_.isas, ", "), fmt::join(sweep_.threads, ", "), fmt::join(buffers, ", "),
-        fmt::join(boundaries, ", "), fmt::join(rules, ", "));
+        processor, fmt::join(buffers, ", "), fmt::join(boundaries, ", "), fmt::join(rules, ", "));
   }
 
   const Settings& settings_;
@@ -216,6 +232,10 @@ Verdict check_engines(const Settings& settings, const Options& fixed, const RunE
 }
 
 std::string describe_engine(const Options& options) {
+  if (engine_info(options.engine()).uses_device) {
+    return fmt::format("the {} engine on {}", to_string(options.engine()),
+                       available_devices().at(options.device()));
+  }
   return fmt::format(
       "the {} engine ({}, {}{})", to_string(options.engine()), options.isa(),
       options.threads() == 0 ? "default threads" : counted(options.threads(), "thread"),

@@ -1,5 +1,6 @@
 // A universe with every choice made at random, edited and stepped beside the reference.
 // TILELIFE_SOAK=FIRST..LAST chooses the cases; each is made from its number alone.
+// TILELIFE_SOAK_ENGINE=gpu runs them all on that engine, which is otherwise left out.
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -15,7 +16,7 @@ namespace {
 
 class SoakCase {
  public:
-  explicit SoakCase(std::uint64_t number) : random_(number) {}
+  SoakCase(std::uint64_t number, bool on_gpu) : random_(number), on_gpu_(on_gpu) {}
 
   void run() {
     const Topology topology = any_topology();
@@ -68,6 +69,7 @@ class SoakCase {
   Topology any_topology() {
     const std::uint64_t width = any_side(one_in(6) ? 1100 : 150);
     const std::uint64_t height = any_side(width > 150 ? 20 : 110);
+    if (on_gpu_) return {one_in(2) ? Boundary::dead : Boundary::torus, width, height};
     const std::uint64_t shift = between(1, 40);
     return Topology(one_of<std::string>(
         {"", "", "", fmt::format(":P{},{}", width, height), fmt::format(":P{},{}", width, height),
@@ -81,7 +83,16 @@ class SoakCase {
                      height)}));
   }
 
+  /// Each size of work-group costs a build for each rule, so all these shapes have twelve items.
+  Options any_gpu_options() {
+    const std::uint64_t columns = between(1, 4);
+    Options options = Options().set_engine(Engine::gpu);
+    if (!one_in(8)) options.set_tile_size(128 * columns, 16 * (12 / columns));
+    return options.set_pass_depth(one_in(3) ? static_cast<unsigned>(between(1, 20)) : 0);
+  }
+
   Options any_options(const Topology& topology) {
+    if (on_gpu_) return any_gpu_options();
     std::vector engines{Engine::sparse, Engine::sparse, Engine::automatic};
     if (topology == Topology()) engines.insert(engines.end(), 3, Engine::hashlife);
     if (topology.is_bounded()) {
@@ -99,7 +110,7 @@ class SoakCase {
   }
 
   Rule any_rule() {
-    if (one_in(2)) return {};
+    if (on_gpu_ ? !one_in(10) : one_in(2)) return {};
     if (one_in(2)) return rule_from_bits(static_cast<unsigned>(between(0, (1U << 18) - 1)));
     return random_map(random_(), one_of<int>({6, 22, 86}));
   }
@@ -196,6 +207,7 @@ class SoakCase {
   }
 
   std::mt19937_64 random_;
+  bool on_gpu_;
   Box area_;
   std::uint64_t cells_ = 0;
 };
@@ -203,10 +215,15 @@ class SoakCase {
 TEST(Soak, EveryCaseAgreesWithTheReference) {
   const char* const chosen = std::getenv("TILELIFE_SOAK");  // NOLINT(concurrency-mt-unsafe)
   const std::string range = chosen != nullptr ? chosen : "1..400";
+  const char* const engine = std::getenv("TILELIFE_SOAK_ENGINE");  // NOLINT(concurrency-mt-unsafe)
+  const bool on_gpu = engine != nullptr;
+  if (on_gpu) {
+    ASSERT_EQ(parse_engine(engine), Engine::gpu);
+  }
   const std::uint64_t last = std::stoull(range.substr(range.rfind('.') + 1));
   for (std::uint64_t number = std::stoull(range); number <= last && !HasFailure(); ++number) {
     SCOPED_TRACE(fmt::format("TILELIFE_SOAK={}", number));
-    SoakCase(number).run();
+    SoakCase(number, on_gpu).run();
   }
 }
 

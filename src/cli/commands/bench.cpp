@@ -41,6 +41,7 @@ Options read_fixed_tuning(const Arguments& arguments) {
     const std::optional<std::string> value = arguments.text(option.names);
     if (value && option.names != "--pass-depth") fixed.set(option.names, *value);
   }
+  if (const auto engines = arguments.text("--engine")) fixed.set("--engine", *engines);
   return read_tuning_options(fixed);
 }
 
@@ -137,7 +138,7 @@ std::vector<OptionGroup> study_option_groups() {
       "Sweep (each takes a list with commas)",
       {{"--size", "WxH", "Default: 256,1024,4096,16384"},
        {"--threads", "N", "Default: 1,2,4 and so on, up to the processors available"},
-       {"--engine", "E", "reference, bytes or packed (default)"},
+       {"--engine", "E", "reference, bytes, packed (default) or gpu"},
        {"--isa", "X", "Of those that 'tilelife info' lists. Default: the best"},
        {"--rule", "R", "Default: B3/S23"},
        {"--tile-size", "WxH", "The cells in one parallel task, or auto (default)"},

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cli/options/command.hpp"
 #include "cli/terminal/console.hpp"
@@ -44,7 +45,8 @@ std::string as_json(const std::optional<Rule>& rule) {
       .add("numa_nodes", numa_node_count())
       .add("cores", core_count())
       .add("caches", caches)
-      .add("max_memory", default_max_memory());
+      .add("max_memory", default_max_memory())
+      .add("devices", available_devices());
   if (rule) {
     json.add("rule", to_string(*rule))
         .add("two_input_gates", gates_per_cell(*rule, 2))
@@ -75,6 +77,9 @@ std::string as_text(const std::optional<Rule>& rule) {
     if (bytes != 0) add(fmt::format("L{} cache", level), describe_bytes(bytes));
   }
   add("memory cap", describe_bytes(default_max_memory()));
+  const std::vector<std::string> devices = available_devices();
+  if (devices.empty()) add("devices", "none");
+  for (std::size_t i = 0; i < devices.size(); ++i) add(fmt::format("device {}", i), devices[i]);
   if (rule) {
     add("rule", to_string(*rule));
     add("gates a cell", fmt::format("{} with two inputs, or {} with three",
@@ -93,7 +98,7 @@ ExitStatus info(const Arguments& arguments) {
 
 Command info_command() {
   return {.name = "info",
-          .summary = "Show the version, processor, instruction sets, caches and threads",
+          .summary = "Show the version, processor, instruction sets, caches, threads and devices",
           .groups = {{"Options",
                       {{"--rule", "R", "Also show the gates in this rule's circuit"},
                        {"--json", "", "Print one JSON object"}}}},

@@ -46,6 +46,7 @@ std::optional<std::string> save_board(const Pattern& board, const std::filesyste
 std::string engine_flags(const Options& options) {
   std::string flags = fmt::format(" --engine {} --isa {} --threads {}", to_string(options.engine()),
                                   options.isa(), options.threads());
+  if (options.device() != 0) flags += fmt::format(" --device {}", options.device());
   if (options.in_place()) flags += " --in-place";
   if (options.tile_width() != 0) {
     flags += fmt::format(" --tile-size {}x{}", options.tile_width(), options.tile_height());

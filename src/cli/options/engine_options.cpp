@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "cli/options/values.hpp"
+#include "cli/terminal/console.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife::cli {
@@ -15,10 +16,17 @@ unsigned parse_pass_depth(std::string_view text) {
   return static_cast<unsigned>(parse_positive(text, std::numeric_limits<unsigned>::max()));
 }
 
+unsigned parse_device(std::string_view text) {
+  const std::uint64_t number = parse_count(text);
+  if (number > std::numeric_limits<unsigned>::max()) refuse("there is no device {}", number);
+  return static_cast<unsigned>(number);
+}
+
 }  // namespace
 
 std::vector<Option> tuning_options() {
   return {
+      {"--device", "N", "For the gpu engine: one of those that 'tilelife info' lists"},
       {"--in-place", "", "Keep one copy of a bounded board instead of two"},
       {"--max-memory", "SIZE", "Refuse work that needs more, such as 500M or 8G"},
       {"--pass-depth", "N", "The most generations per trip to memory"},
@@ -27,7 +35,10 @@ std::vector<Option> tuning_options() {
 }
 
 Options read_tuning_options(const Arguments& arguments) {
+  if (arguments.has("--device") && !arguments.has("--engine"))
+    refuse("--device needs --engine gpu");
   Options options = Options()
+                        .set_device(arguments.get("--device", parse_device).value_or(0))
                         .set_in_place(arguments.has("--in-place"))
                         .set_max_memory(read_max_memory(arguments))
                         .set_pass_depth(arguments.get("--pass-depth", parse_pass_depth).value_or(0))
@@ -40,7 +51,7 @@ Options read_tuning_options(const Arguments& arguments) {
 OptionGroup engine_option_group() {
   OptionGroup group{
       "Engine (changes the speed, never the result)",
-      {{"--engine", "E", "auto (default), reference, bytes, packed, sparse or hashlife"},
+      {{"--engine", "E", "auto (default), reference, bytes, packed, sparse, hashlife or gpu"},
        {"--threads", "N", "Default: the processors that this process may use"},
        {"--isa", "X", "One of the instruction sets that 'tilelife info' lists"},
        {"--tile-size", "WxH", "The cells in one parallel task"}}};

@@ -9,7 +9,7 @@ from ._arrays import step
 from ._batch import Batch
 from ._bench import BenchReport, bench
 from ._bits import Bits
-from ._cells import Box, Pattern, Universe
+from ._cells import Box, Pattern, Universe, available_devices
 from ._diff import Difference, diff
 from ._files import load, save
 from ._perturbation import Perturbation
@@ -29,6 +29,7 @@ __all__ = [
     "SoupEnd",
     "Universe",
     "Verdict",
+    "available_devices",
     "bench",
     "diff",
     "find_cycle",

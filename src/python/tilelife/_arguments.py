@@ -119,7 +119,10 @@ def rule_from(rule: str) -> _core.Rule:
 
 
 @functools.lru_cache(maxsize=64, typed=True)
-def options_from(engine: str, threads: int, max_memory: int) -> _core.Options:
+def options_from(engine: str, threads: int, max_memory: int, device: int = 0) -> _core.Options:
     return _core.Options(
-        text("engine", engine), count("threads", threads, 32), count("max_memory", max_memory)
+        text("engine", engine),
+        count("threads", threads, 32),
+        count("max_memory", max_memory),
+        count("device", device, 32),
     )

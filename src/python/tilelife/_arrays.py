@@ -38,6 +38,7 @@ def step(
     out: Bits | None = ...,
     engine: str = ...,
     threads: int = ...,
+    device: int = ...,
     ghosts: int | None = ...,
     walls: Iterable[str] = ...,
     region: str = ...,
@@ -56,6 +57,7 @@ def step(
     out: NDArray[Any] | None = ...,
     engine: str = ...,
     threads: int = ...,
+    device: int = ...,
     ghosts: int | None = ...,
     walls: Iterable[str] = ...,
     region: str = ...,
@@ -74,6 +76,7 @@ def step(
     out: NDArray[Any] | Bits | None = None,
     engine: str = "auto",
     threads: int = 0,
+    device: int = 0,
     ghosts: int | None = None,
     walls: Iterable[str] = (),
     region: str = "all",
@@ -87,7 +90,7 @@ def step(
 
     `boundary` is "dead", the default, or "torus"; a grid in the rule may say that instead. With
     `out`, the result goes there, and `out=array` steps in place.
-    `threads` is the most to use; 0 leaves that to the library.
+    `threads` is the most to use; 0 leaves that to the library. `device` is for the engine "gpu".
 
     An array of shape (..., H, W) is many boards, which may differ in `rule` and `noise_seeds` as
     those of a Batch do. Noise in a `perturbation` needs the array's `generation`.
@@ -111,7 +114,7 @@ def step(
         result = (
             np.empty_like(cells) if ghosts is None and not isinstance(cells, Bits) else cells.copy()
         )
-    options = options_from(engine, threads, 0)
+    options = options_from(engine, threads, 0, device)
     if not isinstance(cells, Bits) and cells.ndim > 2:
         if ghosts is not None:
             raise ValueError(f"a block with ghosts must be 2-D, but is {cells.ndim}-D")

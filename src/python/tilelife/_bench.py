@@ -62,6 +62,7 @@ def bench(
     isolated: bool = False,
     timeout: float = 10,
     max_memory: int = 0,
+    device: int = 0,
 ) -> BenchReport:
     """Checks and times functions like those of `verify`, beside tilelife's engines.
 
@@ -89,6 +90,7 @@ def bench(
         "isolated": bool(isolated),
         "timeout": float(timeout),
         "max_memory": count("max_memory", max_memory),
+        "device": count("device", device, 32),
     }
     adapters = [(text("a kernel's name", name), Adapter(function)) for name, function in named]
     return BenchReport(_core.bench(adapters, options))

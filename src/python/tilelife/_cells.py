@@ -130,12 +130,14 @@ class Cells:
             raise ValueError("the cells are packed, so an array of them is always a copy")
         return self.read().astype(np.uint8 if dtype is None else dtype, copy=False)
 
-    def _start_from(self, pattern: _core.Pattern, options: tuple[str, int, int] | None) -> None:
+    def _start_from(
+        self, pattern: _core.Pattern, options: tuple[str, int, int, int] | None
+    ) -> None:
         self._native = (
             pattern if options is None else _core.Universe(pattern, options_from(*options))
         )
 
-    def _parts(self) -> tuple[_core.Pattern, tuple[str, int, int] | None]:
+    def _parts(self) -> tuple[_core.Pattern, tuple[str, int, int, int] | None]:
         """The present cells, and the options of a Universe."""
         if isinstance(self._native, _core.Pattern):
             return self._native, None
@@ -236,7 +238,8 @@ class Universe(Cells):
     """Cells that evolve. It starts from `Pattern(cells, ...)`.
 
     `engine`, `threads` and `max_memory`, in bytes, never change a result; 0 leaves a number to the
-    library. Threads that share a universe take turns. A copy evolves on its own.
+    library. `device` is where the engine "gpu" runs, as an index of `available_devices()`.
+    Threads that share a universe take turns. A copy evolves on its own.
     """
 
     __module__ = "tilelife"
@@ -254,10 +257,13 @@ class Universe(Cells):
         engine: str = "auto",
         threads: int = 0,
         max_memory: int = 0,
+        device: int = 0,
         perturbation: Perturbation | None = None,
     ) -> None:
         start = Pattern(cells, rule=rule, boundary=boundary, size=size, topology=topology)
-        self._native = _core.Universe(start._native, options_from(engine, threads, max_memory))
+        self._native = _core.Universe(
+            start._native, options_from(engine, threads, max_memory, device)
+        )
         self._perturb(perturbation)
 
     def _perturb(self, perturbation: Perturbation | None) -> None:
@@ -370,9 +376,19 @@ class Universe(Cells):
         return self._native.engine()
 
     @property
+    def device(self) -> str | None:
+        """The entry of `available_devices()` that holds the cells, if the engine is "gpu"."""
+        return self._native.device() or None
+
+    @property
     def threads(self) -> int:
         """How many really ran in the last step."""
         return self._native.threads()
+
+
+def available_devices() -> list[str]:
+    """The OpenCL devices that the engine "gpu" can run on, GPUs first."""
+    return _core.available_devices()
 
 
 def wrap(native: _core.Pattern) -> Pattern:
