@@ -56,7 +56,7 @@ LIBRARY_USERS = {
 #: Besides the table and the engine's own folder, the files that may name each engine.
 MAY_NAME = {
     "reference": {"verify/trial.cpp"},
-    "packed": {"bench/settings.cpp", "mpi/bench.cpp", "mpi/universe.cpp"},
+    "packed": {"bench/settings.cpp", "mpi/split_board.cpp"},
 }
 
 

@@ -51,10 +51,11 @@ class TILELIFE_API SplitOptions {
   std::shared_ptr<const detail::mpi::SplitSettings> settings_;
 };
 
-/// A dead or torus board of which each rank holds one block, and steps it with `packed`.
+/// A dead or torus board of which each rank holds one block, and steps it with `packed` or `gpu`.
 ///
 /// The threads and the memory cap in Options are those of each rank. By default, ranks on one node
-/// divide its processors and its memory among them.
+/// divide its processors and its memory among them. With `gpu` they take its devices in turn: the
+/// one in Options, and then those of the same name. After a device fails, the cells are undefined.
 ///
 /// Thread safety: needs exclusive use. Destroying it is collective, and one that was moved from can
 /// only be assigned to or destroyed.
@@ -126,6 +127,7 @@ class TILELIFE_API Universe {
 
   /// What really runs on this rank.
   [[nodiscard]] Engine engine() const noexcept;
+  [[nodiscard]] std::string device() const;
   [[nodiscard]] std::string isa() const;
   [[nodiscard]] unsigned threads() const noexcept;
   [[nodiscard]] unsigned halo_depth() const noexcept;

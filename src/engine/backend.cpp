@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 #include <vector>
 
+#include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
+#include "engine/engine_table.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -71,6 +74,30 @@ void Backend::combine_by_rows(Operation operation, const CellSet& other) {
     kernels.combine_words(operation, row.data(), words, row.size());
     write(first, ConstCellView::bits(row.data(), count, 1));
   });
+}
+
+void Backend::hold(const Perturbation& perturbation, Point corner) {
+  if (!perturbation.has_fixed_cells()) return;
+  const auto cells_of_mask = [&](const Pattern& mask) {
+    return move_cells(PatternAccess::state(mask).cells, -corner.x, -corner.y);
+  };
+  combine(Operation::and_not, *cells_of_mask(perturbation.keep_dead()));
+  place(*cells_of_mask(perturbation.keep_alive()));
+}
+
+void perturb_backend(std::unique_ptr<Backend>& backend, Context& context,
+                     const Perturbation& perturbation, std::uint64_t generation, Point corner) {
+  const Perturbation before = std::exchange(context.perturbation, perturbation);
+  if (perturbation.empty() && before.empty()) return;
+  try {
+    auto next = make_backend(
+        context, {.cells = backend->snapshot(), .generation = generation, .corner = corner});
+    next->hold(perturbation, corner);
+    backend = std::move(next);
+  } catch (...) {
+    context.perturbation = before;
+    throw;
+  }
 }
 
 }  // namespace tilelife::detail

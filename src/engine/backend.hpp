@@ -42,6 +42,9 @@ class Backend {
     combine_by_rows(operation, other);
   }
 
+  /// Gives the fixed cells their states. `corner` is as in BackendStart.
+  void hold(const Perturbation& perturbation, Point corner = {});
+
   /// The cells, safe from later changes.
   [[nodiscard]] virtual std::shared_ptr<const CellSet> snapshot() const = 0;
 
@@ -75,6 +78,10 @@ struct BackendStart {
 
   /// The bytes of the memory cap that an engine which grows must leave to others.
   std::uint64_t reserved = 0;
+
+  /// Where the cells lie on the board that the noise and the masks refer to. It is other than
+  /// (0, 0) only for a rank's block, and so only for an engine that uses a device.
+  Point corner{};
 };
 
 /// A backend holds on to its context. Errors: limit, before anything large is allocated.
@@ -82,5 +89,10 @@ using BackendMaker = std::unique_ptr<Backend>(Context& context, const BackendSta
 
 BackendMaker make_reference_backend, make_bytes_backend, make_packed_backend, make_sparse_backend,
     make_hashlife_backend, make_gpu_backend;
+
+/// Replaces the context's perturbation. An engine chooses its layout by that, so the backend starts
+/// again from its cells. If this throws, nothing has changed.
+void perturb_backend(std::unique_ptr<Backend>& backend, Context& context,
+                     const Perturbation& perturbation, std::uint64_t generation, Point corner = {});
 
 }  // namespace tilelife::detail

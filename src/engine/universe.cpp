@@ -43,14 +43,6 @@ struct Universe::State {
          own.height(), other.width(), other.height(), advice);
   }
 
-  /// Puts the fixed cells of the whole board right.
-  void hold(detail::Backend& cells) const {
-    if (!context.perturbation.has_fixed_cells()) return;
-    cells.combine(Operation::and_not,
-                  *detail::PatternAccess::state(context.perturbation.keep_dead()).cells);
-    cells.place(*detail::PatternAccess::state(context.perturbation.keep_alive()).cells);
-  }
-
   /// Two quadtrees are compared without expanding either.
   [[nodiscard]] Count distance(const detail::CellSet& other) const {
     if (other.as_quadtree() != nullptr) {
@@ -108,20 +100,7 @@ void Universe::set_perturbation(const Perturbation& perturbation) {
   State& state = *state_;
   detail::Context& context = state.context;
   detail::require_perturbable(perturbation, context.topology, context.options);
-  if (perturbation.empty() && context.perturbation.empty()) {
-    context.perturbation = perturbation;
-    return;
-  }
-  // An engine chooses its layout by the perturbation, so it starts again from its cells.
-  const Perturbation before = std::exchange(context.perturbation, perturbation);
-  try {
-    auto backend = make_backend(context, {state.backend->snapshot(), state.generation});
-    state.hold(*backend);
-    state.backend = std::move(backend);
-  } catch (...) {
-    context.perturbation = before;
-    throw;
-  }
+  perturb_backend(state.backend, context, perturbation, state.generation);
 }
 
 Perturbation Universe::perturbation() const noexcept { return state_->context.perturbation; }
@@ -203,7 +182,7 @@ void Universe::combine(Operation operation, const Pattern& other, std::optional<
   }
   operation == Operation::bit_or ? state_->backend->place(*cells)
                                  : state_->backend->combine(operation, *cells);
-  state_->hold(*state_->backend);
+  state_->backend->hold(state_->context.perturbation);
 }
 
 void Universe::combine(Operation operation, const Universe& other, std::optional<Point> offset) {

@@ -10,6 +10,7 @@
 #include "bench/probes.hpp"
 #include "bench/study.hpp"
 #include "cells/pattern_state.hpp"
+#include "engine/engine_table.hpp"
 #include "mpi/node_share.hpp"
 #include "mpi/split_board.hpp"
 
@@ -55,7 +56,8 @@ void time_team(const Communicator& team, const Study& study, MeasuredRow& row,
   SplitBoard& board = new_board();
   advance(board, row.generations);
   row.digest = board.digest();
-  if (const PackedCore* const block = board.block()) {
+  const PackedCore* const block = board.block();
+  if (block != nullptr && !engine_info(row.engine).uses_device) {
     row.passes = static_cast<double>(block->passes_run());
     row.threads_used = block->threads();
     row.set_tile_used(block->largest_tile());
@@ -108,8 +110,7 @@ BenchReport run_study(const Communicator& all, const BenchOptions& options,
     if (!may_start_threads) settings.threads = {1};
     settings.ranks = rank_counts(ranks, static_cast<unsigned>(all.size()), split.rank_columns);
     settings.engine_options = share.applied_to(settings.engine_options);
-    std::ranges::for_each(settings.engines, require_packed);
-    settings.engines = {Engine::packed};
+    std::ranges::transform(settings.engines, settings.engines.begin(), engine_for_blocks);
     for (const unsigned count : settings.ranks) split.require_fit(static_cast<int>(count));
     study.emplace(std::move(settings));
   });

@@ -1,7 +1,6 @@
 #include "mpi/halo_exchange.hpp"
 
 #include <algorithm>
-#include "platform/buffer.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
@@ -82,6 +81,11 @@ void HaloExchange::allocate() {
     traffic->requests.assign(parts.size(), MPI_REQUEST_NULL);
   }
   incoming_.requests.push_back(MPI_REQUEST_NULL);
+}
+
+void HaloExchange::for_each_source(FunctionRef<void(const Rect&)> take) const {
+  for (const Parcel& parcel : outgoing_.parcels) take(parcel.cells);
+  for (const PatchPiece& piece : own_pieces_) take(piece.cells);
 }
 
 void HaloExchange::start(const PackedCore* block, std::span<const PackedCore> patches,

@@ -27,6 +27,9 @@ class HaloExchange {
   [[nodiscard]] Uint128 bytes_needed() const noexcept { return incoming_.bytes + outgoing_.bytes; }
   void allocate();
 
+  /// Names the parts of the block that start() reads.
+  void for_each_source(FunctionRef<void(const Rect&)> take) const;
+
   /// Takes all that anyone needs from `block`, which may then change. It is null if it is empty.
   void start(const PackedCore* block, std::span<const PackedCore> patches, bool wants_stop);
 

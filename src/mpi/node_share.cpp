@@ -58,7 +58,8 @@ NodeShare NodeShare::among(const Communicator& ranks) {
   const Communicator node = ranks.node();
   const std::vector<std::vector<unsigned>> allowed = gather_allowed_processors(node);
   NodeShare share{.processors = deal_processors(allowed)[node.rank()],
-                  .memory = default_max_memory() / node.size()};
+                  .memory = default_max_memory() / node.size(),
+                  .rank = static_cast<unsigned>(node.rank())};
   auto count = static_cast<unsigned>(share.processors.size());
   if (const std::optional<unsigned> quota = processor_quota()) {
     const std::int64_t part = even_split(*quota, node.size(), node.rank() + 1) -
@@ -81,6 +82,14 @@ Options NodeShare::applied_to(Options options) const {
   if (options.threads() == 0 || !may_start_threads) options.set_threads(threads);
   if (options.max_memory() == 0) options.set_max_memory(memory);
   return options;
+}
+
+unsigned NodeShare::device_among(const std::vector<std::string>& names, unsigned first) const {
+  std::vector<unsigned> alike;
+  for (unsigned i = first; i < names.size(); ++i) {
+    if (names[i] == names[first]) alike.push_back(i);
+  }
+  return alike.empty() ? first : alike[rank % alike.size()];  // The engine refuses a missing one.
 }
 
 }  // namespace tilelife::detail::mpi

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "mpi/communicator.hpp"
@@ -18,6 +19,9 @@ struct NodeShare {
   /// False under MPI_THREAD_SINGLE, where the standard allows a process no second thread.
   bool may_start_threads = true;
 
+  /// Counted among the ranks of this node.
+  unsigned rank = 0;
+
   /// The processors of all nodes together.
   unsigned processors_of_job = 0;
 
@@ -26,6 +30,10 @@ struct NodeShare {
 
   /// With this share in place of the defaults, which would take the whole node.
   [[nodiscard]] Options applied_to(Options options) const;
+
+  /// The ranks take devices in turn, from the `first` on. Only those of the same name count, so
+  /// that none of them lands on a CPU's OpenCL beside the GPUs.
+  [[nodiscard]] unsigned device_among(const std::vector<std::string>& names, unsigned first) const;
 };
 
 /// Deals each processor to one of the ranks that are allowed it, as evenly as that permits.

@@ -55,7 +55,8 @@ Partition::Partition(const Topology& topology, int ranks, const SplitSettings& s
 }
 
 // Every exchange costs a trip to memory and a message, and every generation the patches, which
-// grow with the depth. All is counted in cell updates; docs/mpi.md has the model.
+// grow with the depth. For a block of A cells with seams of length s, k generations take
+// (k + 4) (A + 3 k s) cell updates and one message. This is the k that makes a generation cheapest.
 std::int64_t Partition::best_depth() const noexcept {
   constexpr double kGenerationsInTrip = 4;
   constexpr double kUpdatesInMessage = 1 << 22;

@@ -178,6 +178,7 @@ void read_pbm_file(SplitBoard& board, const PbmFile& file, const FileSettings& s
     Bitmap& bitmap = block->writable_bitmap();
     settings.naming_file([&] { bitmap.paint(*own, bitmap.extent()); });
   });
+  board.upload();
   if (const std::optional<CheckpointHeader>& checkpoint = file.header.checkpoint) {
     const Rect image = cells.extent();  // It may have been centred on a larger board.
     const std::uint64_t digest = board.digest({image.left, image.top});
@@ -201,6 +202,7 @@ void write_pbm_file(const SplitBoard& board, const fs::path& path,
   };
   ranks.on_root([&] { settings.naming_file(create); });
   ranks.broadcast(temporary);
+  board.download();
   ranks.together([&] {
     if (board.block() == nullptr) return;
     settings.naming_file([&] { write_block(board, temporary, header.size(), settings.inverted); });

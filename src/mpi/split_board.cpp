@@ -14,9 +14,13 @@
 #include "engine/tile_grid.hpp"
 #include "io/checkpoint_header.hpp"
 #include "mpi/node_share.hpp"
+#include "tilelife/machine.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
+
+/// One pass of the device. The host steps the patches, and their work grows with the depth.
+constexpr unsigned kHaloDepthWithDevice = 16;
 
 /// Equal on ranks that would split and step a board alike.
 std::uint64_t fingerprint(const Pattern& world, const SplitSettings& split) {
@@ -27,26 +31,39 @@ std::uint64_t fingerprint(const Pattern& world, const SplitSettings& split) {
 
 }  // namespace
 
-void require_packed(Engine engine) {
-  if (engine_info(engine).has_packed_core) return;
-  fail(ErrorKind::unsupported, "the {} engine cannot be split over ranks; choose {}",
-       to_string(engine),
-       engines_where([](const EngineInfo& info) { return info.has_packed_core; }));
+Engine engine_for_blocks(Engine asked) {
+  const auto can_split = [](const EngineInfo& info) {
+    return info.has_packed_core || info.uses_device;
+  };
+  if (!can_split(engine_info(asked))) {
+    fail(ErrorKind::unsupported, "the {} engine cannot be split over ranks; choose {}",
+         to_string(asked), engines_where(can_split));
+  }
+  return asked == Engine::automatic ? Engine::packed : asked;
 }
 
 SplitBoard::SplitBoard(Communicator ranks, const Pattern& world, const Options& options,
-                       const SplitSettings& split)
+                       SplitSettings split)
     : ranks_(std::move(ranks)), generation_(world.generation()) {
+  if (split.halo_depth == 0 && engine_info(options.engine()).uses_device) {
+    split.halo_depth = kHaloDepthWithDevice;
+  }
   if (!ranks_.all_same(fingerprint(world, split))) {
     fail(ErrorKind::bad_input,
          "the ranks differ in the board's rule, topology, generation or split");
   }
   const NodeShare share = NodeShare::among(ranks_);
   ranks_.together([&] {
-    require_packed(options.engine());
+    Options own = share.applied_to(options).set_engine(engine_for_blocks(options.engine()));
+    const bool uses_device = engine_info(own.engine()).uses_device;
+    if (uses_device) own.set_device(share.device_among(available_devices(), options.device()));
     partition_.emplace(world.topology(), ranks_.size(), split);
-    context_.emplace(world.rule(), world.topology(), share.applied_to(options));
+    context_.emplace(world.rule(), world.topology(), own);
     if (options.pinned()) context_->executor.pin_to(share.processors);
+    if (const Rect area = partition_->block(ranks_.rank()); uses_device && !area.empty()) {
+      // The rank's share of the host's memory says nothing of the device's.
+      device_.emplace(*context_, area, own.set_max_memory(options.max_memory()).set_pinned(false));
+    }
     allocate(world);
   });
   restart_at(generation_);
@@ -56,7 +73,7 @@ void SplitBoard::allocate(const Pattern& world) {
   const Rect area = partition_->block(ranks_.rank());
   const std::vector<Patch> patches = partition_->patches(ranks_.rank());
   steps_block_ = !area.empty() && (patches.empty() || patches[0].target != area);
-  const bool in_place = context_->options.in_place() || !steps_block_;
+  const bool in_place = context_->options.in_place() || !steps_block_ || device_;
   halos_.emplace(ranks_, *partition_, *context_);
 
   held_bytes_ = halos_->bytes_needed();
@@ -88,6 +105,38 @@ void SplitBoard::restart_at(std::uint64_t generation) {
     for (PackedCore& patch : patches_) patch.load(nullptr, generation);
     prepare(depth);
   });
+  upload();  // So that a device refuses the block before any cells are made or read.
+}
+
+// The bitmap's rows start on a whole byte, so a part is widened to do so too.
+void SplitBoard::download_part(Rect part) const {
+  part.left -= part.left % 8;
+  device_->download(part, block_->rows_of(part));
+}
+
+void SplitBoard::download() const {
+  ranks_.together([&] {
+    if (device_) download_part(block_->area());
+  });
+}
+
+void SplitBoard::upload() {
+  ranks_.together([&] {
+    if (device_) device_->load(block_->bitmap(), generation_);
+  });
+}
+
+void SplitBoard::read(const Rect& area, CellView out) const {
+  if (device_) return device_->read({area.left, area.top}, out);
+  ArraySurface(out, context_->kernels)
+      .write(area.moved(-area.left, -area.top), block_->rows_of(area));
+}
+
+void SplitBoard::write(const Rect& area, ConstCellView cells) {
+  if (device_) return device_->write({area.left, area.top}, cells);
+  ArraySurface(cells, context_->kernels)
+      .read(area.moved(-area.left, -area.top), block_->rows_of(area));
+  block_->hold(area.top - block_->area().top, area.bottom - block_->area().top);
 }
 
 void SplitBoard::paint(const CellSet& cells) {
@@ -99,6 +148,7 @@ void SplitBoard::paint(const CellSet& cells) {
     context_->executor.run(parts.count(),
                            [&](std::size_t i, unsigned /*slot*/) { bitmap.paint(*own, parts[i]); });
   });
+  upload();
 }
 
 void SplitBoard::set_perturbation(const Perturbation& perturbation) {
@@ -137,21 +187,43 @@ void SplitBoard::set_perturbation(const Perturbation& perturbation) {
   ranks_.together([&] {
     prepare(static_cast<std::uint64_t>(partition_->halo_depth()));
     if (block_) block_->hold();
+    if (device_) device_->perturb(perturbation, generation_);
   });
 }
 
-bool SplitBoard::exchange_and_advance(std::uint64_t generations, bool wants_stop) {
+bool SplitBoard::exchange_and_advance(std::uint64_t generations, bool wants_stop,
+                                      std::exception_ptr& failure) {
   const auto poll = [&](const Rect& /*area*/, std::uint64_t /*generation*/) {
     halos_->keep_moving();
   };
   const RowsObserver observer(poll);
+  // The other ranks wait for this one's messages, whatever becomes of its device.
+  const auto on_device = [&](const auto& action) {
+    try {
+      action();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  };
+  if (device_) {
+    on_device([&] { halos_->for_each_source([&](const Rect& part) { download_part(part); }); });
+  }
   halos_->start(block(), patches_, wants_stop);
-  if (steps_block_) block_->run(generations, &observer);
+  if (steps_block_ && device_) {
+    on_device([&] { device_->run(generations, [&] { halos_->keep_moving(); }); });
+  } else if (steps_block_) {
+    block_->run(generations, &observer);
+  }
   const bool stops = halos_->finish(patches_);
   for (std::size_t i = 0; i < patches_.size(); ++i) {
     patches_[i].run(generations, &observer);
     const Rect& target = targets_[i];
-    copy_on_threads(*context_, block_->rows_of(target), patches_[i].rows_of(target), target);
+    const BitRows mended = patches_[i].rows_of(target);
+    if (device_) {
+      on_device([&] { device_->upload(target, mended); });
+    } else {
+      copy_on_threads(*context_, block_->rows_of(target), mended, target);
+    }
   }
   generation_ += generations;
   return stops;
@@ -176,7 +248,7 @@ std::uint64_t SplitBoard::step(std::uint64_t generations, const std::atomic<bool
       context_->kernel_rules.expect_on_board(block_->area(), left);
       context_->kernel_rules.record_on_board(block_->area(), now);
     }
-    stops = exchange_and_advance(now, token.requested() || failure);
+    stops = exchange_and_advance(now, token.requested() || failure, failure);
     left -= now;
     try {
       if (progress && !failure) progress(generation_);
@@ -203,21 +275,22 @@ T SplitBoard::measure(const Scan& scan, Combine combine) const {
 
 Uint128 SplitBoard::population() const {
   const auto scan = [&](const Bitmap& cells, const Rect& /*area*/) {
-    return scan_population(*context_, cells);
+    return device_ ? device_->cells().population() : scan_population(*context_, cells);
   };
   return measure<Uint128>(scan, std::plus());
 }
 
 Rect SplitBoard::bounds() const {
   const auto scan = [&](const Bitmap& cells, const Rect& area) {
-    return scan_bounds(*context_, cells).moved(area.left, area.top);
+    const Rect own = device_ ? device_->cells().bounds() : scan_bounds(*context_, cells);
+    return own.moved(area.left, area.top);
   };
   return measure<Rect>(scan, [](const Rect& a, const Rect& b) { return a.hull(b); });
 }
 
 std::uint64_t SplitBoard::digest(Point origin) const {
   const auto scan = [&](const Bitmap& cells, const Rect& area) {
-    return move_digest(scan_digest(*context_, cells),
+    return move_digest(device_ ? device_->cells().digest() : scan_digest(*context_, cells),
                        cell_digest(area.left - origin.x, area.top - origin.y));
   };
   return measure<std::uint64_t>(scan,

@@ -2,24 +2,25 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 #include <optional>
 #include <vector>
 
+#include "mpi/device_block.hpp"
 #include "mpi/halo_exchange.hpp"
 #include "platform/buffer.hpp"
 
 namespace tilelife::detail::mpi {
 
-/// Errors: unsupported unless that is what `engine` asks for or allows.
-void require_packed(Engine engine);
+/// The engine that steps the blocks when this one is asked for. Errors: unsupported.
+Engine engine_for_blocks(Engine asked);
 
 /// One rank's side of a board that is split over many: the inside of an mpi::Universe.
 /// All that is not noexcept is collective, unless it says otherwise.
 class SplitBoard {
  public:
   /// Dead cells under the rule, topology and generation of `world`.
-  SplitBoard(Communicator ranks, const Pattern& world, const Options& options,
-             const SplitSettings& split);
+  SplitBoard(Communicator ranks, const Pattern& world, const Options& options, SplitSettings split);
   SplitBoard(const SplitBoard&) = delete;
   SplitBoard& operator=(const SplitBoard&) = delete;
 
@@ -29,9 +30,17 @@ class SplitBoard {
   [[nodiscard]] std::uint64_t generation() const noexcept { return generation_; }
   [[nodiscard]] double wait_seconds() const noexcept { return halos_->wait_seconds(); }
 
-  /// Null on a rank that has no cells.
+  /// Null on a rank that has no cells. With a device, its bitmap only carries cells to and from
+  /// there: call download() before reading it, and upload() after filling it.
   [[nodiscard]] PackedCore* block() noexcept { return block_ ? &*block_ : nullptr; }
   [[nodiscard]] const PackedCore* block() const noexcept { return block_ ? &*block_ : nullptr; }
+
+  void download() const;
+  void upload();
+
+  /// These two are not collective, and the rectangle lies in this rank's block.
+  void read(const Rect& area, CellView out) const;
+  void write(const Rect& area, ConstCellView cells);
 
   /// Kills every cell, and sets the generation.
   void restart_at(std::uint64_t generation);
@@ -51,12 +60,14 @@ class SplitBoard {
   [[nodiscard]] std::uint64_t digest(Point origin = {}) const;
 
  private:
-  // These two are not collective.
+  // These three are not collective.
   void allocate(const Pattern& world);
+  void download_part(Rect part) const;
   void prepare(std::uint64_t generations);
 
-  /// Returns whether any rank wants to stop.
-  bool exchange_and_advance(std::uint64_t generations, bool wants_stop);
+  /// Returns whether any rank wants to stop. A device's error is left in `failure`.
+  bool exchange_and_advance(std::uint64_t generations, bool wants_stop,
+                            std::exception_ptr& failure);
 
   template <class T, class Scan, class Combine>
   [[nodiscard]] T measure(const Scan& scan, Combine combine) const;
@@ -72,6 +83,7 @@ class SplitBoard {
 
   Buffer scratch_;
   std::optional<PackedCore> block_;
+  std::optional<DeviceBlock> device_;
   std::vector<Rect> targets_;
   std::vector<PackedCore> patches_;
   bool steps_block_ = false;  // Not if one patch covers it.

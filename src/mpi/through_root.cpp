@@ -185,9 +185,11 @@ void scatter_cells(SplitBoard& board, const Pattern& pattern) {
     }
   };
   lead_and_follow(board.ranks(), send, flush_until_empty, flush_until_empty);
+  board.upload();
 }
 
 void lend_to_root(const SplitBoard& board, FunctionRef<void(const Pattern&)> use) {
+  board.download();
   const Rect live = board.bounds();
   std::shared_ptr<const RemoteCells> cells;
   board.ranks().together([&] { cells = std::make_shared<RemoteCells>(board, live); });

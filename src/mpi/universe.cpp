@@ -3,7 +3,9 @@
 #include "base/fail.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/view_access.hpp"
+#include "engine/engine_table.hpp"
 #include "mpi/split_board.hpp"
+#include "tilelife/machine.hpp"
 
 namespace tilelife::mpi {
 
@@ -58,21 +60,21 @@ std::optional<Box> Universe::block() const noexcept {
 
 void Universe::read(Point origin, CellView out) const {
   const detail::Rect area = own_area(*board_, origin, out);
-  if (area.empty()) return;
-  detail::ArraySurface(out, board_->context().kernels)
-      .write(area.moved(-area.left, -area.top), board_->block()->rows_of(area));
+  if (!area.empty()) board_->read(area, out);
 }
 
 void Universe::write(Point origin, ConstCellView cells) {
   const detail::Rect area = own_area(*board_, origin, cells);
-  if (area.empty()) return;
-  detail::ArraySurface(cells, board_->context().kernels)
-      .read(area.moved(-area.left, -area.top), board_->block()->rows_of(area));
-  const detail::Rect& block = board_->block()->area();
-  board_->block()->hold(area.top - block.top, area.bottom - block.top);
+  if (!area.empty()) board_->write(area, cells);
 }
 
-Engine Universe::engine() const noexcept { return Engine::packed; }
+Engine Universe::engine() const noexcept { return board_->context().options.engine(); }
+
+std::string Universe::device() const {
+  if (!detail::engine_info(engine()).uses_device || !block()) return {};
+  return available_devices().at(board_->context().options.device());
+}
+
 std::string Universe::isa() const { return std::string(board_->context().kernels.isa); }
 
 unsigned Universe::threads() const noexcept {

@@ -45,6 +45,19 @@ TEST(NodeShare, DealsEachProcessorOnce) {
   EXPECT_EQ(deal_processors({{3}, {3}}), (Hands{{3}, {}}));
 }
 
+TEST(NodeShare, RanksTakeDevicesOfOneNameInTurn) {
+  const std::vector<std::string> names{"H100", "H100", "T4", "H100", "a CPU"};
+  const auto devices_from = [&](unsigned first) {
+    std::vector<unsigned> taken;
+    detail::mpi::NodeShare share;
+    for (; share.rank < 4; ++share.rank) taken.push_back(share.device_among(names, first));
+    return taken;
+  };
+  EXPECT_EQ(devices_from(0), (std::vector<unsigned>{0, 1, 3, 0}));
+  EXPECT_EQ(devices_from(1), (std::vector<unsigned>{1, 3, 1, 3}));
+  EXPECT_EQ(devices_from(4), (std::vector<unsigned>{4, 4, 4, 4}));
+}
+
 TEST(NodeShare, RanksTogetherTakeNoMoreThanTheNodeHas) {
   on_each_team([](MPI_Comm team) {
     const detail::mpi::Communicator ranks(team);

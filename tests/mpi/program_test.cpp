@@ -35,6 +35,37 @@ void expect_same_summary(const ProcessResult& actual, const Words& arguments) {
   }
 }
 
+// In the program, because a driver's threads and signal handlers should stay out of the other
+// tests.
+TEST(MpiRun, EachRankStepsItsBlockOnADevice) {
+  if (json_field(run_tilelife({"info", "--json"}), "devices") == "[]") {
+    GTEST_SKIP() << "there is no OpenCL device";
+  }
+  const TempDir dir;
+  const std::string mask = dir / "mask.pbm";
+  ASSERT_EQ(run_tilelife({"run", "--random", "0.05", "--seed", "3", "--size", "211x97", "-g", "0",
+                          "-o", mask})
+                .status,
+            0);
+  // The second column of blocks starts at x = 112, in the middle of a word of noise.
+  const Words split{"--engine", "gpu", "--rank-columns", "2"};
+  const Words soup{"run", "--random", "0.4", "--size", "211x97", "--rule", "B34/S34", "--json"};
+  const Words noisy = joined(soup, {"--update-probability", "0.9", "--keep-alive", mask});
+  const Words torus = joined(soup, {"--boundary", "torus"});
+  for (const auto& [run, name] : {std::pair(noisy, "noisy.pbm"), std::pair(torus, "torus.rle")}) {
+    const Words resumable = joined(joined(run, split), {"--checkpoint", dir / name});
+    ASSERT_EQ(run_process(on_ranks(2, joined(resumable, {"-g", "5"}))).status, 0);
+    const ProcessResult result = run_process(on_ranks(4, joined(resumable, {"-g", "45"})));
+    expect_same_summary(result, joined(run, {"-g", "45"}));
+    EXPECT_EQ(json_field(result, "engine"), "\"gpu\"");
+    EXPECT_NE(result.out.find("\"device\":"), std::string::npos);
+  }
+  const ProcessResult refused =
+      run_process(on_ranks(2, joined(joined(soup, split), {"--device", "99"})));
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_NE(refused.err.find("no device 99"), std::string::npos) << refused.err;
+}
+
 TEST(MpiRun, PrintsOneSummaryAndWritesTheSameFileAsRun) {
   const TempDir dir;
   const Words run = joined(kRestlessRun, {"-g", "100"});
@@ -138,7 +169,7 @@ ProcessResult interrupt_one_rank(const TempDir& dir, const std::string& every, i
   for (int tries = 0; tries < 60'000 && generation_in(path) == before; ++tries) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  if (signal == SIGUSR1) {
+  if (signal == SIGKILL) {  // That run advances slowly, so the reference has less to catch up.
     EXPECT_TRUE(failed_with(run_tilelife(run), 2, "another run is writing"));
     EXPECT_TRUE(failed_with(run_process(on_ranks(2, run)), 2, "another run is writing"));
   }

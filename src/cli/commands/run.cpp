@@ -208,7 +208,6 @@ class Run final : private Simulation {
                  : std::nullopt;
     JsonObject json = common_summary(universe, outcome_.seconds, rate);
     json.add("circuit", universe.circuit()).add("verified", outcome_.verdict.has_value());
-    if (const std::string device = universe.device(); !device.empty()) json.add("device", device);
     if (until_periodic_) add_cycle(json, outcome_.cycle);
     return json;
   }

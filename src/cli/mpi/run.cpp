@@ -191,7 +191,9 @@ Command mpi_run_command() {
                                   split_option_group(),
                                   engine_option_group()};
   replace_help(groups, {{"--boundary", "dead or torus. Default: the file's, or dead"},
-                        {"--engine", "packed, the only one that can be split"},
+                        {"--engine", "packed (default) or gpu"},
+                        {"--device",
+                         "The ranks on a node take this device and the like ones after it in turn"},
                         {"--threads", "Of each rank. Default: its share of the node"},
                         {"--max-memory", "Of each rank. Default: its share of the node"}});
   return {.name = "run",

@@ -55,18 +55,20 @@ class Simulation {
 /// The keys that every summary has.
 template <class AnyUniverse>
 JsonObject common_summary(const AnyUniverse& universe, double seconds, std::optional<double> rate) {
-  return JsonObject()
-      .add("generation", universe.generation())
-      .add("population", universe.population())
-      .add("bounding_box", universe.bounds())
-      .add("digest", fmt::format("{:016x}", universe.digest()))
-      .add("rule", to_string(universe.rule()))
-      .add("boundary", to_string(universe.topology().boundary()))
-      .add("engine", to_string(universe.engine()))
-      .add("isa", universe.isa())
-      .add("threads", universe.threads())
-      .add("seconds", seconds)
-      .add("cell_updates_per_second", rate);
+  JsonObject json = JsonObject()
+                        .add("generation", universe.generation())
+                        .add("population", universe.population())
+                        .add("bounding_box", universe.bounds())
+                        .add("digest", fmt::format("{:016x}", universe.digest()))
+                        .add("rule", to_string(universe.rule()))
+                        .add("boundary", to_string(universe.topology().boundary()))
+                        .add("engine", to_string(universe.engine()))
+                        .add("isa", universe.isa())
+                        .add("threads", universe.threads())
+                        .add("seconds", seconds)
+                        .add("cell_updates_per_second", rate);
+  if (const std::string device = universe.device(); !device.empty()) json.add("device", device);
+  return json;
 }
 
 }  // namespace tilelife::cli

@@ -138,6 +138,15 @@ uint errors_of(uint x, uint y, uint4 keys, ulong4 thresholds, uint old, uint nex
   return errors;
 }
 
+// The same for a word whose first cell is bit keys.w of generator x. A rank's block may start there.
+uint shifted_errors_of(uint x, uint y, uint4 keys, ulong4 thresholds, uint old, uint next) {
+  const uint shift = keys.w;
+  const uint first = errors_of(x, y, keys, thresholds, old << shift, next << shift) >> shift;
+  if (shift == 0) return first;
+  const uint rest = 32 - shift;
+  return first | errors_of(x + 1, y, keys, thresholds, old >> rest, next >> rest) << rest;
+}
+
 // Finishes the generation that the rule has made of `before`, in the rows from `top` to just before
 // `bottom`. Without noise `before` is null, and so is a mask that has no cells.
 kernel void perturb(global uint* cells, LAYOUT, global const uint* before, global const uint* dead,
@@ -148,7 +157,9 @@ kernel void perturb(global uint* cells, LAYOUT, global const uint* before, globa
   if (y >= bottom) return;
   const ulong at = row_at(pitch, y) + x;
   uint word = cells[at];
-  if (before) word ^= errors_of(x, y, keys, thresholds, before[at], word) & mask_of(x, width);
+  if (before) {
+    word ^= shifted_errors_of(x, y, keys, thresholds, before[at], word) & mask_of(x, width);
+  }
   if (dead) word &= ~dead[at];
   if (alive) word |= alive[at];
   cells[at] = word;

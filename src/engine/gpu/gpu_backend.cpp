@@ -55,7 +55,8 @@ class GpuBackend final : public Backend {
         layout_(context.topology, {context.options.tile_width(), context.options.tile_height()},
                 device_.facts()),
         dialect_(dialect_for(device_.facts())),
-        generation_(start.generation) {
+        generation_(start.generation),
+        corner_(start.corner) {
     require_room(context.perturbation.has_fixed_cells() ? 4 : 2);
     const DeviceBoard* const twin = on_this_device(*start.cells);
     // A board that others share is never changed; see own_board().
@@ -136,7 +137,8 @@ class GpuBackend final : public Backend {
   }
 
   [[nodiscard]] std::shared_ptr<const DeviceBoard> load_mask(const Pattern& mask) const {
-    return mask.bounds() ? load(*PatternAccess::state(mask).cells) : nullptr;
+    if (!mask.bounds()) return nullptr;
+    return load(*move_cells(PatternAccess::state(mask).cells, -corner_.x, -corner_.y));
   }
 
   [[nodiscard]] std::uint32_t deepest_pass() const noexcept {
@@ -179,7 +181,10 @@ class GpuBackend final : public Backend {
     const Perturbation& perturbation = context_.perturbation;
     if (perturbation.empty()) return true;
     const auto [first, second, third] = noise_keys(perturbation.noise_seed(), generation_);
-    const std::array<std::uint32_t, 4> keys{first, second, third};
+    // The definition adds the keys to the word's number and to the row's.
+    const std::array<std::uint32_t, 4> keys{first + static_cast<std::uint32_t>(corner_.x / 32),
+                                            second + static_cast<std::uint32_t>(corner_.y), third,
+                                            static_cast<std::uint32_t>(corner_.x % 32)};
     const std::array<std::uint64_t, 4> thresholds = noise_thresholds(perturbation);
     const auto buffer_of = [](const auto& board) { return board ? board->buffer() : nullptr; };
     const std::uint64_t band =
@@ -201,6 +206,7 @@ class GpuBackend final : public Backend {
   BoardLayout layout_;
   Dialect dialect_;
   std::uint64_t generation_;
+  Point corner_;
   std::shared_ptr<const DeviceProgram> program_;
   std::shared_ptr<DeviceBoard> board_;
   std::shared_ptr<DeviceBoard> spare_;
