@@ -1,7 +1,7 @@
 // mpirun -n 2 tilelife_mpi_exchange
 //
 // Times the halo exchange alone, packing and the vote included, and fits the latency and the
-// bandwidth of the model in docs/mpi.md. With the ranks on two nodes it measures a network.
+// bandwidth of a message. With the ranks on two nodes it measures a network.
 
 #include <fmt/format.h>
 

@@ -1,12 +1,18 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The parts of ./dev test --all, which need Debian 12 and one of micromamba, mamba and conda.
 
-matrix_parts=(slow threads abi gpu sources shared flang neon conda clang packages)
+matrix_parts=(slow programs threads abi release gpu sources shared flang neon conda clang packages)
 
 matrix_slow() {
   build batched
   TILELIFE_SLOW_TESTS=1 ctest --test-dir "$root/build/batched" -R '^docs$' --verbose </dev/null
   TILELIFE_SLOW_TESTS=1 "$root/build/batched/bin/engine_tests" --gtest_filter='Huge*'
+}
+
+# What ./dev test leaves out under AddressSanitizer and UBSan: the programs, MPI, the GPU and Fortran.
+matrix_programs() {
+  build sanitize --target all
+  ctest --test-dir "$root/build/sanitize" -LE library --parallel "$(nproc)" --output-on-failure </dev/null
 }
 
 matrix_threads() { build_and_test thread-sanitize; }
@@ -15,6 +21,15 @@ matrix_abi() {
   need_packages git abigail-tools
   use_ccache
   "$root/tests/package/abi_test.sh" "$root/build/abi"
+}
+
+# The code in the release's manual, in all four languages and the shell, on today's build.
+matrix_release() {
+  local old=$root/build/released
+  build batched
+  rm -rf "$old" && mkdir "$old"
+  git -C "$root" archive "$(cat "$root/tests/package/release")" | tar -x -C "$old"
+  TILELIFE_MANUAL=$old ctest --test-dir "$root/build/batched" -R '^docs$' --verbose </dev/null
 }
 
 matrix_gpu() {

@@ -10,10 +10,18 @@ function(tilelife_add_tests name)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 
+# The tests that start none of tilelife's programs. Under the sanitizers, ./dev test runs only these.
+add_custom_target(library_tests)
+function(tilelife_mark_library_test test target)
+  add_dependencies(library_tests ${target})
+  set_property(TEST ${test} PROPERTY LABELS library)
+endfunction()
+
 foreach(folder base platform rule topology cells kernel parallel engine arrays io
     bench diff periods verify threads)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   tilelife_add_tests(${folder} ${sources})
+  tilelife_mark_library_test(${folder} ${folder}_tests)
 endforeach()
 tilelife_lighten_sanitizers(kernel_tests kernel/model_kernels.cpp)
 set_property(TEST threads PROPERTY ENVIRONMENT TSAN_OPTIONS=halt_on_error=1)

@@ -37,7 +37,7 @@ enum {
 /// Why this thread's last failed call failed; empty if none has. Valid until its next failure.
 TILELIFE_API const char* tilelife_last_error(void);
 
-/// Such as "0.1.0".
+/// Such as "0.2.0".
 TILELIFE_API const char* tilelife_version(void);
 
 // Options -----------------------------------------------------------------------------------------
@@ -92,7 +92,7 @@ TILELIFE_API tilelife_view tilelife_rows(const void* data, tilelife_cell_type ty
                                          size_t height);
 
 /// A view of bits in which each row takes a whole number of 64-bit words, and not only of bytes.
-TILELIFE_API tilelife_view tilelife_bit_words(const uint64_t* words, size_t width, size_t height);
+TILELIFE_API tilelife_view tilelife_bits(const uint64_t* words, size_t width, size_t height);
 
 /// Sets the option "keep_dead" or "keep_alive" to a copy of the array, which has the board's size.
 /// A view with no cells frees them again.
@@ -119,8 +119,8 @@ TILELIFE_API tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, ti
                                                    tilelife_view out, uint64_t generations);
 
 /// Replaces the noise and the fixed cells with those of the options.
-TILELIFE_API tilelife_status tilelife_stepper_perturb(tilelife_stepper* stepper,
-                                                      const tilelife_options* options);
+TILELIFE_API tilelife_status tilelife_stepper_set_perturbation(tilelife_stepper* stepper,
+                                                               const tilelife_options* options);
 
 /// The generation of the next step's input, on which noise depends. It starts at 0, and each step
 /// adds its generations, unless it is of TILELIFE_INTERIOR.
@@ -192,8 +192,8 @@ TILELIFE_API tilelife_status tilelife_universe_copy(tilelife_universe** copy,
 TILELIFE_API void tilelife_universe_free(tilelife_universe* universe);
 
 /// Replaces the noise and the fixed cells with those of the options.
-TILELIFE_API tilelife_status tilelife_universe_perturb(tilelife_universe* universe,
-                                                       const tilelife_options* options);
+TILELIFE_API tilelife_status tilelife_universe_set_perturbation(tilelife_universe* universe,
+                                                                const tilelife_options* options);
 
 /// Whatever the status, the cells hold a whole generation, and the generation count says which.
 TILELIFE_API tilelife_status tilelife_universe_step(tilelife_universe* universe,

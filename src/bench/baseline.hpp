@@ -3,6 +3,7 @@
 // Comparing a study with the JSON of an earlier one.
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "bench/results.hpp"
@@ -12,6 +13,9 @@ namespace tilelife::detail {
 /// `study` has its settings and its rows, which need not be measured yet.
 /// Errors: bad_input if the file is missing or damaged, or shares no row with the study.
 Baseline read_baseline(const std::filesystem::path& path, const BenchResults& study);
+
+/// The part of that which reads the file's text. Errors: bad_input if it is damaged.
+Baseline parse_baseline(const std::string& text, const BenchResults& study);
 
 /// The baseline's row for the same kernel, rule, board and threads, or null. The instruction set,
 /// the tile size and the pass depth must agree too, wherever either study has several.

@@ -244,10 +244,14 @@ void require_shared_row(const Baseline& baseline, const std::vector<MeasuredRow>
 
 }  // namespace
 
+Baseline parse_baseline(const std::string& text, const BenchResults& study) {
+  return interpret_study(parse_study(text), study);
+}
+
 Baseline read_baseline(const std::filesystem::path& path, const BenchResults& study) {
   const std::string name = escape_name(path.string());
   try {
-    Baseline baseline = interpret_study(parse_study(read_study_file(path)), study);
+    Baseline baseline = parse_baseline(read_study_file(path), study);
     require_shared_row(baseline, study.rows);
     baseline.description = fmt::format("{}: {}", name, baseline.description);
     return baseline;

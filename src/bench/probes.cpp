@@ -14,9 +14,10 @@ namespace tilelife::detail {
 
 double measure_ceiling(const Kernels& kernels) {
   double best = 0;
-  for (int run = 0; run < 40; ++run) {
+  for (double spent = 0; spent < 0.008;) {
     double updates = 0;
     const double seconds = seconds_for([&] { updates = kernels.saturate_logic_units(60'000); });
+    spent += seconds;
     best = std::max(best, updates / seconds);
   }
   return best;

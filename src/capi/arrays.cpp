@@ -53,7 +53,7 @@ tilelife_view tilelife_rows(const void* data, tilelife_cell_type type, size_t wi
           static_cast<std::ptrdiff_t>(row.width() * size)};
 }
 
-tilelife_view tilelife_bit_words(const uint64_t* words, size_t width, size_t height) {
+tilelife_view tilelife_bits(const uint64_t* words, size_t width, size_t height) {
   return {const_cast<uint64_t*>(words),
           TILELIFE_BIT_LITTLE,
           width,
@@ -97,8 +97,8 @@ tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, tilelife_view i
   });
 }
 
-tilelife_status tilelife_stepper_perturb(tilelife_stepper* stepper,
-                                         const tilelife_options* options) {
+tilelife_status tilelife_stepper_set_perturbation(tilelife_stepper* stepper,
+                                                  const tilelife_options* options) {
   return guarded([&] {
     required(stepper, "stepper")->stepper.set_perturbation(or_defaults(options).perturbation);
   });

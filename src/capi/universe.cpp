@@ -122,8 +122,8 @@ tilelife_status tilelife_universe_copy(tilelife_universe** copy,
 
 void tilelife_universe_free(tilelife_universe* universe) { delete universe; }
 
-tilelife_status tilelife_universe_perturb(tilelife_universe* universe,
-                                          const tilelife_options* options) {
+tilelife_status tilelife_universe_set_perturbation(tilelife_universe* universe,
+                                                   const tilelife_options* options) {
   return guarded([&] { life_of(universe).set_perturbation(or_defaults(options).perturbation); });
 }
 

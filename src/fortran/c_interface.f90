@@ -86,8 +86,8 @@ module tilelife_c_interface
       integer(c_int64_t), value :: generations
     end function
 
-    integer(c_int) function c_stepper_perturb(stepper, options) &
-        bind(c, name='tilelife_stepper_perturb')
+    integer(c_int) function c_stepper_set_perturbation(stepper, options) &
+        bind(c, name='tilelife_stepper_set_perturbation')
       import
       type(c_ptr), value :: stepper, options
     end function
@@ -155,8 +155,8 @@ module tilelife_c_interface
       character(kind=c_char), intent(in) :: path(*)
     end function
 
-    integer(c_int) function c_universe_perturb(life, options) &
-        bind(c, name='tilelife_universe_perturb')
+    integer(c_int) function c_universe_set_perturbation(life, options) &
+        bind(c, name='tilelife_universe_set_perturbation')
       import
       type(c_ptr), value :: life, options
     end function

@@ -35,7 +35,7 @@ module tilelife
     procedure :: create => stepper_create, free => stepper_free
     procedure :: step => stepper_step, step_in_place => stepper_step_in_place
     procedure :: step_block => stepper_step_block, step_bits => stepper_step_bits
-    procedure :: perturb => stepper_perturb, set_generation => stepper_set_generation
+    procedure :: set_perturbation => stepper_set_perturbation, set_generation => stepper_set_generation
     procedure :: set_position => stepper_set_position
   end type
 
@@ -55,7 +55,7 @@ module tilelife
     procedure :: combine => universe_combine, distance => universe_distance
     procedure :: count_blocks => universe_count_blocks
     procedure :: count_neighbours => universe_count_neighbours
-    procedure :: perturb => universe_perturb
+    procedure :: set_perturbation => universe_set_perturbation
   end type
 
   abstract interface
@@ -196,11 +196,11 @@ contains
     call finish(c_stepper_step(stepper%handle, both, both, whole(generations, 1)), status)
   end subroutine
 
-  subroutine stepper_perturb(stepper, options, status)
+  subroutine stepper_set_perturbation(stepper, options, status)
     class(tilelife_stepper), intent(inout) :: stepper
     type(tilelife_options), intent(in), optional :: options
     integer, intent(out), optional :: status
-    call finish(c_stepper_perturb(stepper%handle, handle_of(options)), status)
+    call finish(c_stepper_set_perturbation(stepper%handle, handle_of(options)), status)
   end subroutine
 
   subroutine stepper_set_generation(stepper, generation, status)
@@ -352,11 +352,11 @@ contains
     life%handle = c_null_ptr
   end subroutine
 
-  subroutine universe_perturb(life, options, status)
+  subroutine universe_set_perturbation(life, options, status)
     class(tilelife_universe), intent(inout) :: life
     type(tilelife_options), intent(in), optional :: options
     integer, intent(out), optional :: status
-    call finish(c_universe_perturb(life%handle, handle_of(options)), status)
+    call finish(c_universe_set_perturbation(life%handle, handle_of(options)), status)
   end subroutine
 
   subroutine universe_step(life, generations, status)

@@ -254,7 +254,7 @@ static void a_time_loop_records_combines_and_counts(void) {
   const uint8_t upright[3] = {0x40, 0x40, 0x40};
   tilelife_universe* life = NULL;
   tilelife_universe* copy = NULL;
-  CHECK_OK(tilelife_universe_from_array(&life, tilelife_bit_words(words, 3, 3), NULL));
+  CHECK_OK(tilelife_universe_from_array(&life, tilelife_bits(words, 3, 3), NULL));
   CHECK_OK(tilelife_universe_copy(&copy, life));
 
   uint64_t births[2] = {9, 9};
@@ -314,13 +314,13 @@ static void noise_and_fixed_cells_reach_universes_and_blocks(void) {
   // The board's outermost cells serve as ghost cells.
   tilelife_stepper* stepper = NULL;
   CHECK_OK(tilelife_stepper_create(&stepper, NULL));
-  CHECK_OK(tilelife_stepper_perturb(stepper, options));
+  CHECK_OK(tilelife_stepper_set_perturbation(stepper, options));
   CHECK_OK(tilelife_stepper_set_generation(stepper, 2));
   CHECK_OK(tilelife_stepper_set_position(stepper, 1, 1, kSide, kSide));
   CHECK_OK(tilelife_stepper_step_block(stepper, cells, cells, 1, 1, 0, TILELIFE_ALL));
   for (int y = 1; y < kSide - 1; ++y) CHECK(memcmp(&start[y][1], &whole[y][1], kSide - 2) == 0);
 
-  CHECK_OK(tilelife_universe_perturb(life, NULL));
+  CHECK_OK(tilelife_universe_set_perturbation(life, NULL));
   CHECK_OK(tilelife_universe_step(life, 1));
   CHECK_OK(tilelife_universe_read(life, 0, 0, cells));
   uint8_t plain[kSide][kSide];

@@ -14,7 +14,9 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+#: Another checkout's manual shows that its programs still work. What they print may have grown.
+OTHER_ROOT = os.environ.get("TILELIFE_MANUAL")
+ROOT = Path(OTHER_ROOT or Path(__file__).resolve().parents[2])
 FENCE = re.compile(
     r"(?:^<!-- test: (?P<note>[^\n]*) -->\n)?^```(?P<language>\w*)\n(?P<code>.*?)^```$"
     r"(?:\n\n```text\n(?P<output>.*?)^```$)?",
@@ -97,7 +99,7 @@ def as_program(snippet):
     """A C++ fragment goes inside main(), after what its page takes for granted."""
     if snippet.language != "cpp" or "int main(" in snippet.code:
         return snippet.code
-    context = Path(__file__).with_name("context") / f"{snippet.page.stem}.hpp"
+    context = ROOT / f"tests/docs/context/{snippet.page.stem}.hpp"
     head = ["#include <iostream>", "#include <tilelife/tilelife.hpp>"]
     head += [f'#include "{context}"'] if context.exists() else []
     return "\n".join([*head, "int main() {", snippet.code, "}"])

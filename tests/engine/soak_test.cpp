@@ -1,4 +1,5 @@
-// A universe with every choice made at random, edited and stepped beside the reference.
+// A universe with every choice made at random, edited and stepped beside the reference, and now
+// and then a batch.
 // TILELIFE_SOAK=FIRST..LAST chooses the cases; each is made from its number alone.
 // TILELIFE_SOAK_ENGINE=gpu runs them all on that engine, which is otherwise left out.
 
@@ -46,6 +47,7 @@ class SoakCase {
     ASSERT_EQ(actual.population(), expected.population());
     ASSERT_EQ(actual.bounds(), expected.bounds());
     ASSERT_EQ(actual.digest(), expected.digest());
+    if (!on_gpu_ && one_in(16)) run_batch();
   }
 
  private:
@@ -168,6 +170,43 @@ class SoakCase {
       return numbers;
     };
     ASSERT_EQ(counts(actual), counts(expected));
+  }
+
+  /// Follows one board of a batch, since the reference would take long over them all.
+  void run_batch() {
+    const Size size{between(1, 40), between(1, 24)};
+    const Topology board(one_in(2) ? Boundary::dead : Boundary::torus, size.width, size.height);
+    const std::size_t count = between(1, 140);
+    const std::size_t followed = between(0, count - 1);
+    Options options = one_in(2) ? Options() : without_shortcuts();
+    options.set_isa(one_of(available_isas())).set_threads(one_of<unsigned>({1, 2, 3}));
+    std::vector<Rule> rules(count, any_rule());
+    if (one_in(3)) {
+      for (Rule& rule : rules) rule = rule_from_bits(static_cast<unsigned>(random_() >> 46));
+    }
+    Perturbation perturbation = one_in(2) ? any_perturbation(random_, size) : Perturbation();
+
+    const std::size_t area = size.width * size.height;
+    std::vector<std::uint8_t> cells(count * area);
+    for (std::uint8_t& cell : cells) cell = one_in(3) ? 1 : 0;
+    const CellView own(&cells[followed * area], size.width, size.height);
+    const Pattern start = Pattern(own).set_topology(board).set_rule(rules[followed]);
+    const BatchView all{CellView(cells.data(), size.width, size.height), count,
+                        static_cast<std::ptrdiff_t>(area)};
+    Batch batch(count, size, {}, board.boundary(), options);
+    batch.set_rules(rules);
+    batch.write(0, all);
+    batch.set_perturbation(perturbation);
+    const std::uint64_t generations = between(0, 12);
+    const std::uint64_t first_call = between(0, generations);
+    batch.step(first_call);
+    batch.step(generations - first_call);
+    batch.read(0, all);
+
+    perturbation.set_noise_seed(perturbation.noise_seed() + followed);
+    const Pattern expected = perturbed_future(start, perturbation, generations);
+    ASSERT_TRUE(same_cells(expected, Pattern(own))) << "in board " << followed << " of " << count;
+    ASSERT_EQ(batch.populations()[followed], expected.population());
   }
 
   void perturb(Universe& expected, Universe& actual) {

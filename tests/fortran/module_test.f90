@@ -324,7 +324,7 @@ contains
     call options%set_mask('keep_alive', wall)
     call life%from_array(start)
     call life%step(2)
-    call life%perturb(options)
+    call life%set_perturbation(options)
     call life%read(0, 0, block)
     call life%step()
     call life%read(0, 0, whole)
@@ -332,7 +332,7 @@ contains
     call check(count(whole /= future(block, 1, torus=.false.)) > 2 * ny, 'noise')
 
     call stepper%create()
-    call stepper%perturb(options)
+    call stepper%set_perturbation(options)
     call stepper%set_generation(2)
     call stepper%set_position(1, 1, nx, ny)
     call stepper%step_block((block), block, 1, 1)

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "bench/baseline.hpp"
 #include "io/pbm_header.hpp"
 #include "io/strings.hpp"
 #include "tilelife/error.hpp"
@@ -97,6 +98,27 @@ bool check_spelling(std::string_view text) {
   return true;
 }
 
+/// What is accepted must make a chart and a table, as the baseline of a study with the same rows.
+bool check_baseline(std::string_view bytes) {
+  static const detail::BenchSettings kSettings = detail::BenchSettings::resolve({});
+  detail::BenchResults study{.settings = kSettings};
+  try {
+    study.baseline = detail::parse_baseline(std::string(bytes), study);
+  } catch (const Error&) {
+    return false;
+  }
+  if (study.baseline->rows.empty()) return false;  // A study refuses it.
+  study.rows = study.baseline->rows;
+  study.processors = study.baseline->processors;
+  detail::compare_with_baseline(*study.baseline, study.rows);
+  const std::string chart = detail::format_svg(study);
+  require(chart.find("'nan") == std::string::npos && chart.find("'-nan") == std::string::npos,
+          "the chart has a coordinate that is no number");
+  require(detail::format_table(study).find('\x1b') == std::string::npos,
+          "the table could drive a terminal");
+  return true;
+}
+
 constexpr std::array kFuzzTargets{
     FuzzTarget{"auto", check_reader<Format::automatic>},  // Also gzip, decoding and titles.
     FuzzTarget{"json", check_reader<Format::json>},
@@ -111,6 +133,7 @@ constexpr std::array kFuzzTargets{
     FuzzTarget{"mc", check_reader<Format::mc>},
     FuzzTarget{"apgcode", check_reader<Format::apgcode>},
     FuzzTarget{"checkpoint", check_checkpoint},
+    FuzzTarget{"baseline", check_baseline},
     FuzzTarget{"rule", check_spelling<Rule>},
     FuzzTarget{"grid", check_spelling<Topology>},
 };

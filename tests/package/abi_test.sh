@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # abi_test.sh FOLDER: builds the shared library there, checks that it exports nothing foreign, and
-# compares its binary interface with the release's. A break needs a new SOVERSION.
+# compares its binary interface with the release's. A break needs a new SOVERSION. It then builds
+# the release's examples against that release, and runs them on the new library.
 set -euo pipefail
 
-release=cf8bd07
 here=$(cd "$(dirname "$0")" && pwd)
+release=$(cat "$here/release")
 root=$(cd "$here/../.." && pwd)
 work=$1
 
@@ -36,3 +37,14 @@ for library in "${libraries[@]}"; do
   abidiff --no-added-syms --no-default-suppression --suppressions "$here/private.abignore" \
     "$work/$release/build/$library" "$work/current/$library"
 done
+
+old=$work/$release
+# run_old_program COMPILER EXAMPLE [ARGUMENT...]
+run_old_program() {
+  "$1" "$old/examples/$2" -I"$old/include" -L"$old/build/src" -ltilelife -o "$old/program"
+  diff <(LD_LIBRARY_PATH=$old/build/src "$old/program" "${@:3}" || echo "failed on the release") \
+    <(LD_LIBRARY_PATH=$work/current/src "$old/program" "${@:3}" || echo "failed on this version")
+}
+run_old_program cc run_file.c "$old/examples/acorn.rle" 5206
+run_old_program c++ coupled_heat.cpp
+echo "abi: the release's programs print the same on this version"

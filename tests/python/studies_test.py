@@ -29,14 +29,14 @@ def test_soups_end_as_on_the_reference(boundary):
     for end in ends:
         life = Universe(Pattern.soup(7, 6, 0.4, end.seed), engine="reference", **settings)
         assert end.cycle == tilelife.find_cycle(life, 150, engine="reference")
-        life.step(end.cycle.start if end.cycle else 150)
+        life.step(end.cycle.periodic_from if end.cycle else 150)
         assert (end.population, end.census) == (life.population, {})
 
 
 def test_a_full_square_of_three_becomes_a_traffic_light():
     [end] = tilelife.soups(range(1), (3, 3), density=1, boundary="infinite", census=True)
     assert end.census == {"xp2_7": 4}
-    assert end.settled_from == end.cycle.start
+    assert end.settled_from == end.cycle.periodic_from
 
 
 def test_bad_surveys_are_refused():

@@ -13,5 +13,9 @@ target_include_directories(allocation_counter PRIVATE ..)
 
 # The time goes into the library's code, and optimising the tests' own would double the build.
 target_compile_options(test_support PUBLIC -O1)
+if(TILELIFE_SANITIZE MATCHES undefined)  # For the same reason.
+  target_compile_options(test_support PUBLIC
+    -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
+endif()
 # In an object of its own, which a test program that has its own main() leaves out.
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,9 +11,9 @@ from ._cells import Pattern, native_pattern
 
 @dataclass(frozen=True)
 class Cycle:
-    """Generation `start + period` is the first that repeats one: `start`, moved by (x, y)."""
+    """From generation `periodic_from` on, the cells repeat, moved by `displacement` each period."""
 
-    start: int
+    periodic_from: int
     period: int
     displacement: tuple[int, int]
 
