@@ -1,6 +1,6 @@
 #pragma once
 
-// What the fragments in docs/verifying.md take for granted.
+// What the fragments in docs/guide-kernel.md take for granted.
 
 #include <cassert>
 #include <tilelife/tilelife.hpp>
@@ -8,10 +8,5 @@
 #define EXPECT_TRUE(condition) assert(condition)
 
 inline void my_kernel(tilelife::ConstCellView in, tilelife::CellView out) {
-  tilelife::step(in, out);
-}
-
-inline void my_simd_kernel(tilelife::ConstCellView in, tilelife::CellView out) {
-  assert(in.width() % 32 == 0);
   tilelife::step(in, out);
 }
