@@ -47,8 +47,8 @@ TILELIFE_API void step_batch(const ConstBatchView& in, const BatchView& out,
 /// Boards that stay in the library between steps. Each evolves exactly as a Universe would.
 ///
 /// They are stepped in groups of 64, with one board in each bit position, and threads divide the
-/// groups. A group takes the same time however few boards it has, so a few large boards are better
-/// off in universes.
+/// groups. A group takes the same time however few boards it has, so use universes for a few large
+/// boards.
 ///
 /// Thread safety: const members may be called from any number of threads; the others need exclusive
 /// use. A batch that was moved from can only be assigned to or destroyed.
@@ -67,7 +67,7 @@ class TILELIFE_API Batch {
   ~Batch();
 
   /// Copy whole boards, from number `first` on.
-  /// Errors: bad_input if their size is another, or the batch has too few.
+  /// Errors: bad_input if their size is not the batch's, or if the batch has too few boards.
   void write(std::size_t first, const ConstBatchView& boards);
   void read(std::size_t first, const BatchView& boards) const;
 
@@ -78,11 +78,11 @@ class TILELIFE_API Batch {
 
   /// As Universe::set_perturbation, for every board. Board i has the noise seed `noise_seeds[i]`
   /// or, if there are none, the perturbation's seed plus i.
-  /// Errors: also bad_input for another number of seeds.
+  /// Errors: also bad_input if there are seeds, but not one for each board.
   void set_perturbation(const Perturbation& perturbation,
                         const std::vector<std::uint64_t>& noise_seeds = {});
 
-  /// Noise depends on it. Errors: limit past kMaxGeneration.
+  /// Sets the generation, on which noise depends. Errors: limit past kMaxGeneration.
   void set_generation(std::uint64_t generation);
 
   /// As Universe::step. After a stop, all the boards are at the same generation.

@@ -164,7 +164,7 @@ struct BenchDetails {
 
   std::vector<double> timings;  ///< In seconds, in the order in which they were taken.
 
-  /// Of the soup after 4 generations, and so the same in every run and on every machine.
+  /// The digest of the soup after 4 generations, which is the same in every run on every machine.
   std::uint64_t comparable_digest = 0;
 
   /// The rate against that of the baseline's row, and whether the two rows' timings lie apart.

@@ -8,28 +8,28 @@
 
 namespace tilelife {
 
-/// Noise and fixed cells: what becomes of a bounded board's cells once the rule has had its say.
-/// Unlike Options, it changes the result. docs/noise.md has the exact definition.
+/// Noise and fixed cells, which change a bounded board's cells after the rule has been applied.
+/// Unlike Options, they affect the result. docs/noise.md has the exact definition.
 ///
-/// The probabilities act in the order of their setters, and fixed cells have the last word. A
+/// The probabilities act in the order of their setters, and fixed cells override them. A
 /// cell's random number depends on (seed, generation, x, y) alone, in every release.
 ///
 /// Setters chain, and copies are cheap. Const members may be called from any number of threads.
 class TILELIFE_API Perturbation {
  public:
-  /// One that changes nothing.
+  /// A perturbation that changes nothing.
   Perturbation() noexcept;
 
   // Errors, for these four: bad_input for a probability outside [0, 1].
 
-  /// That a birth, or a survival, happens when the rule calls for it. Default: 1.
+  /// The chance that a birth, or a survival, happens when the rule calls for it. Default: 1.
   Perturbation& set_birth_probability(double probability);
   Perturbation& set_survival_probability(double probability);
 
-  /// That a cell takes its new state, and does not keep its old one. Default: 1.
+  /// The chance that a cell takes its new state, and does not keep its old one. Default: 1.
   Perturbation& set_update_probability(double probability);
 
-  /// That a cell is then inverted. Default: 0.
+  /// The chance that a cell is then inverted. Default: 0.
   Perturbation& set_flip_probability(double probability);
 
   /// Default: 0. The noise is independent of a soup, even one with the same seed.
@@ -55,7 +55,7 @@ class TILELIFE_API Perturbation {
   /// Whether a mask has a live cell.
   [[nodiscard]] bool has_fixed_cells() const noexcept;
 
-  /// Whether it has neither.
+  /// Whether it has neither noise nor fixed cells.
   [[nodiscard]] bool empty() const noexcept { return !has_noise() && !has_fixed_cells(); }
 
  private:

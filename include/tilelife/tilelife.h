@@ -37,7 +37,7 @@ enum {
 /// Why this thread's last failed call failed; empty if none has. Valid until its next failure.
 TILELIFE_API const char* tilelife_last_error(void);
 
-/// Such as "0.2.0".
+/// The library's version, such as "0.2.0".
 TILELIFE_API const char* tilelife_version(void);
 
 // Options -----------------------------------------------------------------------------------------
@@ -279,8 +279,7 @@ TILELIFE_API tilelife_status tilelife_universe_distance(const tilelife_universe*
                                                         uint64_t* distance);
 
 /// Sets element (i, j) of `out` to the number of live cells in the square of `side` cells whose
-/// top-left cell is (x + i * side, y + j * side). A signed element must be able to hold side *
-/// side.
+/// top-left cell is (x + i * side, y + j * side). A signed element must hold side * side.
 TILELIFE_API tilelife_status tilelife_universe_count_blocks(const tilelife_universe* universe,
                                                             int64_t x, int64_t y, uint64_t side,
                                                             tilelife_view out);

@@ -46,7 +46,7 @@ struct Series {
 /// parallel tasks. A universe that was moved from can only be assigned to or destroyed.
 class TILELIFE_API Universe {
  public:
-  /// Told the generation reached, now and then, on the thread that called step().
+  /// Receives the generation reached, now and then, on the thread that called step().
   using Progress = std::function<void(std::uint64_t generation)>;
 
   /// Errors: unsupported if the options ask for what the pattern or this processor does not allow;
@@ -93,7 +93,7 @@ class TILELIFE_API Universe {
   [[nodiscard]] Rule rule() const noexcept;
   [[nodiscard]] Topology topology() const noexcept;
 
-  /// As they were given.
+  /// The options as they were given.
   [[nodiscard]] Options options() const noexcept;
 
   /// These mean what they mean for a Pattern.

@@ -139,7 +139,7 @@ std::vector<OptionGroup> study_option_groups() {
       {{"--size", "WxH", "Default: 256,1024,4096,16384"},
        {"--threads", "N", "Default: 1,2,4 and so on, up to the processors available"},
        {"--engine", "E", "reference, bytes, packed (default) or gpu"},
-       {"--isa", "X", "Of those that 'tilelife info' lists. Default: the best"},
+       {"--isa", "X", "An instruction set that 'tilelife info' lists. Default: the best"},
        {"--rule", "R", "Default: B3/S23"},
        {"--tile-size", "WxH", "The cells in one parallel task, or auto (default)"},
        {"--pass-depth", "N", "The most generations per trip to memory, or auto (default)"}}};
@@ -147,7 +147,7 @@ std::vector<OptionGroup> study_option_groups() {
       "Workload",
       {{"--weak", "", "Weak scaling: the size is one thread's share of the board"},
        {"--boundary", "B", "dead, torus (default), klein, cross or sphere"},
-       {"-g,--generations", "N", "In each timing. Default: about a tenth of a second's worth"},
+       {"-g,--generations", "N", "The generations in each timing. Default: about 0.1 s of work"},
        {"--step", "N", "Time a loop of calls of N generations each. Default: one call"},
        {"--repeats", "N", "The timings for each row. Default: 5"}}};
   std::ranges::copy_if(tuning_options(), std::back_inserter(workload.options),
@@ -164,9 +164,9 @@ Command bench_command() {
   const OptionGroup kernels{
       "Your kernels (the edges are then dead, and the sizes up to 4096, by default)",
       {{"--lib", "FILE", "A shared library with C functions (in, out, width, height, generations)"},
-       {"--function", "NAME,...", "Those to check and time. Default: life_step"},
+       {"--function", "NAME,...", "The functions to check and time. Default: life_step"},
        {"--layout", "L,...", "What their buffers hold: bytes (default) or bits"},
-       {"--timeout", "SECONDS", "How much longer than expected one may take. Default: 10"}}};
+       {"--timeout", "SECONDS", "How much longer than expected a call may take. Default: 10"}}};
   std::vector<OptionGroup> groups = study_option_groups();
   groups.insert(groups.begin() + 1, kernels);
   return {

@@ -26,11 +26,10 @@ Command mpi_bench_command() {
   std::vector<OptionGroup> groups = study_option_groups();
   groups.front().options.push_back({"--ranks", "N", "Default: 1,2,4 and so on, up to all"});
   groups.push_back(split_option_group());
-  replace_help(
-      groups,
-      {{"--threads", "Of each rank. Default: its share of the node"},
-       {"--engine", "packed (default) or gpu"},
-       {"--device", "The ranks on a node take this device and the like ones after it in turn"}});
+  replace_help(groups, {{"--threads", "The threads of each rank. Default: its share of the node"},
+                        {"--engine", "packed (default) or gpu"},
+                        {"--device",
+                         "The first device for the ranks on a node, which take devices in turn"}});
   return {.name = "bench",
           .summary = "Measure how the speed scales with ranks, and how long they wait for halos",
           .groups = groups,

@@ -190,12 +190,12 @@ Command mpi_run_command() {
                                   checkpoint_option_group(),
                                   split_option_group(),
                                   engine_option_group()};
-  replace_help(groups, {{"--boundary", "dead or torus. Default: the file's, or dead"},
-                        {"--engine", "packed (default) or gpu"},
-                        {"--device",
-                         "The ranks on a node take this device and the like ones after it in turn"},
-                        {"--threads", "Of each rank. Default: its share of the node"},
-                        {"--max-memory", "Of each rank. Default: its share of the node"}});
+  replace_help(
+      groups, {{"--boundary", "dead or torus. Default: the file's, or dead"},
+               {"--engine", "packed (default) or gpu"},
+               {"--device", "The first device for the ranks on a node, which take devices in turn"},
+               {"--threads", "The threads of each rank. Default: its share of the node"},
+               {"--max-memory", "The cap for each rank. Default: its share of the node"}});
   return {.name = "run",
           .summary = "Advance a dead or torus board that is split over the ranks",
           .groups = groups,

@@ -26,13 +26,13 @@ double parse_probability(std::string_view text) {
 
 OptionGroup perturbation_option_group() {
   return {"Noise and fixed cells, on a bounded board",
-          {{"--birth-probability", "P", "That a birth which the rule calls for happens"},
-           {"--survival-probability", "P", "That a survival which the rule calls for happens"},
-           {"--update-probability", "P", "That a cell takes its new state, and not its old one"},
-           {"--flip-probability", "P", "That a cell is then inverted"},
-           {"--noise-seed", "S", "Independent of the soup's seed. Default: 0"},
-           {"--keep-dead", "FILE", "Hold the cells that are alive in this file dead"},
-           {"--keep-alive", "FILE", "Hold the cells that are alive in this file alive"}}};
+          {{"--birth-probability", "P", "The chance that a birth happens"},
+           {"--survival-probability", "P", "The chance that a survival happens"},
+           {"--update-probability", "P", "The chance that a cell takes its new state"},
+           {"--flip-probability", "P", "The chance that a cell is then inverted"},
+           {"--noise-seed", "S", "The seed of the noise, apart from --seed. Default: 0"},
+           {"--keep-dead", "FILE", "The live cells of this file mark cells that stay dead"},
+           {"--keep-alive", "FILE", "The live cells of this file mark cells that stay alive"}}};
 }
 
 Perturbation read_noise(const Arguments& arguments) {

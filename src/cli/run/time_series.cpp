@@ -37,12 +37,11 @@ void require_own_stats_file(const std::string& path, const Arguments& arguments)
 }  // namespace
 
 OptionGroup time_series_option_group() {
-  return {
-      "Time series",
-      {{"--every", "N", "Record every Nth generation, and the last. Default: 1 for --stats"},
-       {"--stats", "FILE", "Write the population, bounds and digest as CSV; - prints them"},
-       {"--columns", "LIST", "Those of --stats: generation,population,births,deaths,bounds,digest"},
-       {"--snapshots", "FILE", "Save the board as numbered files: a.rle is a-000100.rle"}}};
+  return {"Time series",
+          {{"--every", "N", "Record every Nth generation, and the last. Default: 1 for --stats"},
+           {"--stats", "FILE", "Write the population, bounds and digest as CSV; - prints them"},
+           {"--columns", "LIST", "For --stats: generation,population,births,deaths,bounds,digest"},
+           {"--snapshots", "FILE", "Save the board as numbered files: a.rle is a-000100.rle"}}};
 }
 
 TimeSeries::TimeSeries(const Arguments& arguments, const Simulation& simulation)

@@ -164,7 +164,9 @@ def _perturbed_from(
     if generation is not None:
         return native, count("generation", generation)
     if native is not None and native.has_noise():
-        raise ValueError("noise needs the array's generation, or every call would draw the same")
+        raise ValueError(
+            "noise needs the array's generation, or every call would get the same noise"
+        )
     return native, 0
 
 

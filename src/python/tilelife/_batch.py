@@ -87,7 +87,7 @@ class Batch:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """That of the array of boards."""
+        """The shape of the array of boards."""
         return self._shape
 
     @property
@@ -96,7 +96,7 @@ class Batch:
 
     @property
     def populations(self) -> NDArray[np.int64]:
-        """One for each board, in the shape of the leading axes."""
+        """The population of each board, in the shape of the leading axes."""
         return np.frombuffer(self._native.populations(), np.int64).reshape(self._shape[:-2])
 
     @property
