@@ -14,6 +14,19 @@ std::uint64_t recorded(Count count) {
   detail::fail(ErrorKind::limit, "a count of {} cells does not fit in 64 bits", to_string(count));
 }
 
+/// Births and deaths add up to the distance, and differ by the growth.
+std::uint64_t births_among(std::uint64_t changes, std::uint64_t before, std::uint64_t after) {
+  return static_cast<std::uint64_t>((detail::Uint128{changes} + after - before) / 2);
+}
+
+void fill_row(const Series& series, std::size_t row, const Universe& life, std::uint64_t births,
+              std::uint64_t deaths) {
+  if (series.population != nullptr) series.population[row] = recorded(life.population());
+  if (series.births != nullptr) series.births[row] = births;
+  if (series.deaths != nullptr) series.deaths[row] = deaths;
+  if (series.bounds != nullptr) series.bounds[row] = life.bounds().value_or(Box{});
+}
+
 }  // namespace
 
 std::size_t Universe::record(std::uint64_t generations, std::uint64_t every, const Series& series,
@@ -41,18 +54,13 @@ std::size_t Universe::record(std::uint64_t generations, std::uint64_t every, con
     if (step(plain, stop) != plain) return row;
     if (row != 0 && counts_changes) {
       const Pattern before = snapshot();
-      const detail::Uint128 had = recorded(population());
+      const std::uint64_t had = recorded(population());
       if (step(1, stop) == 0) return row;
-      // Births and deaths add up to the distance, and differ by the growth.
       const std::uint64_t changes = recorded(distance(before));
-      births =
-          static_cast<std::uint64_t>((detail::Uint128{changes} + recorded(population()) - had) / 2);
+      births = births_among(changes, had, recorded(population()));
       deaths = changes - births;
     }
-    if (series.population != nullptr) series.population[row] = recorded(population());
-    if (series.births != nullptr) series.births[row] = births;
-    if (series.deaths != nullptr) series.deaths[row] = deaths;
-    if (series.bounds != nullptr) series.bounds[row] = bounds().value_or(Box{});
+    fill_row(series, row, *this, births, deaths);
   }
   step(generations % every, stop);
   return rows;
