@@ -159,25 +159,52 @@ class ByteStepper {
   template <class Tag>
   HWY_INLINE void step_span(Tag tag, std::size_t begin, std::size_t end) const {
     constexpr std::size_t kLanes = hn::MaxLanes(Tag());
-    const auto misalignment = [](const std::uint8_t* address) {
-      return reinterpret_cast<std::uintptr_t>(address) % kLanes;
+    const auto place_in_line = [this](std::size_t row, std::size_t x) {
+      return reinterpret_cast<std::uintptr_t>(rows_.out[row] + x) % kLine;
     };
     const ByteStepper local = *this;  // A copy, which the stores cannot alias.
-    bool stream = rows_.bypass_cache && kLanes == HWY_MAX_BYTES;
+    const auto step_at = [&](std::size_t x) HWY_ATTR {
+      local.step_vector(tag, x, [&](std::size_t row) { return local.rows_.out[row] + x; });
+    };
+    bool stream = rows_.bypass_cache && kLanes == HWY_MAX_BYTES && end - begin >= 6 * kLine;
     for (std::size_t i = 1; i < kRows; ++i) {
-      stream = stream && misalignment(rows_.out[i]) == misalignment(rows_.out[0]);
+      stream = stream && place_in_line(i, 0) == place_in_line(0, 0);
     }
-    local.step_vector(tag, begin, false);
-    for (std::size_t x = begin + kLanes - misalignment(rows_.out[0] + begin); x + kLanes < end;
-         x += kLanes) {
+    step_at(begin);
+    std::size_t x = begin + kLanes - place_in_line(0, begin) % kLanes;
+    if (stream) {
       // A cache line that got both kinds of store would be fetched after all, at a stall.
-      local.step_vector(tag, x, stream && x >= begin + 128 && x + 192 <= end);
+      for (; x < begin + kLanes || place_in_line(0, x) != 0; x += kLanes) step_at(x);
+      x = stream_lines(x, x + (end - kLanes - x) / kLine * kLine);
     }
-    local.step_vector(tag, end - kLanes, false);
+    for (; x + kLanes < end; x += kLanes) step_at(x);
+    step_at(end - kLanes);
   }
 
-  template <class Tag>
-  HWY_INLINE void step_vector(Tag tag, std::size_t x, bool stream) const {
+  /// Stores whole lines past the cache, and returns `end`. Each row gets a long stretch at a time,
+  /// because Zen 3 is ten times slower if the rows take turns with every vector.
+  [[nodiscard]] HWY_NOINLINE std::size_t stream_lines(std::size_t begin, std::size_t end) const {
+    constexpr std::size_t kStretch = 1024;
+    const hn::ScalableTag<std::uint8_t> tag;
+    const ByteStepper local = *this;
+    alignas(kLine) std::array<std::array<std::uint8_t, kStretch>, kRows> staged;
+    for (; begin < end; begin += kStretch) {
+      const std::size_t count = std::min(kStretch, end - begin);
+      for (std::size_t x = 0; x < count; x += HWY_MAX_BYTES) {
+        local.step_vector(tag, begin + x, [&](std::size_t row) { return &staged[row][x]; });
+      }
+      for (std::size_t row = 0; row < kRows; ++row) {
+        for (std::size_t x = 0; x < count; x += HWY_MAX_BYTES) {
+          hn::Stream(hn::Load(tag, &staged[row][x]), tag, local.rows_.out[row] + begin + x);
+        }
+      }
+    }
+    return end;
+  }
+
+  /// `target(i)` is where the vector of row i goes.
+  template <class Tag, class Target>
+  HWY_INLINE void step_vector(Tag tag, std::size_t x, const Target& target) const {
     using Vec = hn::Vec<Tag>;
     const Vec one = hn::Set(tag, 1);
     std::array<Vec, kRows + 2> cells;
@@ -193,15 +220,11 @@ class ByteStepper {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < kRows; ++i) {
       const Vec next = rule_.next(tag, codes[i], codes[i + 1], codes[i + 2], cells[i + 1]);
-      if constexpr (hn::MaxLanes(Tag()) == HWY_MAX_BYTES) {
-        if (stream) {
-          hn::Stream(next, tag, rows_.out[i] + x);
-          continue;
-        }
-      }
-      hn::StoreU(next, tag, rows_.out[i] + x);
+      hn::StoreU(next, tag, target(i));
     }
   }
+
+  static constexpr std::size_t kLine = 64;
 #endif
 
   ByteRows rows_;

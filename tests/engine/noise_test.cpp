@@ -155,7 +155,7 @@ TEST(FixedCells, HoldFromTheFirstGenerationAndMayChange) {
 TEST(FixedCells, ALargeBoardAgreesWithTheBytesEngine) {
   std::mt19937_64 random(3);
   for (const auto& [size, threads] : std::vector<std::pair<Size, unsigned>>{
-           {{4100, 4101}, 1}, {{20'001, 905}, 3}, {{150'000, 128}, 2}}) {
+           {{1030, 1025}, 1}, {{4100, 4101}, 1}, {{20'001, 905}, 3}, {{150'000, 128}, 2}}) {
     const Boundary boundary = threads == 2 ? Boundary::dead : Boundary::torus;
     const Pattern start =
         soup_on({boundary, size.width, size.height}, 1, threads == 3 ? Rule("B36/S23") : Rule());

@@ -197,8 +197,8 @@ TEST(Kernels, DirectOnEveryNeighbourhoodAtEveryBit) {
 }
 
 TEST(Kernels, BytesOnEveryNeighbourhoodInEveryLaneWithAnyNonzeroByteAlive) {
-  // The last width is long enough for streaming, but its rows are each aligned differently.
-  for (const std::size_t width : {6, 15, 192, 453})
+  // The last two widths are streamed, but in groups of rows only if those are aligned alike.
+  for (const std::size_t width : {6, 15, 192, 453, 1344})
     expect_on_every_neighbourhood(width, false, by_bytes);
 }
 

@@ -21,7 +21,6 @@ namespace {
 constexpr std::size_t kLeastRowsInTask = 4;
 constexpr std::size_t kMostPrefetched = 8192;
 constexpr std::size_t kMostStridedDepth = 8;
-constexpr std::size_t kStridedWaveRows = 16;
 
 /// Whether the board and its second copy fit in one core's level 2 cache.
 bool stays_in_core(const StridedLayout& layout) noexcept {
@@ -31,8 +30,12 @@ bool stays_in_core(const StridedLayout& layout) noexcept {
 /// A group of rows is stepped a column at a time. A tall group shares more of its row sums, but
 /// each row is a stream that the hardware's prefetcher must follow.
 std::size_t rows_in_group(const StridedLayout& layout) noexcept {
-  if (stays_in_core(layout)) return 32;
-  return outgrows_caches(StridedBoard::bytes_needed(layout)) ? 4 : 12;
+  return stays_in_core(layout) ? 32 : 6;
+}
+
+/// A wave of a deep pass should stay in the level 1 cache, with its second copy and its mask.
+std::size_t rows_in_wave(const StridedLayout& layout) noexcept {
+  return std::clamp<std::size_t>((17 << 10) / layout.pitch / 2 * 2, 4, 16);
 }
 
 }  // namespace
@@ -155,19 +158,20 @@ std::uint64_t StridedPasses::run_task(std::size_t task, bool counts) const noexc
 // goes down in waves that stay in the cache. The wedges between the trapezoids are filled in next.
 std::uint64_t StridedPasses::run_deep_pass(std::uint64_t remaining) {
   const StridedLayout& layout = front_->layout();
-  if (!fixed_ || stays_in_core(layout)) return 0;
+  if (!fixed_ || StridedBoard::bytes_needed(layout) <= cache_budget().resident_bytes) return 0;
   const std::size_t rows = layout.rows;
   const auto depth = std::min<std::size_t>({remaining, kMostStridedDepth, rows / tasks_ / 4});
   if (depth < 2) return 0;
   writable_board().fill_ghosts(context_.torus);
   own_spare();
 
+  const std::size_t wave_rows = rows_in_wave(layout);
   const auto top_of = [&](std::size_t task) { return rows * task / tasks_; };
   context_.executor.run_with_affinity(tasks_, [&](std::size_t task, unsigned /*slot*/) {
     const std::size_t top = top_of(task);
     const std::size_t bottom = top_of(task + 1);
-    for (std::size_t wave = top; wave < bottom; wave += kStridedWaveRows) {
-      const std::size_t end = std::min(wave + kStridedWaveRows, bottom);
+    for (std::size_t wave = top; wave < bottom; wave += wave_rows) {
+      const std::size_t end = std::min(wave + wave_rows, bottom);
       for (std::size_t i = 0; i < depth && top + 4 * i < end; ++i) {
         step_group(i, std::max(wave, top + 4 * i) - 2 * i, end - 2 * i);
       }
