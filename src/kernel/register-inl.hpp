@@ -1,8 +1,8 @@
 // The register kernels over any type like VectorOps.
 //
-// While a register tile evolves, its rows are dealt out so that each lane holds a band of adjacent
-// ones. The rows above and below a vector are then the vectors beside it, and only the first and
-// last need their lanes moved. Drawn with 16 rows and 4 lanes:
+// Several register tiles advance abreast. The rows of a lone one are dealt out so that each lane
+// holds a band of adjacent rows. The rows above and below a vector are then the vectors beside it,
+// and only the first and last need their lanes moved. Drawn with 16 rows and 4 lanes:
 //
 //   in reading order    0 1 2 3     4 5 6 7     8 9 a b     c d e f
 //   unzipped            0 2 4 6     8 a c e     1 3 5 7     9 b d f
@@ -19,12 +19,15 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 
+#include "kernel/abreast-inl.hpp"
 #include "kernel/circuits-inl.hpp"
 #include "kernel/register_kernels.hpp"
 
@@ -34,8 +37,54 @@ namespace tilelife::detail::HWY_NAMESPACE {
 template <class Ops>
 class RegisterStepper {
  public:
-  static void step_leaves(const std::array<const Leaf*, 4>& leaves, Leaf& middle,
+  static void step_leaves(std::span<const FourLeaves> squares, Leaf* middles,
                           const RegisterRun& run) noexcept {
+    for (std::size_t first = 0, count = 0; first < squares.size(); first += count) {
+      count = count_together(squares.size() - first, run);
+      if (count == 1) {
+        step_lone_square(squares[first], middles[first], run);
+      } else {
+        step_squares_abreast(squares.subspan(first, count), middles + first, run);
+      }
+    }
+  }
+
+  static void step_tiles(std::span<TileStep> steps, const RegisterRun& run) noexcept {
+    for (std::size_t first = 0, count = 0; first < steps.size(); first += count) {
+      count = count_together(steps.size() - first, run);
+      if (count == 1) {
+        step_lone_tile(steps[first], run);
+      } else {
+        step_tiles_abreast(steps.subspan(first, count), run);
+      }
+    }
+  }
+
+  static void step_edge_tile(TileStep& step, const RegisterRun& run,
+                             const EdgeCells& edges) noexcept {
+    Vectors rows;
+    for (std::size_t v = 0; v < kVectors; ++v) rows[v] = gather(step, v);
+    evolve_at_edge(rows, run, edges);
+    store(&rows[kHaloVectors], step);
+  }
+
+ private:
+  using Vec = typename Ops::Vec;
+  static constexpr std::size_t kLanes = Ops::kLanes;
+  static constexpr std::size_t kVectors = kRegisterTileSide / kLanes;
+  static constexpr std::size_t kTileVectors = TileCells::kSide / kLanes;
+  static constexpr std::size_t kHaloVectors = TileCells::kHalo / kLanes;
+  static constexpr int kUnzipsToDeal = std::countr_zero(kVectors);
+  static constexpr int kUnzipsToGather = std::countr_zero(kLanes);
+  using Vectors = std::array<Vec, kVectors>;
+  using Abreast = TilesAbreast<Ops>;
+
+  static std::size_t count_together(std::size_t left, const RegisterRun& run) {
+    return Abreast::suits(left, run) ? std::min(left, kLanes) : 1;
+  }
+
+  static HWY_NOINLINE void step_lone_square(const FourLeaves& leaves, Leaf& middle,
+                                            const RegisterRun& run) {
     // A leaf's word holds an even and an odd row, so parting them is the first unzip.
     const Vec low = Ops::broadcast(0xFFFFFFFF);
     Vectors rows;
@@ -61,54 +110,96 @@ class RegisterStepper {
     }
   }
 
-  static TileColumns step_tile(const std::array<const TileCells*, 9>& tiles, TileCells& out,
-                               const RegisterRun& run, const EdgeCells* edges) noexcept {
-    Vectors rows;
-    join_tiles<kHaloVectors>(&tiles[0], TileCells::kSide - TileCells::kHalo, &rows[0]);
-    join_tiles<kTileVectors>(&tiles[3], 0, &rows[kHaloVectors]);
-    join_tiles<kHaloVectors>(&tiles[6], 0, &rows[kHaloVectors + kTileVectors]);
-    if (edges != nullptr) {
-      evolve_at_edge(rows, run, *edges);
-    } else {
-      unzip<kUnzipsToDeal>(rows);
-      evolve(rows, run, nullptr);
-      unzip<kUnzipsToGather>(rows);
+  /// Spare lanes repeat the last square.
+  static HWY_NOINLINE void step_squares_abreast(std::span<const FourLeaves> squares, Leaf* middles,
+                                                const RegisterRun& run) {
+    const Vec low = Ops::broadcast(0xFFFFFFFF);
+    Abreast tiles;
+    for (std::size_t y = 0; y < kRegisterTileSide; y += 2 * kLanes) {
+      const auto words_of = [&](std::size_t side) HWY_ATTR {
+        return Abreast::transposed([&](std::size_t lane) HWY_ATTR {
+          const FourLeaves& leaves = squares[std::min(lane, squares.size() - 1)];
+          return Ops::load(&leaves[y / kLeafSide * 2 + side]->rows[y % kLeafSide]);
+        });
+      };
+      const auto west = words_of(0);
+      const auto east = words_of(1);
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kLanes; ++i) {
+        tiles[y + 2 * i] = Ops::select(low, west[i], Ops::template shift_left<32>(east[i]));
+        tiles[y + 2 * i + 1] = Ops::select(low, Ops::template shift_right<32>(west[i]), east[i]);
+      }
     }
+    const Vec* const rows = tiles.advance(kLeafSide / 2, run);
+    for (std::size_t y = 0; y < kLeafSide; y += 2 * kLanes) {
+      const auto words = Abreast::transposed([&](std::size_t i) HWY_ATTR {
+        return Ops::select(low, Ops::template shift_right<16>(rows[y + 2 * i]),
+                           Ops::template shift_left<16>(rows[y + 2 * i + 1]));
+      });
+#pragma GCC unroll 8
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        if (lane < squares.size()) Ops::store(words[lane], &middles[lane].rows[y]);
+      }
+    }
+  }
 
+  static HWY_NOINLINE void step_lone_tile(TileStep& step, const RegisterRun& run) {
+    Vectors rows;
+#pragma GCC unroll 16
+    for (std::size_t v = 0; v < kVectors; ++v) rows[v] = gather(step, v);
+    unzip<kUnzipsToDeal>(rows);
+    evolve(rows, run, nullptr);
+    unzip<kUnzipsToGather>(rows);
+    store(&rows[kHaloVectors], step);
+  }
+
+  static HWY_NOINLINE void step_tiles_abreast(std::span<TileStep> steps, const RegisterRun& run) {
+    Abreast tiles;
+#pragma GCC unroll 16
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      const auto rows = Abreast::transposed([&](std::size_t lane) HWY_ATTR {
+        return gather(steps[std::min(lane, steps.size() - 1)], v);
+      });
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kLanes; ++i) tiles[kLanes * v + i] = rows[i];
+    }
+    const Vec* const rows = tiles.advance(TileCells::kHalo, run);
+    std::array<std::array<Vec, kTileVectors>, kLanes> results;
+    for (std::size_t v = 0; v < kTileVectors; ++v) {
+      const auto parted =
+          Abreast::transposed([&](std::size_t i) HWY_ATTR { return rows[kLanes * v + i]; });
+#pragma GCC unroll 8
+      for (std::size_t lane = 0; lane < kLanes; ++lane) results[lane][v] = parted[lane];
+    }
+    for (std::size_t lane = 0; lane < steps.size(); ++lane)
+      store(results[lane].data(), steps[lane]);
+  }
+
+  /// Vector `v` of the register tile, in reading order, from three tiles side by side.
+  static HWY_INLINE Vec gather(const TileStep& step, std::size_t v) {
+    const std::size_t y = kLanes * v + TileCells::kSide - TileCells::kHalo;
+    const TileCells* const* const tiles = &step.around[y / TileCells::kSide * 3];
+    const std::size_t row = y % TileCells::kSide;
+    return Ops::template shift_right<TileCells::kSide>(Ops::load(&tiles[0]->rows[row])) |
+           Ops::load(&tiles[1]->rows[row]) |
+           Ops::template shift_left<TileCells::kSide>(Ops::load(&tiles[2]->rows[row]));
+  }
+
+  static HWY_INLINE void store(const Vec* rows, TileStep& step) {
+    std::uint64_t* const out = step.out->rows.data();
     Vec top = Ops::broadcast(0);
     Vec anywhere = top;
     Vec bottom = top;
 #pragma GCC unroll 12
     for (std::size_t v = 0; v < kTileVectors; ++v) {
-      const Vec cells = rows[kHaloVectors + v] & Ops::broadcast(TileCells::kBits);
-      const Vec changes = cells ^ Ops::load(&out.rows[kLanes * v]);
-      Ops::store(cells, &out.rows[kLanes * v]);
+      const Vec cells = rows[v] & Ops::broadcast(TileCells::kBits);
+      const Vec changes = cells ^ Ops::load(out + kLanes * v);
+      Ops::store(cells, out + kLanes * v);
       anywhere = anywhere | changes;
       if (v < kHaloVectors) top = top | changes;
       if (v >= kTileVectors - kHaloVectors) bottom = bottom | changes;
     }
-    return {union_of_lanes(top), union_of_lanes(anywhere), union_of_lanes(bottom)};
-  }
-
- private:
-  using Vec = typename Ops::Vec;
-  static constexpr std::size_t kLanes = Ops::kLanes;
-  static constexpr std::size_t kVectors = kRegisterTileSide / kLanes;
-  static constexpr std::size_t kTileVectors = TileCells::kSide / kLanes;
-  static constexpr std::size_t kHaloVectors = TileCells::kHalo / kLanes;
-  static constexpr int kUnzipsToDeal = std::countr_zero(kVectors);
-  static constexpr int kUnzipsToGather = std::countr_zero(kLanes);
-  using Vectors = std::array<Vec, kVectors>;
-
-  /// kCount vectors of the register tile, from row `y` of three tiles side by side.
-  template <std::size_t kCount>
-  static HWY_INLINE void join_tiles(const TileCells* const* tiles, std::size_t y, Vec* rows) {
-#pragma GCC unroll 6
-    for (std::size_t v = 0; v < kCount; ++v, y += kLanes) {
-      rows[v] = Ops::template shift_right<TileCells::kSide>(Ops::load(&tiles[0]->rows[y])) |
-                Ops::load(&tiles[1]->rows[y]) |
-                Ops::template shift_left<TileCells::kSide>(Ops::load(&tiles[2]->rows[y]));
-    }
+    step.changes = {union_of_lanes(top), union_of_lanes(anywhere), union_of_lanes(bottom)};
   }
 
   template <int kTimes>
@@ -237,7 +328,8 @@ class RegisterStepper {
 template <class Ops>
 constexpr RegisterKernels make_register_kernels() {
   return {.step_leaves = RegisterStepper<Ops>::step_leaves,
-          .step_tile = RegisterStepper<Ops>::step_tile};
+          .step_tiles = RegisterStepper<Ops>::step_tiles,
+          .step_edge_tile = RegisterStepper<Ops>::step_edge_tile};
 }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

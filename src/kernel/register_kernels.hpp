@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "cells/quadtree/node.hpp"
 #include "kernel/kernel_rule.hpp"
@@ -46,15 +47,24 @@ struct EdgeCells {
   bool walls;          ///< Whether those stay dead.
 };
 
+/// In the order of Quarters.
+using FourLeaves = std::array<const Leaf*, 4>;
+
+struct TileStep {
+  std::array<const TileCells*, 9> around;  ///< In reading order, with the tile in the middle.
+  TileCells* out;
+  TileColumns changes;  ///< Where the result differs from what `out` held.
+};
+
+/// Tiles that are given together may advance abreast, which is quicker.
 struct RegisterKernels {
-  /// Advances four leaves, in the order of Quarters, by at most 16 generations.
-  void (*step_leaves)(const std::array<const Leaf*, 4>& leaves, Leaf& middle,
+  /// Advances each square by at most 16 generations, and stores its middle.
+  void (*step_leaves)(std::span<const FourLeaves> squares, Leaf* middles,
                       const RegisterRun& run) noexcept;
 
-  /// Advances the middle one of 3 x 3 tiles, given in reading order, by at most kHalo
-  /// generations. Returns where the result differs from what `out` held. `edges` may be null.
-  TileColumns (*step_tile)(const std::array<const TileCells*, 9>& tiles, TileCells& out,
-                           const RegisterRun& run, const EdgeCells* edges) noexcept;
+  /// These advance by at most kHalo generations.
+  void (*step_tiles)(std::span<TileStep> steps, const RegisterRun& run) noexcept;
+  void (*step_edge_tile)(TileStep& step, const RegisterRun& run, const EdgeCells& edges) noexcept;
 };
 
 }  // namespace tilelife::detail

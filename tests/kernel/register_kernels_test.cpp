@@ -39,44 +39,48 @@ detail::Leaf leaf_at(const Pattern& pattern, Point origin) {
   return leaf;
 }
 
-std::array<TileCells, 9> tiles_of(const Pattern& pattern) {
+std::array<TileCells, 9> tiles_at(const Pattern& pattern, std::int64_t left) {
   std::array<TileCells, 9> tiles{};
-  for (const auto [x, y] : pattern.live_cells()) {
-    tiles[y / 48 * 3 + x / 48].rows[y % 48] |= std::uint64_t{1} << (8 + x % 48);
+  for (const Point cell : pattern.live_cells()) {
+    const auto x = static_cast<std::uint64_t>(cell.x - left);
+    if (x >= 144) continue;
+    tiles[cell.y / 48 * 3 + x / 48].rows[cell.y % 48] |= std::uint64_t{1} << (8 + x % 48);
   }
   return tiles;
 }
 
-TEST(RegisterKernels, FourLeavesGiveTheirMiddle) {
-  for (const Rule& rule : one_rule_for_each_circuit()) {
-    const detail::KernelRule kernel_rule(rule);
-    for (const unsigned generations : {0, 1, 2, 16}) {
-      const Pattern soup = soup_on({Boundary::dead, 64, 64}, generations, rule);
-      const std::array leaves{leaf_at(soup, {0, 0}), leaf_at(soup, {32, 0}), leaf_at(soup, {0, 32}),
-                              leaf_at(soup, {32, 32})};
-      const detail::Leaf expected = leaf_at(reference_future(soup, generations), {16, 16});
-      for (const auto& [isa, kernels] : every_register_kernel()) {
-        detail::Leaf middle{};
-        kernels->step_leaves({leaves.data(), &leaves[1], &leaves[2], &leaves[3]}, middle,
-                             {&kernel_rule, &kernel_rule, generations});
-        EXPECT_EQ(middle.rows, expected.rows)
-            << isa << ' ' << to_string(rule) << ' ' << generations;
-      }
+/// For 4 and for 8 lanes, these leave a lone square, and a group that does not fill the lanes.
+constexpr std::array<std::size_t, 2> kCounts{9, 7};
+
+/// The squares are cut from one soup, each a column to the right of the one before.
+void expect_right_leaves(const detail::RegisterKernels& kernels, const Rule& rule,
+                         const detail::KernelRule& kernel_rule) {
+  for (const unsigned generations : {0, 1, 2, 5, 16}) {
+    const std::size_t count = kCounts[generations % 2];
+    const Pattern soup = soup_on({Boundary::dead, 64 + count, 64}, generations, rule);
+    std::vector<std::array<detail::Leaf, 4>> leaves(count);
+    std::vector<detail::FourLeaves> squares(count);
+    for (std::size_t i = 0; i < 4 * count; ++i) {
+      const auto at = static_cast<std::int64_t>(i);
+      leaves[i / 4][i % 4] = leaf_at(soup, {at / 4 + at % 2 * 32, at / 2 % 2 * 32});
+      squares[i / 4][i % 4] = &leaves[i / 4][i % 4];
+    }
+    std::vector<detail::Leaf> middles(count);
+    kernels.step_leaves(squares, middles.data(), {&kernel_rule, &kernel_rule, generations});
+    const Pattern future = reference_future(soup, generations);
+    for (std::int64_t i = 0; i < std::ssize(middles); ++i) {
+      EXPECT_EQ(middles[i].rows, leaf_at(future, {16 + i, 16}).rows)
+          << to_string(rule) << ", " << generations << " generations, square " << i;
     }
   }
 }
 
-void expect_right_leaves(const detail::RegisterKernels& kernels, const Rule& rule,
-                         const detail::KernelRule& compiled) {
-  for (const unsigned generations : {0, 1, 5, 16}) {
-    const Pattern soup = soup_on({Boundary::dead, 64, 64}, generations, rule);
-    const std::array leaves{leaf_at(soup, {0, 0}), leaf_at(soup, {32, 0}), leaf_at(soup, {0, 32}),
-                            leaf_at(soup, {32, 32})};
-    detail::Leaf middle{};
-    kernels.step_leaves({leaves.data(), &leaves[1], &leaves[2], &leaves[3]}, middle,
-                        {&compiled, &compiled, generations});
-    EXPECT_EQ(middle.rows, leaf_at(reference_future(soup, generations), {16, 16}).rows)
-        << to_string(rule) << ' ' << generations;
+TEST(RegisterKernels, FourLeavesGiveTheirMiddle) {
+  for (const auto& [isa, kernels] : every_register_kernel()) {
+    SCOPED_TRACE(isa);
+    for (const Rule& rule : one_rule_for_each_circuit()) {
+      expect_right_leaves(*kernels, rule, detail::KernelRule(rule));
+    }
   }
 }
 
@@ -103,24 +107,36 @@ TEST(RegisterKernels, TheCodeForAvx512RunsOnTheModelOnceDisassembled) {
   }
 }
 
-TEST(RegisterKernels, NineTilesGiveTheMiddleOneAndWhereItChanged) {
-  for (const Rule& rule : one_rule_for_each_circuit()) {
-    const detail::KernelRule kernel_rule(rule);
-    for (const unsigned generations : {1, 3, 8}) {
-      const Pattern soup = soup_on({Boundary::dead, 144, 144}, generations, rule);
-      const std::array<TileCells, 9> tiles = tiles_of(soup);
-      std::array<const TileCells*, 9> around{};
-      for (std::size_t i = 0; i < 9; ++i) around[i] = &tiles[i];
-      const TileCells expected = tiles_of(reference_future(soup, generations))[4];
+void expect_right_tiles(const detail::RegisterKernels& kernels, const Rule& rule,
+                        unsigned generations) {
+  const std::size_t count = kCounts[generations % 2];
+  const Pattern soup = soup_on({Boundary::dead, 144 + count, 144}, generations, rule);
+  const Pattern future = reference_future(soup, generations);
+  std::vector<std::array<TileCells, 9>> tiles(count);
+  std::vector<TileCells> outs(count);
+  std::vector<detail::TileStep> steps(count);
+  for (std::int64_t i = 0; i < std::ssize(steps); ++i) {
+    tiles[i] = tiles_at(soup, i);
+    for (std::size_t j = 0; j < 9; ++j) steps[i].around[j] = &tiles[i][j];
+    outs[i] = tiles_at(future, i)[4];
+    for (const unsigned y : {7, 8, 39, 40}) outs[i].rows[y] ^= std::uint64_t{1} << (y + i + 1);
+    steps[i].out = &outs[i];
+  }
+  const detail::KernelRule kernel_rule(rule);
+  kernels.step_tiles(steps, {&kernel_rule, &kernel_rule, generations});
+  for (std::int64_t i = 0; i < std::ssize(steps); ++i) {
+    SCOPED_TRACE(testing::Message() << to_string(rule) << ", " << generations << ", tile " << i);
+    EXPECT_EQ(outs[i].rows, tiles_at(future, i)[4].rows);
+    EXPECT_EQ(steps[i].changes, (detail::TileColumns{0x100ULL << i, 0x300'0000'0300ULL << i,
+                                                     0x200'0000'0000ULL << i}));
+  }
+}
 
-      for (const auto& [isa, kernels] : every_register_kernel()) {
-        TileCells out = expected;
-        for (const unsigned y : {7, 8, 39, 40}) out.rows[y] ^= std::uint64_t{1} << (8 + y);
-        const detail::TileColumns changes =
-            kernels->step_tile(around, out, {&kernel_rule, &kernel_rule, generations}, nullptr);
-        EXPECT_EQ(out.rows, expected.rows) << isa << ' ' << to_string(rule) << ' ' << generations;
-        EXPECT_EQ(changes, (detail::TileColumns{0x8000, 0x1'8000'0001'8000, 0x1'0000'0000'0000}));
-      }
+TEST(RegisterKernels, NineTilesGiveTheMiddleOneAndWhereItChanged) {
+  for (const auto& [isa, kernels] : every_register_kernel()) {
+    SCOPED_TRACE(isa);
+    for (const Rule& rule : one_rule_for_each_circuit()) {
+      for (const unsigned generations : {1, 3, 8}) expect_right_tiles(*kernels, rule, generations);
     }
   }
 }

@@ -36,9 +36,10 @@ bool middle_changes(const Context& context, const Window& window, unsigned gener
   return std::ranges::any_of(std::array<std::size_t, 4>{0, 1, 3, 4}, [&](std::size_t corner) {
     const auto middle_after = [&](unsigned steps) {
       Leaf middle;
-      context.kernels.registers->step_leaves(
-          {&window[corner], &window[corner + 1], &window[corner + 3], &window[corner + 4]}, middle,
-          {&context.kernel_rule, &context.kernel_rule, steps});
+      const FourLeaves square{&window[corner], &window[corner + 1], &window[corner + 3],
+                              &window[corner + 4]};
+      context.kernels.registers->step_leaves({&square, 1}, &middle,
+                                             {&context.kernel_rule, &context.kernel_rule, steps});
       return middle;
     };
     return middle_after(0) != middle_after(generations);

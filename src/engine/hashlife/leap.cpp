@@ -255,20 +255,18 @@ class Leaper {
 
   [[gnu::noinline]] bool step_leaves(std::span<const Quarters> squares_of_leaves,
                                      unsigned generations, std::span<Ref> results) {
+    Batch<FourLeaves, 4> squares;
     for (const Quarters& parts : squares_of_leaves) {
       for (const Ref ref : parts.refs) store_.leaves.prefetch_item(ref & ~kLeafBit);
+      squares.add({&store_.leaf(parts[0]), &store_.leaf(parts[1]), &store_.leaf(parts[2]),
+                   &store_.leaf(parts[3])});
     }
     leaves_made_ += squares_of_leaves.size();
     leaf_generations_ += squares_of_leaves.size() * generations;
     RegisterRun run = leap_.leaf_run;
     run.generations = generations;
     Batch<Leaf, 4> middles;
-    Leaf* middle = middles.resize(squares_of_leaves.size()).data();
-    for (const Quarters& parts : squares_of_leaves) {
-      leap_.kernels.step_leaves({&store_.leaf(parts[0]), &store_.leaf(parts[1]),
-                                 &store_.leaf(parts[2]), &store_.leaf(parts[3])},
-                                *middle++, run);
-    }
+    leap_.kernels.step_leaves(squares.all(), middles.resize(squares.size()).data(), run);
     if (!add_all(store_.leaves, middles.all(), results)) return false;
     for (Ref& result : results) result |= result != kEmpty ? kLeafBit : 0;
     return true;

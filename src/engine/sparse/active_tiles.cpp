@@ -235,29 +235,16 @@ void ActiveTiles::step_group(std::size_t number, const RegisterRun& run) noexcep
       wake_next(index / kGroupTiles, bit_of(index));
     }
   };
-  const bool is_large = planned_tiles_ > kTilesInCache;
-  const auto step_tile = context_.kernels.registers->step_tile;
-
-  for_each_bit(groups_[number].awake[front], [&](unsigned bit) {
+  const auto spread = [&](unsigned bit, const TileColumns& changes) {
     SparseTile& tile = tiles_[static_cast<TileIndex>(number * kGroupTiles + bit)];
-    if (is_large && number + 2 < groups_.size()) prefetch(&tile + 2);
-    std::array<const TileCells*, 9> around;
-#pragma GCC unroll 9
-    for (std::size_t i = 0; i < 9; ++i) around[i] = &tiles_[tile.around[i]].cells[front];
-
-    Sides changed = 0;
+    const Sides changed = sides_near(changes);
     unsigned missing = 0;
-    if (tile.at_edge) {
-      const EdgeCells edges = edge_cells_of(context_.topology, tiles_, tile);
-      changed = sides_near(step_tile(around, tile.cells[front ^ 1], run, &edges));
-      if (changed == 0) return;
+    if (tile.at_edge && changed != 0) {
       for_each_place_across(context_.topology, tile, [&](Point place) {
         const TileIndex other = tiles_.find(place);
         if (other != kNoTile) return wake(other);
         missing = 1U << kOwnSide;
       });
-    } else {
-      changed = sides_near(step_tile(around, tile.cells[front ^ 1], run, nullptr));
     }
     for_each_bit(changed & tile.on_board, [&](unsigned side) {
       if (tile.around[side] != kNoTile) return wake(tile.around[side]);
@@ -266,7 +253,35 @@ void ActiveTiles::step_group(std::size_t number, const RegisterRun& run) noexcep
     if (missing == 0) return;
     tile.to_add |= static_cast<Sides>(missing);
     groups_[number].adding |= std::uint64_t{1} << bit;
-  });
+  };
+
+  const RegisterKernels& kernels = *context_.kernels.registers;
+  const std::size_t lanes = context_.kernels.lanes;
+  const bool is_large = planned_tiles_ > kTilesInCache && number + 2 < groups_.size();
+  std::array<TileStep, kGroupTiles> steps;
+  for (std::uint64_t left = groups_[number].awake[front]; left != 0;) {
+    std::uint64_t together = 0;
+    std::size_t count = 0;
+    for (; left != 0 && count < lanes; left &= left - 1) {
+      const auto bit = static_cast<unsigned>(std::countr_zero(left));
+      SparseTile& tile = tiles_[static_cast<TileIndex>(number * kGroupTiles + bit)];
+      if (is_large) prefetch(&tile + lanes);
+      TileStep& step = steps[count];
+#pragma GCC unroll 9
+      for (std::size_t i = 0; i < 9; ++i) step.around[i] = &tiles_[tile.around[i]].cells[front];
+      step.out = &tile.cells[front ^ 1];
+      if (tile.at_edge) {
+        kernels.step_edge_tile(step, run, edge_cells_of(context_.topology, tiles_, tile));
+        spread(bit, step.changes);
+      } else {
+        together |= std::uint64_t{1} << bit;
+        ++count;
+      }
+    }
+    kernels.step_tiles({steps.data(), count}, run);
+    const TileStep* step = steps.data();
+    for_each_bit(together, [&](unsigned bit) { spread(bit, (step++)->changes); });
+  }
   wake_next(number, woken_here);
 }
 
