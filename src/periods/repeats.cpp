@@ -7,6 +7,7 @@
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
 #include "cells/repeats.hpp"
+#include "engine/backend.hpp"
 #include "rule/rule_table.hpp"
 
 namespace tilelife::detail {
@@ -59,7 +60,7 @@ bool equal_cells(const Pattern& a, const Pattern& b) {
 
 std::uint64_t fingerprint(const Universe& universe) {
   if (universe.topology().is_bounded())
-    return hash_board(*PatternAccess::state(universe.snapshot()).cells);
+    return hash_board(*UniverseAccess::backend(universe).borrow());
   return anchored_digest(universe, anchor_of(universe)) + (on_live_background(universe) ? 1 : 0);
 }
 

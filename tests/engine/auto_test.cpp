@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 #include <sstream>
+#include <tuple>
 
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
@@ -96,6 +97,19 @@ TEST(Auto, ALoopThatRewritesTheBoardRunsOnPacked) {
   }
   EXPECT_EQ(life.engine(), Engine::packed);
   EXPECT_EQ(life.live_cells(), glider({1, 1}));
+}
+
+TEST(Auto, SnapshotsKeepASettledBoardOnPacked) {
+  Universe settling(soup_on({Boundary::torus, 1024, 1024}, 1), alone().set_engine(Engine::packed));
+  settling.step(8000);
+  for (const bool takes_snapshots : {false, true}) {
+    Universe life(settling.snapshot(), alone());
+    for (int call = 0; call < 1000; ++call) {
+      life.step(8);
+      if (takes_snapshots) std::ignore = life.snapshot();
+    }
+    EXPECT_EQ(life.engine(), takes_snapshots ? Engine::packed : Engine::sparse);
+  }
 }
 
 TEST(Auto, ChoosesTheSameWayEachTime) {

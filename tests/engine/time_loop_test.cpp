@@ -88,6 +88,13 @@ TEST(TimeLoop, LargeBoardsMoveBetweenTheLayoutsOnSeveralThreads) {
   }
 }
 
+TEST(TimeLoop, StepsOfSomeLengthUseTheThreadsOfALongRun) {
+  Universe life(soup_on({Boundary::torus, 1024, 1024}, 1),
+                Options().set_engine(Engine::packed).set_threads(2));
+  for (int call = 0; call < 4; ++call) life.step(32);
+  EXPECT_EQ(life.threads(), 2U);
+}
+
 TEST(TimeLoop, SnapshotsAndCopiesKeepTheirCellsAndTheirOwnEdges) {
   const Pattern start = soup_on(Topology(":T70,37"), 1);
   const Pattern then = reference_future(start, kSettlingSteps);

@@ -75,9 +75,13 @@ class AutoBackend final : public Backend {
   }
 
   [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override {
+    chooser_.note_whole_read();
     return active().snapshot();
   }
-  [[nodiscard]] std::shared_ptr<const CellSet> borrow() const override { return active().borrow(); }
+  [[nodiscard]] std::shared_ptr<const CellSet> borrow() const override {
+    chooser_.note_whole_read();
+    return active().borrow();
+  }
   [[nodiscard]] Engine engine() const noexcept override { return ladder_.engine(); }
   [[nodiscard]] unsigned threads() const noexcept override { return active().threads(); }
   [[nodiscard]] bool has_jumped() const noexcept override { return has_jumped_; }

@@ -106,6 +106,10 @@ void Chooser::note_read(double cells) const noexcept {
   read_.store(read_.load(std::memory_order_relaxed) + cells, std::memory_order_relaxed);
 }
 
+void Chooser::note_whole_read() const noexcept {
+  if (ladder_.has(Rung::dense)) note_read(board_cells());
+}
+
 double Chooser::allowance(const Account& account, double rate) const noexcept {
   if (account.is_in_short_calls) return kShareInShortCalls * total_ - wasted_;
   const double run = total_ + rate * account.ahead * (is_thinning_ ? kThinningFuture : 1);

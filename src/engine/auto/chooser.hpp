@@ -50,6 +50,7 @@ class Chooser {
   /// Tiles and trees take longer over these than a dense board does.
   void note_write(double cells) noexcept;
   void note_read(double cells) const noexcept;
+  void note_whole_read() const noexcept;
 
   [[nodiscard]] bool is_review_due() const noexcept { return recent_work_ + written_ >= interval_; }
 

@@ -34,7 +34,7 @@ class PackedBackend final : public Backend {
                                     context.options.in_place() ? "" : " (half as much in place)"));
     core_.prepare(kLongRun, core_.bytes_needed());
     layout_ = StridedPasses::layout_for(context);
-    if (layout_) longest_short_call_ = StridedPasses::most_generations(*layout_);
+    if (layout_) longest_short_call_ = StridedPasses::most_generations(*layout_, core_.threads());
 
     const auto bitmap = std::dynamic_pointer_cast<const Bitmap>(start.cells);
     const auto strided = std::dynamic_pointer_cast<const StridedBoard>(start.cells);

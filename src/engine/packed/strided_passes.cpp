@@ -61,8 +61,10 @@ std::optional<StridedLayout> StridedPasses::layout_for(const Context& context) {
   return layout;
 }
 
-std::uint64_t StridedPasses::most_generations(const StridedLayout& layout) noexcept {
-  if (stays_in_core(layout)) return 64;
+std::uint64_t StridedPasses::most_generations(const StridedLayout& layout,
+                                              unsigned long_run_threads) noexcept {
+  // One generation of such a board is too short to share among threads, but a deep pass is not.
+  if (stays_in_core(layout)) return long_run_threads == 1 ? 64 : 12;
   return outgrows_caches(StridedBoard::bytes_needed(layout)) ? 8 : 16;
 }
 

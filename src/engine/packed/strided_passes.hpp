@@ -16,8 +16,10 @@ class StridedPasses {
   /// The board's layout, if it can have one that takes hardly more memory than its bitmaps.
   [[nodiscard]] static std::optional<StridedLayout> layout_for(const Context& context);
 
-  /// Longer calls are better served by the deep passes of the sliced layout.
-  [[nodiscard]] static std::uint64_t most_generations(const StridedLayout& layout) noexcept;
+  /// Longer calls are better served by the deep passes of the sliced layout, which would use
+  /// `long_run_threads`.
+  [[nodiscard]] static std::uint64_t most_generations(const StridedLayout& layout,
+                                                      unsigned long_run_threads) noexcept;
 
   /// The cells are copied only if they must change while others hold them.
   StridedPasses(Context& context, const std::shared_ptr<const StridedBoard>& cells);

@@ -15,9 +15,9 @@ from ._arguments import (
     destination,
     options_from,
     point,
+    readable,
     rule_from,
     sides,
-    source,
     text,
 )
 from ._batch import Batch, Rules, is_brief, rule_and_boundary, shaped, stacked, write_back
@@ -103,7 +103,7 @@ def step(
     A refused array is untouched. After Ctrl-C, `out` holds the start or else the whole result.
     """
     given = array if isinstance(array, Bits) else array_of(array)
-    cells = source(given)
+    cells = given if isinstance(given, Bits) else readable(given)
     native, generation = _perturbed_from(perturbation, generation)
     generations = count("generations", generations)
     if ghosts is None and (walls or region != "all" or position or board_size):
