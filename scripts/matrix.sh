@@ -29,6 +29,8 @@ matrix_release() {
   build batched
   rm -rf "$old" && mkdir "$old"
   git -C "$root" archive "$(cat "$root/tests/package/release")" | tar -x -C "$old"
+  # This report is for people, and has since gained the kernel's thread count.
+  sed -i '/^The board is saved as/,/--no-shrink$/c...' "$old/docs/verifying.md"
   TILELIFE_MANUAL=$old ctest --test-dir "$root/build/batched" -R '^docs$' --verbose </dev/null
 }
 

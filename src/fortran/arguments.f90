@@ -21,7 +21,8 @@ contains
     type is (integer(int16)); whole = number
     type is (integer(int32)); whole = number
     type is (integer(int64)); whole = number
-    class default; error stop 'tilelife: a count or a coordinate must be an integer'
+    class default
+      error stop 'tilelife: a count or a coordinate must be an integer; pass options as options=...'
     end select
   end function
 

@@ -79,7 +79,7 @@ struct Model {
 constexpr std::string_view kInPlace =
     "cells are updated in place without a copy, so some see new neighbours";
 
-constexpr std::array<Model, 16> kModels{{
+constexpr std::array<Model, 18> kModels{{
     {{Mistake::torus_edges, "the edges wrap round as on a plain torus, but should not"},
      [](const Trial& t) {
        return correct({{t.world.rule, edges_like(Boundary::torus)}, t.board, t.generations});
@@ -107,6 +107,14 @@ constexpr std::array<Model, 16> kModels{{
     {{Mistake::extra_generation, "it runs one generation too many"},
      [](const Trial& t) {
        return correct({t.world, t.board, t.generations + 1});
+     }},
+    {{Mistake::missing_generation,
+      "the board is unchanged, so it runs one generation too few or loses its result"},
+     [](const Trial& t) { return t.board; }},
+    {{Mistake::missing_generation,
+      "it runs only one generation; if it is meant to, limit the generations to 1, as with -g 1"},
+     [](const Trial& t) {
+       return correct({t.world, t.board, 1});
      }},
     {{Mistake::missing_generation, "it runs one generation too few"},
      [](const Trial& t) {

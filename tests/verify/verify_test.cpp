@@ -122,6 +122,9 @@ TEST(Verify, NamesWellKnownMistakes) {
   EXPECT_EQ(mistake(correct, VerifyOptions().set_boundary(Boundary::torus)), "dead_edges");
   EXPECT_EQ(mistake([](In in, Out out, auto n) { correct(in, out, n + 1); }), "extra_generation");
   EXPECT_EQ(mistake([](In in, Out out, auto n) { correct(in, out, n - 1); }), "missing_generation");
+  EXPECT_NE(
+      verify([](In in, Out out, std::uint64_t) { correct(in, out, 1); }).report().find("-g 1"),
+      std::string::npos);
   EXPECT_EQ(mistake([](In in, Out out, auto n) { correct(in, out, n | 1U); }), "extra_generation");
   EXPECT_EQ(mistake([](In in, Out out, auto n) {
               const auto height = static_cast<std::ptrdiff_t>(out.height());

@@ -154,8 +154,8 @@ Command verify_command() {
   const OptionGroup kernel{
       "Kernel (without --exec or --lib, tilelife's own engines)",
       {{"--exec", "COMMAND",
-        "Prints the future of its input. {generations}, {width}, {height}, {threads} are filled "
-        "in"},
+        "A command that reads a board and prints it {generations} later. {width}, {height} and "
+        "{threads} are filled in too"},
        {"--to", "F", "The format that COMMAND reads. Default: text, rows of 0 and 1"},
        {"--lib", "FILE",
         "A shared library with a C function (in, out, width, height, generations)"},
@@ -173,7 +173,7 @@ Command verify_command() {
        {"--square", "", "Only square boards"},
        {"--board", "PATH", "Instead of the suite, this file or every file in this folder"},
        {"--random", "D", "Instead of the suite, a soup of this density for each --size"},
-       {"-g,--generations", "N", "How far those run (default 1), or the suite's longest run"},
+       {"-g,--generations", "N", "For --board and --random (default 1), or the most in the suite"},
        {"--seed", "S", "Chooses the suite's soups. Default: 0"},
        {"--repeats", "N", "Run each board N times, to catch a race"}}};
   const OptionGroup report{

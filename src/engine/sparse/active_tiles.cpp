@@ -219,6 +219,40 @@ std::size_t ActiveTiles::plan_pass(unsigned depth) {
   return planned_tiles_;
 }
 
+// As many tiles as a vector has lanes are stepped together.
+template <class Report>
+void ActiveTiles::step_awake(std::size_t number, const RegisterRun& run,
+                             const Report& report) noexcept {
+  const unsigned front = tiles_.front();
+  const RegisterKernels& kernels = *context_.kernels.registers;
+  const std::size_t lanes = context_.kernels.lanes;
+  const bool is_large = planned_tiles_ > kTilesInCache && number + 2 < groups_.size();
+  std::array<TileStep, kGroupTiles> steps;
+  for (std::uint64_t left = groups_[number].awake[front]; left != 0;) {
+    std::uint64_t together = 0;
+    std::size_t count = 0;
+    for (; left != 0 && count < lanes; left &= left - 1) {
+      const auto bit = static_cast<unsigned>(std::countr_zero(left));
+      SparseTile& tile = tiles_[static_cast<TileIndex>(number * kGroupTiles + bit)];
+      if (is_large) prefetch(&tile + lanes);
+      TileStep& step = steps[count];
+#pragma GCC unroll 9
+      for (std::size_t i = 0; i < 9; ++i) step.around[i] = &tiles_[tile.around[i]].cells[front];
+      step.out = &tile.cells[front ^ 1];
+      if (tile.at_edge) {
+        kernels.step_edge_tile(step, run, edge_cells_of(context_.topology, tiles_, tile));
+        report(bit, step.changes);
+      } else {
+        together |= std::uint64_t{1} << bit;
+        ++count;
+      }
+    }
+    kernels.step_tiles({steps.data(), count}, run);
+    const TileStep* step = steps.data();
+    for_each_bit(together, [&](unsigned bit) { report(bit, (step++)->changes); });
+  }
+}
+
 void ActiveTiles::step_group(std::size_t number, const RegisterRun& run) noexcept {
   const unsigned front = tiles_.front();
   const auto wake_next = [&](std::size_t group, std::uint64_t bits) {
@@ -255,33 +289,7 @@ void ActiveTiles::step_group(std::size_t number, const RegisterRun& run) noexcep
     groups_[number].adding |= std::uint64_t{1} << bit;
   };
 
-  const RegisterKernels& kernels = *context_.kernels.registers;
-  const std::size_t lanes = context_.kernels.lanes;
-  const bool is_large = planned_tiles_ > kTilesInCache && number + 2 < groups_.size();
-  std::array<TileStep, kGroupTiles> steps;
-  for (std::uint64_t left = groups_[number].awake[front]; left != 0;) {
-    std::uint64_t together = 0;
-    std::size_t count = 0;
-    for (; left != 0 && count < lanes; left &= left - 1) {
-      const auto bit = static_cast<unsigned>(std::countr_zero(left));
-      SparseTile& tile = tiles_[static_cast<TileIndex>(number * kGroupTiles + bit)];
-      if (is_large) prefetch(&tile + lanes);
-      TileStep& step = steps[count];
-#pragma GCC unroll 9
-      for (std::size_t i = 0; i < 9; ++i) step.around[i] = &tiles_[tile.around[i]].cells[front];
-      step.out = &tile.cells[front ^ 1];
-      if (tile.at_edge) {
-        kernels.step_edge_tile(step, run, edge_cells_of(context_.topology, tiles_, tile));
-        spread(bit, step.changes);
-      } else {
-        together |= std::uint64_t{1} << bit;
-        ++count;
-      }
-    }
-    kernels.step_tiles({steps.data(), count}, run);
-    const TileStep* step = steps.data();
-    for_each_bit(together, [&](unsigned bit) { spread(bit, (step++)->changes); });
-  }
+  step_awake(number, run, spread);
   wake_next(number, woken_here);
 }
 

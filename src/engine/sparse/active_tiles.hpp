@@ -58,6 +58,10 @@ class ActiveTiles {
   void wake_all();
   void add_requested();
   void remove_empty() noexcept;
+
+  /// Calls `report(bit, changes)` for each tile of the group that it has stepped.
+  template <class Report>
+  void step_awake(std::size_t number, const RegisterRun& run, const Report& report) noexcept;
   void step_group(std::size_t number, const RegisterRun& run) noexcept;
   void require_on_plane() const;
 
