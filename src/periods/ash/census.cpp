@@ -86,7 +86,7 @@ class Cutter {
     constexpr double kMostWork = 1 << 24;
     double work = 0;
     for (std::size_t size = 1; 2 * size <= whole.size(); ++size) {
-      std::vector<char> chosen(whole.size());
+      std::vector<int> chosen(whole.size());
       std::fill_n(chosen.begin(), size, 1);
       do {
         Islands half;
