@@ -74,6 +74,8 @@ Grid interior_only(const Trial& trial, std::optional<std::uint8_t> state) {
 struct Model {
   Diagnosis diagnosis;
   Grid (*predict)(const Trial& trial);
+  /// A kernel that is right for longer than this has some other bug.
+  std::uint64_t shows_by_generation = std::numeric_limits<std::uint64_t>::max();
 };
 
 constexpr std::string_view kInPlace =
@@ -110,12 +112,14 @@ constexpr std::array<Model, 18> kModels{{
      }},
     {{Mistake::missing_generation,
       "the board is unchanged, so it runs one generation too few or loses its result"},
-     [](const Trial& t) { return t.board; }},
+     [](const Trial& t) { return t.board; },
+     1},
     {{Mistake::missing_generation,
       "it runs only one generation; if it is meant to, limit the generations to 1, as with -g 1"},
      [](const Trial& t) {
        return correct({t.world, t.board, 1});
-     }},
+     },
+     2},
     {{Mistake::missing_generation, "it runs one generation too few"},
      [](const Trial& t) {
        return correct({t.world, t.board, t.generations - 1});
@@ -133,6 +137,9 @@ constexpr std::array<Model, 18> kModels{{
 Diagnosis diagnose(const Checker& checker, const Failure& found, const Failure& smallest) {
   const Settings& settings = checker.settings();
   std::vector<Model> suspects(kModels.begin(), kModels.end());
+  std::erase_if(suspects, [&](const Model& model) {
+    return smallest.trial.generations > model.shows_by_generation;
+  });
   const auto keep_those_giving = [&](const Grid& cells, const Trial& trial) {
     std::erase_if(suspects, [&](const Model& model) {
       throw_if_stopped(settings.stop);
