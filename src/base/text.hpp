@@ -2,13 +2,13 @@
 
 // The names that users type, and the parts of messages. What is exported serves the programs too.
 
+#include <charconv>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include <charconv>
-#include <optional>
 #include "base/integers.hpp"
 #include "tilelife/export.hpp"
 
@@ -19,7 +19,7 @@ std::string fold_spelling(std::string_view text);
 
 /// `text` with control characters and bytes that are not ASCII spelled out, so that what a user
 /// supplied cannot drive a terminal.
-std::string escape(std::string_view text);
+TILELIFE_API std::string escape(std::string_view text);
 
 /// The same, but keeps accents and other scripts readable, as a file's name needs.
 TILELIFE_API std::string escape_name(std::string_view name);

@@ -98,6 +98,15 @@ bool check_spelling(std::string_view text) {
   return true;
 }
 
+/// The text between the tags comes from the file, and may say anything.
+bool has_nan_in_a_tag(std::string_view svg) {
+  for (auto at = svg.find("nan", 1); at != std::string_view::npos; at = svg.find("nan", at + 1)) {
+    const bool begins_a_word = svg[at - 1] < 'a' || svg[at - 1] > 'z';
+    if (begins_a_word && svg[svg.find_last_of("<>", at)] == '<') return true;
+  }
+  return false;
+}
+
 /// What is accepted must make a chart and a table, as the baseline of a study with the same rows.
 bool check_baseline(std::string_view bytes) {
   static const detail::BenchSettings kSettings = detail::BenchSettings::resolve({});
@@ -111,8 +120,7 @@ bool check_baseline(std::string_view bytes) {
   study.rows = study.baseline->rows;
   study.processors = study.baseline->processors;
   detail::compare_with_baseline(*study.baseline, study.rows);
-  const std::string chart = detail::format_svg(study);
-  require(chart.find("'nan") == std::string::npos && chart.find("'-nan") == std::string::npos,
+  require(!has_nan_in_a_tag(detail::format_svg(study)),
           "the chart has a coordinate that is no number");
   require(detail::format_table(study).find('\x1b') == std::string::npos,
           "the table could drive a terminal");

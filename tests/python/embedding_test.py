@@ -59,6 +59,11 @@ def test_ctrl_c_ends_a_leap_of_hashlife():
     assert life.generation < FOR_EVER
 
 
+def test_ctrl_c_ends_a_survey():
+    with signalled(signal.SIGINT, KeyboardInterrupt):
+        tilelife.soups(range(2**60), (16, 16), boundary="infinite", threads=2)
+
+
 def test_any_handler_runs_during_a_step_and_may_use_the_universe():
     life = tilelife.Universe(soup(100, 100), engine="packed")
 

@@ -1,9 +1,5 @@
 """Periods, and surveys of soups."""
 
-import os
-import signal
-import threading
-
 import pytest
 
 import tilelife
@@ -49,9 +45,3 @@ def test_bad_surveys_are_refused():
         tilelife.soups(range(-1, 2), (8, 8))
     with pytest.raises(ValueError, match="infinite plane"):
         tilelife.soups(range(2), (8, 8), census=True)
-
-
-def test_ctrl_c_ends_a_survey():
-    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
-        tilelife.soups(range(2**60), (16, 16), boundary="infinite", threads=2)
