@@ -3,10 +3,10 @@
 // What can be asked of any CellSet.
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include <memory>
 #include "base/memory_cap.hpp"
 #include "cells/cell_set.hpp"
 #include "tilelife/cell_view.hpp"

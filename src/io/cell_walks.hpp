@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include <memory>
 #include "base/bits.hpp"
 #include "base/memory_cap.hpp"
 #include "cells/cell_set.hpp"

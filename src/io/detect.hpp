@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-
 #include <string_view>
+
 #include "io/settings.hpp"
 #include "io/text/scanner.hpp"
 

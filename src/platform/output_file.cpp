@@ -9,6 +9,7 @@
 #include <optional>
 #include <random>
 #include <tuple>
+
 #include "base/text.hpp"
 
 namespace tilelife::detail {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+
 #include "verify/checker.hpp"
 #include "verify/suite.hpp"
 #include "verify/verdict.hpp"

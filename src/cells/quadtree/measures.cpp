@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <vector>
 
-#include <numeric>
 #include "cells/digest.hpp"
 #include "cells/quadtree/quadtree.hpp"
 #include "cells/quadtree/reduction.hpp"

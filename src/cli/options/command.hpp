@@ -3,13 +3,13 @@
 // A command declares its options as data and gets them back as text, which keeps CLI11, a slow
 // header to compile, inside command_line.cpp.
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <algorithm>
 #include "cli/terminal/console.hpp"
 #include "cli/terminal/exit_status.hpp"
 #include "tilelife/error.hpp"

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <mutex>
 #include <system_error>
+
 #include "platform/program/terminal.hpp"
 
 namespace tilelife::cli {

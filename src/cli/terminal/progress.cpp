@@ -1,11 +1,11 @@
 #include "cli/terminal/progress.hpp"
 
 #include <algorithm>
+#include <condition_variable>
 #include <deque>
 #include <system_error>
 #include <utility>
 
-#include <condition_variable>
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 

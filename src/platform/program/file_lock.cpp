@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <system_error>
+
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "platform/output_file.hpp"

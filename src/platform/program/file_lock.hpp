@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+
 #include "platform/descriptor.hpp"
 
 namespace tilelife::cli {

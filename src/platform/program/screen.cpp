@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
+
 #include "base/fail.hpp"
 #include "platform/program/signals.hpp"
 #include "platform/program/terminal.hpp"
