@@ -85,7 +85,7 @@ bool has_opencl_library() { return opencl_symbol("clGetPlatformIDs") != nullptr;
 
 std::vector<std::unique_ptr<Device::State>> find_devices() {
   std::vector<std::unique_ptr<Device::State>> found;
-  std::vector<cl::Platform> platforms;
+  cl::vector<cl::Platform> platforms;
   try {
     if (has_opencl_library()) cl::Platform::get(&platforms);
   } catch (const cl::Error&) {
@@ -93,7 +93,7 @@ std::vector<std::unique_ptr<Device::State>> find_devices() {
   }
   for (const cl::Platform& platform : platforms) {
     try {
-      std::vector<cl::Device> devices;
+      cl::vector<cl::Device> devices;
       platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
       for (const cl::Device& device : devices) {
         if (device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == 0) continue;

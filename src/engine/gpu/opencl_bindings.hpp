@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "platform/system_library.hpp"
 
@@ -80,6 +81,19 @@ struct LateBound<kName, Result(Parameters...)> {
 
 // Under their own name, the linker would mix these bindings up with those of a caller's code.
 #define cl tilelife_cl
+
+// Version 2.0.16 of the bindings, which conda-forge has, copies a vector of a type that is still
+// incomplete. Clang accepts that only if the vector's members are not constexpr.
+#define CL_HPP_NO_STD_VECTOR
+namespace cl {
+template <class T, class Allocator = std::allocator<T>>
+struct vector : std::vector<T, Allocator> {
+  using std::vector<T, Allocator>::vector;
+  vector(const vector& other) : std::vector<T, Allocator>(other) {}
+  vector& operator=(const vector&) = default;
+  ~vector() {}  // NOLINT(modernize-use-equals-default)
+};
+}  // namespace cl
 // NOLINTEND(readability-identifier-naming)
 
 #include <CL/opencl.hpp>
