@@ -6,8 +6,8 @@
 
 #include "bench/probes.hpp"
 #include "platform/child_process.hpp"
-#include "verify/guarded_call.hpp"
-#include "verify/kernel_board.hpp"
+#include "verify/runners/guarded_call.hpp"
+#include "verify/runners/kernel_board.hpp"
 
 namespace tilelife::detail {
 

@@ -9,7 +9,7 @@
 #include "parallel/kernel_threads.hpp"
 #include "platform/host.hpp"
 #include "tilelife/pattern.hpp"
-#include "verify/worker.hpp"
+#include "verify/runners/worker.hpp"
 
 namespace tilelife::detail {
 

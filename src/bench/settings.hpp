@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "tilelife/bench.hpp"
-#include "verify/user_kernel.hpp"
+#include "verify/runners/user_kernel.hpp"
 
 namespace tilelife::detail {
 

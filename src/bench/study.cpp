@@ -18,7 +18,7 @@
 #include "platform/host.hpp"
 #include "tilelife/machine.hpp"
 #include "tilelife/universe.hpp"
-#include "verify/kernel_board.hpp"
+#include "verify/runners/kernel_board.hpp"
 
 namespace tilelife::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "verify/failure_picture.hpp"
+#include "verify/diagnosis/failure_picture.hpp"
 #include "verify/trial.hpp"
 
 namespace tilelife::detail::verifier {

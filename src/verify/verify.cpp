@@ -2,7 +2,7 @@
 
 #include "tilelife/verify.hpp"
 
-#include "verify/suite_run.hpp"
+#include "verify/suite/suite_run.hpp"
 
 namespace tilelife {
 namespace {

@@ -11,7 +11,7 @@
 #include "support/boards.hpp"
 #include "support/errors.hpp"
 #include "verify/buggy_kernels.hpp"
-#include "verify/engines.hpp"
+#include "verify/engines/engines.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -386,12 +386,12 @@ TEST(VerifyRun, FindsTheFirstWrongGenerationAndCell) {
     if (universe.generation() >= 20) universe.place({}, block);
     return universe.snapshot();
   };
-  const auto check = [&](const verifier::Replay& replay) {
+  const auto check = [&](const verifier::Rerun& rerun) {
     Universe universe{Pattern(glider())};
     const auto spoil = [&](std::uint64_t generation) {
       if (generation == 15) universe.place({}, block);
     };
-    return verifier::check_run(universe, 100, nullptr, spoil, replay);
+    return verifier::check_run(universe, 100, nullptr, spoil, rerun);
   };
   EXPECT_TRUE(found(Fault::wrong_cell, "(-50, -70) at generation 20 ", check(spoilt)));
   EXPECT_TRUE(found(Fault::nondeterministic, "at generation 31 ", check(reference_future)));

@@ -2,7 +2,7 @@
 // The board is cropped before its cells are cleared. Cropping moves a kernel's seams, and only a
 // board that is still busy fails wherever they land.
 
-#include "verify/investigate.hpp"
+#include "verify/diagnosis/investigate.hpp"
 
 #include <algorithm>
 #include <array>

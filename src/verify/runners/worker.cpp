@@ -1,4 +1,4 @@
-#include "verify/worker.hpp"
+#include "verify/runners/worker.hpp"
 
 #include <array>
 #include <exception>

@@ -1,4 +1,4 @@
-#include "verify/failure_picture.hpp"
+#include "verify/diagnosis/failure_picture.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "verify/subjects.hpp"
+#include "verify/runners/subjects.hpp"
 
 namespace tilelife::detail::verifier {
 

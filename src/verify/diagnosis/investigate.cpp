@@ -1,4 +1,4 @@
-#include "verify/investigate.hpp"
+#include "verify/diagnosis/investigate.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "verify/kernel_process.hpp"
+#include "verify/runners/kernel_process.hpp"
 
 #include <vector>
 

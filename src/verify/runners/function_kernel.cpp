@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "parallel/kernel_threads.hpp"
-#include "verify/guarded_call.hpp"
-#include "verify/subjects.hpp"
-#include "verify/worker.hpp"
+#include "verify/runners/guarded_call.hpp"
+#include "verify/runners/subjects.hpp"
+#include "verify/runners/worker.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {

@@ -1,4 +1,4 @@
-#include "verify/guarded_call.hpp"
+#include "verify/runners/guarded_call.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "base/integers.hpp"
 #include "base/text.hpp"
-#include "verify/kernel_board.hpp"
+#include "verify/runners/kernel_board.hpp"
 
 namespace tilelife::detail::verifier {
 

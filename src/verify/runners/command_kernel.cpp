@@ -8,8 +8,8 @@
 #include "base/text.hpp"
 #include "parallel/kernel_threads.hpp"
 #include "tilelife/machine.hpp"
-#include "verify/kernel_process.hpp"
-#include "verify/subjects.hpp"
+#include "verify/runners/kernel_process.hpp"
+#include "verify/runners/subjects.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {

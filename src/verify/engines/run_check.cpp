@@ -10,7 +10,7 @@
 #include "tilelife/diff.hpp"
 #include "topology/edges.hpp"
 #include "verify/checker.hpp"
-#include "verify/engines.hpp"
+#include "verify/engines/engines.hpp"
 #include "verify/verdict.hpp"
 
 namespace tilelife {
@@ -45,16 +45,16 @@ Rect surroundings(Point cell, const Topology& topology) {
 }
 
 /// `actual` is wrong, and is what the engine made of `start`.
-Findings locate(const Pattern& start, Pattern actual, const Replay& replay,
+Findings locate(const Pattern& start, Pattern actual, const Rerun& rerun,
                 const Perturbation& perturbation, const std::atomic<bool>* stop) {
   const auto reference = [&](std::uint64_t generations) {
     return future(start, generations, reference_options(), perturbation, stop);
   };
   std::uint64_t generations = actual.generation() - start.generation();
-  const bool repeats = diff(replay(start, generations), actual, 0).equal();
+  const bool repeats = diff(rerun(start, generations), actual, 0).equal();
   if (repeats) {
     generations = first_failing(generations, [&](std::uint64_t fewer) {
-      Pattern sooner = replay(start, fewer);
+      Pattern sooner = rerun(start, fewer);
       if (diff(reference(fewer), sooner, 0).equal()) return false;
       actual = std::move(sooner);
       return true;
@@ -92,7 +92,7 @@ Findings locate(const Pattern& start, Pattern actual, const Replay& replay,
 }  // namespace
 
 Verdict check_run(Universe& universe, std::uint64_t generations, const std::atomic<bool>* stop,
-                  const Universe::Progress& progress, const Replay& replay) {
+                  const Universe::Progress& progress, const Rerun& rerun) {
   Pattern agreed = universe.snapshot();
   last_generation(agreed.generation(), generations);
   Universe reference(agreed, reference_options().set_max_memory(universe.options().max_memory()));
@@ -110,7 +110,7 @@ Verdict check_run(Universe& universe, std::uint64_t generations, const std::atom
       Pattern reached = universe.snapshot();
       if (!diff(reference.snapshot(), reached, 0).equal()) {
         Findings findings =
-            locate(agreed, std::move(reached), replay, universe.perturbation(), stop);
+            locate(agreed, std::move(reached), rerun, universe.perturbation(), stop);
         const Options ran =
             universe.options().set_engine(universe.engine()).set_isa(universe.isa());
         findings.report += fmt::format("\nThe input is generation {}. The kernel was {}.\n",

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/function_ref.hpp"
+#include "verify/runners/user_kernel.hpp"
 #include "verify/trial.hpp"
-#include "verify/user_kernel.hpp"
 
 namespace tilelife::detail::verifier {
 

@@ -1,6 +1,6 @@
 // Each mistake is modelled by a kernel that makes it.
 
-#include "verify/investigate.hpp"
+#include "verify/diagnosis/investigate.hpp"
 
 #include <algorithm>
 #include <array>

@@ -5,8 +5,8 @@
 #include <functional>
 #include <string_view>
 
+#include "verify/runners/user_kernel.hpp"
 #include "verify/settings.hpp"
-#include "verify/user_kernel.hpp"
 
 namespace tilelife::detail::verifier {
 

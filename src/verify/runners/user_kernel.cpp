@@ -1,4 +1,4 @@
-#include "verify/user_kernel.hpp"
+#include "verify/runners/user_kernel.hpp"
 
 #include <utility>
 

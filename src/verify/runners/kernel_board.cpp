@@ -1,4 +1,4 @@
-#include "verify/kernel_board.hpp"
+#include "verify/runners/kernel_board.hpp"
 
 #include <algorithm>
 #include <array>

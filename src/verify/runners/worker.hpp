@@ -12,8 +12,8 @@
 #include <string>
 #include <string_view>
 
-#include "verify/kernel_process.hpp"
-#include "verify/user_kernel.hpp"
+#include "verify/runners/kernel_process.hpp"
+#include "verify/runners/user_kernel.hpp"
 
 namespace tilelife::detail::verifier {
 

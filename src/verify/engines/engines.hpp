@@ -13,10 +13,10 @@ using RunEngine = std::function<Grid(const Trial& trial, const Options& options)
 Verdict check_engines(const Settings& settings, const Options& fixed, const RunEngine& run);
 
 /// Runs a stretch again, in a universe of its own.
-using Replay = std::function<Pattern(const Pattern& start, std::uint64_t generations)>;
+using Rerun = std::function<Pattern(const Pattern& start, std::uint64_t generations)>;
 
 Verdict check_run(Universe& universe, std::uint64_t generations, const std::atomic<bool>* stop,
-                  const Universe::Progress& progress, const Replay& replay);
+                  const Universe::Progress& progress, const Rerun& rerun);
 
 /// Such as `the packed engine (avx2, 3 threads, in place)`.
 std::string describe_engine(const Options& options);

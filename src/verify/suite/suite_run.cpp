@@ -1,4 +1,4 @@
-#include "verify/suite_run.hpp"
+#include "verify/suite/suite_run.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "verify/investigate.hpp"
+#include "verify/diagnosis/investigate.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "verify/checker.hpp"
-#include "verify/suite.hpp"
+#include "verify/suite/suite.hpp"
 #include "verify/verdict.hpp"
 
 namespace tilelife::detail::verifier {

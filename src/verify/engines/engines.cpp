@@ -1,4 +1,4 @@
-#include "verify/engines.hpp"
+#include "verify/engines/engines.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,7 +14,7 @@
 #include "tilelife/error.hpp"
 #include "tilelife/machine.hpp"
 #include "topology/edges.hpp"
-#include "verify/investigate.hpp"
+#include "verify/diagnosis/investigate.hpp"
 
 namespace tilelife {
 namespace detail::verifier {
