@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/fail.hpp"
+#include "base/suggestion.hpp"
 
 namespace tilelife::detail {
 
@@ -55,8 +56,8 @@ std::size_t find_name(std::string_view name, std::span<const std::string_view> n
                       std::string_view what) {
   const auto found = std::find(names.begin(), names.end(), fold_spelling(name));
   if (found == names.end()) {
-    fail(ErrorKind::bad_input, "unknown {} {}; choose from {}", what, quote(name),
-         fmt::join(names, ", "));
+    fail(ErrorKind::bad_input, "unknown {} {}{}; choose from {}", what, quote(name),
+         suggestion(name, names), fmt::join(names, ", "));
   }
   return static_cast<std::size_t>(found - names.begin());
 }

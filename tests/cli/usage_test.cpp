@@ -119,6 +119,8 @@ TEST(Run, RefusesBadInputAndLeavesTheOutputAlone) {
        {"--size", "8192", "--engine", "packed", "--max-memory", "1M"},
        "memory cap of 1 MiB"},
       {kBoard, {"--frobnicate"}, "unknown option '--frobnicate'"},
+      {kBoard, {"--thread=2"}, "did you mean '--threads'?"},
+      {kBoard, {"--engine", "pakced"}, "did you mean 'packed'?"},
       {kBoard, {"second.rle"}, "'second.rle'"},
       {kBoard, {"--rule", "WireWorld"}, "--rule: unknown rule 'WireWorld'"},
       {kBoard, {"--isa", "mmx"}, "'mmx'"},
@@ -284,6 +286,7 @@ TEST(Program, ExplainsItself) {
   EXPECT_EQ(run_tilelife({"help", "run"}).out, run_tilelife({"run", "--help"}).out);
   EXPECT_NE(run_tilelife({"run", "--help"}).out.find("tilelife run acorn.rle"), std::string::npos);
   EXPECT_TRUE(failed_with(run_tilelife({}), 2, "Usage"));
+  EXPECT_TRUE(failed_with(run_tilelife({"soup"}), 2, "did you mean 'soups'?"));
   EXPECT_TRUE(failed_with(run_tilelife({"walk"}), 2, "unknown command 'walk'"));
   EXPECT_TRUE(failed_with(run_tilelife({"run"}), 2, "no input"));
   EXPECT_TRUE(failed_with(run_tilelife({"run", "-", "-g"}), 2, "--generations"));

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/shell_word.hpp"
+#include "cli/options/engine_options.hpp"
 #include "cli/terminal/console.hpp"
 
 namespace tilelife::cli {
@@ -41,18 +42,6 @@ std::optional<std::string> save_board(const Pattern& board, const std::filesyste
     if (file != nullptr) std::remove(path.c_str());
     return std::nullopt;
   }
-}
-
-std::string engine_flags(const Options& options) {
-  std::string flags = fmt::format(" --engine {} --isa {} --threads {}", to_string(options.engine()),
-                                  options.isa(), options.threads());
-  if (options.device() != 0) flags += fmt::format(" --device {}", options.device());
-  if (options.in_place()) flags += " --in-place";
-  if (options.tile_width() != 0) {
-    flags += fmt::format(" --tile-size {}x{}", options.tile_width(), options.tile_height());
-  }
-  if (options.pass_depth() != 0) flags += fmt::format(" --pass-depth {}", options.pass_depth());
-  return flags;
 }
 
 /// The saved file carries the rule and the boundary.

@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "base/suggestion.hpp"
 #include "cli/options/command.hpp"
 #include "cli/terminal/console.hpp"
 #include "tilelife/machine.hpp"
@@ -34,12 +35,25 @@ const Command* named_command(const Program& program, const CLI::App& app) {
   return found == program.commands.end() ? nullptr : &*found;
 }
 
+/// The commands of a program, or the long options of a command.
+std::vector<std::string> names_known_to(const CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::App* const command : app.get_subcommands({}))
+    names.push_back(command->get_name());
+  for (const CLI::Option* const option : app.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  return names;
+}
+
 void refuse_leftovers(const CLI::App& app, const std::string& invocation) {
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
     const char* const positional = app.get_parent() == nullptr ? "command" : "argument";
-    refuse("unknown {} {}; see '{} --help'", word.starts_with('-') ? "option" : positional,
-           quote(word), invocation);
+    const std::vector<std::string> known = names_known_to(app);
+    const std::vector<std::string_view> names(known.begin(), known.end());
+    refuse("unknown {} {}{}; see '{} --help'", word.starts_with('-') ? "option" : positional,
+           quote(word), detail::suggestion(word.substr(0, word.find('=')), names), invocation);
   }
 }
 

@@ -3,8 +3,9 @@
 #include <oneapi/tbb/global_control.h>
 
 #include <algorithm>
-#include <limits>
+#include <array>
 
+#include "base/option_table.hpp"
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 #include "tilelife/machine.hpp"
@@ -12,71 +13,87 @@
 namespace tilelife::cli {
 namespace {
 
-unsigned parse_pass_depth(std::string_view text) {
-  return static_cast<unsigned>(parse_positive(text, std::numeric_limits<unsigned>::max()));
+using detail::OptionRow;
+
+Option option_of(const OptionRow& row) {
+  return {std::string(row.flag), std::string(row.value), std::string(row.help)};
 }
 
-unsigned parse_device(std::string_view text) {
-  const std::uint64_t number = parse_count(text);
-  if (number > std::numeric_limits<unsigned>::max()) refuse("there is no device {}", number);
-  return static_cast<unsigned>(number);
+bool is_swept(const OptionRow& row) {
+  constexpr std::array<std::string_view, 4> kSwept{"engine", "threads", "isa", "tile_size"};
+  return std::ranges::count(kSwept, row.key) != 0;
+}
+
+/// Sets the options that were given, of the rows that are wanted.
+Options read_rows(const Arguments& arguments, bool (*is_wanted)(const OptionRow& row)) {
+  Options options;
+  for (const OptionRow& row : detail::option_table()) {
+    const auto with_value = [&](std::string_view text) {
+      Options changed = options;
+      row.set(changed, row.value.empty() ? "true" : text);
+      if (row.is_amount && row.is_default(changed)) {
+        refuse("{} is too small; leave the option out for its default", quote(text));
+      }
+      return changed;
+    };
+    if (is_wanted(row))
+      options = arguments.get(std::string(row.flag), with_value).value_or(options);
+  }
+  return options;
+}
+
+void require_engine_for_device(const Arguments& arguments) {
+  if (arguments.has("--device") && !arguments.has("--engine")) {
+    refuse("--device needs --engine gpu");
+  }
 }
 
 }  // namespace
 
 std::vector<Option> tuning_options() {
-  return {
-      {"--device", "N", "For the gpu engine: one of those that 'tilelife info' lists"},
-      {"--in-place", "", "Keep one copy of a bounded board instead of two"},
-      {"--max-memory", "SIZE", "Refuse work that needs more, such as 500M or 8G"},
-      {"--pass-depth", "N", "The most generations per trip to memory"},
-      {"--pin", "", "Bind each thread to a processor"},
-      {"--placement", "P", "Pin in this order: compact fills NUMA nodes in turn, spread uses all"}};
-}
-
-Options read_tuning_options(const Arguments& arguments) {
-  if (arguments.has("--device") && !arguments.has("--engine"))
-    refuse("--device needs --engine gpu");
-  Options options = Options()
-                        .set_device(arguments.get("--device", parse_device).value_or(0))
-                        .set_in_place(arguments.has("--in-place"))
-                        .set_max_memory(read_max_memory(arguments))
-                        .set_pass_depth(arguments.get("--pass-depth", parse_pass_depth).value_or(0))
-                        .set_pinned(arguments.has("--pin"));
-  if (const auto placement = arguments.get("--placement", parse_placement))
-    options.set_placement(*placement);
+  std::vector<Option> options;
+  for (const OptionRow& row : detail::option_table()) {
+    if (!is_swept(row)) options.push_back(option_of(row));
+  }
   return options;
 }
 
+Options read_tuning_options(const Arguments& arguments) {
+  require_engine_for_device(arguments);
+  return read_rows(arguments, [](const OptionRow& row) { return !is_swept(row); });
+}
+
 OptionGroup engine_option_group() {
-  OptionGroup group{
-      "Engine (changes the speed, never the result)",
-      {{"--engine", "E", "auto (default), reference, bytes, packed, sparse, hashlife or gpu"},
-       {"--threads", "N", "Default: the processors that this process may use"},
-       {"--isa", "X", "One of the instruction sets that 'tilelife info' lists"},
-       {"--tile-size", "WxH", "The cells in one parallel task"}}};
-  std::ranges::copy(tuning_options(), std::back_inserter(group.options));
+  OptionGroup group{"Engine (changes the speed, never the result)", {}};
+  std::ranges::transform(detail::option_table(), std::back_inserter(group.options), option_of);
   return group;
 }
 
 Options read_engine_options(const Arguments& arguments) {
-  const Size tile = arguments.get("--tile-size", parse_size).value_or(Size{});
-  Options options = read_tuning_options(arguments);
-  options.set_engine(arguments.get("--engine", parse_engine).value_or(Engine::automatic))
-      .set_threads(arguments.get("--threads", parse_threads).value_or(available_threads()))
-      .set_isa(arguments.text("--isa").value_or(""))
-      .set_tile_size(tile.width, tile.height);
+  require_engine_for_device(arguments);
+  Options options = read_rows(arguments, [](const OptionRow& /*row*/) { return true; });
+  if (options.threads() == 0) options.set_threads(available_threads());
   allow_threads(options.threads());
   return options;
 }
 
+std::string engine_flags(const Options& options) {
+  std::string flags;
+  for (const OptionRow& row : detail::option_table()) {
+    if (row.is_default(options)) continue;
+    flags += fmt::format(" {}", row.flag);
+    if (!row.value.empty()) flags += ' ' + row.get(options);
+  }
+  return flags;
+}
+
 std::uint64_t read_max_memory(const Arguments& arguments) {
-  return arguments.get("--max-memory", parse_bytes).value_or(0);
+  return read_rows(arguments, [](const OptionRow& row) { return row.key == "max_memory"; })
+      .max_memory();
 }
 
 unsigned parse_threads(std::string_view text) {
-  constexpr unsigned kMostThreads = 4096;  // More is a typing error, and would exhaust the system.
-  return static_cast<unsigned>(parse_positive(text, kMostThreads));
+  return static_cast<unsigned>(parse_positive(text, detail::kMostThreadsAllowed));
 }
 
 void allow_threads(unsigned threads) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "cli/options/command.hpp"
@@ -21,6 +22,9 @@ OptionGroup engine_option_group();
 
 /// Also lets oneTBB run as many threads as were asked for.
 Options read_engine_options(const Arguments& arguments);
+
+/// The flags that give these options, each with a space in front.
+std::string engine_flags(const Options& options);
 
 /// The value of --max-memory, or 0 for the library's default.
 std::uint64_t read_max_memory(const Arguments& arguments);
