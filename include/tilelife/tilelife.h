@@ -42,15 +42,18 @@ TILELIFE_API const char* tilelife_version(void);
 
 // Options -----------------------------------------------------------------------------------------
 
-/// Each function reads the keys that concern it, and keeps no pointer to the handle.
+/// Each function reads the keys that concern it, and keeps no pointer to the handle. Whatever makes
+/// or steps cells either follows the rule, grid, generation and noise that are stated, or refuses.
 typedef struct tilelife_options tilelife_options;
 
 /// Every function that makes a handle sets it to NULL on a failure, and every `_free` takes NULL.
 TILELIFE_API tilelife_status tilelife_options_create(tilelife_options** options);
+TILELIFE_API tilelife_status tilelife_options_copy(tilelife_options** copy,
+                                                   const tilelife_options* options);
 TILELIFE_API void tilelife_options_free(tilelife_options* options);
 
-/// For example ("rule", "B36/S23"), ("boundary", "torus") or ("threads", "1"). The manual lists the
-/// keys. An unknown key or a bad value is refused, and changes nothing.
+/// For example ("rule", "B36/S23"), ("boundary", "torus") or ("max_memory", "8G"). The manual lists
+/// the keys. An unknown key or a bad value is refused, and changes nothing.
 TILELIFE_API tilelife_status tilelife_options_set(tilelife_options* options, const char* key,
                                                   const char* value);
 TILELIFE_API tilelife_status tilelife_options_set_int(tilelife_options* options, const char* key,
@@ -100,8 +103,8 @@ TILELIFE_API tilelife_status tilelife_options_set_mask(tilelife_options* options
                                                        tilelife_view mask);
 
 /// Writes to `out` what `in` becomes. The two have the same size, and may differ in type and
-/// layout. They may be the same view, but not otherwise share a byte. Noise depends on the
-/// generation, so it needs a stepper.
+/// layout. They may be the same view, but not otherwise share a byte. A "size" or a
+/// "topology" in the options must be that of the arrays. Noise needs the option "generation".
 TILELIFE_API tilelife_status tilelife_step(tilelife_view in, tilelife_view out,
                                            uint64_t generations, const tilelife_options* options);
 TILELIFE_API tilelife_status tilelife_step_in_place(tilelife_view cells, uint64_t generations,
@@ -112,6 +115,10 @@ typedef struct tilelife_stepper tilelife_stepper;
 
 TILELIFE_API tilelife_status tilelife_stepper_create(tilelife_stepper** stepper,
                                                      const tilelife_options* options);
+
+/// A stepper with the same options, generation and position.
+TILELIFE_API tilelife_status tilelife_stepper_copy(tilelife_stepper** copy,
+                                                   const tilelife_stepper* stepper);
 TILELIFE_API void tilelife_stepper_free(tilelife_stepper* stepper);
 
 /// As tilelife_step().
@@ -122,8 +129,8 @@ TILELIFE_API tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, ti
 TILELIFE_API tilelife_status tilelife_stepper_set_perturbation(tilelife_stepper* stepper,
                                                                const tilelife_options* options);
 
-/// The generation of the next step's input, on which noise depends. It starts at 0, and each step
-/// adds its generations, unless it is of TILELIFE_INTERIOR.
+/// The generation of the next step's input, on which noise depends. It starts at the option
+/// "generation", and each step adds its generations, unless it is of TILELIFE_INTERIOR.
 TILELIFE_API tilelife_status tilelife_stepper_set_generation(tilelife_stepper* stepper,
                                                              uint64_t generation);
 

@@ -2,7 +2,11 @@
 
 // What the C interface's options and views stand for.
 
+#include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
+#include <string_view>
 
 #include "tilelife/io.hpp"
 #include "tilelife/options.hpp"
@@ -12,11 +16,26 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 struct tilelife_options {
+  /// What these options make of `own`. Each key replaces only its own part.
+  [[nodiscard]] tilelife::Perturbation perturbation(tilelife::Perturbation own = {}) const;
+
+  /// For loading. Errors: bad_input if the keys about the grid contradict each other.
+  [[nodiscard]] tilelife::FileOptions reading() const;
+
+  /// The grid that the keys state in full, if they do. Errors: those of reading().
+  [[nodiscard]] std::optional<tilelife::Topology> grid() const;
+
+  /// The edges of a caller's array, whose size is still to be compared with grid().
+  /// Errors: also bad_input for a grid that no array can lie on.
+  [[nodiscard]] tilelife::Boundary array_boundary() const;
+
   std::optional<tilelife::Rule> rule;
   std::optional<tilelife::Boundary> boundary;
   std::optional<tilelife::Size> size;
+  std::optional<tilelife::Topology> topology;
+  std::optional<std::uint64_t> generation;
+  std::map<std::string_view, std::function<void(tilelife::Perturbation&)>> perturbation_keys;
   tilelife::Options engine;
-  tilelife::Perturbation perturbation;
   tilelife::FileOptions file;
   tilelife::VerifyOptions verify;
 };

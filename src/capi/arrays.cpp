@@ -5,7 +5,16 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 struct tilelife_stepper {
+  struct Position {
+    tilelife::Point origin;
+    tilelife::Size board;
+  };
+
   tilelife::Stepper stepper;
+
+  // What the stepper was told, for checking arrays and for making a copy.
+  tilelife_options options;
+  std::optional<Position> position{};
 };
 
 namespace tilelife::detail::capi {
@@ -25,11 +34,28 @@ Ghosts ghosts_with(std::size_t depth, int walls) {
       .set_wall(Side::bottom, (walls & TILELIFE_BOTTOM) != 0);
 }
 
-Stepper stepper_for(const tilelife_options& chosen) {
-  Stepper stepper(chosen.rule.value_or(Rule()), chosen.boundary.value_or(Boundary::dead),
-                  chosen.engine);
-  stepper.set_perturbation(chosen.perturbation);
-  return stepper;
+tilelife_stepper stepper_for(const tilelife_options& chosen) {
+  Stepper stepper(chosen.rule.value_or(Rule()), chosen.array_boundary(), chosen.engine);
+  stepper.set_perturbation(chosen.perturbation());
+  stepper.set_generation(chosen.generation.value_or(0));
+  return {std::move(stepper), chosen};
+}
+
+/// Errors: bad_input if the options state a grid of another size.
+void require_stated_size(const tilelife_options& chosen, Size board) {
+  const std::optional<Topology> grid = chosen.grid();
+  if (!grid || Size{grid->width(), grid->height()} == board) return;
+  fail(ErrorKind::bad_input, "the board is {}x{}, but the options state the grid {}", board.width,
+       board.height, to_string(*grid));
+}
+
+/// Without a position, the array's own cells are the whole board.
+Stepper& checked_stepper(tilelife_stepper* handle, const tilelife_view& in, std::size_t ghosts) {
+  const auto own = [=](std::size_t side) { return side / 2 < ghosts ? 0 : side - 2 * ghosts; };
+  const auto& position = required(handle, "stepper")->position;
+  require_stated_size(handle->options,
+                      position ? position->board : Size{own(in.width), own(in.height)});
+  return handle->stepper;
 }
 
 }  // namespace
@@ -66,15 +92,19 @@ tilelife_status tilelife_step(tilelife_view in, tilelife_view out, uint64_t gene
                               const tilelife_options* options) {
   return guarded([&] {
     const tilelife_options& chosen = or_defaults(options);
-    if (chosen.perturbation.has_noise()) {
+    const Boundary boundary = chosen.array_boundary();
+    require_stated_size(chosen, {in.width, in.height});
+    const Perturbation perturbation = chosen.perturbation();
+    if (perturbation.has_noise() && !chosen.generation) {
       fail(ErrorKind::bad_input,
-           "every call would draw the same noise; use a stepper, which counts the generations");
+           "every call would draw the same noise; set the option generation, or use a stepper, "
+           "which counts the generations");
     }
-    if (chosen.perturbation.has_fixed_cells()) {
-      return stepper_for(chosen).step(cell_view(in), cell_view(out), generations);
+    if (!perturbation.empty()) {
+      return stepper_for(chosen).stepper.step(cell_view(in), cell_view(out), generations);
     }
-    step(cell_view(in), cell_view(out), generations, chosen.rule ? *chosen.rule : Rule(),
-         chosen.boundary.value_or(Boundary::dead), chosen.engine);
+    step(cell_view(in), cell_view(out), generations, chosen.rule ? *chosen.rule : Rule(), boundary,
+         chosen.engine);
   });
 }
 
@@ -88,19 +118,29 @@ tilelife_status tilelife_stepper_create(tilelife_stepper** stepper,
   return create(stepper, "stepper", [&] { return stepper_for(or_defaults(options)); });
 }
 
+tilelife_status tilelife_stepper_copy(tilelife_stepper** copy, const tilelife_stepper* stepper) {
+  return create(copy, "copy", [&] {
+    tilelife_stepper twin = stepper_for(required(stepper, "stepper")->options);
+    twin.stepper.set_generation(stepper->stepper.generation());
+    twin.position = stepper->position;
+    if (twin.position) twin.stepper.set_position(twin.position->origin, twin.position->board);
+    return twin;
+  });
+}
+
 void tilelife_stepper_free(tilelife_stepper* stepper) { delete stepper; }
 
 tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, tilelife_view in,
                                       tilelife_view out, uint64_t generations) {
-  return guarded([&] {
-    required(stepper, "stepper")->stepper.step(cell_view(in), cell_view(out), generations);
-  });
+  return guarded(
+      [&] { checked_stepper(stepper, in, 0).step(cell_view(in), cell_view(out), generations); });
 }
 
 tilelife_status tilelife_stepper_set_perturbation(tilelife_stepper* stepper,
                                                   const tilelife_options* options) {
   return guarded([&] {
-    required(stepper, "stepper")->stepper.set_perturbation(or_defaults(options).perturbation);
+    required(stepper, "stepper")->stepper.set_perturbation(or_defaults(options).perturbation());
+    stepper->options.perturbation_keys = or_defaults(options).perturbation_keys;
   });
 }
 
@@ -112,6 +152,7 @@ tilelife_status tilelife_stepper_set_position(tilelife_stepper* stepper, int64_t
                                               uint64_t board_width, uint64_t board_height) {
   return guarded([&] {
     required(stepper, "stepper")->stepper.set_position({x, y}, {board_width, board_height});
+    stepper->position = {{x, y}, {board_width, board_height}};
   });
 }
 
@@ -119,8 +160,8 @@ tilelife_status tilelife_stepper_step_block(tilelife_stepper* stepper, tilelife_
                                             tilelife_view out, uint64_t generations, size_t ghosts,
                                             int walls, tilelife_region region) {
   return guarded([&] {
-    required(stepper, "stepper")
-        ->stepper.step(cell_view(in), cell_view(out), generations, ghosts_with(ghosts, walls),
-                       static_cast<Region>(region));
+    checked_stepper(stepper, in, ghosts)
+        .step(cell_view(in), cell_view(out), generations, ghosts_with(ghosts, walls),
+              static_cast<Region>(region));
   });
 }

@@ -1,13 +1,17 @@
-// Options by key. Names of engines, formats and the like go to the library's own parsers.
+// Options by key. Those of the engines come from the table that all languages share.
 
 #include <algorithm>
 #include <array>
 #include <limits>
 #include <string>
+#include <vector>
 
+#include "base/option_table.hpp"
 #include "base/text.hpp"
+#include "base/values.hpp"
 #include "capi/arguments.hpp"
 #include "capi/status.hpp"
+#include "topology/edges.hpp"
 
 namespace tilelife::detail::capi {
 namespace {
@@ -15,23 +19,12 @@ namespace {
 /// An option's text as a `T`.
 template <class T>
 T read_value(std::string_view text) {
-  const std::string folded = fold_spelling(text);
   if constexpr (std::is_same_v<T, bool>) {
-    constexpr std::array<std::string_view, 4> kFlags{"0", "1", "false", "true"};
-    return find_name(text, kFlags, "truth value") % 2 != 0;
+    return parse_flag(text);
   } else if constexpr (std::is_integral_v<T>) {
-    if (const std::optional<T> number = parse_number<T>(folded)) return *number;
-    fail(ErrorKind::bad_input, "{} is not a whole number from 0 to {}", quote(text),
-         std::numeric_limits<T>::max());
-  } else if constexpr (std::is_same_v<T, Size>) {
-    const std::size_t cross = folded.find('x');
-    const auto width = parse_number<std::uint64_t>(folded.substr(0, cross));
-    const auto height = parse_number<std::uint64_t>(folded.substr(cross + 1));  // Or all of it.
-    if (width && height) return {*width, *height};
-    fail(ErrorKind::bad_input, "{} is not a size such as 640x480 or 1024", quote(text));
+    return static_cast<T>(parse_between(text, 0, std::numeric_limits<T>::max()));
   } else {
-    if (const std::optional<double> number = parse_number<double>(folded)) return T(*number);
-    fail(ErrorKind::bad_input, "{} is not a number", quote(text));
+    return T(parse_real(text));
   }
 }
 
@@ -43,7 +36,7 @@ void pass_on(Part& part, Part& (Part::*setter)(T), std::string_view text) {
 template <class Part>
 void pass_on(Part& part, Part& (Part::*setter)(std::uint64_t, std::uint64_t),
              std::string_view text) {
-  const auto size = read_value<Size>(text);
+  const Size size = parse_sides(text);
   (part.*setter)(size.width, size.height);
 }
 
@@ -52,49 +45,48 @@ using Text = std::string_view;
 
 /// For a key that one setter takes as it is.
 template <auto Part, auto Setter>
-void set(All& to, Text text) {
+void set(All& to, Text /*key*/, Text text) {
   pass_on(to.*Part, Setter, text);
+}
+
+template <auto Setter>
+void set_noise(All& to, Text key, Text text) {
+  to.perturbation_keys[key] = [value = std::string(text)](Perturbation& perturbation) {
+    pass_on(perturbation, Setter, value);
+  };
+  static_cast<void>(to.perturbation());  // It checks the value.
+}
+
+/// A rule may end in a grid, as in a file.
+void set_rule_and_grid(All& to, Text /*key*/, Text text) {
+  const std::size_t colon = text.find(':');
+  to.rule.emplace(text.substr(0, colon));
+  if (colon != Text::npos) to.topology.emplace(text.substr(colon));
 }
 
 struct Key {
   std::string_view name;
-  void (*set)(All& to, Text text);
+  void (*set)(All& to, Text key, Text text);
 };
 
 // clang-format off
 constexpr auto kKeys = std::to_array<Key>({
-  {"rule", [](All& to, Text text) { to.file.set_rule(to.rule.emplace(text)); }},
-  {"boundary", [](All& to, Text text) {
-     to.file.set_boundary(to.boundary.emplace(parse_boundary(text)));
-   }},
-  {"size", [](All& to, Text text) {
-     pass_on(to.file, &FileOptions::set_size, text);
-     to.size = read_value<Size>(text);
-   }},
-  {"topology", [](All& to, Text text) { to.file.centre_on(Topology(text)); }},
-  {"max_memory", [](All& to, Text text) {
-     pass_on(to.engine, &Options::set_max_memory, text);
-     to.file.set_max_memory(to.engine.max_memory());
+  {"rule", set_rule_and_grid},
+  {"boundary", [](All& to, Text, Text text) { to.boundary = parse_boundary(text); }},
+  {"size", [](All& to, Text, Text text) { to.size = parse_size(text); }},
+  {"topology", [](All& to, Text, Text text) { to.topology.emplace(text); }},
+  {"generation", [](All& to, Text, Text text) {
+     to.generation = parse_between(text, 0, kMaxGeneration);
    }},
 
-  {"engine", [](All& to, Text text) { to.engine.set_engine(parse_engine(text)); }},
-  {"threads", set<&All::engine, &Options::set_threads>},
-  {"pinned", set<&All::engine, &Options::set_pinned>},
-  {"placement", [](All& to, Text text) { to.engine.set_placement(parse_placement(text)); }},
-  {"isa", [](All& to, Text text) { to.engine.set_isa(fold_spelling(text)); }},
-  {"device", set<&All::engine, &Options::set_device>},
-  {"in_place", set<&All::engine, &Options::set_in_place>},
-  {"tile_size", set<&All::engine, &Options::set_tile_size>},
-  {"pass_depth", set<&All::engine, &Options::set_pass_depth>},
+  {"birth_probability", set_noise<&Perturbation::set_birth_probability>},
+  {"survival_probability", set_noise<&Perturbation::set_survival_probability>},
+  {"update_probability", set_noise<&Perturbation::set_update_probability>},
+  {"flip_probability", set_noise<&Perturbation::set_flip_probability>},
+  {"noise_seed", set_noise<&Perturbation::set_noise_seed>},
 
-  {"birth_probability", set<&All::perturbation, &Perturbation::set_birth_probability>},
-  {"survival_probability", set<&All::perturbation, &Perturbation::set_survival_probability>},
-  {"update_probability", set<&All::perturbation, &Perturbation::set_update_probability>},
-  {"flip_probability", set<&All::perturbation, &Perturbation::set_flip_probability>},
-  {"noise_seed", set<&All::perturbation, &Perturbation::set_noise_seed>},
-
-  {"format", [](All& to, Text text) { to.file.set_format(parse_format(text)); }},
-  {"alive", [](All& to, Text text) { to.file.set_alive(text); }},
+  {"format", [](All& to, Text, Text text) { to.file.set_format(parse_format(text)); }},
+  {"alive", [](All& to, Text, Text text) { to.file.set_alive(text); }},
   {"inverted", set<&All::file, &FileOptions::set_inverted>},
   {"compressed", set<&All::file, &FileOptions::set_compressed>},
 
@@ -112,14 +104,20 @@ constexpr auto kKeys = std::to_array<Key>({
 // clang-format on
 
 void set_option(tilelife_options& options, std::string_view name, std::string_view text) {
-  std::array<std::string_view, kKeys.size()> names;
-  std::ranges::transform(kKeys, names.begin(), &Key::name);
-  const Key& key = kKeys[find_name(name, names, "option")];
+  std::vector<std::string_view> names;
+  std::ranges::transform(kKeys, std::back_inserter(names), &Key::name);
+  std::ranges::transform(option_table(), std::back_inserter(names), &OptionRow::key);
+  const std::size_t index = find_name(name, names, "option");
   tilelife_options changed = options;
   try {
-    key.set(changed, text);
+    if (index < kKeys.size()) {
+      kKeys[index].set(changed, names[index], text);
+    } else {
+      option_table()[index - kKeys.size()].set(changed.engine, text);
+      changed.file.set_max_memory(changed.engine.max_memory());
+    }
   } catch (const Error& error) {
-    fail(error.kind(), "the option {}: {}", key.name, error.what());
+    fail(error.kind(), "the option {}: {}", names[index], error.what());
   }
   options = changed;
 }
@@ -137,8 +135,52 @@ using namespace tilelife;
 using namespace tilelife::detail;
 using namespace tilelife::detail::capi;
 
+Perturbation tilelife_options::perturbation(Perturbation own) const {
+  for (const auto& [key, change] : perturbation_keys) change(own);
+  return own;
+}
+
+std::optional<Topology> tilelife_options::grid() const {
+  if (!topology) {
+    if (!size) return std::nullopt;
+    return Topology(boundary.value_or(Boundary::dead), size->width, size->height);
+  }
+  if (boundary && *boundary != topology->boundary()) {
+    fail(ErrorKind::bad_input, "the boundary {} contradicts the topology {}", to_string(*boundary),
+         quote(to_string(*topology)));
+  }
+  if (size && *size != Size{topology->width(), topology->height()}) {
+    fail(ErrorKind::bad_input, "the size {}x{} contradicts the topology {}", size->width,
+         size->height, quote(to_string(*topology)));
+  }
+  return topology;
+}
+
+FileOptions tilelife_options::reading() const {
+  FileOptions options = file;
+  if (rule) options.set_rule(*rule);
+  if (topology) return options.centre_on(grid().value_or(*topology));
+  if (size) options.set_size(size->width, size->height);
+  if (boundary) options.set_boundary(*boundary);
+  return options;
+}
+
+Boundary tilelife_options::array_boundary() const {
+  const std::optional<Topology> board = grid();
+  if (!board) return boundary.value_or(Boundary::dead);
+  if (!board->is_bounded() || is_twisted(*board)) {
+    fail(ErrorKind::bad_input, "an array cannot lie on the grid {}; use a universe",
+         quote(to_string(*board)));
+  }
+  return board->boundary();
+}
+
 tilelife_status tilelife_options_create(tilelife_options** options) {
   return create(options, "options", [] { return tilelife_options(); });
+}
+
+tilelife_status tilelife_options_copy(tilelife_options** copy, const tilelife_options* options) {
+  return create(copy, "copy", [&] { return or_defaults(options); });
 }
 
 void tilelife_options_free(tilelife_options* options) { delete options; }
@@ -161,10 +203,11 @@ tilelife_status tilelife_options_set_mask(tilelife_options* options, const char*
                                           tilelife_view mask) {
   return guarded([&] {
     constexpr std::array<std::string_view, 2> kMasks{"keep_dead", "keep_alive"};
-    Perturbation& perturbation = required(options, "options")->perturbation;
-    const bool is_dead = find_name(required(key, "key"), kMasks, "mask") == 0;
+    const std::size_t index = find_name(required(key, "key"), kMasks, "mask");
+    const auto setter = index == 0 ? &Perturbation::set_keep_dead : &Perturbation::set_keep_alive;
     const Pattern cells = cell_view(mask).empty() ? Pattern() : Pattern(cell_view(mask));
-    is_dead ? perturbation.set_keep_dead(cells) : perturbation.set_keep_alive(cells);
+    required(options, "options")->perturbation_keys[kMasks[index]] =
+        [=](Perturbation& perturbation) { (perturbation.*setter)(cells); };
   });
 }
 

@@ -53,6 +53,12 @@ tilelife_status report_exception() noexcept {
 
 const char* tilelife_last_error() { return tilelife::detail::capi::last_error; }
 
+/// Not in the header: the Fortran module reports failures of its own through this.
+extern "C" TILELIFE_API tilelife_status tilelife_report_failure(tilelife_status status,
+                                                                const char* message) {
+  return tilelife::detail::capi::report(status, message);
+}
+
 const char* tilelife_version() {
   static const std::string version = tilelife::version();  // Too short to allocate.
   return version.c_str();

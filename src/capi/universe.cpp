@@ -25,9 +25,10 @@ const Universe& life_of(const tilelife_universe* universe) {
 
 Universe& life_of(tilelife_universe* universe) { return required(universe, "universe")->life; }
 
-Universe universe_of(const Pattern& pattern, const tilelife_options& chosen) {
+Universe universe_of(Pattern pattern, const tilelife_options& chosen) {
+  if (chosen.generation) pattern.set_generation(*chosen.generation);
   Universe life(pattern, chosen.engine);
-  life.set_perturbation(chosen.perturbation);
+  life.set_perturbation(chosen.perturbation());
   return life;
 }
 
@@ -35,7 +36,7 @@ Universe universe_of(const Pattern& pattern, const tilelife_options& chosen) {
 Universe arranged(Pattern pattern, const tilelife_options* options) {
   const tilelife_options& chosen = or_defaults(options);
   if (chosen.rule) pattern.set_rule(*chosen.rule);
-  pattern.centre_on(FileSettings::of(chosen.file).amended(pattern.topology()));
+  pattern.centre_on(FileSettings::of(chosen.reading()).amended(pattern.topology()));
   return universe_of(pattern, chosen);
 }
 
@@ -104,7 +105,7 @@ tilelife_status tilelife_universe_soup(tilelife_universe** universe, uint64_t wi
 tilelife_status tilelife_universe_load(tilelife_universe** universe, const char* path,
                                        const tilelife_options* options) {
   return create(universe, "universe", [path, &chosen = or_defaults(options)] {
-    return universe_of(load(required(path, "path"), chosen.file), chosen);
+    return universe_of(load(required(path, "path"), chosen.reading()), chosen);
   });
 }
 
@@ -124,7 +125,7 @@ void tilelife_universe_free(tilelife_universe* universe) { delete universe; }
 
 tilelife_status tilelife_universe_set_perturbation(tilelife_universe* universe,
                                                    const tilelife_options* options) {
-  return guarded([&] { life_of(universe).set_perturbation(or_defaults(options).perturbation); });
+  return guarded([&] { life_of(universe).set_perturbation(or_defaults(options).perturbation()); });
 }
 
 tilelife_status tilelife_universe_step(tilelife_universe* universe, uint64_t generations) {

@@ -46,8 +46,13 @@ std::unique_ptr<tilelife_verdict> handle_for(const Verdict& verdict) {
 VerifyOptions verify_options(const tilelife_options& chosen) {
   VerifyOptions options = chosen.verify;
   if (chosen.rule) options.set_rule(*chosen.rule);
-  if (chosen.boundary) options.set_boundary(*chosen.boundary);
-  if (chosen.size) options.add_size(chosen.size->width, chosen.size->height);
+  options.set_boundary(chosen.array_boundary());
+  if (const std::optional<Topology> grid = chosen.grid()) {
+    options.add_size(grid->width(), grid->height());
+  }
+  if (!chosen.perturbation().empty()) {
+    fail(ErrorKind::unsupported, "a kernel cannot be checked under noise or with fixed cells");
+  }
   if (chosen.engine.threads() != 0) options.set_threads({chosen.engine.threads()});
   return options;
 }

@@ -37,6 +37,40 @@ static void arrays_are_stepped(void) {
   for (int i = 0; i < kCells; ++i) CHECK(columns[i % kWidth][i / kWidth] == expected[i]);
 }
 
+static void arrays_lie_on_the_stated_grid_or_are_refused(void) {
+  uint8_t start[kCells], expected[kCells], cells[kCells];
+  fill_at_random(start, kCells);
+  plain_life(start, expected, kWidth, kHeight, 5, &any_context);
+  const char* const torus[][2] = {{"topology", ":T70,12"}, {"rule", "B3/S23:T70,12"}};
+  for (size_t i = 0; i < 2; ++i) {
+    tilelife_options* options = options_with(torus[i][0], torus[i][1], NULL);
+    tilelife_stepper* stepper = NULL;
+    CHECK_OK(tilelife_stepper_create(&stepper, options));
+    CHECK_OK(tilelife_step(board_of(start), board_of(cells), 2, options));
+    CHECK_OK(tilelife_stepper_step(stepper, board_of(cells), board_of(cells), 3));
+    CHECK(memcmp(cells, expected, kCells) == 0);
+
+    const tilelife_view part = tilelife_rows(cells, TILELIFE_INT8, 8, 8);
+    CHECK_FAILS(TILELIFE_BAD_INPUT, "board is 8x8", tilelife_stepper_step(stepper, part, part, 1));
+    CHECK_OK(tilelife_options_set(options, "boundary", "dead"));
+    CHECK_FAILS(TILELIFE_BAD_INPUT, "contradicts", tilelife_step_in_place(part, 1, options));
+    tilelife_stepper_free(stepper);
+    tilelife_options_free(options);
+  }
+  const char* const refused[][3] = {{"size", "12x70", "board is 70x12"},
+                                    {"topology", ":T70+1,12", "use a universe"},
+                                    {"topology", ":K70*,12", "use a universe"},
+                                    {"topology", ":T0,12", "use a universe"},
+                                    {"topology", "", "use a universe"}};
+  for (size_t i = 0; i < sizeof refused / sizeof refused[0]; ++i) {
+    tilelife_options* options = options_with(refused[i][0], refused[i][1], NULL);
+    CHECK_FAILS(TILELIFE_BAD_INPUT, refused[i][2],
+                tilelife_step_in_place(board_of(cells), 1, options));
+    tilelife_options_free(options);
+  }
+  CHECK(memcmp(cells, expected, kCells) == 0);
+}
+
 static void a_block_has_walls_and_neighbours(void) {
   // The block's left and top ghost cells are junk behind walls, and the rest is the whole board.
   enum { kGhosts = 2, kInnerWidth = kWidth - kGhosts, kInnerHeight = kHeight - kGhosts };
@@ -96,7 +130,7 @@ static int is_described(const tilelife_universe* life, const char* key, const ch
 
 static void a_bad_option_changes_nothing(void) {
   tilelife_options* options = options_with("rule", "b36s23", "size", "20 x 10", NULL);
-  CHECK_FAILS(TILELIFE_BAD_INPUT, "threads", tilelife_options_set(options, "thread", "1"));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "mean 'threads'", tilelife_options_set(options, "thread", "1"));
   CHECK_FAILS(TILELIFE_BAD_INPUT, "option rule", tilelife_options_set(options, "rule", "B9"));
   CHECK_FAILS(TILELIFE_BAD_INPUT, "packed", tilelife_options_set(options, "engine", "fast"));
   CHECK_FAILS(TILELIFE_BAD_INPUT, "-1", tilelife_options_set_int(options, "threads", -1));
@@ -113,10 +147,11 @@ static void a_bad_option_changes_nothing(void) {
   tilelife_universe_free(life);
 
   CHECK_OK(tilelife_options_set(options, "topology", ":T100000"));
-  CHECK_OK(tilelife_options_set(options, "size", "100000"));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "contradicts", tilelife_universe_create(&life, options));
+  CHECK_OK(tilelife_options_set(options, "size", "1e5"));
   CHECK_OK(tilelife_options_set(options, "engine", "packed"));
-  CHECK_OK(tilelife_options_set_int(options, "max_memory", 1000000));
-  CHECK_FAILS(TILELIFE_LIMIT, "memory", tilelife_universe_create(&life, options));
+  CHECK_OK(tilelife_options_set(options, "max_memory", "8M"));
+  CHECK_FAILS(TILELIFE_LIMIT, "cap of 8 MiB", tilelife_universe_create(&life, options));
   CHECK(life == NULL);
   tilelife_options_free(options);
 }
@@ -246,6 +281,11 @@ static void the_verifier_tells_right_from_wrong(void) {
   const size_t cell = (size_t)failure->cell.y * board.width + (size_t)failure->cell.x;
   CHECK(failure->expected == right[cell] && failure->actual == !right[cell]);
   tilelife_verdict_free(verdict);
+
+  CHECK_OK(tilelife_options_set(options, "topology", ":T9,7"));
+  CHECK_OK(tilelife_verify(NULL, plain_life, &any_context, options));
+  CHECK_OK(tilelife_options_set(options, "flip_probability", "1%"));
+  CHECK_FAILS(TILELIFE_UNSUPPORTED, "noise", tilelife_verify(NULL, plain_life, NULL, options));
   tilelife_options_free(options);
 }
 
@@ -335,6 +375,7 @@ int main(void) {
   CHECK(strcmp(tilelife_last_error(), "") == 0);
   CHECK(strcmp(tilelife_version(), TILELIFE_VERSION) == 0);
   arrays_are_stepped();
+  arrays_lie_on_the_stated_grid_or_are_refused();
   a_block_has_walls_and_neighbours();
   bad_arrays_are_refused_untouched();
   a_bad_option_changes_nothing();
