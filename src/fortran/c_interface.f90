@@ -30,6 +30,13 @@ module tilelife_c_interface
       import
     end function
 
+    integer(c_int) function c_report_failure(status, message) &
+        bind(c, name='tilelife_report_failure')
+      import
+      integer(c_int), value :: status
+      character(kind=c_char), intent(in) :: message(*)
+    end function
+
     integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
       import
       type(c_ptr), value :: text
@@ -39,11 +46,6 @@ module tilelife_c_interface
       import
       type(c_ptr), intent(out) :: options
     end function
-
-    subroutine c_options_free(options) bind(c, name='tilelife_options_free')
-      import
-      type(c_ptr), value :: options
-    end subroutine
 
     integer(c_int) function c_options_set(options, key, text) bind(c, name='tilelife_options_set')
       import
@@ -72,11 +74,6 @@ module tilelife_c_interface
       type(c_ptr), intent(out) :: stepper
       type(c_ptr), value :: options
     end function
-
-    subroutine c_stepper_free(stepper) bind(c, name='tilelife_stepper_free')
-      import
-      type(c_ptr), value :: stepper
-    end subroutine
 
     integer(c_int) function c_stepper_step(stepper, in, out, generations) &
         bind(c, name='tilelife_stepper_step')
@@ -161,11 +158,6 @@ module tilelife_c_interface
       type(c_ptr), value :: life, options
     end function
 
-    subroutine c_universe_free(life) bind(c, name='tilelife_universe_free')
-      import
-      type(c_ptr), value :: life
-    end subroutine
-
     integer(c_int) function c_universe_step(life, generations) &
         bind(c, name='tilelife_universe_step')
       import
@@ -183,8 +175,8 @@ module tilelife_c_interface
     integer(c_int) function c_universe_population(life, low, high) &
         bind(c, name='tilelife_universe_population')
       import
-      type(c_ptr), value :: life
-      integer(c_int64_t), intent(out) :: low, high
+      type(c_ptr), value :: life, high
+      integer(c_int64_t), intent(inout) :: low
     end function
 
     integer(c_int) function c_universe_bounds(life, bounds) bind(c, name='tilelife_universe_bounds')
@@ -269,7 +261,7 @@ module tilelife_c_interface
         bind(c, name='tilelife_universe_distance')
       import
       type(c_ptr), value :: life, other
-      integer(c_int64_t), intent(out) :: distance
+      integer(c_int64_t), intent(inout) :: distance
     end function
 
     integer(c_int) function c_universe_count_blocks(life, x, y, side, out) &

@@ -6,6 +6,7 @@ module tilelife
   use, intrinsic :: iso_fortran_env, only: int8, int64, real32, real64
   use tilelife_c_interface
   use tilelife_arguments
+  use tilelife_handles
   implicit none
   private
   public :: tilelife_step, tilelife_step_in_place, tilelife_verify, tilelife_kernel
@@ -20,28 +21,36 @@ module tilelife
   integer, parameter, public :: tilelife_and = 0, tilelife_or = 1, tilelife_xor = 2, &
     tilelife_and_not = 3
 
-  ! These three are handles: assignment does not copy what they stand for, and `free` releases it.
+  ! These three are values: assignment copies one, and it is freed when it goes out of scope.
+  ! `free` does that earlier.
 
   type, public :: tilelife_options
-    type(c_ptr), private :: handle = c_null_ptr
+    type(owned_handle), private :: handle
   contains
+    procedure, private :: options_assign
+    generic :: assignment(=) => options_assign
     procedure :: set => options_set, free => options_free
     procedure :: set_mask => options_set_mask
   end type
 
   type, public :: tilelife_stepper
-    type(c_ptr), private :: handle = c_null_ptr
+    type(owned_handle), private :: handle
   contains
+    procedure, private :: stepper_assign
+    generic :: assignment(=) => stepper_assign
     procedure :: create => stepper_create, free => stepper_free
     procedure :: step => stepper_step, step_in_place => stepper_step_in_place
     procedure :: step_block => stepper_step_block, step_bits => stepper_step_bits
-    procedure :: set_perturbation => stepper_set_perturbation, set_generation => stepper_set_generation
+    procedure :: set_perturbation => stepper_set_perturbation
+    procedure :: set_generation => stepper_set_generation
     procedure :: set_position => stepper_set_position
   end type
 
   type, public :: tilelife_universe
-    type(c_ptr), private :: handle = c_null_ptr
+    type(owned_handle), private :: handle
   contains
+    procedure, private :: universe_assign
+    generic :: assignment(=) => universe_assign
     procedure :: create => universe_create, from_array => universe_from_array
     procedure :: soup => universe_soup, load => universe_load, save => universe_save
     procedure :: free => universe_free, step => universe_step
@@ -82,7 +91,6 @@ contains
     class(*), intent(in) :: value
     integer, intent(out), optional :: status
     character(:), allocatable :: text
-    integer(c_int) :: outcome
 
     select type (value)
     type is (character(*)); text = value
@@ -93,12 +101,7 @@ contains
       allocate (character(20) :: text)
       write (text, '(i0)') whole(value)
     end select
-    outcome = tilelife_ok
-    if (.not. c_associated(options%handle)) outcome = c_options_create(options%handle)
-    if (outcome == tilelife_ok) then
-      outcome = c_options_set(options%handle, c_string(key), c_string(text))
-    end if
-    call finish(outcome, status)
+    call finish(c_options_set(options_to_change(options), c_string(key), c_string(text)), status)
   end subroutine
 
   ! A default real keeps the six digits that it was typed with, so that 0.9 means what 0.9d0 does.
@@ -116,26 +119,37 @@ contains
     character(*), intent(in) :: key
     type(*), intent(in), target :: mask(:, :)
     integer, intent(out), optional :: status
+    call finish(c_options_set_mask(options_to_change(options), c_string(key), view_of(mask)), &
+                status)
+  end subroutine
+
+  ! Options need no `create`.
+  type(c_ptr) function options_to_change(options) result(handle)
+    class(tilelife_options), intent(inout) :: options
     integer(c_int) :: outcome
 
-    outcome = tilelife_ok
-    if (.not. c_associated(options%handle)) outcome = c_options_create(options%handle)
-    if (outcome == tilelife_ok) then
-      outcome = c_options_set_mask(options%handle, c_string(key), view_of(mask))
+    if (is_empty(options%handle)) then
+      outcome = c_options_create(handle)
+      call hold(options%handle, handle, options_kind, outcome)
     end if
-    call finish(outcome, status)
-  end subroutine
+    handle = to_change(options%handle)
+  end function
 
   subroutine options_free(options)
     class(tilelife_options), intent(inout) :: options
-    call c_options_free(options%handle)
-    options%handle = c_null_ptr
+    call release(options%handle)
+  end subroutine
+
+  impure elemental subroutine options_assign(options, other)
+    class(tilelife_options), intent(inout) :: options
+    type(tilelife_options), intent(in) :: other
+    call assign(options%handle, other%handle)
   end subroutine
 
   type(c_ptr) function handle_of(options)
     type(tilelife_options), intent(in), optional :: options
     handle_of = c_null_ptr
-    if (present(options)) handle_of = options%handle
+    if (present(options)) handle_of = to_read(options%handle)
   end function
 
   ! Arrays -----------------------------------------------------------------------------------------
@@ -165,14 +179,22 @@ contains
     class(tilelife_stepper), intent(inout) :: stepper
     type(tilelife_options), intent(in), optional :: options
     integer, intent(out), optional :: status
-    call stepper%free()
-    call finish(c_stepper_create(stepper%handle, handle_of(options)), status)
+    type(c_ptr) :: fresh
+    integer(c_int) :: outcome
+
+    outcome = c_stepper_create(fresh, handle_of(options))
+    call hold(stepper%handle, fresh, stepper_kind, outcome, status)
   end subroutine
 
   subroutine stepper_free(stepper)
     class(tilelife_stepper), intent(inout) :: stepper
-    call c_stepper_free(stepper%handle)
-    stepper%handle = c_null_ptr
+    call release(stepper%handle)
+  end subroutine
+
+  impure elemental subroutine stepper_assign(stepper, other)
+    class(tilelife_stepper), intent(inout) :: stepper
+    type(tilelife_stepper), intent(in) :: other
+    call assign(stepper%handle, other%handle)
   end subroutine
 
   subroutine stepper_step(stepper, in, out, generations, status)
@@ -181,8 +203,8 @@ contains
     type(*), intent(inout), target :: out(:, :)
     class(*), intent(in), optional :: generations
     integer, intent(out), optional :: status
-    call finish(c_stepper_step(stepper%handle, view_of(in), view_of(out), whole(generations, 1)), &
-                status)
+    call finish(c_stepper_step(to_change(stepper%handle), view_of(in), view_of(out), &
+                               whole(generations, 1)), status)
   end subroutine
 
   subroutine stepper_step_in_place(stepper, cells, generations, status)
@@ -193,21 +215,22 @@ contains
     type(view) :: both
 
     both = view_of(cells)
-    call finish(c_stepper_step(stepper%handle, both, both, whole(generations, 1)), status)
+    call finish(c_stepper_step(to_change(stepper%handle), both, both, whole(generations, 1)), &
+                status)
   end subroutine
 
   subroutine stepper_set_perturbation(stepper, options, status)
     class(tilelife_stepper), intent(inout) :: stepper
     type(tilelife_options), intent(in), optional :: options
     integer, intent(out), optional :: status
-    call finish(c_stepper_set_perturbation(stepper%handle, handle_of(options)), status)
+    call finish(c_stepper_set_perturbation(to_change(stepper%handle), handle_of(options)), status)
   end subroutine
 
   subroutine stepper_set_generation(stepper, generation, status)
     class(tilelife_stepper), intent(inout) :: stepper
     class(*), intent(in) :: generation
     integer, intent(out), optional :: status
-    call finish(c_stepper_set_generation(stepper%handle, whole(generation)), status)
+    call finish(c_stepper_set_generation(to_change(stepper%handle), whole(generation)), status)
   end subroutine
 
   ! As everywhere, the board's first cell is (0, 0).
@@ -215,8 +238,8 @@ contains
     class(tilelife_stepper), intent(inout) :: stepper
     class(*), intent(in) :: x, y, board_width, board_height
     integer, intent(out), optional :: status
-    call finish(c_stepper_set_position(stepper%handle, whole(x), whole(y), whole(board_width), &
-                                       whole(board_height)), status)
+    call finish(c_stepper_set_position(to_change(stepper%handle), whole(x), whole(y), &
+                                       whole(board_width), whole(board_height)), status)
   end subroutine
 
   ! `walls` is a sum of sides, by default none, and `region` is by default tilelife_all.
@@ -252,7 +275,8 @@ contains
       call finish(step_block(stepper, from, to, whole(generations, 1), ghosts, walls, region), &
                   status)
     else
-      call finish(c_stepper_step(stepper%handle, from, to, whole(generations, 1)), status)
+      call finish(c_stepper_step(to_change(stepper%handle), from, to, whole(generations, 1)), &
+                  status)
     end if
   end subroutine
 
@@ -268,25 +292,11 @@ contains
     part = tilelife_all
     if (present(walls)) sides = walls
     if (present(region)) part = region
-    step_block = c_stepper_step_block(stepper%handle, in, out, generations, whole(ghosts), sides, &
-                                      part)
+    step_block = c_stepper_step_block(to_change(stepper%handle), in, out, generations, &
+                                      whole(ghosts), sides, part)
   end function
 
   ! Universes --------------------------------------------------------------------------------------
-
-  ! A universe that cannot be made leaves the old one as it is.
-  subroutine adopt(life, fresh, outcome, status)
-    class(tilelife_universe), intent(inout) :: life
-    type(c_ptr), intent(in) :: fresh
-    integer(c_int), intent(in) :: outcome
-    integer, intent(out), optional :: status
-
-    if (outcome == tilelife_ok) then
-      call life%free()
-      life%handle = fresh
-    end if
-    call finish(outcome, status)
-  end subroutine
 
   subroutine universe_create(life, options, status)
     class(tilelife_universe), intent(inout) :: life
@@ -296,7 +306,7 @@ contains
     integer(c_int) :: outcome
 
     outcome = c_universe_create(fresh, handle_of(options))
-    call adopt(life, fresh, outcome, status)
+    call hold(life%handle, fresh, universe_kind, outcome, status)
   end subroutine
 
   subroutine universe_from_array(life, cells, options, status)
@@ -308,7 +318,7 @@ contains
     integer(c_int) :: outcome
 
     outcome = c_universe_from_array(fresh, view_of(cells), handle_of(options))
-    call adopt(life, fresh, outcome, status)
+    call hold(life%handle, fresh, universe_kind, outcome, status)
   end subroutine
 
   subroutine universe_soup(life, width, height, density, seed, options, status)
@@ -323,7 +333,7 @@ contains
 
     outcome = c_universe_soup(fresh, whole(width), whole(height), density, whole(seed), &
                               handle_of(options))
-    call adopt(life, fresh, outcome, status)
+    call hold(life%handle, fresh, universe_kind, outcome, status)
   end subroutine
 
   subroutine universe_load(life, path, options, status)
@@ -335,7 +345,7 @@ contains
     integer(c_int) :: outcome
 
     outcome = c_universe_load(fresh, c_string(path), handle_of(options))
-    call adopt(life, fresh, outcome, status)
+    call hold(life%handle, fresh, universe_kind, outcome, status)
   end subroutine
 
   subroutine universe_save(life, path, options, status)
@@ -343,52 +353,75 @@ contains
     character(*), intent(in) :: path
     type(tilelife_options), intent(in), optional :: options
     integer, intent(out), optional :: status
-    call finish(c_universe_save(life%handle, c_string(path), handle_of(options)), status)
+    call finish(c_universe_save(to_read(life%handle), c_string(path), handle_of(options)), status)
   end subroutine
 
   subroutine universe_free(life)
     class(tilelife_universe), intent(inout) :: life
-    call c_universe_free(life%handle)
-    life%handle = c_null_ptr
+    call release(life%handle)
+  end subroutine
+
+  impure elemental subroutine universe_assign(life, other)
+    class(tilelife_universe), intent(inout) :: life
+    type(tilelife_universe), intent(in) :: other
+    call assign(life%handle, other%handle)
   end subroutine
 
   subroutine universe_set_perturbation(life, options, status)
     class(tilelife_universe), intent(inout) :: life
     type(tilelife_options), intent(in), optional :: options
     integer, intent(out), optional :: status
-    call finish(c_universe_set_perturbation(life%handle, handle_of(options)), status)
+    call finish(c_universe_set_perturbation(to_change(life%handle), handle_of(options)), status)
   end subroutine
 
   subroutine universe_step(life, generations, status)
     class(tilelife_universe), intent(inout) :: life
     class(*), intent(in), optional :: generations
     integer, intent(out), optional :: status
-    call finish(c_universe_step(life%handle, whole(generations, 1)), status)
+    call finish(c_universe_step(to_change(life%handle), whole(generations, 1)), status)
   end subroutine
 
   integer(int64) function universe_generation(life) result(generation)
     class(tilelife_universe), intent(in) :: life
-    call finish(c_universe_generation(life%handle, generation))
+    call finish(c_universe_generation(to_read(life%handle), generation))
   end function
 
-  ! -1 if it is past huge(0_int64); describe('population') has every digit.
-  integer(int64) function universe_population(life) result(population)
+  ! It fails past huge(0_int64), where describe('population') still has every digit.
+  integer(int64) function universe_population(life, status) result(population)
     class(tilelife_universe), intent(in) :: life
-    integer(int64) :: high
+    integer, intent(out), optional :: status
+    integer(c_int) :: outcome
 
-    call finish(c_universe_population(life%handle, population, high))
-    if (high /= 0 .or. population < 0) population = -1
+    population = 0
+    outcome = c_universe_population(to_read(life%handle), population, c_null_ptr)
+    call finish_count(population, 'population', outcome, status)
   end function
+
+  ! C's counts have no sign, so they can pass the largest of Fortran's.
+  subroutine finish_count(number, what, outcome, status)
+    integer(int64), intent(inout) :: number
+    character(*), intent(in) :: what
+    integer(c_int), intent(in) :: outcome
+    integer, intent(out), optional :: status
+
+    if (number >= 0) then
+      call finish(outcome, status)
+    else
+      number = 0
+      call finish(c_report_failure(tilelife_limit, &
+                                   c_string('the ' // what // ' does not fit in 63 bits')), status)
+    end if
+  end subroutine
 
   type(tilelife_box) function universe_bounds(life) result(bounds)
     class(tilelife_universe), intent(in) :: life
-    call finish(c_universe_bounds(life%handle, bounds))
+    call finish(c_universe_bounds(to_read(life%handle), bounds))
   end function
 
   ! All 64 bits, to be printed with z16.16.
   integer(int64) function universe_digest(life) result(digest)
     class(tilelife_universe), intent(in) :: life
-    call finish(c_universe_digest(life%handle, digest))
+    call finish(c_universe_digest(to_read(life%handle), digest))
   end function
 
   function universe_describe(life, key) result(text)
@@ -397,7 +430,8 @@ contains
     character(:), allocatable :: text
     character(128, c_char) :: buffer
 
-    call finish(c_universe_describe(life%handle, c_string(key), buffer, len(buffer, c_size_t)))
+    call finish(c_universe_describe(to_read(life%handle), c_string(key), buffer, len(buffer, &
+                                                                                     c_size_t)))
     text = buffer(:index(buffer, c_null_char) - 1)
   end function
 
@@ -406,7 +440,7 @@ contains
     class(*), intent(in) :: x, y
     integer(c_int) :: state
 
-    call finish(c_universe_get(life%handle, whole(x), whole(y), state))
+    call finish(c_universe_get(to_read(life%handle), whole(x), whole(y), state))
     alive = state /= 0
   end function
 
@@ -415,7 +449,8 @@ contains
     class(*), intent(in) :: x, y
     logical, intent(in) :: alive
     integer, intent(out), optional :: status
-    call finish(c_universe_set(life%handle, whole(x), whole(y), merge(1, 0, alive)), status)
+    call finish(c_universe_set(to_change(life%handle), whole(x), whole(y), merge(1, 0, alive)), &
+                status)
   end subroutine
 
   subroutine universe_place(life, x, y, pattern, status)
@@ -423,7 +458,10 @@ contains
     class(*), intent(in) :: x, y
     type(tilelife_universe), intent(in) :: pattern
     integer, intent(out), optional :: status
-    call finish(c_universe_place(life%handle, whole(x), whole(y), pattern%handle), status)
+    type(c_ptr) :: cells
+
+    cells = to_read(pattern%handle)  ! First, since it may be a copy of `life`.
+    call finish(c_universe_place(to_change(life%handle), whole(x), whole(y), cells), status)
   end subroutine
 
   subroutine universe_read(life, x, y, out, status)
@@ -431,7 +469,7 @@ contains
     class(*), intent(in) :: x, y
     type(*), intent(inout), target :: out(:, :)
     integer, intent(out), optional :: status
-    call finish(c_universe_read(life%handle, whole(x), whole(y), view_of(out)), status)
+    call finish(c_universe_read(to_read(life%handle), whole(x), whole(y), view_of(out)), status)
   end subroutine
 
   subroutine universe_write(life, x, y, cells, status)
@@ -439,7 +477,8 @@ contains
     class(*), intent(in) :: x, y
     type(*), intent(in), target :: cells(:, :)
     integer, intent(out), optional :: status
-    call finish(c_universe_write(life%handle, whole(x), whole(y), view_of(cells)), status)
+    call finish(c_universe_write(to_change(life%handle), whole(x), whole(y), view_of(cells)), &
+                status)
   end subroutine
 
   subroutine universe_read_bits(life, x, y, width, out, big, status)
@@ -448,7 +487,7 @@ contains
     type(*), intent(inout), target :: out(:, :)
     logical, intent(in), optional :: big
     integer, intent(out), optional :: status
-    call finish(c_universe_read(life%handle, whole(x), whole(y), &
+    call finish(c_universe_read(to_read(life%handle), whole(x), whole(y), &
                                 bits_of(view_of(out), width, big)), status)
   end subroutine
 
@@ -458,7 +497,7 @@ contains
     type(*), intent(in), target :: cells(:, :)
     logical, intent(in), optional :: big
     integer, intent(out), optional :: status
-    call finish(c_universe_write(life%handle, whole(x), whole(y), &
+    call finish(c_universe_write(to_change(life%handle), whole(x), whole(y), &
                                  bits_of(view_of(cells), width, big)), status)
   end subroutine
 
@@ -477,7 +516,8 @@ contains
     if (present(births)) call lend(arrays%births, c_loc(births), size(births))
     if (present(deaths)) call lend(arrays%deaths, c_loc(deaths), size(deaths))
     if (present(bounds)) call lend(arrays%bounds, c_loc(bounds), size(bounds))
-    call finish(c_universe_record(life%handle, whole(generations), whole(every, 1), arrays), status)
+    call finish(c_universe_record(to_change(life%handle), whole(generations), whole(every, 1), &
+                                  arrays), status)
   contains
     subroutine lend(member, array, rows)
       type(c_ptr), intent(out) :: member
@@ -496,8 +536,8 @@ contains
     type(c_ptr) :: fresh
     integer(c_int) :: outcome
 
-    outcome = c_universe_copy(fresh, other%handle)
-    call adopt(life, fresh, outcome, status)
+    outcome = c_universe_copy(fresh, to_read(other%handle))
+    call hold(life%handle, fresh, universe_kind, outcome, status)
   end subroutine
 
   subroutine universe_combine(life, operation, other, x, y, status)
@@ -507,18 +547,24 @@ contains
     class(*), intent(in), optional :: x, y
     integer, intent(out), optional :: status
     integer(int64), target :: point(2)
-    type(c_ptr) :: offset
+    type(c_ptr) :: offset, cells
 
     point = [whole(x), whole(y)]
     offset = c_null_ptr
     if (present(x) .or. present(y)) offset = c_loc(point)
-    call finish(c_universe_combine(life%handle, operation, other%handle, offset), status)
+    cells = to_read(other%handle)
+    call finish(c_universe_combine(to_change(life%handle), operation, cells, offset), status)
   end subroutine
 
-  integer(int64) function universe_distance(life, other) result(distance)
+  integer(int64) function universe_distance(life, other, status) result(distance)
     class(tilelife_universe), intent(in) :: life
     type(tilelife_universe), intent(in) :: other
-    call finish(c_universe_distance(life%handle, other%handle, distance))
+    integer, intent(out), optional :: status
+    integer(c_int) :: outcome
+
+    distance = 0
+    outcome = c_universe_distance(to_read(life%handle), to_read(other%handle), distance)
+    call finish_count(distance, 'distance', outcome, status)
   end function
 
   subroutine universe_count_blocks(life, x, y, side, out, status)
@@ -526,7 +572,7 @@ contains
     class(*), intent(in) :: x, y, side
     type(*), intent(inout), target :: out(:, :)
     integer, intent(out), optional :: status
-    call finish(c_universe_count_blocks(life%handle, whole(x), whole(y), whole(side), &
+    call finish(c_universe_count_blocks(to_read(life%handle), whole(x), whole(y), whole(side), &
                                         view_of(out)), status)
   end subroutine
 
@@ -535,7 +581,8 @@ contains
     class(*), intent(in) :: x, y
     type(*), intent(inout), target :: out(:, :)
     integer, intent(out), optional :: status
-    call finish(c_universe_count_neighbours(life%handle, whole(x), whole(y), view_of(out)), status)
+    call finish(c_universe_count_neighbours(to_read(life%handle), whole(x), whole(y), &
+                                            view_of(out)), status)
   end subroutine
 
   ! The verifier -----------------------------------------------------------------------------------

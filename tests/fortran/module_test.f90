@@ -46,6 +46,7 @@ program module_test
 
   call get_command_argument(1, argument)
   if (argument == 'unchecked') call tilelife_step(start, expected(2:, :))
+  if (argument == 'outdated') call an_outdated_copy_is_used()
 
   call every_kind_is_stepped()
   call sections_are_stepped_and_nothing_else()
@@ -54,6 +55,8 @@ program module_test
   call a_stepper_steps_blocks()
   call bad_arguments_are_refused_untouched()
   call a_universe_evolves()
+  call objects_are_values()
+  call a_population_past_63_bits_fails()
   call bits_are_stepped_read_and_written()
   call a_time_loop_records_combines_and_counts()
   call noise_and_fixed_cells_reach_universes_and_blocks()
@@ -230,6 +233,13 @@ contains
     call tilelife_step(start, cells, 2, options)
     call check(all(cells == cshift(start, -2, 1)), 'an asymmetric rule')
     call options%free()
+
+    call options%set('topology', ':T70,11')
+    call options%set('max_memory', '8G')
+    call tilelife_step(start, cells, 3, options)
+    call check(all(cells == future(start, 3, torus=.true.)), 'the stated grid')
+    call tilelife_step_in_place(cells(:8, :8), options=options, status=status)
+    call check_failure(tilelife_bad_input, 'the board is 8x8')
   end subroutine
 
   subroutine a_stepper_steps_blocks()
@@ -308,6 +318,97 @@ contains
     call check(other%digest() == int(z'3fd61a309fa1c194', int64), 'the published soup')
     call life%free()
     call other%free()
+  end subroutine
+
+  function universe_at(generation) result(life)
+    integer, intent(in) :: generation
+    type(tilelife_universe) :: life
+    call life%from_array(start)
+    call life%step(generation)
+  end function
+
+  logical function is_at(life, generation)
+    type(tilelife_universe), intent(in) :: life
+    integer, intent(in) :: generation
+    integer :: cells(nx, ny)
+    call life%read(0, 0, cells)
+    is_at = all(cells == future(start, generation, torus=.false.))
+  end function
+
+  subroutine objects_are_values()
+    type(tilelife_universe) :: a, b, empty, several(3)
+    type(tilelife_universe), allocatable :: sourced
+    type(tilelife_options) :: first, second
+    type(tilelife_stepper) :: stepper, twin
+    integer :: cells(nx, ny), same(nx, ny)
+
+    a = universe_at(1)
+    b = a
+    call a%step(2)
+    call check(is_at(a, 3), 'the original')
+    call check(is_at(b, 1), 'a copy')
+    several = b
+    call several(2)%step()
+    call check(is_at(several(3), 1), 'an array of copies')
+    several(:2) = [a, b]
+    call check(is_at(several(1), 3), 'an array constructor')
+    allocate (sourced, source=b)
+    call sourced%step(4)
+    call check(is_at(sourced, 5), 'a sourced copy')
+    deallocate (sourced)
+    allocate (sourced, source=b)
+    deallocate (sourced)
+    b = b
+    call check(is_at(b, 1), 'the original of sourced copies')
+    call a%free()
+    call a%free()
+    call b%free()
+    several(1) = empty
+    call several(1)%step(status=status)
+    call check_failure(tilelife_bad_input, 'universe')
+
+    call first%set('boundary', 'torus')
+    second = first
+    call second%set('flip_probability', 0.1d0)
+    call tilelife_step(start, cells, options=first)
+    call check(all(cells == future(start, 1, torus=.true.)), 'options')
+
+    call stepper%create(second)
+    call stepper%step_in_place(cells, 2)
+    twin = stepper
+    call stepper%step(cells, same)
+    call stepper%free()
+    call twin%step_in_place(cells)
+    call check(all(cells == same), 'a stepper keeps its noise and generation')
+  end subroutine
+
+  subroutine an_outdated_copy_is_used()
+    type(tilelife_universe) :: life
+    type(tilelife_universe), allocatable :: sourced
+
+    call life%from_array(start)
+    allocate (sourced, source=life)
+    call life%step()
+    call sourced%step()
+  end subroutine
+
+  ! Eight cells in a leaf, and levels that each hold four of the level below: 2^61, 2^63 and 2^65.
+  subroutine a_population_past_63_bits_fails()
+    type(tilelife_universe) :: life
+    integer(int64) :: population
+    integer :: levels, n, unit
+
+    do levels = 29, 31
+      open (newunit=unit, file='rows.mc', status='replace')
+      write (unit, '(a)') '[M2]', '********$'
+      write (unit, '(5(i0, :, 1x))') (n + 3, n, n, n, n, n = 1, levels)
+      flush (unit)
+      call life%load('rows.mc')
+      close (unit, status='delete')
+      population = life%population(status)
+      if (levels == 29) call check(status == tilelife_ok .and. population == 2_int64**61, '2^61')
+      if (levels > 29) call check_failure(tilelife_limit, 'does not fit')
+    end do
   end subroutine
 
   subroutine noise_and_fixed_cells_reach_universes_and_blocks()
