@@ -25,10 +25,11 @@ TILELIFE_API std::vector<std::string> available_isas();
 /// is `GPU`, `CPU` or `accelerator`. The first call loads the OpenCL library, if there is one.
 TILELIFE_API std::vector<std::string> available_devices();
 
-/// The processors that this process may use, by its affinity mask and its cgroup's quota.
+/// The processors that this process may use, by its affinity mask and its cgroup's quota. A thread
+/// that OpenMP has bound to one of its places may use them all.
 TILELIFE_API unsigned available_threads();
 
-/// What the machine has, as hwloc finds it; 0 if the library was built without hwloc.
+/// What the machine has; 0 if the system does not say.
 TILELIFE_API unsigned socket_count();
 TILELIFE_API unsigned numa_node_count();
 TILELIFE_API unsigned core_count();

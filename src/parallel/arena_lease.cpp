@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
+#include "platform/fork_hooks.hpp"
+
 namespace tilelife::detail {
 namespace {
 
@@ -16,6 +18,9 @@ Pool& pool() {
   static Pool& instance = *new Pool;
   return instance;
 }
+
+std::mutex& pool_mutex() { return pool().mutex; }
+[[maybe_unused]] const bool kPoolSurvivesForks = hold_during_forks<pool_mutex>();
 
 }  // namespace
 

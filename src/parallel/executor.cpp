@@ -11,10 +11,13 @@
 #include <atomic>
 #include <limits>
 #include <optional>
+#include <span>
+#include <tuple>
 #include <vector>
 
 #include "parallel/arena_lease.hpp"
 #include "parallel/placement.hpp"
+#include "parallel/tbb_state.hpp"
 #include "platform/machine.hpp"
 #include "platform/pin.hpp"
 
@@ -78,6 +81,7 @@ class Executor::Scheduler {
  public:
   /// 0 stands for the caller's.
   explicit Scheduler(unsigned asked) {
+    start_tbb();
     const unsigned wanted = asked != 0 ? asked : callers_concurrency();
     unsigned threads = std::min(wanted, affordable_threads());
     // oneTBB's own default takes no notice of the cgroup.
@@ -216,7 +220,9 @@ Executor::Executor(const Options& options)
       allowed_(options.pinned() ? allowed_processors() : std::vector<unsigned>()),
       placement_(options.placement()) {}
 
-Executor::~Executor() = default;
+Executor::~Executor() {
+  if (has_inherited_tbb()) std::ignore = scheduler_.release();  // Even freeing it may take a lock.
+}
 
 Executor::Scheduler& Executor::scheduler() const {
   std::call_once(scheduler_made_,
@@ -225,10 +231,13 @@ Executor::Scheduler& Executor::scheduler() const {
 }
 
 unsigned Executor::threads() const {
-  return threads_asked_ == 1 ? 1 : within_process_limit(slots());
+  const unsigned count = slots();
+  return count == 1 ? 1 : within_process_limit(count);
 }
 
-unsigned Executor::slots() const { return threads_asked_ == 1 ? 1 : scheduler().slots(); }
+unsigned Executor::slots() const {
+  return threads_asked_ == 1 || has_inherited_tbb() ? 1 : scheduler().slots();
+}
 
 const std::vector<Processor>& Executor::processors() const {
   if (allowed_.empty()) return processors_;
@@ -262,7 +271,8 @@ void Executor::run_rounds(std::size_t count, std::size_t stride, std::size_t rou
 void Executor::run_here(std::size_t first, std::size_t end, unsigned slot, Task task) const {
   // Only for these tasks, because the threads are the process's and must not stay bound.
   std::optional<Pin> pin;
-  if (!allowed_.empty()) pin.emplace(processors()[slot % processors().size()].number);
+  if (!allowed_.empty())
+    pin.emplace(std::span(&processors()[slot % processors().size()].number, 1));
   for (std::size_t index = first; index != end; ++index) task(index, slot);
 }
 

@@ -12,8 +12,8 @@
 
 namespace tilelife::detail {
 
-/// Runs tasks on oneTBB's threads. With one thread, or one task, it is a plain loop that never
-/// enters oneTBB.
+/// Runs tasks on oneTBB's threads. With one thread or one task, or in a fork of a process that had
+/// used oneTBB, it is a plain loop that never enters oneTBB.
 class Executor {
  public:
   /// `slot` is below slots(), and no other running task of the same call has it.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "parallel/arena_lease.hpp"
+#include "parallel/tbb_state.hpp"
 #include "platform/child_process.hpp"
 #include "tilelife/machine.hpp"
 #include "tilelife/verify.hpp"
@@ -47,6 +48,7 @@ class Announcement {
 
 void KernelThreads::run(unsigned threads, FunctionRef<void()> work) const {
   if (threads == 0) return work();
+  start_tbb();
   ArenaLease lease(static_cast<unsigned>(
       std::min<std::size_t>(threads, tbb::global_control::active_value(kThreadLimit))));
   lease.arena().execute([&] {
@@ -57,6 +59,7 @@ void KernelThreads::run(unsigned threads, FunctionRef<void()> work) const {
 
 void KernelThreads::run_in_child(unsigned threads, FunctionRef<void()> work) const {
   export_thread_count(threads);
+  start_tbb();
   const auto limited = [&] {
     std::optional<tbb::global_control> limit;
     if (threads != 0) limit.emplace(kThreadLimit, threads);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/function_ref.hpp"
-#include "platform/shared_library.hpp"
+#include "platform/openmp.hpp"
 
 namespace tilelife::detail {
 

@@ -26,12 +26,7 @@ Placement parse_placement(std::string_view name) {
 std::vector<detail::Processor> detail::place_threads(const Hardware& hardware,
                                                      const std::vector<unsigned>& allowed,
                                                      unsigned threads, Placement placement) {
-  std::vector<Processor> usable = hardware.processors();
-  std::erase_if(usable,
-                [&](const Processor& one) { return std::ranges::count(allowed, one.number) == 0; });
-  if (usable.empty()) {
-    for (const unsigned number : allowed) usable.push_back({.number = number, .core = number});
-  }
+  const std::vector<Processor> usable = hardware.among(allowed);
 
   // Sorted by how many threads its core has had, and then, to spread them, its node.
   std::vector<std::tuple<unsigned, unsigned, std::size_t>> queue;

@@ -5,16 +5,76 @@
 #endif
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
+#include <fstream>
+#include <set>
 
+#include "platform/made_once.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife {
 namespace detail {
+namespace {
+
+/// Calls take(number, path) for each entry whose name fits a pattern such as `cpu%u`.
+template <class Take>
+void for_each_numbered(const std::filesystem::path& folder, const char* pattern, Take take) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    unsigned number = 0;
+    if (std::sscanf(entry.path().filename().c_str(), pattern, &number) == 1) {
+      take(number, entry.path());
+    }
+  }
+}
+
+}  // namespace
 
 const Hardware& Hardware::here() {
-  // Never destroyed, because a caller's thread may still be at work when the process exits.
-  static const Hardware& hardware = *new Hardware(nullptr);
+  return made_once([] {
+    const Hardware found(nullptr);
+    return found.processors_.empty() ? from_sysfs("/sys/devices/system/cpu") : found;
+  });
+}
+
+Hardware Hardware::from_sysfs(const std::filesystem::path& folder) {
+  std::set<std::array<unsigned, 4>> threads;
+  for_each_numbered(folder, "cpu%u", [&](unsigned number, const std::filesystem::path& path) {
+    unsigned socket = 0;
+    unsigned node = 0;
+    unsigned first_sibling = 0;
+    // One that is offline has no topology.
+    if (!(std::ifstream(path / "topology/thread_siblings_list") >> first_sibling)) return;
+    std::ifstream(path / "topology/physical_package_id") >> socket;
+    for_each_numbered(path, "node%u", [&](unsigned found, const auto& /*path*/) { node = found; });
+    threads.insert({socket, node, first_sibling, number});
+  });
+
+  Hardware hardware;
+  std::set<unsigned> sockets;
+  std::set<unsigned> nodes;
+  std::set<unsigned> cores;
+  for (const auto& [socket, node, first_sibling, number] : threads) {
+    sockets.insert(socket);
+    nodes.insert(node);
+    cores.insert(first_sibling);
+    hardware.processors_.push_back({number, static_cast<unsigned>(cores.size() - 1), node});
+  }
+  hardware.sockets_ = static_cast<unsigned>(sockets.size());
+  hardware.nodes_ = static_cast<unsigned>(nodes.size());
+  hardware.cores_ = static_cast<unsigned>(cores.size());
   return hardware;
+}
+
+std::vector<Processor> Hardware::among(const std::vector<unsigned>& numbers) const {
+  std::vector<Processor> found = processors_;
+  std::erase_if(found,
+                [&](const Processor& one) { return std::ranges::count(numbers, one.number) == 0; });
+  if (found.empty()) {
+    for (const unsigned number : numbers) found.push_back({.number = number, .core = number});
+  }
+  return found;
 }
 
 #ifdef TILELIFE_HAS_HWLOC
@@ -43,7 +103,7 @@ Hardware::Hardware(const char* synthetic) {
 void Hardware::move_to_node(const void* first, std::size_t bytes, unsigned node) const noexcept {
   const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> nodes(hwloc_bitmap_alloc(),
                                                                         hwloc_bitmap_free);
-  if (!nodes || hwloc_bitmap_only(nodes.get(), node) != 0) return;
+  if (!topology_ || !nodes || hwloc_bitmap_only(nodes.get(), node) != 0) return;
   hwloc_set_area_membind(static_cast<hwloc_topology_t>(topology_.get()), first, bytes, nodes.get(),
                          HWLOC_MEMBIND_BIND, HWLOC_MEMBIND_BYNODESET | HWLOC_MEMBIND_MIGRATE);
 }

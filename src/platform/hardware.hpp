@@ -1,8 +1,9 @@
 #pragma once
 
-// The machine's sockets, NUMA nodes and cores, as hwloc finds them.
+// The machine's sockets, NUMA nodes and cores, as hwloc finds them, or else sysfs.
 
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -21,12 +22,19 @@ class Hardware {
   static const Hardware& here();
 
   /// `synthetic` is one of hwloc's descriptions, such as "pack:2 numa:1 core:8 pu:2", or null.
+  /// Without hwloc, the result has no processors.
   explicit Hardware(const char* synthetic);
 
-  /// In the machine's own order, in which neighbours share the most. Empty without hwloc.
+  /// From a folder like /sys/devices/system/cpu. The result cannot move pages.
+  static Hardware from_sysfs(const std::filesystem::path& folder);
+
+  /// In the machine's own order, in which neighbours share the most.
   [[nodiscard]] const std::vector<Processor>& processors() const noexcept { return processors_; }
 
-  // 0 without hwloc.
+  /// Those with these numbers, in the same order. If none is known, each counts as a core.
+  [[nodiscard]] std::vector<Processor> among(const std::vector<unsigned>& numbers) const;
+
+  // 0 if they are not known.
   [[nodiscard]] unsigned sockets() const noexcept { return sockets_; }
   [[nodiscard]] unsigned nodes() const noexcept { return nodes_; }
   [[nodiscard]] unsigned cores() const noexcept { return cores_; }
@@ -35,6 +43,8 @@ class Hardware {
   void move_to_node(const void* first, std::size_t bytes, unsigned node) const noexcept;
 
  private:
+  Hardware() = default;
+
   std::shared_ptr<void> topology_;
   std::vector<Processor> processors_;
   unsigned sockets_ = 0;

@@ -14,14 +14,15 @@
 #include <thread>
 
 #include "platform/cgroup.hpp"
+#include "platform/made_once.hpp"
+#include "platform/openmp.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife {
 namespace {
 
 const detail::CgroupLimits& cgroup_limits() {
-  static const detail::CgroupLimits limits = detail::read_cgroup_limits("/");
-  return limits;
+  return detail::made_once([] { return detail::read_cgroup_limits("/"); });
 }
 
 /// Indexed by level. sysfs comes first because, unlike sysconf, it also answers on Arm, and on AMD
@@ -50,7 +51,7 @@ std::array<std::uint64_t, 4> read_cache_sizes() {
 
 }  // namespace
 
-std::vector<unsigned> detail::allowed_processors() {
+std::vector<unsigned> detail::thread_processors() {
   static_assert(kMostProcessors == CPU_SETSIZE);
   cpu_set_t mask;
   const bool known = sched_getaffinity(0, sizeof mask, &mask) == 0;
@@ -60,6 +61,12 @@ std::vector<unsigned> detail::allowed_processors() {
     if (!known || CPU_ISSET(processor, &mask)) processors.push_back(processor);
   }
   return processors;
+}
+
+std::vector<unsigned> detail::allowed_processors() {
+  const std::vector<unsigned> mask = thread_processors();
+  const std::vector<unsigned> places = processors_of_openmp_places(mask);
+  return places.empty() ? mask : places;
 }
 
 std::optional<unsigned> detail::processor_quota() { return cgroup_limits().processors; }
@@ -115,13 +122,13 @@ unsigned available_threads() {
 }
 
 std::uint64_t cache_size(unsigned level) {
-  static const std::array<std::uint64_t, 4> sizes = read_cache_sizes();
+  const auto& sizes = detail::made_once([] { return read_cache_sizes(); });
   return level < sizes.size() ? sizes[level] : 0;
 }
 
 std::uint64_t default_max_memory() {
-  static const std::uint64_t physical = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) *
-                                        static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  const std::uint64_t physical = detail::made_once(
+      [] { return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)); });
   const std::uint64_t allowed = std::min({physical, cgroup_limits().memory_bytes.value_or(physical),
                                           detail::address_space_limit().value_or(physical)});
   return allowed / 5 * 4;

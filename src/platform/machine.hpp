@@ -12,6 +12,9 @@ namespace tilelife::detail {
 inline constexpr unsigned kMostProcessors = 1024;
 
 /// The processors in the calling thread's affinity mask, in ascending order.
+std::vector<unsigned> thread_processors();
+
+/// The same, but without the binding that OpenMP has added to that of `taskset` or a launcher.
 std::vector<unsigned> allowed_processors();
 
 /// The cgroup's CPU quota, in whole processors.

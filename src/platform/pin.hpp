@@ -1,27 +1,34 @@
 #pragma once
 
 #include <sched.h>
+#include <unistd.h>
+
+#include <span>
 
 namespace tilelife::detail {
 
-/// Binds the calling thread to one processor for as long as it lives. If the system refuses, the
-/// thread runs on as it was.
+/// Binds a thread to some processors for as long as it lives. If the system refuses, the thread
+/// runs on as it was.
 class Pin {
  public:
-  explicit Pin(unsigned processor) noexcept {
+  enum class Thread { calling, main };
+
+  explicit Pin(std::span<const unsigned> processors, Thread thread = Thread::calling) noexcept
+      : thread_(thread == Thread::main ? getpid() : 0) {
     cpu_set_t only;
     CPU_ZERO(&only);
-    CPU_SET(processor, &only);
-    pinned_ = sched_getaffinity(0, sizeof before_, &before_) == 0 &&
-              sched_setaffinity(0, sizeof only, &only) == 0;
+    for (const unsigned processor : processors) CPU_SET(processor, &only);
+    pinned_ = sched_getaffinity(thread_, sizeof before_, &before_) == 0 &&
+              sched_setaffinity(thread_, sizeof only, &only) == 0;
   }
   Pin(const Pin&) = delete;
   Pin& operator=(const Pin&) = delete;
   ~Pin() {
-    if (pinned_) sched_setaffinity(0, sizeof before_, &before_);
+    if (pinned_) sched_setaffinity(thread_, sizeof before_, &before_);
   }
 
  private:
+  pid_t thread_;
   cpu_set_t before_;
   bool pinned_;
 };

@@ -65,16 +65,18 @@ static void take_a_large_soup_through_a_file(void) {
   tilelife_options_free(options);
 }
 
-static void a_forked_child_steps_alone(void) {
+/// Returns the threads that a forked child has once it has stepped with this many.
+static int threads_in_a_child_that_steps(const char* threads) {
   const pid_t child = fork();
   CHECK(child != -1);
   if (child == 0) {
     alarm(60);  // Waiting for a worker that was not copied would be for ever.
-    step_and_check("1");
-    _exit(threads_in_process() == 1 ? 0 : 1);
+    step_and_check(threads);
+    _exit(100 + (int)threads_in_process());
   }
   int status = -1;
-  CHECK(waitpid(child, &status, 0) == child && status == 0);
+  CHECK(waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) > 100);
+  return WEXITSTATUS(status) - 100;
 }
 
 static void openmp_threads_step_alone_and_keep_their_own_errors(void) {
@@ -103,12 +105,14 @@ int main(void) {
   step_and_check("1");
   take_a_large_soup_through_a_file();
   CHECK(threads_in_process() == 1);  // and nor does working on one.
+  const int threads_in_early_child = threads_in_a_child_that_steps("2");
   openmp_threads_step_alone_and_keep_their_own_errors();
 
   const long before = threads_in_process();
   step_and_check("2");
   CHECK(threads_in_process() <= before + 1);
+  CHECK(threads_in_early_child == 1 + threads_in_process() - before);
   if (threads_in_process() == before) puts("SKIPPED: there is no worker for fork() to leave out");
-  a_forked_child_steps_alone();
+  CHECK(threads_in_a_child_that_steps("2") == 1);
   return 0;
 }

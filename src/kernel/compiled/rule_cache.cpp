@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kernel/compiled/machine_code.hpp"
+#include "platform/fork_hooks.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -30,6 +31,8 @@ RuleCache& RuleCache::shared() {
   static RuleCache& cache = *new RuleCache;
   return cache;
 }
+
+const bool RuleCache::kSurvivesForks = hold_during_forks<shared_mutex>();
 
 std::shared_ptr<const CompiledRule> RuleCache::code_for(const CodeRequest& request) {
   std::unique_lock lock(mutex_);

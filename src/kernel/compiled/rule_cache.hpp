@@ -35,7 +35,7 @@ class RuleCache {
  public:
   static constexpr std::size_t kCapacity = 64;
 
-  /// The process's own.
+  /// The process's own, which a forked child can use too.
   static RuleCache& shared();
 
   /// The best code so far, or null. The caller may first spend time on making it, but never waits
@@ -52,6 +52,9 @@ class RuleCache {
     std::optional<double> last_search;          ///< Its seconds. It may be under way.
     std::shared_ptr<const CompiledRule> code;
   };
+
+  static std::mutex& shared_mutex() { return shared().mutex_; }
+  static const bool kSurvivesForks;
 
   Entry& entry_for(const CodeRequest& request);
 
