@@ -30,6 +30,8 @@ void tighten(std::optional<T>& limit, std::uint64_t value) {
 void apply_group(const fs::path& group, bool version2, CgroupLimits& limits) {
   tighten(limits.memory_bytes,
           read_limit(group / (version2 ? "memory.max" : "memory.limit_in_bytes")));
+  // Past this one, the kernel slows the process down to a crawl.
+  if (version2) tighten(limits.memory_bytes, read_limit(group / "memory.high"));
   const std::uint64_t quota = read_limit(group / (version2 ? "cpu.max" : "cpu.cfs_quota_us"));
   if (quota == 0) return;
   const std::uint64_t period =

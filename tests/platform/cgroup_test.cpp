@@ -28,6 +28,18 @@ TEST(Cgroup, Version2GivesTheTightestLimitOfTheGroupAndItsAncestors) {
   EXPECT_EQ(limits.processors, 3U);
 }
 
+TEST(Cgroup, TheLimitAtWhichMemoryIsThrottledCountsToo) {
+  const auto bytes_under = [](const std::string& high) {
+    return limits_under({{"proc/self/cgroup", "0::/\n"},
+                         {"sys/fs/cgroup/memory.max", "8000\n"},
+                         {"sys/fs/cgroup/memory.high", high}})
+        .memory_bytes;
+  };
+  EXPECT_EQ(bytes_under("5000\n"), 5000U);
+  EXPECT_EQ(bytes_under("9000\n"), 8000U);
+  EXPECT_EQ(bytes_under("max\n"), 8000U);
+}
+
 TEST(Cgroup, Version1IsReadAtTheMountPointInAContainer) {
   const auto limits = limits_under(
       {{"proc/self/cgroup", "5:memory:/docker/a\n4:cpuset:/\n3:cpu,cpuacct:/docker/a\n"},
