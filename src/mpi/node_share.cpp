@@ -4,6 +4,7 @@
 #include <bitset>
 #include <functional>
 #include <map>
+#include <numeric>
 
 #include "base/integers.hpp"
 #include "platform/machine.hpp"
@@ -27,10 +28,25 @@ std::vector<std::vector<unsigned>> gather_allowed_processors(const Communicator&
   return allowed;
 }
 
+/// Where each core starts among processors in the machine's order, and where the last one ends.
+/// If that makes fewer than `least` pieces, each processor is one.
+std::vector<std::size_t> piece_starts(const std::vector<Processor>& pool, std::size_t least) {
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i < pool.size(); ++i) {
+    if (i == 0 || pool[i].core != pool[i - 1].core) starts.push_back(i);
+  }
+  if (starts.size() < least) {
+    starts.resize(pool.size());
+    std::iota(starts.begin(), starts.end(), 0);
+  }
+  starts.push_back(pool.size());
+  return starts;
+}
+
 }  // namespace
 
 std::vector<std::vector<unsigned>> deal_processors(
-    const std::vector<std::vector<unsigned>>& allowed) {
+    const Hardware& hardware, const std::vector<std::vector<unsigned>>& allowed) {
   using Ranks = std::vector<std::size_t>;
   std::map<unsigned, Ranks> claimants;
   for (std::size_t rank = 0; rank < allowed.size(); ++rank) {
@@ -39,16 +55,18 @@ std::vector<std::vector<unsigned>> deal_processors(
   std::map<Ranks, std::vector<unsigned>> pools;
   for (const auto& [processor, ranks] : claimants) pools[ranks].push_back(processor);
 
-  // In runs, since processors with adjacent numbers tend to share a cache. Those who have had the
+  // In runs, since neighbours in the machine's order share a cache. Those who have had the
   // least from other pools come first, where the longer runs are.
   std::vector<std::vector<unsigned>> dealt(allowed.size());
-  for (const auto& [sharers, pool] : pools) {
+  for (const auto& [sharers, numbers] : pools) {
     Ranks ranks = sharers;
     std::ranges::stable_sort(ranks, {}, [&](std::size_t rank) { return dealt[rank].size(); });
+    const std::vector<Processor> pool = hardware.among(numbers);
+    const std::vector<std::size_t> starts = piece_starts(pool, ranks.size());
+    std::size_t next = 0;
     for (std::int64_t i = 0; i < std::ssize(ranks); ++i) {
-      dealt[ranks[i]].insert(dealt[ranks[i]].end(),
-                             pool.begin() + even_split(std::ssize(pool), std::ssize(ranks), i),
-                             pool.begin() + even_split(std::ssize(pool), std::ssize(ranks), i + 1));
+      const std::size_t end = starts[even_split(std::ssize(starts) - 1, std::ssize(ranks), i + 1)];
+      for (; next < end; ++next) dealt[ranks[i]].push_back(pool[next].number);
     }
   }
   return dealt;
@@ -57,7 +75,7 @@ std::vector<std::vector<unsigned>> deal_processors(
 NodeShare NodeShare::among(const Communicator& ranks) {
   const Communicator node = ranks.node();
   const std::vector<std::vector<unsigned>> allowed = gather_allowed_processors(node);
-  NodeShare share{.processors = deal_processors(allowed)[node.rank()],
+  NodeShare share{.processors = deal_processors(Hardware::here(), allowed)[node.rank()],
                   .memory = default_max_memory() / node.size(),
                   .rank = static_cast<unsigned>(node.rank())};
   auto count = static_cast<unsigned>(share.processors.size());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mpi/communicator.hpp"
+#include "platform/hardware.hpp"
 #include "tilelife/options.hpp"
 
 namespace tilelife::detail::mpi {
@@ -36,9 +37,9 @@ struct NodeShare {
   [[nodiscard]] unsigned device_among(const std::vector<std::string>& names, unsigned first) const;
 };
 
-/// Deals each processor to one of the ranks that are allowed it, as evenly as that permits.
-/// Both lists have an entry for each rank.
+/// Deals each processor to one of the ranks that are allowed it, as evenly as that permits. Ranks
+/// share a core only if there are too few. Both lists have an entry for each rank.
 std::vector<std::vector<unsigned>> deal_processors(
-    const std::vector<std::vector<unsigned>>& allowed);
+    const Hardware& hardware, const std::vector<std::vector<unsigned>>& allowed);
 
 }  // namespace tilelife::detail::mpi

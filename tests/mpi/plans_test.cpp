@@ -39,10 +39,24 @@ TEST(Partition, SharesAHugeBoardEvenlyAndTalksOnlyToNeighbours) {
 }
 
 TEST(NodeShare, DealsEachProcessorOnce) {
-  EXPECT_EQ(deal_processors({{0, 1, 2, 3, 4}, {0, 1, 2, 3, 4}}), (Hands{{0, 1, 2}, {3, 4}}));
-  EXPECT_EQ(deal_processors({{0, 1}, {4, 5}, {0, 1}}), (Hands{{0}, {4, 5}, {1}}));
-  EXPECT_EQ(deal_processors({{0, 1}, {1}}), (Hands{{0}, {1}}));
-  EXPECT_EQ(deal_processors({{3}, {3}}), (Hands{{3}, {}}));
+  const auto deal = [](const Hands& allowed) {
+    return deal_processors(detail::Hardware("nonsense"), allowed);
+  };
+  EXPECT_EQ(deal({{0, 1, 2, 3, 4}, {0, 1, 2, 3, 4}}), (Hands{{0, 1, 2}, {3, 4}}));
+  EXPECT_EQ(deal({{0, 1}, {4, 5}, {0, 1}}), (Hands{{0}, {4, 5}, {1}}));
+  EXPECT_EQ(deal({{0, 1}, {1}}), (Hands{{0}, {1}}));
+  EXPECT_EQ(deal({{3}, {3}}), (Hands{{3}, {}}));
+}
+
+TEST(NodeShare, RanksShareACoreOnlyIfThereAreTooFew) {
+  const detail::Hardware machine("core:3 pu:2(indexes=0,3,1,4,2,5)");  // As Linux numbers them.
+  if (machine.cores() == 0) GTEST_SKIP() << "the library was built without hwloc";
+  const auto deal = [&](std::size_t ranks) {
+    return deal_processors(machine, Hands(ranks, {0, 1, 2, 3, 4, 5}));
+  };
+  EXPECT_EQ(deal(2), (Hands{{0, 3, 1, 4}, {2, 5}}));
+  EXPECT_EQ(deal(3), (Hands{{0, 3}, {1, 4}, {2, 5}}));
+  EXPECT_EQ(deal(4), (Hands{{0, 3}, {1, 4}, {2}, {5}}));
 }
 
 TEST(NodeShare, RanksTakeDevicesOfOneNameInTurn) {
