@@ -33,11 +33,8 @@ void DeviceBlock::perturb(const Perturbation& perturbation, std::uint64_t genera
   perturb_backend(backend_, context_, perturbation, generation, corner_);
 }
 
-void DeviceBlock::run(std::uint64_t generations, FunctionRef<void()> after_pass) {
-  while (generations != 0) {
-    generations -= backend_->advance(generations, {});
-    after_pass();
-  }
+void DeviceBlock::run(std::uint64_t generations) {
+  while (generations != 0) generations -= backend_->advance(generations, {});
 }
 
 void DeviceBlock::download(const Rect& part, BitRows to) const {

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 
-#include "base/function_ref.hpp"
 #include "engine/backend.hpp"
 #include "engine/packed/surface.hpp"
 
@@ -20,7 +19,7 @@ class DeviceBlock {
 
   void perturb(const Perturbation& perturbation, std::uint64_t generation);
 
-  void run(std::uint64_t generations, FunctionRef<void()> after_pass);
+  void run(std::uint64_t generations);
 
   /// These copy a rectangle, whose rows must start on a whole byte of the host's memory.
   void download(const Rect& part, BitRows to) const;

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <functional>
+#include <future>
 #include <memory>
 #include <utility>
 
@@ -53,6 +54,7 @@ SplitBoard::SplitBoard(Communicator ranks, const Pattern& world, const Options& 
          "the ranks differ in the board's rule, topology, generation or split");
   }
   const NodeShare share = NodeShare::among(ranks_);
+  if (!share.may_start_threads) feeding_ = std::launch::deferred;
   ranks_.together([&] {
     Options own = share.applied_to(options).set_engine(engine_for_blocks(options.engine()));
     const bool uses_device = engine_info(own.engine()).uses_device;
@@ -209,14 +211,17 @@ bool SplitBoard::exchange_and_advance(std::uint64_t generations, bool wants_stop
     on_device([&] { halos_->for_each_source([&](const Rect& part) { download_part(part); }); });
   }
   halos_->start(block(), patches_, wants_stop);
+  // A thread of its own feeds the device, while this one takes in the halos and steps the patches.
+  std::future<void> device_pass;
   if (steps_block_ && device_) {
-    on_device([&] { device_->run(generations, [&] { halos_->keep_moving(); }); });
+    on_device([&] { device_pass = std::async(feeding_, [&] { device_->run(generations); }); });
   } else if (steps_block_) {
     block_->run(generations, &observer);
   }
   const bool stops = halos_->finish(patches_);
+  for (PackedCore& patch : patches_) patch.run(generations, &observer);
+  if (device_pass.valid()) on_device([&] { device_pass.get(); });
   for (std::size_t i = 0; i < patches_.size(); ++i) {
-    patches_[i].run(generations, &observer);
     const Rect& target = targets_[i];
     const BitRows mended = patches_[i].rows_of(target);
     if (device_) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <exception>
+#include <future>
 #include <optional>
 #include <vector>
 
@@ -84,6 +85,7 @@ class SplitBoard {
   Buffer scratch_;
   std::optional<PackedCore> block_;
   std::optional<DeviceBlock> device_;
+  std::launch feeding_ = std::launch::async;  // How the device's passes are started.
   std::vector<Rect> targets_;
   std::vector<PackedCore> patches_;
   bool steps_block_ = false;  // Not if one patch covers it.
