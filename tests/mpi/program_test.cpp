@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <functional>
 #include <sstream>
 #include <thread>
 
@@ -154,27 +155,49 @@ std::uint64_t generation_in(const std::string& path) {
   return std::stoull(text.substr(text.find(" generation=") + 12));
 }
 
-/// Starts an endless run on three ranks, and signals the last of them after a new checkpoint.
-ProcessResult interrupt_one_rank(const TempDir& dir, const std::string& every, int signal) {
-  const std::string path = dir / "run.ckpt";
-  const std::uint64_t before = generation_in(path);
-  const Words run =
-      joined(kRestlessRun, {"-g", "1e15", "--checkpoint", path, "--checkpoint-every", every});
+/// Starts an endless run on three ranks, and signals the last of them once it is `under_way`.
+ProcessResult signal_one_rank(
+    const Words& run, int signal, const std::function<bool()>& under_way,
+    const std::function<void()>& meanwhile = [] {}) {
   const TempDir notes;
   const Words victim{":",          "-n",
                      "1",          "sh",
                      "-c",         R"(echo $$ >"$0"; exec "$@")",
                      notes / "id", TILELIFE_MPI_PROGRAM};
   Process job(joined(on_ranks(2, run), joined(victim, run)));
-  for (int tries = 0; tries < 60'000 && generation_in(path) == before; ++tries) {
+  for (int tries = 0; tries < 60'000 && !under_way(); ++tries) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  if (signal == SIGKILL) {  // That run advances slowly, so the reference has less to catch up.
-    EXPECT_TRUE(failed_with(run_tilelife(run), 2, "another run is writing"));
-    EXPECT_TRUE(failed_with(run_process(on_ranks(2, run)), 2, "another run is writing"));
-  }
+  meanwhile();
   kill(std::stoi(read_file(notes / "id")), signal);
   return job.wait();
+}
+
+/// The signal comes after a new checkpoint.
+ProcessResult interrupt_one_rank(const TempDir& dir, const std::string& every, int signal) {
+  const std::string path = dir / "run.ckpt";
+  const std::uint64_t before = generation_in(path);
+  const Words run =
+      joined(kRestlessRun, {"-g", "1e15", "--checkpoint", path, "--checkpoint-every", every});
+  const auto has_saved = [&] { return generation_in(path) != before; };
+  return signal_one_rank(run, signal, has_saved, [&] {
+    if (signal != SIGKILL) return;  // That run advances slowly, so the reference has less to do.
+    EXPECT_TRUE(failed_with(run_tilelife(run), 2, "another run is writing"));
+    EXPECT_TRUE(failed_with(run_process(on_ranks(2, run)), 2, "another run is writing"));
+  });
+}
+
+TEST(MpiRun, ASignalStopsTheSearchForAPeriodWithEveryRowWritten) {
+  const TempDir dir;
+  const std::string path = dir / "rows.csv";
+  const auto rows = [&] {
+    return std::filesystem::exists(path) ? std::ranges::count(read_file(path), '\n') - 1 : 0;
+  };
+  const ProcessResult result =
+      signal_one_rank(joined(kRestlessRun, {"--until-periodic", "--stats", path}), SIGTERM,
+                      [&] { return rows() > 2; });
+  EXPECT_TRUE(failed_with(result, 128 + SIGTERM,
+                          "stopped at generation " + std::to_string(rows() - 1) + ";"));
 }
 
 TEST(MpiRun, CarriesOnAfterARankIsKilledOrStopped) {

@@ -64,16 +64,17 @@ class SplitSimulation final : public Simulation {
     cli::on_first_rank(action);
   }
 
-  /// Ends where the digest first repeats, since a second copy of the board may not fit.
-  std::optional<Cycle> advance_until_periodic(std::uint64_t last,
-                                              const std::vector<Event>& events) {
+  /// Ends where the digest first repeats, since a second copy of the board may not fit. A signal
+  /// to any rank ends it too.
+  std::optional<Cycle> advance_until_periodic(std::uint64_t last, const std::vector<Event>& events,
+                                              const StopRequest& stop) {
     constexpr std::size_t kMostDigests = 1 << 23;  // A third of a gigabyte on each rank.
     std::unordered_map<std::uint64_t, std::uint64_t> generation_of_digest;
     for (Schedule schedule(events, generation());; advance(1, nullptr, {}), schedule.act(*this)) {
       const std::uint64_t now = generation();
       const auto [seen, is_new] = generation_of_digest.emplace(universe->digest(), now);
       if (!is_new) return Cycle{.from = seen->second, .period = now - seen->second};
-      if (now == last) return std::nullopt;
+      if (now == last || on_any_rank(*stop.flag())) return std::nullopt;
       if (generation_of_digest.size() > kMostDigests) {
         refuse("no repeat up to generation {}, which is as far as ranks can look", now);
       }
@@ -147,11 +148,10 @@ ExitStatus run_on_ranks(const Arguments& arguments) {
   if (series.wanted()) events.push_back(series.begin(first, last));
   checkpoints.add_event(first, events);
   std::optional<Cycle> cycle;
-  if (until_periodic) {
-    cycle = simulation.advance_until_periodic(last, events);
-    series.end(/*is_last=*/true);
+  if (StopRequest stop; until_periodic) {
+    cycle = simulation.advance_until_periodic(last, events, stop);
+    series.end(cycle || universe.generation() == last);
   } else {
-    StopRequest stop;
     advance_to(last, simulation, events, stop);
     series.end(universe.generation() == last);
     checkpoints.save();
