@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 #include <tuple>
 
@@ -94,6 +95,20 @@ TEST(Settling, WhatLivesOnAloneIsCountedAlone) {
   EXPECT_EQ(end_of(read_pattern("2ob2o$2ob2o!")).census, (Census{{"xs4_33", 2}}));
   EXPECT_EQ(end_of(read_pattern("3o$bo!")).census, (Census{{"xp2_7", 4}}));  // A traffic light.
   EXPECT_EQ(end_of(read_pattern("bo4bo$2bo4bo$3o2b3o!")).census, (Census{{"xq4_153", 2}}));
+}
+
+// Gabriel Nivasch's pseudo still lifes, with the codes and the parts that the LifeWiki gives.
+TEST(Settling, WhatLivesOnOnlyInThreeOrFourPartsIsCountedAsThose) {
+  const auto cells_of_parts = [](const std::string& code) {
+    std::multiset<int> cells;
+    for (const auto& [part, count] : end_of(read_pattern(code)).census) {
+      for (std::uint64_t i = 0; i < count; ++i) cells.insert(std::stoi(part.substr(2)));
+    }
+    return cells;
+  };
+  // A block, two snakes and two hooks with tails; and a block, a snake, a hat and one more.
+  EXPECT_EQ(cells_of_parts("xs32_bd0mk2sgz1785d0mq"), (std::multiset{4, 6, 6, 8, 8}));
+  EXPECT_EQ(cells_of_parts("xs34_4aar0rq1e8gzx64260bd"), (std::multiset{4, 6, 9, 15}));
 }
 
 TEST(Settling, ShipsThatWillMeetHaveNotSettled) {

@@ -37,7 +37,11 @@ class Cutter {
     for (std::vector<Islands> left{all}; !left.empty();) {
       const Islands whole = std::move(left.back());
       left.pop_back();
-      if (!cut_in_two(whole, left)) parts.push_back(cells_of(whole, 0, {}));
+      // Some groups live on in three or four parts, but in no two. A map needs only four colours.
+      work_ = 0;
+      if (!cut(whole, 2, left) && !cut(whole, 3, left) && !cut(whole, 4, left)) {
+        parts.push_back(cells_of(whole, 0, {}));
+      }
     }
     return parts;
   }
@@ -81,24 +85,29 @@ class Cutter {
     return true;
   }
 
-  /// Tries the smallest halves first, until the work grows too great.
-  bool cut_in_two(const Islands& whole, std::vector<Islands>& halves) {
+  /// Adds `count` parts that each live alone, if it finds them before the work grows too great.
+  /// It tries each choice of the smallest part, and cuts the rest likewise.
+  bool cut(const Islands& whole, std::size_t count, std::vector<Islands>& parts) {
     constexpr double kMostWork = 1 << 24;
-    double work = 0;
-    for (std::size_t size = 1; 2 * size <= whole.size(); ++size) {
+    if (count == 1) {
+      if (!lives_alone(whole)) return false;
+      parts.push_back(whole);
+      return true;
+    }
+    for (std::size_t size = 1; count * size <= whole.size(); ++size) {
       std::vector<int> chosen(whole.size());
       std::fill_n(chosen.begin(), size, 1);
       do {
-        Islands half;
+        Islands part;
         Islands rest;
         for (std::size_t i = 0; i < whole.size(); ++i) {
-          (chosen[i] != 0 ? half : rest).push_back(whole[i]);
+          (chosen[i] != 0 ? part : rest).push_back(whole[i]);
         }
-        if (lives_alone(half) && lives_alone(rest)) {
-          halves.insert(halves.end(), {half, rest});
+        if (lives_alone(part) && cut(rest, count - 1, parts)) {
+          parts.push_back(part);
           return true;
         }
-        if ((work += kind_.work) > kMostWork) return false;
+        if ((work_ += kind_.work) > kMostWork) return false;
       } while (std::prev_permutation(chosen.begin(), chosen.end()));
     }
     return false;
@@ -108,6 +117,7 @@ class Cutter {
   ListStepper& stepper_;
   std::vector<std::size_t> starts_;  // The number of each phase's first cell.
   Groups islands_;
+  double work_ = 0;  // On the group that is being cut.
 };
 
 }  // namespace
