@@ -58,8 +58,9 @@ void time_progress(benchmark::State& state, std::uint64_t side, const Options& o
 void time_survey(benchmark::State& state, unsigned threads) {
   constexpr std::uint64_t kSoups = 2000;
   while (state.KeepRunning()) {
-    survey_soups([](std::uint64_t seed) { return torus_soup(64, seed); }, 1, kSoups, 1'000'000,
-                 [](auto... row) { benchmark::DoNotOptimize(std::tuple(row...)); },
+    settle_soups([](std::uint64_t seed) { return torus_soup(64, seed); }, 1, kSoups, 1'000'000,
+                 /*with_census=*/false,
+                 [](const SoupEnd& end) { benchmark::DoNotOptimize(end.seed); },
                  Options().set_threads(threads));
   }
   state.counters["soups"] = {kSoups, benchmark::Counter::kIsIterationInvariantRate};

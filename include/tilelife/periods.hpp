@@ -47,24 +47,6 @@ struct Cycle {
 /// Makes the soup of a seed, usually with Pattern::soup. Called from several threads at once.
 using SoupMaker = std::function<Pattern(std::uint64_t seed)>;
 
-/// Told how a soup ended: its cycle, or nothing at the generation limit, and its population then.
-/// Calls come in seed order and one at a time, but from any thread.
-using SoupHandler =
-    std::function<void(std::uint64_t seed, const std::optional<Cycle>& cycle, Count population)>;
-
-/// Gives what step_until_periodic would for the soups from `first_seed` to `last_seed`, both
-/// included. On the plane a soup runs only until it has settled, and the rest is worked out. Each
-/// thread takes one soup at a time, or up to 64 on a small board, and an equal share of the memory
-/// cap. The results are the same for every engine and thread count. After a stop or an error, those
-/// handled have no gaps.
-///
-/// Errors: bad_input if the last seed is below the first; those of Universe, step_until_periodic
-/// and the callbacks, for the first seed that has one.
-TILELIFE_API void survey_soups(const SoupMaker& make, std::uint64_t first_seed,
-                               std::uint64_t last_seed, std::uint64_t max_generations,
-                               const SoupHandler& handle, const Options& options = {},
-                               const std::atomic<bool>* stop = nullptr);
-
 /// How many objects there are of each apgcode, such as `xs4_33` for the block.
 using Census = std::map<std::string, std::uint64_t>;
 
@@ -72,8 +54,10 @@ using Census = std::map<std::string, std::uint64_t>;
 struct SoupEnd {
   std::uint64_t seed = 0;
 
-  /// As for a SoupHandler.
+  /// Nothing at the generation limit.
   std::optional<Cycle> cycle;
+
+  /// At the end of the cycle, or at the generation limit.
   Count population;
 
   /// The first generation from which there are only still lifes, oscillators and spaceships that
@@ -85,9 +69,18 @@ struct SoupEnd {
   Census census;
 };
 
-/// survey_soups, which also tells when each soup settled and, `with_census`, into what.
+/// Tells `handle` what step_until_periodic would find for the soups from `first_seed` to
+/// `last_seed`, both included, when each settled and, `with_census`, into what. Its calls come in
+/// seed order and one at a time, but from any thread.
 ///
-/// Errors: those of survey_soups; unsupported for a census off the infinite plane, or under B0.
+/// On the plane a soup runs only until it has settled, and the rest is worked out. Each thread
+/// takes one soup at a time, or up to 64 on a small board, and an equal share of the memory cap.
+/// The results are the same for every engine and thread count. After a stop or an error, those
+/// handled have no gaps.
+///
+/// Errors: bad_input if the last seed is below the first; unsupported for a census off the infinite
+/// plane, or under B0; those of Universe, step_until_periodic and the callbacks, for the first seed
+/// that has one.
 TILELIFE_API void settle_soups(const SoupMaker& make, std::uint64_t first_seed,
                                std::uint64_t last_seed, std::uint64_t max_generations,
                                bool with_census, const std::function<void(const SoupEnd&)>& handle,

@@ -162,14 +162,6 @@ class SoupWorker {
 
 }  // namespace
 
-void survey_soups(const SoupMaker& make, std::uint64_t first_seed, std::uint64_t last_seed,
-                  std::uint64_t max_generations, const SoupHandler& handle, const Options& options,
-                  const std::atomic<bool>* stop) {
-  settle_soups(
-      make, first_seed, last_seed, max_generations, /*with_census=*/false,
-      [&](const SoupEnd& end) { handle(end.seed, end.cycle, end.population); }, options, stop);
-}
-
 void settle_soups(const SoupMaker& make, std::uint64_t first_seed, std::uint64_t last_seed,
                   std::uint64_t max_generations, bool with_census, const EndHandler& handle,
                   const Options& options, const std::atomic<bool>* stop) {

@@ -220,8 +220,9 @@ TEST(Survey, RowsAreTheReferencesInSeedOrderOnAnyThreads) {
   }
   for (const unsigned threads : {1, 2, 7}) {
     std::vector<SurveyRow> rows;
-    survey_soups(
-        small_soup, kLast - 59, kLast, kLimit, [&](auto... row) { rows.emplace_back(row...); },
+    settle_soups(
+        small_soup, kLast - 59, kLast, kLimit, false,
+        [&](const SoupEnd& end) { rows.emplace_back(end.seed, end.cycle, end.population); },
         Options().set_threads(threads));
     EXPECT_EQ(rows, expected) << threads << " threads";
   }
@@ -234,8 +235,9 @@ TEST(Survey, GroupsGiveTheReferencesRowsWhenSoupsDiffer) {
   };
   const auto rows_on = [&](Engine engine) {
     std::vector<SurveyRow> rows;
-    survey_soups(
-        make, 0, 249, 400, [&](auto... row) { rows.emplace_back(row...); },
+    settle_soups(
+        make, 0, 249, 400, false,
+        [&](const SoupEnd& end) { rows.emplace_back(end.seed, end.cycle, end.population); },
         Options().set_engine(engine).set_threads(2));
     return rows;
   };
@@ -246,8 +248,8 @@ TEST(Survey, AnErrorOrAStopLeavesNoGaps) {
   const Options options = Options().set_threads(4);
   std::uint64_t next = 0;
   std::atomic<bool> stop = false;
-  const auto handle = [&](std::uint64_t seed, const std::optional<Cycle>&, Count) {
-    EXPECT_EQ(seed, next++);
+  const auto handle = [&](const SoupEnd& end) {
+    EXPECT_EQ(end.seed, next++);
     if (next == 50) stop = true;
   };
   const auto faulty = [](std::uint64_t seed) {
@@ -255,12 +257,12 @@ TEST(Survey, AnErrorOrAStopLeavesNoGaps) {
     return small_soup(seed);
   };
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "seed 20",
-                         [&] { survey_soups(faulty, 0, 99, 100, handle, options); }));
+                         [&] { settle_soups(faulty, 0, 99, 100, false, handle, options); }));
   EXPECT_EQ(next, 20);
-  survey_soups(small_soup, 20, ~std::uint64_t{0}, 100, handle, options, &stop);
+  settle_soups(small_soup, 20, ~std::uint64_t{0}, 100, false, handle, options, &stop);
   EXPECT_GE(next, 50);
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "below the first",
-                         [&] { survey_soups(small_soup, 5, 4, 100, handle); }));
+                         [&] { settle_soups(small_soup, 5, 4, 100, false, handle); }));
 }
 
 }  // namespace

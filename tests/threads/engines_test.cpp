@@ -121,15 +121,12 @@ TEST(Threads, HashLifeInTightMemory) {
 TEST(Threads, Soups) {
   const auto survey = [](const Options& options) {
     std::vector<std::pair<std::optional<Cycle>, Count>> ends;
-    survey_soups(
+    settle_soups(
         [](std::uint64_t seed) {
           return soup_on({Boundary::torus, 10, 10}, seed);
         },
-        1, 60, 300,
-        [&](std::uint64_t /*seed*/, const std::optional<Cycle>& cycle, Count population) {
-          ends.emplace_back(cycle, population);
-        },
-        options);
+        1, 60, 300, false,
+        [&](const SoupEnd& end) { ends.emplace_back(end.cycle, end.population); }, options);
     return ends;
   };
   EXPECT_EQ(survey(threaded(Engine::automatic)),
