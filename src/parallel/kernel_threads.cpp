@@ -1,6 +1,7 @@
 #include "parallel/kernel_threads.hpp"
 
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <optional>
@@ -44,6 +45,20 @@ class Announcement {
   unsigned earlier_ = announced_threads;
 };
 
+/// No worker ever comes to an arena of one thread, so a task that is left there would never run,
+/// and whoever waits for it later would hang. Numba leaves one as it starts, and waits at exit.
+void run_with_what_it_spawns(FunctionRef<void()> work) {
+  tbb::task_group earlier;
+  earlier.run([] {});  // A thread runs the tasks that it has spawned from the last to the first.
+  try {
+    work();
+  } catch (...) {
+    earlier.wait();
+    throw;
+  }
+  earlier.wait();
+}
+
 }  // namespace
 
 void KernelThreads::run(unsigned threads, FunctionRef<void()> work) const {
@@ -53,7 +68,7 @@ void KernelThreads::run(unsigned threads, FunctionRef<void()> work) const {
       std::min<std::size_t>(threads, tbb::global_control::active_value(kThreadLimit))));
   lease.arena().execute([&] {
     const Announcement announcement(runtimes_, threads);
-    work();
+    lease.threads() == 1 ? run_with_what_it_spawns(work) : work();
   });
 }
 
