@@ -23,7 +23,7 @@ list(FILTER TILELIFE_CXX_RUNTIME INCLUDE REGEX "^((std)?c\\+\\+|m)$")
 tilelife_require_packages("TBB 2021" "hwy 1.0.3" "fmt 9" ZLIB "nlohmann_json 3")
 tilelife_part(PROGRAM "the tilelife command" PACKAGES "CLI11 2" PNG "GIF 5")
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
-tilelife_part(HWLOC "placement by cores and NUMA nodes" PACKAGES hwloc)
+tilelife_part(HWLOC "moving pages to NUMA nodes" PACKAGES hwloc)
 tilelife_part(GPU "the gpu engine" PACKAGES opencl_bindings)
 set(MPI_CXX_SKIP_MPICXX ON)  # MPI's own C++ bindings are obsolete.
 tilelife_part(MPI "tilelife::mpi and tilelife-mpi" PACKAGES "MPI 3.0 COMPONENTS CXX")

@@ -23,6 +23,7 @@ TILELIFE_API std::vector<std::string> available_isas();
 
 /// The OpenCL devices that `gpu` can run on, GPUs first, each as `name (kind, platform)`. The kind
 /// is `GPU`, `CPU` or `accelerator`. The first call loads the OpenCL library, if there is one.
+/// A child that is forked after that has no devices.
 TILELIFE_API std::vector<std::string> available_devices();
 
 /// The processors that this process may use, by its affinity mask and its cgroup's quota. A thread

@@ -2,10 +2,13 @@
 // kernel for each rule and size of work-group, so these tests use few of those.
 
 #include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <thread>
 #include <vector>
@@ -150,7 +153,7 @@ TEST_F(Gpu, ThreadsShareADevice) {
 TEST_F(Gpu, LargeBoardsAgreeWithThePackedEngine) {
   const Pattern start = soup_on(Topology(":P8001,4500"), 10);
   Universe expected(start, Options().set_engine(Engine::packed));
-  Universe actual(start, tiled(4));
+  Universe actual(start, tiled(4).set_threads(3));
   for (Universe* const life : {&expected, &actual}) {
     life->step(3);
     life->set_perturbation(Perturbation().set_flip_probability(0.25));
@@ -204,8 +207,37 @@ TEST_F(Gpu, RefusesWhatItCannotDo) {
 
 TEST_F(Gpu, AFailedBuildShowsTheCompilersLog) {
   EXPECT_TRUE(fails_with(ErrorKind::unsupported, "no_such_name", [] {
-    (void)detail::gpu::Device::open(0).build("kernel void k() { no_such_name = 1; }");
+    (void)detail::gpu::Device::open(0).build(
+        "faulty", [] { return "kernel void k() { no_such_name = 1; }"; });
   }));
+}
+
+TEST_F(Gpu, TheSourceOfAProgramIsMadeOnce) {
+  int made = 0;
+  const auto make = [&] { return "kernel void k" + std::to_string(++made) + "() {}"; };
+  const detail::gpu::Device& device = detail::gpu::Device::open(0);
+  const auto first = device.build("empty", make);
+  EXPECT_EQ(device.build("empty", make), first);
+  EXPECT_EQ(made, 1);
+}
+
+TEST_F(Gpu, AForkedChildIsRefusedAtOnce) {
+  const Pattern start = soup_on(Topology(":T100,40"), 14);
+  auto inherited = std::make_unique<Universe>(start, tiled());
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(20);
+    const bool is_refused =
+        available_devices().empty() &&
+        fails_with(ErrorKind::unsupported, "fork", [&] { Universe(start, tiled()); }) &&
+        fails_with(ErrorKind::unsupported, "fork", [&] { inherited->step(1); }) &&
+        fails_with(ErrorKind::unsupported, "fork", [&] { (void)inherited->population(); });
+    inherited.reset();
+    _exit(is_refused ? 0 : 1);
+  }
+  int status = -1;
+  EXPECT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(status, 0);
 }
 
 }  // namespace

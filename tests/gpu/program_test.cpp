@@ -1,7 +1,9 @@
 // The gpu engine in the program.
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <filesystem>
 #include <string>
 
 #include "cli/program.hpp"
@@ -49,12 +51,36 @@ TEST_F(Gpu, TheProgramRefusesADeviceThatItWouldNotUse) {
   EXPECT_TRUE(failed_with(run_soup({"--engine", "gpu", "--device", "99"}), 2, "no device 99"));
 }
 
+/// Runs the program with this folder as the list of drivers, and as the first place for libraries.
+ProcessResult run_with(const TempDir& folder, const std::string& command,
+                       const std::string& preload = "") {
+  return run_script("LD_PRELOAD=" + preload +
+                        R"( OCL_ICD_VENDORS="$1" OCL_ICD_FILENAMES= LD_LIBRARY_PATH="$1" "$0" )" +
+                        command,
+                    folder / "");
+}
+
+// PoCL stands in for NVIDIA's driver. It is preloaded, because it finds its files by its own path.
+TEST_F(Gpu, ADriverThatNoListNamesIsFoundWithOrWithoutTheOpenClLibrary) {
+  const std::string maps = run_process({"cat", "/proc/" + std::to_string(getpid()) + "/maps"}).out;
+  const std::size_t name = maps.find("/libpocl.so");
+  TILELIFE_NEED(name != std::string::npos, "PoCL");
+  const std::size_t start = maps.rfind(' ', name) + 1;
+  const std::string pocl = maps.substr(start, maps.find('\n', name) - start);
+
+  const TempDir container;
+  std::filesystem::create_symlink(pocl, container / "libnvidia-opencl.so.1");
+  const std::string soup = "run --size 300x200 --random 0.4 --json --engine gpu";
+  const std::string expected = json_field(run_soup({"--engine", "reference"}), "digest");
+  EXPECT_EQ(json_field(run_with(container, soup, pocl), "digest"), expected);
+  container.write("libOpenCL.so.1", "");
+  EXPECT_EQ(json_field(run_with(container, soup, pocl), "digest"), expected);
+}
+
 TEST(WithoutADriver, TheProgramListsNoDeviceAndSaysWhyItCannotRun) {
   const TempDir no_drivers;
-  const auto run = [&](const std::string& command) {
-    return run_script(R"(OCL_ICD_VENDORS="$1" OCL_ICD_FILENAMES= "$0" )" + command,
-                      no_drivers / "");
-  };
+  no_drivers.write("libnvidia-opencl.so.1", "");
+  const auto run = [&](const std::string& command) { return run_with(no_drivers, command); };
   EXPECT_EQ(json_field(run("info --json"), "devices"), "[]");
   EXPECT_TRUE(failed_with(run("run --size 9 --random 0.5 --engine gpu"), 2, "has no device"));
 }

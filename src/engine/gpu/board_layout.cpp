@@ -11,7 +11,7 @@ namespace {
 /// A tile's first and last row of blocks are its halo.
 constexpr std::uint64_t kLeastRows = 3;
 
-/// Two such groups fill the registers of one of NVIDIA's multiprocessors.
+/// Two such groups fill the registers of one of NVIDIA's multiprocessors; see kNvidiaOptions.
 constexpr std::uint64_t kUsualItems = 256;
 
 /// The local memory that a block publishes.

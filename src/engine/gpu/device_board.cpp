@@ -27,21 +27,32 @@ std::uint32_t table_of(Operation operation) {
   }
 }
 
-/// Cuts an area into whole rows of about 4 MiB, which is what the host holds of it at once.
-void for_each_band(const Rect& area, FunctionRef<void(const Rect& band)> take) {
-  if (area.empty()) return;
-  const std::int64_t rows = ceil_div(std::int64_t{1} << 25, area.width() + 64);
-  for (std::int64_t top = area.top; top < area.bottom; top += rows) {
-    take({area.left, top, area.right, std::min(area.bottom, top + rows)});
+/// An area cut into whole rows of about 2 MiB, which is what a thread holds of it at once.
+class Bands {
+ public:
+  explicit Bands(const Rect& area) noexcept
+      : area_(area), rows_(area.empty() ? 1 : ceil_div(std::int64_t{1} << 24, area.width() + 64)) {}
+
+  [[nodiscard]] std::size_t count() const noexcept {
+    return area_.empty() ? 0 : static_cast<std::size_t>(ceil_div(area_.height(), rows_));
   }
-}
+
+  [[nodiscard]] Rect operator[](std::size_t index) const noexcept {
+    const std::int64_t top = area_.top + static_cast<std::int64_t>(index) * rows_;
+    return {area_.left, top, area_.right, std::min(area_.bottom, top + rows_)};
+  }
+
+ private:
+  Rect area_;
+  std::int64_t rows_;
+};
 
 }  // namespace
 
 DeviceBoard::DeviceBoard(const Device& device, const BoardLayout& layout)
     : device_(device),
       layout_(layout),
-      program_(device.build(std::string(kBoardSource))),
+      program_(device.build("board", [] { return std::string(kBoardSource); })),
       buffer_(device.zeros(layout.bytes())) {}
 
 DeviceBoard::DeviceBoard(const DeviceBoard& other) : DeviceBoard(other.device_, other.layout_) {
@@ -57,7 +68,9 @@ std::shared_ptr<const DeviceEvent> DeviceBoard::launch(
 
 void DeviceBoard::visit(const Rect& window, SpanVisitor visitor) const {
   std::vector<std::uint64_t> words;
-  for_each_band(window.intersection(extent()), [&](const Rect& band) {
+  const Bands bands(window.intersection(extent()));
+  for (std::size_t i = 0; i < bands.count(); ++i) {
+    const Rect band = bands[i];
     const std::int64_t left = band.left / 64 * 64;
     const auto length = static_cast<std::size_t>(ceil_div(band.right - left, 64));
     const auto rows = static_cast<std::size_t>(band.height());
@@ -75,7 +88,7 @@ void DeviceBoard::visit(const Rect& window, SpanVisitor visitor) const {
       cells.back() &= not_ghosts;
       visitor({left, band.top + static_cast<std::int64_t>(row), cells});
     }
-  });
+  }
 }
 
 DeviceBoard::Measures DeviceBoard::measure(const DeviceBoard* other) const {
@@ -91,8 +104,11 @@ DeviceBoard::Measures DeviceBoard::measure(const DeviceBoard* other) const {
   return {count, count == 0 ? Rect{} : Rect{~not_left, ~not_top, right, bottom}};
 }
 
-void DeviceBoard::merge(const Rect& area, std::uint32_t table, Painter paint) {
-  for_each_band(area, [&](const Rect& band) {
+void DeviceBoard::merge(const Rect& area, std::uint32_t table, const Executor& executor,
+                        Painter paint) {
+  const Bands bands(area);
+  executor.run(bands.count(), [&](std::size_t i, unsigned /*slot*/) {
+    const Rect band = bands[i];
     const Point corner{band.left / 32 * 32, band.top};
     Bitmap patch(band.right - corner.x, band.height());
     if (!paint(patch, corner, band)) return;
@@ -106,9 +122,9 @@ void DeviceBoard::merge(const Rect& area, std::uint32_t table, Painter paint) {
   });
 }
 
-void DeviceBoard::write(Point origin, ConstCellView cells) {
+void DeviceBoard::write(Point origin, ConstCellView cells, const Executor& executor) {
   const Rect area = cells_of(cells).moved(origin.x, origin.y);
-  merge(area, kPaintedCell, [&](Bitmap& patch, Point corner, const Rect& band) {
+  merge(area, kPaintedCell, executor, [&](Bitmap& patch, Point corner, const Rect& band) {
     for (std::int64_t y = band.top; y < band.bottom; ++y) {
       read_view(cells, {0, y - origin.y}, cells.width(), patch.row(y - corner.y),
                 static_cast<std::size_t>(origin.x - corner.x));
@@ -117,10 +133,10 @@ void DeviceBoard::write(Point origin, ConstCellView cells) {
   });
 }
 
-void DeviceBoard::combine(Operation operation, const CellSet& other) {
+void DeviceBoard::combine(Operation operation, const CellSet& other, const Executor& executor) {
   const bool changes_where_dead = operation == Operation::bit_and;
   const Rect area = changes_where_dead ? extent() : extent().intersection(other.extent());
-  merge(area, table_of(operation), [&](Bitmap& patch, Point corner, const Rect& band) {
+  merge(area, table_of(operation), executor, [&](Bitmap& patch, Point corner, const Rect& band) {
     bool has_cells = false;
     other.visit(band, [&](const RowSpan& span) {
       const std::int64_t left = std::max(span.x, band.left);

@@ -10,6 +10,7 @@
 #include "cells/cell_set.hpp"
 #include "engine/gpu/board_layout.hpp"
 #include "engine/gpu/opencl.hpp"
+#include "parallel/executor.hpp"
 #include "tilelife/cell_view.hpp"
 #include "tilelife/universe.hpp"
 
@@ -42,8 +43,8 @@ class DeviceBoard final : public CellSet {
   /// Of the live cells, or of those that differ from a board of the same device and size.
   [[nodiscard]] Measures measure(const DeviceBoard* other = nullptr) const;
 
-  void write(Point origin, ConstCellView cells);
-  void combine(Operation operation, const CellSet& other);
+  void write(Point origin, ConstCellView cells, const Executor& executor);
+  void combine(Operation operation, const CellSet& other, const Executor& executor);
 
   /// Fills the ghost cells of a torus. No reader sees those, so a snapshot may share the board.
   void wrap() const;
@@ -57,8 +58,9 @@ class DeviceBoard final : public CellSet {
   /// patch is to be merged.
   using Painter = FunctionRef<bool(Bitmap& patch, Point corner, const Rect& band)>;
 
-  /// Each cell of `area` becomes bit 2 * old + painted of `table`.
-  void merge(const Rect& area, std::uint32_t table, Painter paint);
+  /// Each cell of `area` becomes bit 2 * old + painted of `table`. The threads each paint and
+  /// send bands of their own.
+  void merge(const Rect& area, std::uint32_t table, const Executor& executor, Painter paint);
 
   const Device& device_;
   BoardLayout layout_;

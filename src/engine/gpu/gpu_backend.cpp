@@ -69,8 +69,13 @@ class GpuBackend final : public Backend {
 
   void prepare(std::uint64_t /*generations*/) override {
     if (program_) return;
-    const Circuit circuit = circuit_for(context_.rule, device_.facts().is_cpu ? 0 : kLongestSearch);
-    program_ = device_.build(step_source(circuit, layout_.items(), dialect_));
+    const auto make_source = [&] {
+      const double seconds = device_.facts().is_cpu ? 0 : kLongestSearch;
+      return step_source(circuit_for(context_.rule, seconds), layout_.items(), dialect_);
+    };
+    const std::string name = fmt::format("{} {} {}", to_string(context_.rule), layout_.items(),
+                                         static_cast<int>(dialect_));
+    program_ = device_.build(name, make_source, device_.facts().is_nvidia ? kNvidiaOptions : "");
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
@@ -99,10 +104,12 @@ class GpuBackend final : public Backend {
   }
 
   void read(Point origin, CellView out) const override { read_cells(*board_, origin, out); }
-  void write(Point origin, ConstCellView cells) override { own_board().write(origin, cells); }
+  void write(Point origin, ConstCellView cells) override {
+    own_board().write(origin, cells, context_.executor);
+  }
   void place(const CellSet& cells) override { combine(Operation::bit_or, cells); }
   void combine(Operation operation, const CellSet& other) override {
-    own_board().combine(operation, other);
+    own_board().combine(operation, other, context_.executor);
   }
 
   [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override { return board_; }
@@ -132,7 +139,7 @@ class GpuBackend final : public Backend {
 
   [[nodiscard]] std::shared_ptr<DeviceBoard> load(const CellSet& cells) const {
     auto board = std::make_shared<DeviceBoard>(device_, layout_);
-    board->combine(Operation::bit_or, cells);
+    board->combine(Operation::bit_or, cells, context_.executor);
     return board;
   }
 

@@ -14,6 +14,16 @@
 #include "tilelife/machine.hpp"
 
 namespace tilelife::detail::gpu {
+namespace {
+
+void require_own_drivers() {
+  if (!has_inherited_drivers()) return;
+  fail(ErrorKind::unsupported,
+       "the gpu engine cannot run in a fork of a process that had loaded OpenCL, even if only to "
+       "list the devices; start a new program instead, as multiprocessing's \"spawn\" method does");
+}
+
+}  // namespace
 
 struct DeviceBuffer {
   cl::Buffer handle;
@@ -21,7 +31,7 @@ struct DeviceBuffer {
 
 struct DeviceProgram {
   cl::Program handle;
-  std::string source;
+  std::string name;
 };
 
 struct DeviceEvent {
@@ -35,6 +45,7 @@ struct Device::State {
   /// Runs `calls`, and turns what the bindings throw into the library's errors.
   template <class Calls>
   auto checked(const Calls& calls) const {
+    require_own_drivers();
     try {
       return calls();
     } catch (const cl::Error& error) {
@@ -61,6 +72,9 @@ namespace {
 constexpr std::size_t kProgramsKept = 64;
 constexpr cl_uint kNvidiaVendor = 0x10DE;
 
+/// In bytes. NVIDIA's driver has failed on one fill of 2 GiB.
+constexpr std::size_t kLongestFill = std::size_t{1} << 28;
+
 DeviceFacts facts_of(const cl::Platform& platform, const cl::Device& device) {
   const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
   const bool is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
@@ -81,18 +95,11 @@ DeviceFacts facts_of(const cl::Platform& platform, const cl::Device& device) {
           .largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()};
 }
 
-bool has_opencl_library() { return opencl_symbol("clGetPlatformIDs") != nullptr; }
-
 std::vector<std::unique_ptr<Device::State>> find_devices() {
   std::vector<std::unique_ptr<Device::State>> found;
-  cl::vector<cl::Platform> platforms;
-  try {
-    if (has_opencl_library()) cl::Platform::get(&platforms);
-  } catch (const cl::Error&) {
-    return found;  // That is how the library says that it has no driver.
-  }
-  for (const cl::Platform& platform : platforms) {
+  for (void* const id : load_platforms()) {
     try {
+      const cl::Platform platform(static_cast<cl_platform_id>(id));
       cl::vector<cl::Device> devices;
       platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
       for (const cl::Device& device : devices) {
@@ -117,6 +124,7 @@ const std::vector<std::unique_ptr<Device::State>>& all_devices() {
 }  // namespace
 
 const Device& Device::open(unsigned number) {
+  require_own_drivers();
   const auto& devices = all_devices();
   if (devices.empty()) {
     fail(ErrorKind::unsupported,
@@ -145,23 +153,26 @@ const Device& Device::open(unsigned number) {
 
 const DeviceFacts& Device::facts() const noexcept { return state_.facts; }
 
-std::shared_ptr<const DeviceProgram> Device::build(const std::string& source) const {
+std::shared_ptr<const DeviceProgram> Device::build(const std::string& name,
+                                                   FunctionRef<std::string()> make_source,
+                                                   const std::string& options) const {
+  require_own_drivers();
   const std::lock_guard lock(state_.mutex);
   auto& programs = state_.programs;
-  const auto kept = std::ranges::find(programs, source, &DeviceProgram::source);
+  const auto kept = std::ranges::find(programs, name, &DeviceProgram::name);
   if (kept != programs.end()) {
     programs.splice(programs.begin(), programs, kept);
     return programs.front();
   }
   state_.checked([&] {
-    const cl::Program program(state_.context, source);
+    const cl::Program program(state_.context, make_source());
     try {
-      program.build({state_.device}, "-cl-std=CL1.2 -w");
+      program.build({state_.device}, ("-cl-std=CL1.2 -w " + options).c_str());
     } catch (const cl::BuildError&) {
       fail(ErrorKind::unsupported, "the kernel did not build for {}:\n{}", facts().name,
            program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(state_.device).c_str());
     }
-    programs.push_front(std::make_shared<DeviceProgram>(DeviceProgram{program, source}));
+    programs.push_front(std::make_shared<DeviceProgram>(DeviceProgram{program, name}));
   });
   if (programs.size() > kProgramsKept) programs.pop_back();
   return programs.front();
@@ -170,7 +181,9 @@ std::shared_ptr<const DeviceProgram> Device::build(const std::string& source) co
 std::shared_ptr<DeviceBuffer> Device::zeros(std::size_t bytes) const {
   return state_.checked([&] {
     const cl::Buffer buffer(state_.context, CL_MEM_READ_WRITE, bytes);
-    state_.queue.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
+    for (std::size_t at = 0; at < bytes; at += kLongestFill) {
+      state_.queue.enqueueFillBuffer(buffer, cl_uint{0}, at, std::min(kLongestFill, bytes - at));
+    }
     return std::make_shared<DeviceBuffer>(DeviceBuffer{buffer});
   });
 }
@@ -230,6 +243,7 @@ void Device::finish() const {
 
 std::vector<std::string> tilelife::available_devices() {
   std::vector<std::string> names;
+  if (detail::gpu::has_inherited_drivers()) return names;
   for (const auto& device : detail::gpu::all_devices()) names.push_back(device->facts.name);
   return names;
 }

@@ -10,6 +10,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/function_ref.hpp"
+
 namespace tilelife::detail::gpu {
 
 struct DeviceBuffer;
@@ -54,7 +56,8 @@ struct DeviceFacts {
 };
 
 /// A device with one queue, which runs the work of all universes in the order of their calls.
-/// Any thread may use it. Errors: out_of_memory; unsupported for any other failure of OpenCL's.
+/// Any thread may use it. Errors: out_of_memory; unsupported for any other failure of OpenCL's,
+/// and in a fork of a process that had loaded OpenCL.
 class Device {
  public:
   /// An index of available_devices(). It stays open until the process ends.
@@ -63,8 +66,11 @@ class Device {
 
   [[nodiscard]] const DeviceFacts& facts() const noexcept;
 
-  /// The programs that were built last are kept. Errors: unsupported, with the compiler's log.
-  [[nodiscard]] std::shared_ptr<const DeviceProgram> build(const std::string& source) const;
+  /// The programs that were built last are kept by name, and their source is not made again.
+  /// Errors: unsupported, with the compiler's log.
+  [[nodiscard]] std::shared_ptr<const DeviceProgram> build(const std::string& name,
+                                                           FunctionRef<std::string()> make_source,
+                                                           const std::string& options = {}) const;
 
   [[nodiscard]] std::shared_ptr<DeviceBuffer> zeros(std::size_t bytes) const;
   [[nodiscard]] std::shared_ptr<DeviceBuffer> upload(std::span<const std::byte> bytes) const;

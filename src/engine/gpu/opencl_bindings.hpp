@@ -1,50 +1,52 @@
 #pragma once
 
-// Khronos's C++ bindings, made to look each OpenCL function up when it is first called. A program
-// thus starts on a machine that has no OpenCL library. A function that is missing from the list
-// below fails to link.
+// Khronos's C++ bindings, made to call each function through the table that the driver puts at the
+// start of every object. A program thus starts on a machine that has no OpenCL library, and can use
+// a driver without one. A function that is missing from the list below fails to link.
 
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_TARGET_OPENCL_VERSION 120
 
+#include <CL/cl_icd.h>
 #include <CL/opencl.h>
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
+#include <type_traits>
 #include <vector>
 
-#include "platform/system_library.hpp"
+#include "engine/gpu/drivers.hpp"
 
 namespace tilelife::detail::gpu {
 
-inline void* opencl_symbol(const char* name) { return system_symbol("libOpenCL.so.1", name); }
+// The object that a function's arguments concern. It is the first of them, with two exceptions.
+inline const void* object_of(const void* object, auto... /*others*/) { return object; }
+inline const void* object_of(cl_uint /*count*/, const cl_event* events) { return events[0]; }
+inline const void* object_of(const cl_context_properties* /*properties*/, cl_uint /*count*/,
+                             const cl_device_id* devices, auto... /*others*/) {
+  return devices[0];
+}
 
-template <std::size_t kSize>
-struct SymbolName {
-  // NOLINTNEXTLINE(google-explicit-constructor,modernize-avoid-c-arrays)
-  constexpr SymbolName(const char (&name)[kSize]) { std::ranges::copy(name, text.begin()); }
-  std::array<char, kSize> text{};
-};
+template <auto kEntry, class Function>
+struct Dispatched;
 
-template <SymbolName kName, class Function>
-struct LateBound;
-
-template <SymbolName kName, class Result, class... Parameters>
-struct LateBound<kName, Result(Parameters...)> {
+template <auto kEntry, class Result, class... Parameters>
+struct Dispatched<kEntry, Result(Parameters...)> {
   static Result call(Parameters... arguments) {
-    static const auto function =
-        reinterpret_cast<Result (*)(Parameters...)>(opencl_symbol(kName.text.data()));
-    return function(arguments...);
+    // A forked child gets this far only to release what it has inherited.
+    if constexpr (std::is_same_v<Result, cl_int>) {
+      if (has_inherited_drivers()) return CL_DEVICE_NOT_AVAILABLE;
+    }
+    const auto* const table = *static_cast<const cl_icd_dispatch* const*>(object_of(arguments...));
+    return (table->*kEntry)(arguments...);
   }
 };
 
 }  // namespace tilelife::detail::gpu
 
 // NOLINTBEGIN(readability-identifier-naming)
-#define TILELIFE_LATE(name) tilelife::detail::gpu::LateBound<#name, decltype(::name)>::call
+#define TILELIFE_LATE(name) \
+  tilelife::detail::gpu::Dispatched<&cl_icd_dispatch::name, decltype(::name)>::call
 #define clBuildProgram TILELIFE_LATE(clBuildProgram)
 #define clCreateBuffer TILELIFE_LATE(clCreateBuffer)
 #define clCreateCommandQueue TILELIFE_LATE(clCreateCommandQueue)
@@ -59,7 +61,6 @@ struct LateBound<kName, Result(Parameters...)> {
 #define clGetDeviceIDs TILELIFE_LATE(clGetDeviceIDs)
 #define clGetDeviceInfo TILELIFE_LATE(clGetDeviceInfo)
 #define clGetMemObjectInfo TILELIFE_LATE(clGetMemObjectInfo)
-#define clGetPlatformIDs TILELIFE_LATE(clGetPlatformIDs)
 #define clGetPlatformInfo TILELIFE_LATE(clGetPlatformInfo)
 #define clGetProgramBuildInfo TILELIFE_LATE(clGetProgramBuildInfo)
 #define clGetProgramInfo TILELIFE_LATE(clGetProgramInfo)

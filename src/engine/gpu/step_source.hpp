@@ -18,6 +18,10 @@ enum class Dialect {
 /// The seconds that a search for a circuit may take: about as long as a driver takes to build it.
 inline constexpr double kLongestSearch = 1;
 
+/// For NVIDIA's compiler. Within this many registers, two work-groups of 256 items share a
+/// multiprocessor, and one can compute while the other waits at a barrier or for memory.
+inline constexpr const char* kNvidiaOptions = "-cl-nv-maxrregcount=128";
+
 /// Of three-input gates. The search takes up to about `seconds`, unless a decent one needs more.
 Circuit circuit_for(const Rule& rule, double seconds);
 
