@@ -11,7 +11,7 @@ include(cmake/Parts.cmake)
 include(cmake/Install.cmake)
 include(cmake/Program.cmake)
 
-set(TILELIFE_SOVERSION 0)  # Moves when the ABI breaks.
+set(TILELIFE_SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})  # The ABI may change.
 
 # Until 2.34, glibc kept threads and dlopen in libraries of their own.
 set(TILELIFE_SYSTEM_LIBRARIES pthread ${CMAKE_DL_LIBS})

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # The parts of ./dev test --all, which need Debian 12 and one of micromamba, mamba and conda.
 
-matrix_parts=(slow programs threads abi release gpu sources shared flang neon conda clang packages)
+matrix_parts=(slow sanitize programs threads release gpu sources shared flang neon conda clang packages)
 
 matrix_slow() {
   build batched
@@ -9,7 +9,10 @@ matrix_slow() {
   TILELIFE_SLOW_TESTS=1 "$root/build/batched/bin/engine_tests" --gtest_filter='Huge*'
 }
 
-# What ./dev test leaves out under AddressSanitizer and UBSan: the programs, MPI, the GPU and Fortran.
+# The library's tests under AddressSanitizer and UBSan,
+matrix_sanitize() { build_and_test sanitize; }
+
+# and the rest: the programs, MPI, the GPU and Fortran.
 matrix_programs() {
   build sanitize --target all
   ctest --test-dir "$root/build/sanitize" -LE library --parallel "$(nproc)" --output-on-failure </dev/null
@@ -17,21 +20,10 @@ matrix_programs() {
 
 matrix_threads() { build_and_test thread-sanitize; }
 
-matrix_abi() {
-  need_packages git abigail-tools
-  use_ccache
-  "$root/tests/package/abi_test.sh" "$root/build/abi"
-}
-
-# The code in the release's manual, in all four languages and the shell, on today's build.
 matrix_release() {
-  local old=$root/build/released
+  need_packages git
   build batched
-  rm -rf "$old" && mkdir "$old"
-  git -C "$root" archive "$(cat "$root/tests/package/release")" | tar -x -C "$old"
-  # This report is for people, and has since gained the kernel's thread count.
-  sed -i '/^The board is saved as/,/--no-shrink$/c...' "$old/docs/verifying.md"
-  TILELIFE_MANUAL=$old ctest --test-dir "$root/build/batched" -R '^docs$' --verbose </dev/null
+  "$root/tests/package/release_test.sh" "$root/build/batched"
 }
 
 matrix_gpu() {

@@ -10,7 +10,7 @@ function(tilelife_add_tests name)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 
-# The tests that start none of tilelife's programs. Under the sanitizers, ./dev test runs only these.
+# The tests that start none of tilelife's programs. Under the sanitizers, .ci/run runs only these.
 add_custom_target(library_tests)
 function(tilelife_mark_library_test test target)
   add_dependencies(library_tests ${target})

@@ -41,10 +41,13 @@ for program in prefix/bin/*; do check_man_page "$program"; done
 libraries=$(dirname "$(find "$work/prefix" -name pkgconfig)")
 export PKG_CONFIG_PATH=$libraries/pkgconfig
 
-if [[ -e $libraries/libtilelife.so ]]; then
-  quietly readelf --dynamic "$libraries/libtilelife.so"
-  grep -qE 'SONAME.*\[libtilelife\.so\.[0-9]+\]' log || fail "the library has no SOVERSION"
-fi
+for library in "$libraries"/libtilelife{,_mpi}.so; do
+  [[ -e $library ]] || continue
+  quietly readelf --dynamic "$library"
+  grep -qE 'SONAME.*\.so\.[0-9.]+\]' log || fail "$library has no SOVERSION"
+  quietly nm --dynamic --defined-only --format=just-symbols "$library"
+  ! grep -vE '^(tilelife_|_Z(NK?|T[ISV]N)8tilelife)' log || fail "$library should hide these symbols"
+done
 
 cmake_consumer find_package-c++ CXX -DCMAKE_PREFIX_PATH="$work/prefix"
 cmake_consumer find_package-c C -DCMAKE_PREFIX_PATH="$work/prefix"
