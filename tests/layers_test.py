@@ -47,7 +47,7 @@ LIBRARY_USERS = {
     "CLI": {"cli"},
     "pybind11": {"python"},
     "fortran_binding.h": {"fortran"},
-    "zlib.h": {"io", "cli"},
+    "zlib.h": {"platform", "io", "cli"},
     "png.h": {"render"},
     "gif_lib.h": {"render"},
     "mpi.h": {"mpi"},

@@ -20,7 +20,7 @@ namespace tilelife {
 ///       checkpoint.save(life.snapshot());
 ///     }
 ///
-/// A run is known by its start: the cells, generation, rule and topology, and by its perturbation.
+/// A run is known by its start: the cells, generation, rule, topology and perturbation.
 /// The engine, the threads and how far it goes are no part of that.
 ///
 /// Thread safety: may be used from any number of threads.
@@ -29,18 +29,14 @@ class TILELIFE_API Checkpoint {
   /// Changes nothing on the disk, and does not hold on to the cells of `start`. Of the options,
   /// only the name and the memory cap count.
   ///
-  /// Errors: write_failed if `path` cannot be written, or is a pipe or a device.
+  /// Errors: write_failed if `path` cannot be written, or is a pipe or a device; bad_input or
+  /// unsupported if the start cannot be stepped under its perturbation.
   Checkpoint(const std::filesystem::path& path, const Pattern& start,
              const FileOptions& options = {});
 
-  /// The same for a run under noise or fixed cells. The file records which they are, but they must
-  /// be set again on the universe that resumes. Errors: also those of Universe::set_perturbation.
-  Checkpoint(const std::filesystem::path& path, const Pattern& start, const FileOptions& options,
-             const Perturbation& perturbation);
-
   [[nodiscard]] bool exists() const;
 
-  /// The state that was saved last.
+  /// The state that was saved last, with the perturbation of the start.
   ///
   /// Errors: bad_input if the file is no checkpoint, is cut short or altered, or belongs to another
   /// run; unsupported if a later release wrote it in a newer form; limit.
@@ -48,8 +44,8 @@ class TILELIFE_API Checkpoint {
 
   /// Replaces the file, whole or not at all, with a later state of the run.
   ///
-  /// Errors: bad_input if `now` has another rule or topology than the start, or an earlier
-  /// generation; write_failed.
+  /// Errors: bad_input if `now` has another rule, topology or perturbation than the start, or an
+  /// earlier generation; write_failed.
   void save(const Pattern& now) const;
 
  private:

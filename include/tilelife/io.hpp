@@ -28,13 +28,15 @@ enum class Format {
   pbm,        ///< A black and white Netpbm image.
   pgm,        ///< A grey Netpbm image.
   npy,        ///< A NumPy array.
-  rle,        ///< Golly's extended RLE, which holds everything in a Pattern.
+  rle,        ///< Golly's extended RLE, which holds all of a Pattern but its masks.
   cells,      ///< Plaintext: rows of `.` and `O`.
   life105,
   life106,
   mcell,    ///< Read only.
   mc,       ///< Macrocell, which holds as much as RLE and keeps a huge but regular pattern small.
   apgcode,  ///< Catagolue's name for an object, such as `xq4_153`. Read only.
+  dblife,   ///< Rows of `.` and `O` with counts, such as `2.3O`. Read only.
+  spaced,   ///< Rows of 0 and 1, written with a blank between the values.
 };
 
 TILELIFE_API std::string to_string(Format format);
@@ -74,7 +76,7 @@ class TILELIFE_API FileOptions {
   FileOptions& set_progress(Progress progress);
 
   /// Reading: the file is a drawing, in which these characters are live cells.
-  /// Errors: bad_input unless they are visible ASCII characters.
+  /// Errors: bad_input unless they are visible ASCII characters, `█` or `■`.
   FileOptions& set_alive(std::string_view characters);
 
   /// Swaps alive and dead in PBM and PGM images.
@@ -95,7 +97,7 @@ class TILELIFE_API FileOptions {
   /// Centres the pattern on a board of this size.
   FileOptions& set_size(std::uint64_t width, std::uint64_t height);
 
-  /// A boundary other than `infinite` needs a size, from the file or from set_size.
+  /// A boundary other than `infinite` needs a size: the file's, a drawing's or that of set_size.
   FileOptions& set_boundary(Boundary boundary);
 
  private:

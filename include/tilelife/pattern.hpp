@@ -13,13 +13,15 @@
 
 namespace tilelife {
 
+class Perturbation;
+
 namespace detail {
 struct PatternState;
 struct PatternAccess;
 }  // namespace detail
 
-/// Cells with their rule, topology and generation: what a file holds and a Universe starts from.
-/// Copies are cheap, because they share the cells, which never change.
+/// Cells with their rule, topology, generation and perturbation: what a file holds and a Universe
+/// starts from. Copies are cheap, because they share the cells, which never change.
 ///
 /// Thread safety: const members may be called from any number of threads.
 class TILELIFE_API Pattern {
@@ -37,15 +39,21 @@ class TILELIFE_API Pattern {
   /// A board with dead edges on which each cell is alive with probability `density`. A cell depends
   /// on (seed, density, x, y) alone, in every release. The pattern itself takes no memory.
   ///
-  /// Errors: bad_input for a density outside [0, 1]; those of Topology for the size.
+  /// Errors: bad_input for a density outside [0, 1]; those of Topology for the size. Measuring or
+  /// saving a soup whose bits would pass the default memory cap fails with limit.
   [[nodiscard]] static Pattern soup(std::uint64_t width, std::uint64_t height, double density,
                                     std::uint64_t seed = 0);
 
   [[nodiscard]] Rule rule() const noexcept;
   [[nodiscard]] Topology topology() const noexcept;
   [[nodiscard]] std::uint64_t generation() const noexcept;
+  [[nodiscard]] Perturbation perturbation() const noexcept;
 
   Pattern& set_rule(const Rule& rule);
+
+  /// The noise and fixed cells under which the cells go on. Whatever steps them checks that it
+  /// suits the board.
+  Pattern& set_perturbation(const Perturbation& perturbation);
 
   /// Errors: limit past kMaxGeneration.
   Pattern& set_generation(std::uint64_t generation);
@@ -55,9 +63,9 @@ class TILELIFE_API Pattern {
   Pattern& set_topology(const Topology& topology);
 
   /// Changes the topology and moves a w x h pattern to (W/2 - w/2, H/2 - h/2), as Golly does. The
-  /// size of a pattern is that of its array or matrix, else the one its file declares if that is
-  /// true and fits, else that of its live cells. Nothing moves if the board's size stays the same
-  /// or the new topology is infinite.
+  /// size of a pattern is that of its array, matrix or drawing, else the one its file declares if
+  /// that is true and fits, else that of its live cells. Its fixed cells move with it. Nothing
+  /// moves if the board's size stays the same or the new topology is infinite.
   ///
   /// Errors: bad_input if the pattern does not fit.
   Pattern& centre_on(const Topology& topology);
@@ -86,7 +94,7 @@ class TILELIFE_API Pattern {
   std::shared_ptr<const detail::PatternState> state_;
 };
 
-/// Whether the live cells, the rule, the topology and the generation are all the same.
+/// Whether the live cells, rule, topology, generation and perturbation are all the same.
 /// Errors: limit if the default memory cap does not allow comparing the cells.
 TILELIFE_API bool operator==(const Pattern& a, const Pattern& b);
 inline bool operator!=(const Pattern& a, const Pattern& b) { return !(a == b); }

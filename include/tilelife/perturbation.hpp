@@ -8,6 +8,10 @@
 
 namespace tilelife {
 
+namespace detail {
+struct PerturbationAccess;
+}  // namespace detail
+
 /// Noise and fixed cells, which change a bounded board's cells after the rule has been applied.
 /// Unlike Options, they affect the result. docs/noise.md has the exact definition.
 ///
@@ -35,9 +39,11 @@ class TILELIFE_API Perturbation {
   /// Default: 0. The noise is independent of a soup, even one with the same seed.
   Perturbation& set_noise_seed(std::uint64_t seed);
 
-  /// The live cells of `mask` are held dead, or alive. A bounded mask must have the board's size,
-  /// and the cells of any other must lie on the board. No cell may be in both masks. Whatever takes
-  /// the perturbation checks this. An empty Pattern frees the cells again.
+  /// The live cells of `mask` are held dead, or alive. An empty Pattern frees them again.
+  ///
+  /// A bounded mask must have the board's size. A mask whose file gives no position, such as a
+  /// drawing, is centred on the board. The cells of any other stay at their coordinates, which must
+  /// lie on the board. No cell may be in both masks. Whatever takes the perturbation checks this.
   Perturbation& set_keep_dead(const Pattern& mask);
   Perturbation& set_keep_alive(const Pattern& mask);
 
@@ -55,12 +61,24 @@ class TILELIFE_API Perturbation {
   /// Whether a mask has a live cell.
   [[nodiscard]] bool has_fixed_cells() const noexcept;
 
-  /// Whether it has neither noise nor fixed cells.
-  [[nodiscard]] bool empty() const noexcept { return !has_noise() && !has_fixed_cells(); }
+  /// A file records that its run had a mask, but not the mask's cells. These say so until the mask
+  /// is set again, if only to an empty Pattern. Until then, nothing steps under the perturbation.
+  [[nodiscard]] bool lacks_keep_dead() const noexcept;
+  [[nodiscard]] bool lacks_keep_alive() const noexcept;
+
+  /// Whether it has neither noise nor fixed cells, and lacks no mask.
+  [[nodiscard]] bool empty() const noexcept {
+    return !has_noise() && !has_fixed_cells() && !lacks_keep_dead() && !lacks_keep_alive();
+  }
 
  private:
+  friend struct detail::PerturbationAccess;
   struct Values;
   std::shared_ptr<const Values> values_;
 };
+
+/// Whether they have the same noise and fixed cells. A seed counts only where there is noise.
+TILELIFE_API bool operator==(const Perturbation& a, const Perturbation& b);
+inline bool operator!=(const Perturbation& a, const Perturbation& b) { return !(a == b); }
 
 }  // namespace tilelife

@@ -49,11 +49,6 @@ class TILELIFE_API Rule {
 /// The canonical spelling: the first of the notations above that can say it, such as `B36/S23`.
 TILELIFE_API std::string to_string(const Rule& rule);
 
-/// A template, so that a program's own overload is preferred to it.
-template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
-                                             const Rule& rule) {
-  return out << to_string(rule);
-}
+TILELIFE_API std::ostream& operator<<(std::ostream& out, const Rule& rule);
 
 }  // namespace tilelife

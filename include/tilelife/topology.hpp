@@ -75,11 +75,6 @@ class TILELIFE_API Topology {
 /// Golly's grid suffix, such as `:T64,48`; empty for the infinite plane.
 TILELIFE_API std::string to_string(const Topology& topology);
 
-/// A template, so that a program's own overload is preferred to it.
-template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
-                                             const Topology& topology) {
-  return out << to_string(topology);
-}
+TILELIFE_API std::ostream& operator<<(std::ostream& out, const Topology& topology);
 
 }  // namespace tilelife

@@ -49,9 +49,14 @@ class TILELIFE_API Universe {
   /// Receives the generation reached, now and then, on the thread that called step().
   using Progress = std::function<void(std::uint64_t generation)>;
 
+  /// Takes over all of the pattern, also its noise and fixed cells. A large soup takes long to
+  /// build, so `while_building` is called now and then on this thread, and may throw to end that.
+  ///
   /// Errors: unsupported if the options ask for what the pattern or this processor does not allow;
-  /// limit, before anything is allocated, if the board is too big for the memory cap.
-  explicit Universe(const Pattern& pattern, const Options& options = {});
+  /// limit, before anything is allocated, if the board is too big for the memory cap; those of
+  /// set_perturbation().
+  explicit Universe(const Pattern& pattern, const Options& options = {},
+                    const std::function<void()>& while_building = {});
 
   Universe(Universe&& other) noexcept;
   Universe& operator=(Universe&& other) noexcept;
@@ -65,8 +70,9 @@ class TILELIFE_API Universe {
   /// The count falls short only if `*stop` becomes true, which another thread, a signal handler or
   /// `progress` may bring about. `progress` may call the const members.
   ///
-  /// Errors: limit if the generation, a coordinate or the memory would pass its limit. After a stop
-  /// or any exception the cells hold a whole generation, and generation() says which.
+  /// Errors: limit if the generation, a coordinate or the memory would pass its limit; bad_input if
+  /// the perturbation lacks a mask. After a stop or any exception the cells hold a whole
+  /// generation, and generation() says which.
   std::uint64_t step(std::uint64_t generations = 1, const std::atomic<bool>* stop = nullptr,
                      const Progress& progress = {});
 
@@ -81,13 +87,17 @@ class TILELIFE_API Universe {
                      const std::atomic<bool>* stop = nullptr);
 
   /// Replaces the noise and the fixed cells of the steps to come. The fixed cells take their states
-  /// at once, and keep them whatever is written over them. Snapshots hold only the cells.
+  /// at once, and keep them whatever is written over them.
   ///
   /// Errors, with nothing changed: bad_input for a mask that does not fit the board, or a cell in
   /// both; unsupported for an unbounded board, an engine that skips cells, or noise in place;
   /// limit.
   void set_perturbation(const Perturbation& perturbation);
   [[nodiscard]] Perturbation perturbation() const noexcept;
+
+  /// These keep all else, and cost a snapshot. Errors, with nothing changed: the constructor's.
+  void set_rule(const Rule& rule);
+  void set_generation(std::uint64_t generation);
 
   [[nodiscard]] std::uint64_t generation() const noexcept;
   [[nodiscard]] Rule rule() const noexcept;
@@ -141,8 +151,9 @@ class TILELIFE_API Universe {
   /// a snapshot.
   [[nodiscard]] Universe copy() const;
 
-  /// The present state, which later changes leave alone. `packed` shares its memory with the
-  /// snapshot, and copies the board only if it must change while the snapshot is alive.
+  /// The present state and perturbation, which later changes leave alone. `packed` shares its
+  /// memory with the snapshot, and copies the board only if it must change while the snapshot is
+  /// alive.
   [[nodiscard]] Pattern snapshot() const;
 
   /// What really ran in the last step, or before the first one what a long step would start with.

@@ -145,8 +145,11 @@ class Batch::State {
     own_rules_ = std::move(own);
   }
 
-  void set_perturbation(const Perturbation& perturbation, std::vector<std::uint64_t> seeds) {
-    detail::require_perturbable(perturbation, Topology(Boundary::dead, size.width, size.height));
+  void set_perturbation(const Perturbation& given, std::vector<std::uint64_t> seeds) {
+    const Topology board(Boundary::dead, size.width, size.height);
+    const Perturbation perturbation = detail::place_masks(given, board);
+    detail::require_masks_given(perturbation);
+    detail::require_perturbable(perturbation, board);
     if (seeds.empty()) {
       seeds.resize(count);
       std::iota(seeds.begin(), seeds.end(), perturbation.noise_seed());

@@ -11,6 +11,7 @@
 #include "arrays/perturbed_passes.hpp"
 #include "arrays/tiny_array.hpp"
 #include "base/fail.hpp"
+#include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/view_access.hpp"
 #include "cells/view_overlap.hpp"
@@ -116,7 +117,7 @@ class ArrayStepper {
   }
 
   void set_perturbation(const Perturbation& perturbation) noexcept {
-    context_.perturbation = perturbation;
+    context_.perturbation = unplaced_ = perturbation;
     checked_board_.reset();
   }
 
@@ -198,6 +199,8 @@ class ArrayStepper {
            "the {} engine cannot perturb a part of a board; choose the auto engine", engine_.name);
     }
     if (checked_board_ == board) return;
+    require_masks_given(unplaced_);
+    context_.perturbation = place_masks(unplaced_, topology);
     require_perturbable(context_.perturbation, topology,
                         Options(context_.options).set_in_place(false));
     for (const std::unique_ptr<PerturbedPasses>& passes : perturbed_passes_) {
@@ -254,6 +257,7 @@ class ArrayStepper {
   std::array<std::unique_ptr<ArrayPasses>, 4> rim_passes_;  // Each piece keeps its own plan.
   std::array<std::unique_ptr<PerturbedPasses>, 5> perturbed_passes_;
   std::optional<Position> position_;
+  Perturbation unplaced_;              // As it was given.
   std::optional<Size> checked_board_;  // That which the perturbation is known to fit.
   std::uint64_t generation_ = 0;
 };

@@ -53,7 +53,7 @@ std::string read_study_file(const std::filesystem::path& path) {
 }
 
 Document parse_study(const std::string& text) {
-  const std::size_t start = text.find_first_not_of(" \t\n");
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
   if (start == std::string::npos) fail(ErrorKind::bad_input, "it is empty");
   if (text[start] != '{' && text[start] != '/') {
     fail(ErrorKind::bad_input, "it starts with {}, unlike the output of bench --json",

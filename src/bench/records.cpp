@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/csv.hpp"
 #include "bench/results.hpp"
 
 namespace tilelife::detail {
@@ -126,13 +127,7 @@ std::string flattened(const Json& value) {
 }
 
 std::string csv_field(const Json& value) {
-  std::string text = flattened(value);
-  // A spreadsheet would take such text for a formula.
-  if (!value.is_number() && text.find_first_of("=+-@\t\r") == 0) text.insert(text.begin(), '\'');
-  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
+  return value.is_number() ? flattened(value) : csv_text(flattened(value));
 }
 
 }  // namespace
@@ -152,8 +147,8 @@ std::string format_csv(const BenchResults& results) {
       names.push_back(field.key());
       values.push_back(csv_field(field.value()));
     }
-    if (text.empty()) text = fmt::format("{}\n", fmt::join(names, ","));
-    text += fmt::format("{}\n", fmt::join(values, ","));
+    if (text.empty()) text = csv_line(names);
+    text += csv_line(values);
   }
   return text;
 }

@@ -7,7 +7,7 @@
 
 #include "base/fail.hpp"
 #include "io/formats.hpp"
-#include "io/gzip.hpp"
+#include "platform/gzip_writer.hpp"
 #include "platform/output_file.hpp"
 
 namespace tilelife {
@@ -100,11 +100,12 @@ std::string BenchReport::text(BenchFormat format) const {
 void BenchReport::save(const std::filesystem::path& path, BenchFormat format) const {
   const std::string contents = text(format);
   detail::OutputFile file(path);
-  const detail::Sink to_file = [&](std::string_view bytes) { file.write(bytes); };
   if (detail::has_gzip_extension(path)) {
-    detail::pack_gzip(to_file, [&](const detail::Sink& packed) { packed(contents); });
+    detail::GzipWriter gzip([&](std::string_view bytes) { file.write(bytes); });
+    gzip.write(contents);
+    gzip.finish();
   } else {
-    to_file(contents);
+    file.write(contents);
   }
   file.commit();
 }

@@ -63,6 +63,9 @@ class CellSet {
   /// The memory that a pattern's cells take; 0 if they are computed when they are visited.
   [[nodiscard]] virtual std::uint64_t bytes_held() const noexcept { return 0; }
 
+  /// Whether the cells are a soup's, of which no memory limits the number.
+  [[nodiscard]] virtual bool is_soup() const noexcept { return false; }
+
   [[nodiscard]] virtual const Quadtree* as_quadtree() const noexcept { return nullptr; }
 
  protected:

@@ -137,6 +137,7 @@ void read_densities(const CellSet& cells, Point origin, int log2_scale, CellView
   const DensityGrid blocks(origin, log2_scale, out);
   const Quadtree* const tree = cells.as_quadtree();
   if (tree != nullptr && log2_scale >= kLeafLevel) return add_tree(*tree, blocks);
+  require_finite_soup(cells, blocks.window());
   add_spans(cells, blocks, out.width());
 }
 

@@ -44,6 +44,35 @@ void require_disjoint_masks(const CellSet& dead, const CellSet& alive) {
 
 }  // namespace
 
+Perturbation place_masks(const Perturbation& perturbation, const Topology& board) {
+  const auto floats = [](const Pattern& mask) {
+    const PatternState& state = PatternAccess::state(mask);
+    return state.frame && state.frame->floats && !state.topology.is_bounded();
+  };
+  if (!board.is_bounded() ||
+      !(floats(perturbation.keep_dead()) || floats(perturbation.keep_alive())))
+    return perturbation;
+  return PerturbationAccess::with_each_mask(perturbation, [&](Pattern mask, std::string_view name) {
+    try {
+      return floats(mask) ? mask.centre_on(board) : mask;
+    } catch (const Error& error) {
+      fail(error.kind(), "the {} mask: {}", name, error.what());
+    }
+  });
+}
+
+void require_masks_given(const Perturbation& perturbation) {
+  const bool dead = perturbation.lacks_keep_dead();
+  const bool alive = perturbation.lacks_keep_alive();
+  if (!dead && !alive) return;
+  fail(ErrorKind::bad_input,
+       "the cells come from a run with fixed cells, which their file does not hold; give the {} "
+       "again, or free them with an empty mask",
+       dead && alive ? "keep-dead and keep-alive masks"
+       : dead        ? "keep-dead mask"
+                     : "keep-alive mask");
+}
+
 void require_perturbable(const Perturbation& perturbation, const Topology& board) {
   if (!board.is_bounded()) {
     if (perturbation.empty()) return;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string_view>
 
 #include "base/function_ref.hpp"
 #include "base/rect.hpp"
@@ -11,6 +12,34 @@
 #include "tilelife/perturbation.hpp"
 
 namespace tilelife::detail {
+
+/// All that a file says of the masks. 0 is the digest of no cells.
+struct MaskDigests {
+  std::uint64_t dead = 0;
+  std::uint64_t alive = 0;
+
+  bool operator==(const MaskDigests&) const = default;
+};
+
+struct PerturbationAccess {
+  using MaskChange = FunctionRef<Pattern(const Pattern& mask, std::string_view name)>;
+
+  /// Of the masks that it has or lacks.
+  [[nodiscard]] static MaskDigests digests(const Perturbation& perturbation);
+
+  /// `noise` as the perturbation of a file whose run had these masks.
+  [[nodiscard]] static Perturbation lacking(Perturbation noise, MaskDigests masks);
+
+  /// Replaces the masks that have live cells.
+  [[nodiscard]] static Perturbation with_each_mask(Perturbation perturbation, MaskChange change);
+};
+
+/// Centres the masks that have no position on the board. Whatever takes a user's perturbation does
+/// this first, so that all interfaces agree. Errors: bad_input if such a mask is too large.
+[[nodiscard]] Perturbation place_masks(const Perturbation& perturbation, const Topology& board);
+
+/// Call before stepping. Errors: bad_input if the perturbation lacks a mask.
+void require_masks_given(const Perturbation& perturbation);
 
 /// Errors: unsupported unless the board is bounded or the perturbation empty; bad_input if a mask
 /// does not fit the board, or a cell is in both masks.

@@ -16,6 +16,7 @@ class MovedCells final : public CellSet {
 
   [[nodiscard]] Rect extent() const noexcept override { return to_; }
   [[nodiscard]] std::uint64_t bytes_held() const noexcept override { return cells_->bytes_held(); }
+  [[nodiscard]] bool is_soup() const noexcept override { return cells_->is_soup(); }
 
   void visit(const Rect& window, SpanVisitor visitor) const override {
     const Rect part = window.intersection(to_);

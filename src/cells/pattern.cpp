@@ -8,6 +8,7 @@
 #include "base/memory_cap.hpp"
 #include "cells/bitmap.hpp"
 #include "cells/digest.hpp"
+#include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
 #include "cells/soup.hpp"
@@ -33,6 +34,12 @@ const detail::CellSet& cells_in(const Pattern& pattern) {
   return *PatternAccess::state(pattern).cells;
 }
 
+/// For what visits every cell. A quadtree is measured without that.
+const detail::CellSet& measurable(const Pattern& pattern) {
+  detail::require_finite_soup(cells_in(pattern));
+  return cells_in(pattern);
+}
+
 bool fits(const Box& box, const Topology& topology) {
   return detail::fits_on({box.width, box.height}, topology);
 }
@@ -48,6 +55,19 @@ Box box_to_centre(const Pattern& pattern, const Topology& topology) {
   const std::optional<Box> live = pattern.bounds();
   if (!live) return {};
   return frame && encloses(frame->box, *live) && fits(frame->box, topology) ? frame->box : *live;
+}
+
+bool floats(const Pattern& pattern) {
+  const std::optional<detail::Frame>& frame = PatternAccess::state(pattern).frame;
+  return frame && frame->floats;
+}
+
+/// A mask as it lies on `board` once the cells have moved by (dx, dy).
+Pattern moved_mask(const Pattern& mask, Int128 dx, Int128 dy, const Topology& board) {
+  if (floats(mask)) return mask;
+  const auto cells = detail::move_cells(PatternAccess::state(mask).cells, dx, dy);
+  const Pattern moved = PatternAccess::make({.cells = cells});
+  return board.is_bounded() ? Pattern(moved).set_topology(board) : moved;
 }
 
 }  // namespace
@@ -70,6 +90,12 @@ Pattern detail::matrix_pattern(std::shared_ptr<const CellSet> cells, std::uint64
   return PatternAccess::make({.cells = std::move(cells),
                               .topology = Topology(Boundary::dead, width, height),
                               .frame = Frame{.box = {0, 0, width, height}, .exact = true}});
+}
+
+Pattern detail::floating(const Pattern& pattern) {
+  PatternState state = PatternAccess::state(pattern);
+  state.frame = Frame{.box = pattern.bounds().value_or(Box{}), .floats = true};
+  return PatternAccess::make(std::move(state));
 }
 
 void detail::require_on_board(const CellSet& cells, const Topology& topology) {
@@ -124,6 +150,16 @@ std::uint64_t Pattern::generation() const noexcept {
   return PatternAccess::state(*this).generation;
 }
 
+Perturbation Pattern::perturbation() const noexcept {
+  return PatternAccess::state(*this).perturbation;
+}
+
+Pattern& Pattern::set_perturbation(const Perturbation& perturbation) {
+  PatternState state = PatternAccess::state(*this);
+  state.perturbation = perturbation;
+  return *this = PatternAccess::make(std::move(state));
+}
+
 Pattern& Pattern::set_rule(const Rule& rule) {
   PatternState state = PatternAccess::state(*this);
   state.rule = rule;
@@ -141,7 +177,9 @@ Pattern& Pattern::set_generation(std::uint64_t generation) {
 
 Pattern& Pattern::set_topology(const Topology& topology) {
   PatternState state = PatternAccess::state(*this);
-  detail::require_on_board(*state.cells, topology);
+  if (!detail::cells_of(topology).contains(state.cells->extent())) {
+    detail::require_on_board(measurable(*this), topology);
+  }
   state.topology = topology;
   return *this = PatternAccess::make(std::move(state));
 }
@@ -159,25 +197,32 @@ Pattern& Pattern::centre_on(const Topology& topology) {
   const Box centred{static_cast<std::int64_t>(topology.width() / 2 - box.width / 2),
                     static_cast<std::int64_t>(topology.height() / 2 - box.height / 2), box.width,
                     box.height};
-  state.cells = detail::move_cells(std::move(state.cells), Int128{centred.x} - box.x,
-                                   Int128{centred.y} - box.y);
+  const Int128 dx = Int128{centred.x} - box.x;
+  const Int128 dy = Int128{centred.y} - box.y;
+  state.cells = detail::move_cells(std::move(state.cells), dx, dy);
+  state.perturbation = detail::PerturbationAccess::with_each_mask(
+      state.perturbation, [&](const Pattern& mask, std::string_view /*name*/) {
+        return moved_mask(mask, dx, dy, topology);
+      });
   state.topology = topology;
-  if (state.frame) state.frame->box = centred;
+  if (state.frame) state.frame = detail::Frame{.box = centred, .exact = state.frame->exact};
   return *this = PatternAccess::make(std::move(state));
 }
 
 Count Pattern::population() const {
-  return detail::to_count(detail::count_live(cells_in(*this), detail::kPlane));
+  return detail::to_count(detail::count_live(measurable(*this), detail::kPlane));
 }
 
 std::optional<Box> Pattern::bounds() const {
-  return detail::live_bounds(cells_in(*this), detail::kPlane).box_unless_empty();
+  return detail::live_bounds(measurable(*this), detail::kPlane).box_unless_empty();
 }
 
-std::uint64_t Pattern::digest() const { return detail::digest_of(cells_in(*this), detail::kPlane); }
+std::uint64_t Pattern::digest() const {
+  return detail::digest_of(measurable(*this), detail::kPlane);
+}
 
 std::vector<Point> Pattern::live_cells() const {
-  return detail::list_live(cells_in(*this), detail::MemoryCap());
+  return detail::list_live(measurable(*this), detail::MemoryCap());
 }
 
 void Pattern::read(Point origin, CellView out) const {

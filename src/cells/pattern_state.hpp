@@ -7,13 +7,15 @@
 
 #include "cells/cell_set.hpp"
 #include "tilelife/pattern.hpp"
+#include "tilelife/perturbation.hpp"
 
 namespace tilelife::detail {
 
 /// The size that a pattern has when it is centred on a board, if that is not its live cells' size.
 struct Frame {
   Box box;
-  bool exact = false;  ///< True of a matrix. What a file's header declares may be wrong.
+  bool exact = false;   ///< True of a matrix or a drawing. What a header declares may be wrong.
+  bool floats = false;  ///< Whether the file gave no position, so that a mask is centred.
 };
 
 struct PatternState {
@@ -22,6 +24,7 @@ struct PatternState {
   Topology topology;
   std::uint64_t generation = 0;
   std::optional<Frame> frame;
+  Perturbation perturbation;
 };
 
 struct PatternAccess {
@@ -32,6 +35,9 @@ struct PatternAccess {
 /// `cells` as a width x height board with dead edges, on which they all lie.
 Pattern matrix_pattern(std::shared_ptr<const CellSet> cells, std::uint64_t width,
                        std::uint64_t height);
+
+/// `pattern` for a file that gives neither a position nor a size.
+Pattern floating(const Pattern& pattern);
 
 /// Errors: bad_input if a live cell lies off the board.
 void require_on_board(const CellSet& cells, const Topology& topology);

@@ -2,9 +2,11 @@
 
 #include <memory>
 #include <string_view>
+#include <tuple>
 
 #include "base/copy_on_write.hpp"
 #include "base/fail.hpp"
+#include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
 
@@ -39,6 +41,7 @@ struct Perturbation::Values {
   Pattern alive;
   bool has_dead = false;
   bool has_alive = false;
+  detail::MaskDigests lacking;
 };
 
 Perturbation::Perturbation() noexcept = default;
@@ -71,7 +74,8 @@ Perturbation& Perturbation::set_noise_seed(std::uint64_t seed) {
 Perturbation& Perturbation::set_keep_dead(const Pattern& mask) {
   const bool has_cells = has_live_cells(mask);
   Values& edited = detail::edit(values_);
-  edited.dead = mask;
+  edited.dead = Pattern(mask).set_perturbation({});  // Or snapshots could form a chain.
+  edited.lacking.dead = 0;
   edited.has_dead = has_cells;
   return *this;
 }
@@ -79,7 +83,8 @@ Perturbation& Perturbation::set_keep_dead(const Pattern& mask) {
 Perturbation& Perturbation::set_keep_alive(const Pattern& mask) {
   const bool has_cells = has_live_cells(mask);
   Values& edited = detail::edit(values_);
-  edited.alive = mask;
+  edited.alive = Pattern(mask).set_perturbation({});
+  edited.lacking.alive = 0;
   edited.has_alive = has_cells;
   return *this;
 }
@@ -105,6 +110,42 @@ bool Perturbation::has_noise() const noexcept {
 
 bool Perturbation::has_fixed_cells() const noexcept {
   return values_ && (values_->has_dead || values_->has_alive);
+}
+
+bool Perturbation::lacks_keep_dead() const noexcept {
+  return values_ && values_->lacking.dead != 0;
+}
+bool Perturbation::lacks_keep_alive() const noexcept {
+  return values_ && values_->lacking.alive != 0;
+}
+
+bool operator==(const Perturbation& a, const Perturbation& b) {
+  const auto noise = [](const Perturbation& of) {
+    return std::tuple(of.birth_probability(), of.survival_probability(), of.update_probability(),
+                      of.flip_probability(), of.has_noise() ? of.noise_seed() : 0);
+  };
+  return noise(a) == noise(b) && a.lacks_keep_dead() == b.lacks_keep_dead() &&
+         a.lacks_keep_alive() == b.lacks_keep_alive() &&
+         detail::PerturbationAccess::digests(a) == detail::PerturbationAccess::digests(b);
+}
+
+detail::MaskDigests detail::PerturbationAccess::digests(const Perturbation& perturbation) {
+  const Perturbation::Values values = values_or_defaults(perturbation.values_);
+  return {.dead = values.has_dead ? values.dead.digest() : values.lacking.dead,
+          .alive = values.has_alive ? values.alive.digest() : values.lacking.alive};
+}
+
+Perturbation detail::PerturbationAccess::lacking(Perturbation noise, MaskDigests masks) {
+  edit(noise.values_).lacking = masks;
+  return noise;
+}
+
+Perturbation detail::PerturbationAccess::with_each_mask(Perturbation perturbation,
+                                                        MaskChange change) {
+  const auto values = values_or_defaults(perturbation.values_);
+  if (values.has_dead) perturbation.set_keep_dead(change(values.dead, "keep-dead"));
+  if (values.has_alive) perturbation.set_keep_alive(change(values.alive, "keep-alive"));
+  return perturbation;
 }
 
 }  // namespace tilelife

@@ -26,9 +26,16 @@ void require_expandable_tree(const CellSet& cells, const MemoryCap& cap) {
 
 void require_expandable(const CellSet& cells, const MemoryCap& cap) {
   if (cells.as_quadtree() != nullptr) return require_expandable_tree(cells, cap);
-  if (const Box area = cells.extent().box(); cells.bytes_held() == 0) {
-    cap.require(Uint128{area.width} * area.height / 8, "the soup");
-  }
+  const Box area = cells.extent().box();
+  if (cells.is_soup()) cap.require(Uint128{area.width} * area.height / 8, "the soup");
+}
+
+void require_finite_soup(const CellSet& cells, const Rect& window) {
+  constexpr Uint128 kSmall = 1 << 20;  // Finding the cap would take longer than such cells do.
+  const Rect part = cells.extent().intersection(window);
+  if (!cells.is_soup() || part.empty()) return;
+  const Uint128 bytes = Uint128{part.box().width} * part.box().height / 8;
+  if (bytes > kSmall) MemoryCap().require(bytes, "the soup");
 }
 
 std::uint64_t count_bits_portably(std::span<const std::uint64_t> words) noexcept {

@@ -35,6 +35,10 @@ const Quadtree* whole_quadtree(const CellSet& cells, const Rect& window);
 /// Errors: limit, at once, if the cells would pass the cap at one bit each.
 void require_expandable(const CellSet& cells, const MemoryCap& cap);
 
+/// The same for a soup alone, of which only the part in `window` will be visited. The cap is the
+/// default one.
+void require_finite_soup(const CellSet& cells, const Rect& window = kPlane);
+
 /// The same for an engine's own cells, which are never a soup.
 void require_expandable_tree(const CellSet& cells, const MemoryCap& cap);
 

@@ -15,6 +15,7 @@ class Soup final : public CellSet {
 
   [[nodiscard]] Rect extent() const noexcept override { return extent_; }
   void visit(const Rect& window, SpanVisitor visitor) const override;
+  [[nodiscard]] bool is_soup() const noexcept override { return true; }
 
  private:
   [[nodiscard]] std::uint64_t word(std::uint64_t key) const noexcept;

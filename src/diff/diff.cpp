@@ -173,6 +173,8 @@ std::string to_string(Relation relation) {
 Difference diff(const Pattern& a, const Pattern& b, std::size_t max_listed) {
   const detail::CellSet& cells_a = *detail::PatternAccess::state(a).cells;
   const detail::CellSet& cells_b = *detail::PatternAccess::state(b).cells;
+  require_finite_soup(cells_a);
+  require_finite_soup(cells_b);
   if (is_huge(cells_a) || is_huge(cells_b)) {
     Tally counts = tally_trees(cells_a, cells_b, max_listed);
     const bool equal = counts.only_in_a + counts.only_in_b == 0;
@@ -191,7 +193,8 @@ Difference diff(const Pattern& a, const Pattern& b, std::size_t max_listed) {
 }
 
 bool operator==(const Pattern& a, const Pattern& b) {
-  if (a.rule() != b.rule() || a.topology() != b.topology() || a.generation() != b.generation()) {
+  if (a.rule() != b.rule() || a.topology() != b.topology() || a.generation() != b.generation() ||
+      a.perturbation() != b.perturbation()) {
     return false;
   }
   if (detail::PatternAccess::state(a).cells == detail::PatternAccess::state(b).cells) return true;

@@ -8,6 +8,7 @@
 #include "cells/queries.hpp"
 #include "cells/tally.hpp"
 #include "cells/view_access.hpp"
+#include "cells/watched.hpp"
 #include "engine/backend.hpp"
 #include "engine/counts.hpp"
 #include "engine/engine_table.hpp"
@@ -21,9 +22,17 @@ using detail::fail;
 
 struct Universe::State {
   State(const detail::PatternState& pattern, const Options& options)
-      : generation(pattern.generation),
-        context(pattern.rule, pattern.topology, options),
-        backend(make_backend(context, {pattern.cells, generation})) {}
+      : generation(pattern.generation), context(pattern.rule, pattern.topology, options) {
+    if (!pattern.perturbation.empty()) context.perturbation = checked(pattern.perturbation);
+    backend = make_backend(context, {pattern.cells, generation});
+    backend->hold(context.perturbation);
+  }
+
+  [[nodiscard]] Perturbation checked(const Perturbation& given) const {
+    Perturbation placed = detail::place_masks(given, context.topology);
+    detail::require_perturbable(placed, context.topology, context.options);
+    return placed;
+  }
 
   /// Errors: limit or bad_input unless the whole rectangle is on the board.
   void require_on_board(Point origin, std::uint64_t width, std::uint64_t height) const {
@@ -61,8 +70,13 @@ struct Universe::State {
   std::unique_ptr<detail::Backend> backend;
 };
 
-Universe::Universe(const Pattern& pattern, const Options& options)
-    : state_(std::make_unique<State>(detail::PatternAccess::state(pattern), options)) {}
+Universe::Universe(const Pattern& pattern, const Options& options,
+                   const std::function<void()>& while_building) {
+  // An engine may share cells that are stored, but it only reads a soup.
+  const bool is_soup = detail::PatternAccess::state(pattern).cells->is_soup();
+  const Pattern start = is_soup ? detail::watched(pattern, while_building) : pattern;
+  state_ = std::make_unique<State>(detail::PatternAccess::state(start), options);
+}
 
 const detail::Backend& detail::UniverseAccess::backend(const Universe& universe) noexcept {
   return *universe.state_->backend;
@@ -77,6 +91,7 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
   State& state = *state_;
   detail::last_generation(state.generation, generations);
   if (generations == 0) return 0;
+  detail::require_masks_given(state.context.perturbation);
   state.backend->prepare(generations);
   const detail::StopToken token(stop);
   detail::KernelRules& rules = state.context.kernel_rules;
@@ -98,9 +113,15 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
 
 void Universe::set_perturbation(const Perturbation& perturbation) {
   State& state = *state_;
-  detail::Context& context = state.context;
-  detail::require_perturbable(perturbation, context.topology, context.options);
-  perturb_backend(state.backend, context, perturbation, state.generation);
+  perturb_backend(state.backend, state.context, state.checked(perturbation), state.generation);
+}
+
+void Universe::set_rule(const Rule& rule) {
+  *this = Universe(snapshot().set_rule(rule), options());
+}
+
+void Universe::set_generation(std::uint64_t generation) {
+  *this = Universe(snapshot().set_generation(generation), options());
 }
 
 Perturbation Universe::perturbation() const noexcept { return state_->context.perturbation; }
@@ -212,17 +233,14 @@ void Universe::count_neighbours(Point origin, CellView out) const {
   detail::count_neighbours(state_->context, *state_->backend, origin, out);
 }
 
-Universe Universe::copy() const {
-  Universe twin(snapshot(), options());
-  twin.set_perturbation(perturbation());
-  return twin;
-}
+Universe Universe::copy() const { return Universe(snapshot(), options()); }
 
 Pattern Universe::snapshot() const {
   return detail::PatternAccess::make({.cells = state_->backend->snapshot(),
                                       .rule = rule(),
                                       .topology = topology(),
-                                      .generation = generation()});
+                                      .generation = generation(),
+                                      .perturbation = perturbation()});
 }
 
 }  // namespace tilelife

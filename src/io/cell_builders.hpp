@@ -3,6 +3,7 @@
 // Where readers put the cells that they find. Errors, throughout: limit past the memory cap or the
 // edge of the plane.
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -26,11 +27,17 @@ class CellCursor {
 
   /// Goes back to the left edge and down.
   void next_row(std::uint64_t rows = 1) noexcept {
+    longest_row_ = std::max(longest_row_, x_ - left_);
     x_ = left_;
     y_ += rows;
   }
 
   [[nodiscard]] Int128 y() const noexcept { return y_; }
+
+  /// In cells, dead or alive, that were added.
+  [[nodiscard]] Int128 row_length() const noexcept { return x_ - left_; }
+  [[nodiscard]] Int128 longest_row() const noexcept { return std::max(longest_row_, row_length()); }
+
   [[nodiscard]] std::shared_ptr<const CellSet> cells() const noexcept { return cells_; }
 
  private:
@@ -41,6 +48,7 @@ class CellCursor {
   Int128 left_;
   Int128 x_;
   Int128 y_;
+  Int128 longest_row_ = 0;
 };
 
 /// Builds a matrix whose size is known only at its end.
@@ -55,6 +63,9 @@ class MatrixBuilder {
 
   /// The cells in the row so far.
   [[nodiscard]] std::int64_t row_length() const noexcept { return length_; }
+
+  /// Of the first row, once it has ended.
+  [[nodiscard]] std::int64_t width() const noexcept { return width_; }
 
   /// Errors: bad_input if the row is empty or not as long as the first.
   void end_row();

@@ -67,14 +67,13 @@ struct Checkpoint::State {
   std::filesystem::path path;
   detail::FileSettings settings;
   detail::RunIdentity run;
+  Perturbation perturbation;  // With the masks, which the file lacks.
 };
 
 Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
-                       const FileOptions& options)
-    : Checkpoint(path, start, options, Perturbation()) {}
-
-Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
-                       const FileOptions& options, const Perturbation& perturbation) {
+                       const FileOptions& options) {
+  const Perturbation perturbation = detail::place_masks(start.perturbation(), start.topology());
+  detail::require_masks_given(perturbation);
   detail::require_perturbable(perturbation, start.topology());
   const auto given = detail::FileSettings::of(options, path);
   given.naming_file([&] { detail::OutputFile::probe_replaceable(path); });
@@ -83,7 +82,8 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
             .settings = {.name = given.name, .cap = given.cap},
             .run = {start.rule(), start.topology(), start.generation(),
                     detail::digest_with_fixed_cells(start, perturbation, given.cap),
-                    detail::perturbation_fields(perturbation)}});
+                    detail::perturbation_fields(perturbation)},
+            .perturbation = perturbation});
 }
 
 bool Checkpoint::exists() const {
@@ -93,16 +93,18 @@ bool Checkpoint::exists() const {
 }
 
 Pattern Checkpoint::load() const {
-  const detail::Contents contents = detail::load_file(state_->path, state_->settings);
+  detail::Contents contents = detail::load_file(state_->path, state_->settings);
   state_->settings.naming_file([&] { require_same_run(contents.checkpoint, state_->run); });
-  return contents.pattern;
+  return contents.pattern.set_perturbation(state_->perturbation);
 }
 
 void Checkpoint::save(const Pattern& now) const {
   const detail::RunIdentity& run = state_->run;
   const detail::FileSettings& settings = state_->settings;
   if (now.rule() != run.rule || now.topology() != run.topology ||
-      now.generation() < run.start_generation) {
+      now.generation() < run.start_generation ||
+      detail::perturbation_fields(detail::place_masks(now.perturbation(), run.topology)) !=
+          run.perturbation) {
     throw Error(ErrorKind::bad_input,
                 settings.about_file("the pattern is not a later state of the checkpoint's run"));
   }

@@ -10,7 +10,7 @@ namespace tilelife::detail {
 namespace {
 
 constexpr std::string_view kCheckpointMark = "#C tilelife-checkpoint ";
-constexpr std::uint64_t kCheckpointVersion = 2;  // A run with no perturbation still writes 1.
+constexpr std::uint64_t kCheckpointVersion = 2;
 
 /// The digest vouches for the cells, and this for the rest of the line.
 std::string with_checksum(std::string_view fields) {
@@ -71,28 +71,13 @@ std::string rule_and_grid(const RunIdentity& run) {
 
 }  // namespace
 
-std::string perturbation_fields(const Perturbation& perturbation) {
-  std::string fields;
-  if (perturbation.has_noise()) {
-    fields = fmt::format(" birth={} survival={} update={} flip={} noise-seed={}",
-                         perturbation.birth_probability(), perturbation.survival_probability(),
-                         perturbation.update_probability(), perturbation.flip_probability(),
-                         perturbation.noise_seed());
-  }
-  if (perturbation.has_fixed_cells()) {
-    fields += fmt::format(" keep-dead={:016x} keep-alive={:016x}",
-                          perturbation.keep_dead().digest(), perturbation.keep_alive().digest());
-  }
-  return fields;
-}
-
 std::string checkpoint_comment(const CheckpointHeader& header) {
-  return with_checksum(fmt::format(
-             "{}version={} generation={} rule={} digest={:016x} start-generation={} "
-             "start-digest={:016x}{}",
-             kCheckpointMark, header.run.perturbation.empty() ? 1 : kCheckpointVersion,
-             header.generation, rule_and_grid(header.run), header.digest,
-             header.run.start_generation, header.run.start_digest, header.run.perturbation)) +
+  return with_checksum(
+             fmt::format("{}version={} generation={} rule={} digest={:016x} start-generation={} "
+                         "start-digest={:016x}{}",
+                         kCheckpointMark, kCheckpointVersion, header.generation,
+                         rule_and_grid(header.run), header.digest, header.run.start_generation,
+                         header.run.start_digest, header.run.perturbation)) +
          '\n';
 }
 

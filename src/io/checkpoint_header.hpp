@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "tilelife/perturbation.hpp"
+#include "io/perturbation_comment.hpp"
 #include "tilelife/rule.hpp"
 #include "tilelife/topology.hpp"
 
@@ -24,9 +24,6 @@ struct RunIdentity {
   std::uint64_t start_digest = 0;  ///< With the fixed cells in their states.
   std::string perturbation;        ///< As perturbation_fields() gives it.
 };
-
-/// The header's fields for noise and fixed cells, each after a space. Empty if there are none.
-std::string perturbation_fields(const Perturbation& perturbation);
 
 struct CheckpointHeader {
   RunIdentity run;

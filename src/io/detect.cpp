@@ -3,7 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "io/detect.hpp"
 #include "io/format/legend.hpp"
 #include "io/format/matrix.hpp"
 #include "io/format/stated_size.hpp"
@@ -148,6 +147,7 @@ Layout find_layout(std::string_view text, const FileSettings& settings) {
   for (int titles = 0; titles <= kMostTitles;) {
     text = trim_front(text);
     if (const std::optional<Format> format = marked_format(text)) return {format, text};
+    if (settings.alive.empty() && starts_like_dblife(text)) return {Format::dblife, text};
     const std::optional<Format> sized = sized_format(text);
     const std::string_view line = cut_filled_line(text);
     if (line.starts_with('#') || line.starts_with("//")) {
@@ -211,6 +211,20 @@ void refuse_foreign_format(Scanner& bytes) {
   }
 }
 
+std::optional<std::string> describe_binary(std::string_view text) {
+  constexpr std::size_t kLookedAt = 1024;
+  constexpr std::size_t kShown = 8;
+  const auto is_control = [](char c) {
+    return (c & 0xE0) == 0 && !is_white_space(c) && c != '\x1B';
+  };
+  // One or two may be slips, which a line and a column help more to find.
+  if (std::ranges::count_if(text.substr(0, kLookedAt), is_control) <= 2) return std::nullopt;
+  return fmt::format(
+      "the input is binary data of an unknown kind, starting with {}; save it as RLE, CSV, PBM or "
+      ".npy, or as UTF-8 if it is text",
+      quote(text.substr(0, kShown)));
+}
+
 Format find_text_format(Scanner& in, const FileSettings& settings) {
   const std::string_view head = trim_front(in.ahead(Scanner::kWindow));
   const bool named = settings.format != Format::automatic;
@@ -223,7 +237,11 @@ Format find_text_format(Scanner& in, const FileSettings& settings) {
   Layout layout = !marked_format(head) && has_rle_header(head)
                       ? Layout{Format::rle, head}
                       : find_layout(from_first_line(in.ahead()), settings);
-  if (layout.format != Format::cells) layout.start = trim_front(layout.start);
+  if (layout.format != Format::cells) {
+    layout.start = trim_front(layout.start);
+  } else if (layout.title.empty()) {
+    layout.start = in.ahead();  // Lines of blanks may be a drawing's first rows.
+  }
   if (layout.format) {
     if (!layout.title.empty()) settings.warn("skipped the title " + quote(layout.title));
     in.skip_text(static_cast<std::size_t>(layout.start.data() - in.ahead().data()));

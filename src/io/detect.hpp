@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "io/settings.hpp"
@@ -13,6 +14,9 @@ std::optional<Format> detect_binary_format(Scanner& bytes);
 
 /// Errors: unsupported, with the way out, for archives and images that tilelife does not read.
 void refuse_foreign_format(Scanner& bytes);
+
+/// If `text` seems to be no text at all, the message to give in case it cannot be read.
+std::optional<std::string> describe_binary(std::string_view text);
 
 /// The format of decoded text, unless the settings name one. Passes any titles above the pattern.
 /// Errors: bad_input for an empty file or junk.

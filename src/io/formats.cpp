@@ -37,6 +37,9 @@ constexpr auto kFormats = std::to_array<FormatInfo>({
    .read = read_macrocell, .write = write_macrocell,
    .has_position = true, .has_rule = true, .has_generation = true},
   {.format = Format::apgcode, .name = "apgcode", .read = read_apgcode},
+  {.format = Format::dblife, .name = "dblife", .read = read_dblife},
+  {.format = Format::spaced, .name = "spaced",
+   .read = read_rows, .write = write_spaced, .matrix = true, .bits_per_cell = 16},
 });
 // clang-format on
 

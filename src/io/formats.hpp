@@ -23,13 +23,19 @@ using Writer = void(Printer& out, const PatternState& pattern, const Rect& box);
 
 Reader read_json, read_rows, read_netpbm, read_npy;
 Reader read_rle, read_plaintext, read_life105, read_life106, read_mcell, read_macrocell;
-Reader read_apgcode;
+Reader read_apgcode, read_dblife;
 
-Writer write_json, write_text, write_csv, write_pbm, write_pgm, write_npy;
+Writer write_json, write_text, write_csv, write_spaced, write_pbm, write_pgm, write_npy;
 Writer write_rle, write_plaintext, write_life105, write_life106, write_macrocell;
 
 /// Whether `text` starts as a JSON matrix or object does.
 bool starts_like_json(std::string_view text);
+
+/// Reads a line of Life 1.06, up to its end. Errors: bad_input.
+Point take_cell_coordinates(Scanner& in);
+
+/// Whether `text` has `!` comments, and then rows of `.` and `O` with counts or a cursor command.
+bool starts_like_dblife(std::string_view text);
 
 bool starts_like_apgcode(std::string_view line);
 

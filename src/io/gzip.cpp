@@ -77,7 +77,7 @@ bool unpacks_past(Scanner& bytes, std::uint64_t limit) {
   if (head.size() * kBestGzipRatio <= limit) return false;
   Scanner copy(consuming(head));
   Inflater inflater;
-  std::vector<char> discarded(Printer::kCapacity);
+  std::vector<char> discarded(Scanner::kWindow);
   try {
     for (std::uint64_t total = 0; total <= limit;) {
       const std::size_t count = inflater.read(copy, discarded);
@@ -88,27 +88,6 @@ bool unpacks_past(Scanner& bytes, std::uint64_t limit) {
   } catch (const Error&) {
     return false;  // The start ends early, of course. Real damage is met again when reading.
   }
-}
-
-void pack_gzip(const Sink& sink, FunctionRef<void(const Sink&)> write) {
-  constexpr int kDefaultMemoryLevel = 8;
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindowBits, kDefaultMemoryLevel,
-                   Z_DEFAULT_STRATEGY) != Z_OK) {
-    throw std::bad_alloc();
-  }
-  const std::unique_ptr<z_stream, decltype(&deflateEnd)> release(&stream, deflateEnd);
-  std::vector<char> out(Printer::kCapacity);
-  const auto pack = [&](std::string_view in, int flush) {
-    do {
-      set_buffers(stream, in, out);
-      deflate(&stream, flush);
-      in.remove_prefix(in.size() - stream.avail_in);
-      sink({out.data(), out.size() - stream.avail_out});
-    } while (stream.avail_out == 0);
-  };
-  write([&](std::string_view bytes) { pack(bytes, Z_NO_FLUSH); });
-  pack({}, Z_FINISH);
 }
 
 }  // namespace tilelife::detail

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/function_ref.hpp"
-#include "io/text/printer.hpp"
 #include "io/text/scanner.hpp"
 
 namespace tilelife::detail {
@@ -17,8 +15,5 @@ Source unpack_gzip(Scanner& bytes);
 /// Whether the start of `bytes` alone unpacks to more than `limit`. Consumes nothing. Unpacking is
 /// far quicker than parsing, and keeps no cells, so this is the cheap way to turn down a bomb.
 bool unpacks_past(Scanner& bytes, std::uint64_t limit);
-
-/// Calls `write` with a sink that compresses into `sink`.
-void pack_gzip(const Sink& sink, FunctionRef<void(const Sink&)> write);
 
 }  // namespace tilelife::detail

@@ -12,6 +12,7 @@
 #include "io/golly.hpp"
 #include "io/gzip.hpp"
 #include "io/text/decoder.hpp"
+#include "io/text/tidy.hpp"
 #include "platform/descriptor.hpp"
 
 namespace tilelife {
@@ -46,6 +47,13 @@ bool fills_frame(const Pattern& pattern) {
   return frame && frame->box.width == live.width && frame->box.height == live.height;
 }
 
+void apply_header(const CheckpointHeader& header, Pattern& pattern) {
+  pattern.set_rule(header.run.rule)
+      .set_topology(header.run.topology)
+      .set_generation(header.generation)
+      .set_perturbation(parse_perturbation_fields(header.run.perturbation));
+}
+
 /// What the file says must agree with its checkpoint header, which adds what a matrix cannot say.
 void restore_checkpoint(Contents& contents, const CheckpointHeader& header,
                         const FileSettings& settings) {
@@ -61,7 +69,7 @@ void restore_checkpoint(Contents& contents, const CheckpointHeader& header,
   if (contents.format == Format::rle && !fills_frame(pattern)) {
     refuse_damaged_checkpoint("its cells do not span the size in its header");
   }
-  pattern.set_rule(header.run.rule).set_topology(topology).set_generation(header.generation);
+  apply_header(header, pattern);
   const PatternState& state = PatternAccess::state(pattern);
   require_digest(
       header,
@@ -71,7 +79,9 @@ void restore_checkpoint(Contents& contents, const CheckpointHeader& header,
 Contents read_format(Format format, Scanner& in, const FileSettings& settings) {
   Contents contents{.format = format,
                     .checkpoint = find_checkpoint_header(in.ahead(kCheckpointHeadBytes))};
+  const auto comment = PerturbationComment::find(in.ahead(Scanner::kWindow), format);
   contents.pattern = format_info(format).read(in, settings);
+  if (comment) comment->apply_to(contents.pattern);
   if (contents.checkpoint) {
     // The loss of these leaves the cells as they were, so the digest would not tell.
     const bool closed = format != Format::rle || in.take('!');
@@ -84,11 +94,14 @@ Contents read_format(Format format, Scanner& in, const FileSettings& settings) {
 }
 
 Contents read_text(Scanner& bytes, const FileSettings& settings) {
-  Scanner text(decode_text(bytes));
-  text.ahead(Scanner::kWindow);  // An error here is about the bytes, so it has no line.
+  Scanner decoded(decode_text(bytes));
+  Scanner text(tidy_text(decoded));
+  // An error here is about the bytes, so it has no line.
+  const std::optional<std::string> binary = describe_binary(text.ahead(Scanner::kWindow));
   try {
     return read_format(find_text_format(text, settings), text, settings);
   } catch (const Error& error) {
+    if (binary && error.kind() == ErrorKind::bad_input) throw Error(error.kind(), *binary);
     fail(error.kind(), "{}: {}", text.place(), error.what());
   }
 }
@@ -116,6 +129,12 @@ Contents read_source(Source source, const FileSettings& settings, int layers = 0
   return contents;
 }
 
+std::optional<Size> drawn_size(const Pattern& pattern) {
+  const std::optional<Frame>& frame = PatternAccess::state(pattern).frame;
+  if (!frame || !frame->exact) return std::nullopt;
+  return Size{frame->box.width, frame->box.height};
+}
+
 Pattern interpret(const Contents& contents, const FileSettings& settings) {
   const FormatInfo& info = format_info(contents.format);
   Pattern pattern = contents.pattern;
@@ -125,7 +144,7 @@ Pattern interpret(const Contents& contents, const FileSettings& settings) {
     pattern = PatternAccess::make(std::move(state));
   }
   if (settings.rule) pattern.set_rule(*settings.rule);
-  pattern.centre_on(settings.amended(pattern.topology()));
+  pattern.centre_on(settings.amended(pattern.topology(), drawn_size(pattern)));
   if (info.matrix) return pattern;
   return PatternAccess::make(toggle_background(PatternAccess::state(pattern), settings.cap));
 }
@@ -196,11 +215,8 @@ Pattern interpret_pbm(const PbmHeader& header, std::shared_ptr<const CellSet> ce
   Contents contents{.format = Format::pbm,
                     .pattern = matrix_pattern(std::move(cells), header.width, header.height),
                     .checkpoint = header.checkpoint};
-  if (const std::optional<CheckpointHeader>& saved = header.checkpoint) {
-    contents.pattern.set_rule(saved->run.rule)
-        .set_topology(saved->run.topology)
-        .set_generation(saved->generation);
-  }
+  if (header.comment) header.comment->apply_to(contents.pattern);
+  if (header.checkpoint) apply_header(*header.checkpoint, contents.pattern);
   return interpret(contents, settings);
 }
 

@@ -24,6 +24,7 @@ struct PbmHeader {
   std::uint64_t width = 0;
   std::uint64_t height = 0;
   std::optional<CheckpointHeader> checkpoint;
+  std::optional<PerturbationComment> comment;  ///< A checkpoint needs none.
 };
 
 std::string format_pbm_header(const PbmHeader& header);

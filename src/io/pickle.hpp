@@ -9,8 +9,9 @@
 
 namespace tilelife::detail {
 
-/// One line with the box by which the pattern is centred on other boards, `X Y W H EXACT` or
-/// nothing, and then a checkpoint. Errors: limit.
+/// One line with the box by which the pattern is centred on other boards, `X Y W H EXACT FLOATS` or
+/// nothing, and then a checkpoint. With fixed cells, the line `masks N M` and the two masks, in so
+/// many bytes of the same form, come first. Errors: limit.
 TILELIFE_API std::string serialize(const Pattern& pattern);
 
 /// Errors: bad_input if the bytes are damaged.

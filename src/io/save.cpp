@@ -8,12 +8,15 @@
 
 #include "base/memory_cap.hpp"
 #include "base/text.hpp"
+#include "cells/fixed_cells.hpp"
 #include "cells/queries.hpp"
+#include "cells/watched.hpp"
 #include "io/cell_walks.hpp"
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
 #include "io/gzip.hpp"
+#include "platform/gzip_writer.hpp"
 #include "platform/output_file.hpp"
 
 namespace tilelife {
@@ -47,8 +50,11 @@ void require_sane_size(const Box& box, const FormatInfo& info, const MemoryCap& 
        box.width, box.height, info.name, describe_bytes(cap.bytes()));
 }
 
-void warn_of_losses(const PatternState& state, const Rect& box, const FormatInfo& info,
+void warn_of_losses(const Pattern& pattern, const Rect& box, const FormatInfo& info,
                     const FileSettings& settings) {
+  if (!settings.warning_handler) return;
+  if (PerturbationComment::of(pattern, info.format)) return;  // It has all that the format lacks.
+  const PatternState& state = PatternAccess::state(pattern);
   std::vector<std::string> lost;
   if (!info.has_position && !box.empty() && (box.left != 0 || box.top != 0)) {
     lost.push_back(fmt::format("the position ({}, {})", box.left, box.top));
@@ -66,6 +72,10 @@ void warn_of_losses(const PatternState& state, const Rect& box, const FormatInfo
   if (!info.has_rule &&
       (is_strip || boundary != (info.matrix ? Boundary::dead : Boundary::infinite))) {
     lost.push_back("the boundary " + to_string(boundary));
+  }
+  if (state.perturbation.has_noise()) lost.emplace_back("the noise");
+  if (PerturbationAccess::digests(state.perturbation) != MaskDigests{}) {
+    lost.emplace_back("that cells were fixed");
   }
   if (lost.empty()) return;
   settings.warn(
@@ -110,19 +120,22 @@ Sink with_second_line(const Sink& sink, std::string_view line) {
 
 void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSettings& settings,
                    const Sink& sink, const OutputFile* file = nullptr) {
-  PatternState state = PatternAccess::state(pattern);
-  if (info.format != Format::mc && state.cells->as_quadtree() != nullptr) {
+  PatternState state = PatternAccess::state(watched(pattern, settings.progress));
+  if (info.format != Format::mc || state.cells->as_quadtree() == nullptr) {
     require_expandable(*state.cells, settings.cap);
   }
+  const std::optional<PerturbationComment> comment = PerturbationComment::of(pattern, info.format);
+  const std::string second_line =
+      comment && settings.comment.empty() ? comment->line() : settings.comment;
   if (!info.matrix) {
     // A file that states the rule but not the generation will be read as generation 0.
-    if (info.has_rule && !info.has_generation) state.generation = 0;
+    if (info.has_rule && !info.has_generation && !comment) state.generation = 0;
     state = toggle_background(state, settings.cap);
     state.generation = pattern.generation();
   }
   const Rect box = box_to_write(state, info);
   require_sane_size(box.box(), info, settings.cap);
-  warn_of_losses(state, box, info, settings);
+  warn_of_losses(pattern, box, info, settings);
   if (info.matrix) check_matrix_size(*state.cells, box, info, settings, file);
   if (info.image && settings.inverted) state.cells = invert_cells(state.cells, box, settings.cap);
 
@@ -131,15 +144,14 @@ void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSet
       settings.report_progress();
       bytes(some);
     };
-    Printer out(with_second_line(reporting, settings.comment));
+    Printer out(with_second_line(reporting, second_line));
     info.write(out, state, box);
     out.flush();
   };
-  if (settings.compressed) {
-    pack_gzip(sink, write);
-  } else {
-    write(sink);
-  }
+  if (!settings.compressed) return write(sink);
+  GzipWriter gzip(sink);
+  write([&](std::string_view bytes) { gzip.write(bytes); });
+  gzip.finish();
 }
 
 }  // namespace
@@ -170,8 +182,7 @@ void save_stream(const Pattern& pattern, std::ostream& out, const FileSettings& 
 }
 
 void warn_of_matrix_losses(const Pattern& board, Format format, const FileSettings& settings) {
-  warn_of_losses(PatternAccess::state(board), cells_of(board.topology()), format_info(format),
-                 settings);
+  warn_of_losses(board, cells_of(board.topology()), format_info(format), settings);
 }
 
 }  // namespace detail

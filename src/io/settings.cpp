@@ -9,6 +9,7 @@
 #include "base/fail.hpp"
 #include "base/memory_cap.hpp"
 #include "base/text.hpp"
+#include "io/text/tidy.hpp"
 #include "topology/edges.hpp"
 
 namespace tilelife {
@@ -30,7 +31,7 @@ void FileSettings::warn(std::string_view message) const {
   if (warning_handler) warning_handler(about_file(message));
 }
 
-Topology FileSettings::amended(const Topology& own) const {
+Topology FileSettings::amended(const Topology& own, std::optional<Size> drawn) const {
   const Topology grid = topology.value_or(own);
   if (size) {
     const auto [width, height] = *size;
@@ -41,6 +42,7 @@ Topology FileSettings::amended(const Topology& own) const {
   const Boundary edges = boundary.value_or(grid.boundary());
   if (edges == Boundary::infinite) return {};
   if (grid == Topology()) {
+    if (drawn) return {edges, drawn->width, drawn->height};
     fail(ErrorKind::bad_input, "the boundary {} needs a board size, and the pattern has none",
          to_string(edges));
   }
@@ -75,11 +77,12 @@ FileOptions& FileOptions::set_progress(Progress progress) {
 }
 
 FileOptions& FileOptions::set_alive(std::string_view characters) {
-  if (!std::ranges::all_of(characters, [](char c) { return c > ' ' && c <= '~'; })) {
-    detail::fail(ErrorKind::bad_input, "live cells are visible ASCII characters, unlike {}",
+  const std::string symbols = detail::tidied(characters);
+  if (!std::ranges::all_of(symbols, detail::is_visible)) {
+    detail::fail(ErrorKind::bad_input, "live cells are visible ASCII characters, █ or ■, unlike {}",
                  detail::quote(characters));
   }
-  edit(settings_).alive = characters;
+  edit(settings_).alive = symbols;
   return *this;
 }
 

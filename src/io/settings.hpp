@@ -30,8 +30,9 @@ struct FileSettings {
   /// The options' values, with `default_name` if they give no name.
   [[nodiscard]] static FileSettings of(const FileOptions& options, std::string default_name = {});
 
-  /// The topology that these settings make of a pattern's own.
-  [[nodiscard]] Topology amended(const Topology& own) const;
+  /// The topology that these settings make of a pattern's own. A drawing lies on the plane, but
+  /// has a size.
+  [[nodiscard]] Topology amended(const Topology& own, std::optional<Size> drawn = {}) const;
 
   /// The message with the file's name in front.
   [[nodiscard]] std::string about_file(std::string_view message) const;

@@ -13,18 +13,6 @@ namespace {
 /// Every byte beyond ASCII counts, so that a title may be in any language.
 constexpr bool is_title_letter(char c) noexcept { return is_letter(c) || (c & 0x80) != 0; }
 
-/// The pieces between separators, without their quotes.
-std::vector<std::string_view> fields_of(std::string_view line) {
-  constexpr std::string_view kGaps = " \t,;|\"";
-  std::vector<std::string_view> fields;
-  for (std::size_t start = line.find_first_not_of(kGaps); start != line.npos;) {
-    const std::size_t end = line.find_first_of(kGaps, start);
-    fields.push_back(line.substr(start, end - start));
-    start = line.find_first_not_of(kGaps, end);
-  }
-  return fields;
-}
-
 /// Three letters in a row, in a field that is not mostly drawn cells.
 bool has_word(std::string_view field) {
   const auto is_drawn = [](char c) {

@@ -1,3 +1,4 @@
+#include "cells/fixed_cells.hpp"
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "mpi/pbm_file.hpp"
@@ -30,6 +31,7 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, const Universe& start)
                 .settings = {.name = path},
                 .run = {start.rule(), start.topology(), start.generation(), start.digest(),
                         detail::perturbation_fields(start.perturbation())}})) {
+  detail::require_masks_given(start.perturbation());
   start.board_->ranks().on_root([&] {
     state_->settings.naming_file([&] { detail::OutputFile::probe_replaceable(path); });
     // Where it cannot be told, load() gives the reason; starting afresh could overwrite the file.

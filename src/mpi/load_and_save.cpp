@@ -31,6 +31,7 @@ std::unique_ptr<SplitBoard> load_on_root(Communicator ranks,
   auto board =
       std::make_unique<SplitBoard>(std::move(ranks), world, options, SplitSettings::of(split));
   scatter_cells(*board, pattern);
+  board->set_perturbation(world.perturbation());
   return board;
 }
 
@@ -51,6 +52,7 @@ Universe Universe::load(MPI_Comm communicator, const std::filesystem::path& path
     Universe universe(std::make_unique<SplitBoard>(std::move(ranks), pbm->pattern, options,
                                                    SplitSettings::of(split)));
     read_pbm_file(*universe.board_, *pbm, settings);
+    universe.set_perturbation(pbm->pattern.perturbation());
     if (format_read != nullptr) *format_read = Format::pbm;
     return universe;
   }
@@ -71,10 +73,7 @@ void Universe::save(const std::filesystem::path& path, const FileOptions& option
   ranks.on_root([&] {
     in_parallel = check_destination(path, options) == Format::pbm && !settings.compressed &&
                   !detail::has_gzip_extension(path) && !detail::OutputFile::is_stream(path);
-    if (!in_parallel) return;
-    const Pattern world =
-        Pattern().set_rule(rule()).set_topology(topology()).set_generation(generation());
-    warn_of_matrix_losses(world, Format::pbm, settings);
+    if (in_parallel) warn_of_matrix_losses(world_of(*board_), Format::pbm, settings);
   });
   ranks.broadcast(in_parallel);
   if (in_parallel) return write_pbm_file(*board_, path, std::nullopt, settings);

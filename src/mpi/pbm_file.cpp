@@ -10,6 +10,7 @@
 #include "io/files.hpp"
 #include "io/text/tokens.hpp"
 #include "mpi/shared_file.hpp"
+#include "mpi/through_root.hpp"
 #include "platform/output_file.hpp"
 
 namespace tilelife::detail::mpi {
@@ -192,7 +193,10 @@ void write_pbm_file(const SplitBoard& board, const fs::path& path,
                     const FileSettings& settings) {
   const Communicator& ranks = board.ranks();
   const Topology& topology = board.context().topology;
-  const std::string header = format_pbm_header({topology.width(), topology.height(), checkpoint});
+  const auto comment =
+      checkpoint ? std::nullopt : PerturbationComment::of(world_of(board), Format::pbm);
+  const std::string header =
+      format_pbm_header({topology.width(), topology.height(), checkpoint, comment});
   std::optional<OutputFile> output;
   std::string temporary;
   const auto create = [&] {

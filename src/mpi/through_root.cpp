@@ -6,6 +6,7 @@
 
 #include "base/bits.hpp"
 #include "cells/pattern_state.hpp"
+#include "io/perturbation_comment.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
@@ -163,14 +164,28 @@ class RemoteCells final : public CellSet {
 
 }  // namespace
 
+Pattern world_of(const SplitBoard& board) {
+  return Pattern()
+      .set_rule(board.context().rule)
+      .set_topology(board.context().topology)
+      .set_generation(board.generation())
+      .set_perturbation(board.context().perturbation);
+}
+
 Pattern broadcast_world(const Communicator& ranks, const Pattern& pattern) {
   std::string rule = to_string(pattern.rule());
   std::string topology = to_string(pattern.topology());
   std::uint64_t generation = pattern.generation();
+  std::string perturbation = perturbation_fields(pattern.perturbation());
+  ranks.broadcast(perturbation);
   ranks.broadcast(rule);
   ranks.broadcast(topology);
   ranks.broadcast(generation);
-  return Pattern().set_rule(Rule(rule)).set_topology(Topology(topology)).set_generation(generation);
+  return Pattern()
+      .set_rule(Rule(rule))
+      .set_topology(Topology(topology))
+      .set_generation(generation)
+      .set_perturbation(parse_perturbation_fields(perturbation));
 }
 
 void scatter_cells(SplitBoard& board, const Pattern& pattern) {
@@ -194,10 +209,9 @@ void lend_to_root(const SplitBoard& board, FunctionRef<void(const Pattern&)> use
   std::shared_ptr<const RemoteCells> cells;
   board.ranks().together([&] { cells = std::make_shared<RemoteCells>(board, live); });
   const auto borrow = [&] {
-    use(PatternAccess::make({.cells = cells,
-                             .rule = board.context().rule,
-                             .topology = board.context().topology,
-                             .generation = board.generation()}));
+    PatternState whole = PatternAccess::state(world_of(board));
+    whole.cells = cells;
+    use(PatternAccess::make(std::move(whole)));
   };
   const auto dismiss = [&] {
     for (int rank = 1; rank < board.ranks().size(); ++rank) cells->request(rank, {});

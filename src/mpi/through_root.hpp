@@ -6,7 +6,10 @@
 
 namespace tilelife::detail::mpi {
 
-/// The rule, topology and generation of rank 0's pattern, with no cells.
+/// All of the board but its cells. Not collective.
+Pattern world_of(const SplitBoard& board);
+
+/// All that a file holds of rank 0's pattern, but its cells.
 Pattern broadcast_world(const Communicator& ranks, const Pattern& pattern);
 
 /// Places the live cells of rank 0's pattern on a dead board.

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/view_access.hpp"
 #include "engine/engine_table.hpp"
@@ -29,6 +30,7 @@ Universe::Universe(MPI_Comm communicator, const Pattern& pattern, const Options&
     : board_(std::make_unique<SplitBoard>(detail::mpi::Communicator(communicator), pattern, options,
                                           detail::mpi::SplitSettings::of(split))) {
   board_->paint(*detail::PatternAccess::state(pattern).cells);
+  set_perturbation(pattern.perturbation());
 }
 
 Universe::Universe(std::unique_ptr<SplitBoard> board) noexcept : board_(std::move(board)) {}
@@ -38,11 +40,14 @@ Universe::~Universe() = default;
 
 std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>* stop,
                              const Progress& progress) {
+  if (generations != 0) detail::require_masks_given(perturbation());
   return board_->step(generations, stop, progress);
 }
 
 void Universe::set_perturbation(const Perturbation& perturbation) {
-  board_->set_perturbation(perturbation);
+  Perturbation placed;
+  board_->ranks().together([&] { placed = detail::place_masks(perturbation, topology()); });
+  board_->set_perturbation(placed);
 }
 
 Count Universe::population() const { return detail::to_count(board_->population()); }

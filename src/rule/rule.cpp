@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ostream>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -208,5 +209,7 @@ std::string to_string(const Rule& rule) {
   }
   return detail::spell_map_rule(rule);
 }
+
+std::ostream& operator<<(std::ostream& out, const Rule& rule) { return out << to_string(rule); }
 
 }  // namespace tilelife

@@ -1,6 +1,7 @@
 #include "tilelife/topology.hpp"
 
 #include <charconv>
+#include <ostream>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -201,6 +202,10 @@ std::string to_string(const Topology& topology) {
   return fmt::format(":{}{},{}", detail::kGridLetters[static_cast<std::size_t>(boundary)],
                      side(topology.width(), joins.top_and_bottom),
                      side(topology.height(), joins.left_and_right));
+}
+
+std::ostream& operator<<(std::ostream& out, const Topology& topology) {
+  return out << to_string(topology);
 }
 
 }  // namespace tilelife

@@ -1,9 +1,11 @@
 // Runs that are killed, stopped or short of disk, through the real program.
 
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 
 #include <chrono>
 #include <csignal>
+#include <fstream>
 #include <random>
 #include <thread>
 
@@ -70,6 +72,76 @@ TEST(Checkpoints, ARunKilledAtRandomMomentsEndsAsOneLeftAlone) {
     EXPECT_EQ(json_field(result, "generation"), "400");
     EXPECT_EQ(json_field(result, "digest"), reference_digest(input, "400")) << kills << " kills";
   }
+}
+
+TEST(Checkpoints, NeverGetAheadOfTheRows) {
+  for (const std::string name : {"a.csv", "a.csv.gz"}) {
+    const TempDir dir;
+    const std::string command =
+        "cd \"$1\" && \"$0\" run --random 0.4 --rule B34/S34:T16,16 -g 2000 --json --columns "
+        "generation,births,digest --stats ";
+    const std::string resumable = command + name + " --checkpoint run.ckpt --checkpoint-every 150";
+    // A limit on the size of files stands in for a full disk.
+    EXPECT_TRUE(failed_with(run_script("ulimit -f 8; " + resumable, dir / "."), 3, name));
+    EXPECT_NE(run_script(resumable, dir / ".").err.find("resuming"), std::string::npos);
+    run_script(command + "whole.csv", dir / ".");
+    EXPECT_TRUE(run_process({"gzip", "-dcf", dir / name}).out == read_file(dir / "whole.csv"))
+        << name;
+  }
+}
+
+TEST(Checkpoints, NeverGetAheadOfTheSnapshots) {
+  const TempDir dir;
+  const Words command =
+      run_words(kBoilingSoup, {"-g", "30", "--every", "10", "--snapshots", dir / "a.rle", "--stats",
+                               dir / "a.csv", "--columns", "generation,births", "--checkpoint",
+                               dir / "run.ckpt"});
+  std::filesystem::create_directory(dir / "a-000020.rle");
+  EXPECT_EQ(run_process(command).status, 3);
+  std::filesystem::remove(dir / "a-000020.rle");
+  EXPECT_EQ(run_process(command).status, 0);
+  EXPECT_EQ(reference_digest({dir / "a-000020.rle"}, "0"), reference_digest(kBoilingSoup, "20"));
+}
+
+TEST(Checkpoints, ASnapshotThatASignalCutsShortIsWrittenOnResuming) {
+  const TempDir dir;
+  ASSERT_EQ(mkfifo((dir / "a-000001.pgm").c_str(), 0600), 0);
+  const Words soup{"--random", "0.4", "--size", "2048"};
+  const Words command = run_words(soup, {"-g", "2", "--every", "1", "--snapshots", dir / "a.pgm",
+                                         "--checkpoint", dir / "run.ckpt"});
+  Process process(command);
+  // The pipe holds the program within the snapshot until the signal has been sent.
+  std::ifstream pipe(dir / "a-000001.pgm");
+  kill(process.id(), SIGINT);
+  EXPECT_LT(pipe.ignore(1 << 30).gcount(), 2048 * 2048);
+  EXPECT_TRUE(failed_with(process.wait(), 130, "stopped at generation 1"));
+  std::filesystem::remove(dir / "a-000001.pgm");
+  EXPECT_EQ(run_process(command).status, 0);
+  EXPECT_EQ(json_field(run_tilelife({"run", dir / "a-000001.pgm", "-g", "0", "--json"}), "digest"),
+            json_field(run_process(run_words(soup, {"-g", "1", "--engine", "bytes"})), "digest"));
+}
+
+TEST(Outputs, NeverReplaceWhatTheRunNeeds) {
+  const TempDir dir;
+  const std::string board = "x = 3, y = 1, rule = B3/S23:T8,8\n3o!";
+  const std::string input = dir.write("a-000020.rle", board);
+  const std::string mask = dir.write("m-000030.rle", "o!");
+  const auto refuses = [&](const Words& options, std::string_view cause) {
+    EXPECT_TRUE(failed_with(
+        run_process(run_words({input, "-g", "30", "--keep-dead", mask}, options)), 2, cause));
+    EXPECT_EQ(dir.names().size(), 2U);
+  };
+  refuses({"--every", "10", "--snapshots", dir / "a.rle"}, "generation 20");
+  refuses({"--every", "7", "--snapshots", dir / "./m.rle"}, "generation 30");
+  refuses({"--every", "10", "--snapshots", dir / "c.rle", "--checkpoint", dir / "c-000010.rle"},
+          "--checkpoint");
+  refuses({"-o", mask}, "the mask of --keep-dead");
+  refuses({"-o", input, "--checkpoint", dir / "run.ckpt"}, "needs to resume");
+  EXPECT_EQ(read_file(input) + read_file(mask), board + "o!");
+  EXPECT_EQ(run_process(run_words({input}, {"-g", "30", "--every", "7", "--snapshots",
+                                            dir / "a.rle", "-o", input}))
+                .status,
+            0);
 }
 
 TEST(Checkpoints, AQuadtreeIsSavedAsAMacrocellFileThatAnyEngineResumes) {
@@ -168,18 +240,15 @@ TEST(Checkpoints, AFullDiskLeavesTheLastOneWhole) {
   EXPECT_NE(run_script(command + "9", path).err.find("from generation 9"), std::string::npos);
 }
 
-TEST(Checkpoints, FollowALinkAndLetTheResultReplaceTheInput) {
+TEST(Checkpoints, FollowALinkAndNoticeThatTheResultHasReplacedTheInput) {
   const TempDir dir;
   const std::string board = dir.write("board.txt", "000\n111\n000\n");
   std::filesystem::create_symlink("elsewhere", dir / "link");
   ASSERT_EQ(run_tilelife({"run", board, "-g", "2", "--checkpoint", dir / "link"}).status, 0);
-  EXPECT_EQ(
-      run_tilelife({"run", board, "-g", "3", "--checkpoint", dir / "link", "-o", board}).status, 0);
+  const Words longer{"run", board, "-g", "3", "--checkpoint", dir / "link"};
+  dir.write("board.txt", run_tilelife(longer).out);
   EXPECT_EQ(read_file(board), "010\n010\n010\n");
-  EXPECT_TRUE(failed_with(
-      run_tilelife({"run", board, "-g", "3", "--checkpoint", dir / "link", "-o", board}), 2,
-      "replaced its own input"));
-  EXPECT_EQ(read_file(board), "010\n010\n010\n");
+  EXPECT_TRUE(failed_with(run_tilelife(longer), 2, "replaced its own input"));
   EXPECT_TRUE(std::filesystem::is_symlink(dir / "link"));
   EXPECT_NE(read_file(dir / "elsewhere").find(" generation=3 "), std::string::npos);
 }

@@ -67,7 +67,53 @@ TEST(PerturbedRun, IsVerifiedResumedAndKnownByItsPerturbation) {
   EXPECT_EQ(json_field(resumed, "digest"), digest);
 }
 
-TEST(PerturbedRun, AMaskWithNoSizeIsCentredAndHoldsInTheFirstGeneration) {
+TEST(PerturbedRun, GoesOnFromAnyFileThatItWrote) {
+  const TempDir dir;
+  const Words noise{"--update-probability", "0.8", "--noise-seed", "4"};
+  const auto noisy = [&](Words more) {
+    more.insert(more.end(), noise.begin(), noise.end());
+    return run_on_soup(more);
+  };
+  const ProcessResult whole = noisy({"-g", "30", "--engine", "reference"});
+  EXPECT_EQ(json_field(whole, "noise"),
+            R"({"birth_probability":1.0,"survival_probability":1.0,"update_probability":0.8,)"
+            R"("flip_probability":0.0,"noise_seed":4})");
+  noisy({"-g", "11", "-o", dir / "a.pbm", "--checkpoint", dir / "a.ckpt"});
+  run_tilelife({"run", dir / "a.pbm", "-g", "0", "-o", dir / "a.rle"});
+  for (const char* const name : {"a.pbm", "a.ckpt", "a.rle"}) {
+    const ProcessResult rest = run_tilelife({"run", dir / name, "-g", "19", "--json"});
+    EXPECT_EQ(json_field(rest, "digest"), json_field(whole, "digest")) << name;
+    EXPECT_EQ(json_field(rest, "noise"), json_field(whole, "noise")) << name;
+  }
+  const ProcessResult reseeded =
+      run_tilelife({"run", dir / "a.rle", "--json", "--noise-seed", "5"});
+  EXPECT_EQ(json_field(reseeded, "noise_seed"), "5");
+  EXPECT_EQ(json_field(reseeded, "update_probability"), "0.8");
+  EXPECT_EQ(json_field(run_tilelife({"run", dir / "a.rle", "--json", "--no-noise"}), "noise"),
+            "null");
+  EXPECT_TRUE(
+      failed_with(run_tilelife({"run", dir / "a.rle", "--until-periodic"}), 2, "--no-noise"));
+}
+
+TEST(PerturbedRun, IsNotContinuedWithoutItsFixedCellsUnlessTheUserSaysSo) {
+  const TempDir dir;
+  const std::string mask = dir.write("mask.txt", "##.#\n");
+  const std::string file = dir / "a.rle";
+  run_on_soup({"-g", "5", "--keep-alive", mask, "-o", file});
+  EXPECT_TRUE(failed_with(run_tilelife({"run", file, "--stats", dir / "a.csv"}), 2,
+                          "--keep-alive, or free them with --no-fixed-cells"));
+  EXPECT_FALSE(std::filesystem::exists(dir / "a.csv"));
+  EXPECT_TRUE(failed_with(run_tilelife({"render", file, "-o", dir / "a.gif"}), 2, "--keep-alive"));
+  const ProcessResult rest = run_tilelife({"run", file, "-g", "7", "--json", "--keep-alive", mask});
+  EXPECT_EQ(json_field(rest, "digest"),
+            json_field(run_on_soup({"-g", "12", "--keep-alive", mask, "--engine", "reference"}),
+                       "digest"));
+  EXPECT_EQ(json_field(rest, "fixed_cells"), "true");
+  EXPECT_EQ(json_field(run_tilelife({"run", file, "--json", "--no-fixed-cells"}), "fixed_cells"),
+            "false");
+}
+
+TEST(PerturbedRun, AMaskWithNoPositionIsCentredAndHoldsInTheFirstGeneration) {
   const TempDir dir;
   const ProcessResult result =
       run_tilelife({"run", "-", "-g", "0", "--keep-alive", dir.write("a.rle", "x = 1, y = 1\no!")},

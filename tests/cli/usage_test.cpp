@@ -80,7 +80,7 @@ TEST(Run, Summarises) {
           R"(,"rule":"B3/S23","boundary":"dead","engine":"packed","isa":"scalar","threads":1,)"
           R"("seconds":)" +
           json_field(result, "seconds") + R"(,"cell_updates_per_second":)" +
-          json_field(result, "cell_updates_per_second") +
+          json_field(result, "cell_updates_per_second") + R"(,"noise":null,"fixed_cells":false)" +
           ",\"circuit\":\"life\",\"verified\":false}\n");
   EXPECT_NEAR(std::stod(json_field(result, "cell_updates_per_second")) *
                   std::stod(json_field(result, "seconds")),

@@ -83,10 +83,53 @@ TEST(Drawings, TakeTheLiveCharactersFromTheOptions) {
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "visible ASCII", [&] { alive(" "); }));
 }
 
+TEST(Drawings, HaveTheSizeOfTheirRows) {
+  const Pattern board = load_string("00000\n00011\n00000\n00000\n");
+  for (const char* const text : {".....\n...##\n.....\n.....\n", "!Name\n.\n...OO\n.\n.\n\n",
+                                 "     \n   ##\n     \n     \n", ". . . . .\n. . . * *\n.\n.\n"}) {
+    EXPECT_EQ(load_string(text).topology(), Topology()) << text;
+    EXPECT_EQ(load_string(text, FileOptions().set_size(5, 4)), board) << text;
+    EXPECT_EQ(load_string(text, FileOptions().set_boundary(Boundary::dead)), board) << text;
+    EXPECT_EQ(load_string(text).centre_on(Topology(":T9,8")),
+              Pattern(board).centre_on(Topology(":T9,8")))
+        << text;
+    EXPECT_TRUE(fails_with(ErrorKind::bad_input, "5x4 pattern does not fit",
+                           [&] { (void)load_string(text, FileOptions().set_size(4, 4)); }));
+  }
+}
+
+TEST(Drawings, InBlocksMustNotDrawEachCellTwice) {
+  EXPECT_TRUE(refuses("  ██\n    ██\n██████\n", "--alive '█'"));
+  EXPECT_EQ(rows_in("██  ██\n", FileOptions().set_alive("█")), "110011");
+  EXPECT_EQ(rows_in("██\n██\n"), "11/11");
+}
+
+TEST(Tables, AreRefusedWhereBlankFieldsMayBeCells) {
+  EXPECT_TRUE(refuses("1,0,1\n,,\n1,1,1\n", "the row above this one has only blank"));
+  EXPECT_TRUE(refuses("1\t0\t1\n\t\t\n1\t1\t1\n", "only blank fields"));
+  EXPECT_TRUE(refuses("1,1,1\n,,\n", "has no 0"));
+  EXPECT_TRUE(refuses("1,,\n1,,\n", "has no 0"));
+  EXPECT_EQ(load_string(",,\n1,0,,\n1,1,,\n,,\n"), load_string("10\n11\n"));
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "splits the fields", [] {
+    (void)load_string(",x,\n,,x\nx,x,x\n", FileOptions().set_alive("x"));
+  }));
+}
+
+TEST(Rows, OfSeveralBoardsAreNotJoined) {
+  EXPECT_TRUE(refuses("010\n010\n\n000\n111\n", "2 boards of 2 rows"));
+  EXPECT_TRUE(refuses("# 0\n0,1\n1,0\n# 1\n0,0\n0,0\n# 2\n0,0\n0,0\n", "3 boards of 2 rows"));
+  EXPECT_TRUE(refuses(".#.\n.#.\n\n...\n###\n", "2 boards of 2 rows"));
+  EXPECT_EQ(rows_in("010\n\n001\n111\n"), "010/001/111");
+  EXPECT_EQ(rows_in("010\n\n001\n\n111\n\n"), "010/001/111");
+  EXPECT_EQ(rows_in("4 3\n010\n010\n\n001\n111\n"), "010/010/001/111");
+  EXPECT_EQ(rows_in("OO\nOO\n\nOO\nOO\n"), "11/11/00/11/11");
+}
+
 TEST(Rows, OfOnesAloneAreAMatrixIfTheyAreAlike) {
   EXPECT_EQ(rows_in("1 1\n1 1\n"), "11/11");
   EXPECT_NE(warnings_for("1 1\n1 1\n").find("--alive 1"), std::string::npos);
   EXPECT_EQ(warnings_for("11\n11\n") + warnings_for("1 1\n1 0\n") + warnings_for("1,1\n1,1\n"), "");
+  EXPECT_TRUE(refuses("1   1\n1   1\n", "several blanks"));
   EXPECT_EQ(rows_in("#\n1. 1.\n1. 1.\n"), "11/11");
   EXPECT_EQ(load_string("#\n0. 0.\n0. 0.\n").topology(), Topology(":P2,2"));
   std::string large;
@@ -106,6 +149,7 @@ TEST(Rows, MayHaveTheirSizeAbove) {
   EXPECT_EQ(grid_of("2\n4\n.#..\n....\n"), ":P4,2");
   EXPECT_EQ(grid_of("2 5\n ##\n#  #\n"), ":P5,2");
   EXPECT_EQ(grid_of("10\n11\n01\n"), ":P2,3");
+  EXPECT_EQ(grid_of("1100\n1000\n# The end\n"), ":P4,2");
   EXPECT_TRUE(refuses("4\n3\n010\n001\n111\n", "4 by 3, but 3 rows of 3"));
   EXPECT_TRUE(refuses("4 3\n.#.\n..#\n###\n", "4 by 3, but 3 rows of 3"));
 }
@@ -118,6 +162,15 @@ TEST(Coordinates, NeedTheirFormatNamed) {
   }
   EXPECT_EQ(rows_in("3 2\n0 1\n1 0\n1 1\n"), "01/10/11");
   EXPECT_EQ(rows_in("0 1\n1 0\n"), "01/10");
+}
+
+TEST(Coordinates, DoNotTakeASizeForACell) {
+  const FileOptions list = FileOptions().set_format(Format::life106);
+  for (const char* const text : {"10 10\n1 0\n2 1\n", "3 8\n7 0\n2 1\n", "3 3\n3 2\n1 1\n"}) {
+    EXPECT_TRUE(fails_with(ErrorKind::bad_input, "may be a cell or the board's size",
+                           [&] { (void)load_string(text, list); }));
+    EXPECT_EQ(load_string(std::string("#Life 1.06\n") + text).population(), 3U);
+  }
 }
 
 TEST(JsonObjects, GiveTheirOneMatrixAndTheirRule) {

@@ -1,10 +1,12 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include <array>
 #include <string>
 #include <vector>
 
 #include "io/strings.hpp"
+#include "io/text/decoder.hpp"
 #include "support/errors.hpp"
 #include "support/process.hpp"
 
@@ -24,7 +26,7 @@ const std::vector<Sample> kTextGliders{
     {Format::json, "Input: board = [ [false, true, 0.0] , [0,0,1e0], [1,1,1,], ]"},
     {Format::text, "010\n001\n111\n"},
     {Format::text, "# saved by NumPy\n0.0e+00 1.0e+00 0\n\n0\t0\t1 \n1 1 1"},
-    {Format::csv, "0;1;0;\n;;;\nFalse, \"0\", TRUE\n1,1,1,,\n"},
+    {Format::csv, "0;1;0;\nFalse, \"0\", TRUE\n1,1,1,,\n;;;\n"},
     {Format::csv, "sep=;\n0,0;1,0;0,0\n0;0;1,00\n1,0;1,0;1,0\n"},
     {Format::json, "// A glider\n[[0,1,0],[0,0,1],[1,1,1]]"},
     {Format::json, "[[0. 1. 0.]\n [0. 0. 1.]\n [1. 1. 1.]]\n"},
@@ -40,6 +42,11 @@ const std::vector<Sample> kTextGliders{
     {Format::text, "3\n3\n010\n001\n111\n"},
     {Format::text, "3 3\n_@_\n__@\n@@@\n"},
     {Format::json, "{\"name\": \"a [[glider]]\", \"cells\": [[0,1,0],[0,0,1],[1,1,1]]}"},
+    {Format::cells, ".█.\n..█\n███\n"},
+    {Format::cells, "□ ■ □\n□ □ ■\n■ ■ ■\n"},
+    {Format::cells, " █\n  █\n███\n"},
+    {Format::dblife, "! \"main\" (cells 5)\n1k1h@!\n.O\n2.O\n3O\n"},
+    {Format::life105, "#Life 1.05b\n#N\n1 0\n2 1\n0 2\n1 2\n2 2\n"},
     {Format::cells, "  .o.\n  ..o\n  ooo\n"},
     {Format::mc, "[M2] (golly 3.3)\n#R b3/s23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n"},
     {Format::pbm, "P1\n# glider\n3 3\n0100\n01 111\n"},
@@ -60,15 +67,31 @@ std::string with_line_ends(std::string_view text, std::string_view line_end) {
   return changed;
 }
 
+/// The low and the high byte of each character, of which UTF-8 spells each in one byte or three.
+std::vector<std::array<char, 2>> code_points(std::string_view text) {
+  std::vector<std::array<char, 2>> points;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    int point = text[i] & 0xFF;
+    if (point >= 0xE0) {
+      point = (point & 0x0F) << 12 | (text[i + 1] & 0x3F) << 6 | (text[i + 2] & 0x3F);
+      i += 2;
+    }
+    points.push_back({static_cast<char>(point), static_cast<char>(point >> 8)});
+  }
+  return points;
+}
+
 std::string utf16(std::string_view text, bool big_endian) {
   std::string wide = big_endian ? "\xFE\xFF" : "\xFF\xFE";
-  for (const char c : text) wide += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+  for (const auto [low, high] : code_points(text)) {
+    wide += big_endian ? std::string{high, low} : std::string{low, high};
+  }
   return wide;
 }
 
 std::string utf32(std::string_view text) {
   std::string wide = "\xFF\xFE\0\0"s;
-  for (const char c : text) wide += {c, '\0', '\0', '\0'};
+  for (const auto [low, high] : code_points(text)) wide += {low, high, '\0', '\0'};
   return wide;
 }
 
@@ -89,9 +112,9 @@ TEST(Load, ReadsEveryTextFormatHoweverItWasSaved) {
     for (const std::string& bytes :
          {text, "\xEF\xBB\xBF" + text, with_line_ends(text, "\r\n"), with_line_ends(text, "\r"),
           utf16(text, true), utf16(with_line_ends(text, "\r\n"), false), "\n \n" + text + "\n\n",
-          "[CODE]" + text + "[/code]", "```text\n" + text + "\n```\n", gzip(text),
-          utf16(text, false).substr(2), utf16(text, true).substr(2), utf32(text), text + '\x1A',
-          "Glider\n" + text, "P2 and P4 ships, 1970\n\n# A comment\nPlaneur \xC3\xA9lu;;\n" + text,
+          "[CODE]" + text + "[/code]", "```text\n" + text + "\n```\n", gzip(text), utf32(text),
+          text + '\x1A', "Glider\n" + text,
+          "P2 and P4 ships, 1970\n\n# A comment\nPlaneur \xC3\xA9lu;;\n" + text,
           gzip(text.substr(0, 5)) + gzip(text.substr(5))}) {
       SCOPED_TRACE(bytes);
       Format detected = Format::automatic;
@@ -113,7 +136,26 @@ TEST(Load, RefusesBrokenUtf16) {
   }
 }
 
-TEST(Load, SaysWhatItSkippedOrMisses) {
+TEST(Load, DecodesByTheByteOrderMarkAlone) {
+  const std::string text = "voil\u00E0 \u201Cq\u201D ```\r\n";  // The second byte of the a is 0xA0.
+  std::string_view rest = text;
+  detail::Scanner bytes(detail::consuming(rest));
+  EXPECT_EQ(detail::Scanner(detail::decode_text(bytes)).ahead(100), text);
+  EXPECT_TRUE(is_refused(ErrorKind::bad_input, utf16("010\n001\n", false).substr(2), "as UTF-8"));
+}
+
+TEST(Load, RefusesEveryCutOfAnRleFileThatItsHeaderGivesAway) {
+  const std::string text = "x = 3, y = 3\n2o$obo$o";
+  for (std::size_t length = text.find('\n'); length < text.size(); ++length) {
+    EXPECT_THROW((void)load_string(text.substr(0, length)), Error) << length;
+  }
+  EXPECT_EQ(load_string(text).population(), 5U);
+  EXPECT_EQ(load_string(text + '$').population(), 5U);
+  EXPECT_TRUE(is_refused(ErrorKind::bad_input, "x = 3, y = 2\no$2o", "cut short"));
+  EXPECT_EQ(load_string("x = 3, y = 3\no!").population(), 1U);
+}
+
+TEST(Load, SaysWhatItSkipped) {
   const auto warnings = [](std::string_view text) {
     std::string all;
     (void)load_string(
@@ -122,7 +164,6 @@ TEST(Load, SaysWhatItSkippedOrMisses) {
   };
   EXPECT_EQ(warnings("Generation 10\n011\n110\n"), "skipped the title 'Generation 10'");
   EXPECT_EQ(warnings("Glider\n[[0,1]]"), "");
-  EXPECT_NE(warnings("x = 3, y = 3\nbo$2bo").find("cut short"), std::string::npos);
   EXPECT_EQ(warnings("x = 3, y = 3\nbo$2bo$3o"), "");
 }
 
@@ -139,7 +180,8 @@ TEST(Load, ReadsBinaryFormats) {
   const std::string by_row = "'fortran_order': False, 'shape': (1, 3)}";
   for (const std::string& bytes :
        {"P4 3 1#comment\n\xBF"s, "P5 3 1 256\n\1\0\0\0\0\1"s, npy("|b1", by_row, "\1\0\1"s),
-        npy(">i2", by_row, "\0\1\0\0\0\1"s), npy("<f2", by_row, "\0\x3C\0\x80\0\x3C"s),
+        npy("|b1", by_row, "\xFF\0\xFF"s), npy(">i2", by_row, "\0\1\0\0\0\1"s),
+        npy("<f2", by_row, "\0\x3C\0\x80\0\x3C"s),
         npy(">f4", by_row, "\x3F\x80\0\0\0\0\0\0\x3F\x80\0\0"s)}) {
     EXPECT_EQ(load_string(bytes).live_cells(), (Cells{{0, 0}, {2, 0}})) << bytes;
   }
@@ -274,6 +316,16 @@ TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
       {npy("|u1", shape, "\1\2"), "item [0, 1]"},
       {npy("|u1", shape, "\1"), "ends early"},
       {npy("<c8", shape, ""), "'<c8'"},
+      {"\x7F"
+       "ELF\2\1\1\0\0"s,
+       "binary data of an unknown kind"},
+      {"\0\1\0\0\0\1\1\1\1"s, "binary data of an unknown kind"},
+      {"5 5 100\n010\n001\n", "'5 5 100' is neither the board's size nor a row"},
+      {"100\n0 1 0\n0 0 1\n", "'100' is neither"},
+      {"3\n3\n50\n010\n001\n111\n", "'50' is neither"},
+      {"7\n.#.\n..#\n###\n", "'7' is neither"},
+      {"#Life 1.05\n#P 3 3\n1 1\n", "coordinates follow #P"},
+      {"!\n2O\n2O3\n", "line 3, column 4"},
       {"\xFF\xFE[", "mid-character"},
   };
   for (const auto& [bytes, cause] : refusals) {

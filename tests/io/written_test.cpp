@@ -6,6 +6,7 @@
 #include <set>
 
 #include "io/formats.hpp"
+#include "io/pickle.hpp"
 #include "io/strings.hpp"
 #include "support/perturbations.hpp"
 #include "support/temp_dir.hpp"
@@ -38,6 +39,7 @@ TEST(WrittenFiles, OpenWithAllThatTheirFormatHolds) {
       {"board.json", Format::json, matrix},
       {"board.txt", Format::text, matrix},
       {"board.csv", Format::csv, matrix},
+      {"board.spaced", Format::spaced, matrix},
       {"board.pbm", Format::pbm, matrix},
       {"board.pgm", Format::pgm, matrix},
       {"board.npy", Format::npy, matrix},
@@ -55,7 +57,11 @@ TEST(WrittenFiles, OpenWithAllThatTheirFormatHolds) {
   for (const Fixture& fixture : fixtures) {
     SCOPED_TRACE(fixture.name);
     Format found = Format::automatic;
-    const Pattern pattern = load(kWritten / fixture.name, {}, &found);
+    const Pattern pattern =
+        load(kWritten / fixture.name,
+             // Its content alone is that of a text file.
+             FileOptions().set_format(fixture.format == Format::spaced ? Format::spaced : found),
+             &found);
     std::vector<Point> cells = written_cells(fixture.shift);
     if (fixture.name.starts_with("checkpoint")) {  // The glider has moved on.
       for (Point& cell : std::span(cells).first(5)) cell = {cell.x + 1, cell.y + 1};
@@ -90,8 +96,23 @@ TEST(WrittenFiles, APerturbedCheckpointStillResumesItsRun) {
       Perturbation().set_update_probability(0.9).set_noise_seed(7).set_keep_alive(
           Pattern(std::vector<Point>{{35, 4}}));
   const Checkpoint checkpoint(dir.write("a", read_file(kWritten / "perturbed_checkpoint.rle")),
-                              start, {}, perturbation);
+                              Pattern(start).set_perturbation(perturbation));
   EXPECT_EQ(checkpoint.load(), perturbed_future(start, perturbation, 4));
+}
+
+TEST(WrittenFiles, KeepTheirNoiseAndKnowOfTheirFixedCells) {
+  const Pattern mask(std::vector<Point>{{35, 4}});
+  Perturbation perturbation = Perturbation().set_update_probability(0.9).set_noise_seed(7);
+  const Pattern expected =
+      perturbed_future(load(kWritten / "board.rle"), perturbation.set_keep_alive(mask), 4);
+  for (const char* const name : {"perturbed_checkpoint.rle", "perturbed.rle", "perturbed.mc",
+                                 "perturbed.lif", "perturbed.pbm", "perturbed.pgm"}) {
+    Pattern pattern = load(kWritten / name);
+    EXPECT_TRUE(pattern.perturbation().lacks_keep_alive()) << name;
+    EXPECT_EQ(pattern.set_perturbation(pattern.perturbation().set_keep_alive(mask)), expected)
+        << name;
+  }
+  EXPECT_EQ(detail::deserialize(read_file(kWritten / "perturbed.serialized")), expected);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "mpi/teams.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
+#include "support/perturbations.hpp"
 #include "support/temp_dir.hpp"
 
 namespace tilelife::test {
@@ -57,6 +58,24 @@ TEST(SplitFiles, AreByteForByteThoseOfOneProcess) {
       expect_loaded_alike(team, path, options);
     }
   });
+}
+
+TEST(SplitFiles, KeepTheNoiseAndAskForTheMask) {
+  const Pattern mask = Pattern::soup(83, 5, 0.1, 9);
+  const Perturbation noise = Perturbation().set_flip_probability(0.1).set_keep_dead(mask);
+  const Pattern start = soup_on({Boundary::torus, 83, 5}, 3, Rule("B36/S23"));
+  mpi::Universe first(MPI_COMM_WORLD, Pattern(start).set_perturbation(noise));
+  first.step(5);
+  for (const Format format : {Format::pbm, Format::rle}) {
+    const std::string path = shared_path("noisy." + to_string(format));
+    first.save(path);
+    EXPECT_EQ(read_file(path), bytes_saved(perturbed_future(start, noise, 5), {}, format));
+    auto second = mpi::Universe::load(MPI_COMM_WORLD, path);
+    EXPECT_TRUE(fails_with(ErrorKind::bad_input, "keep-dead mask", [&] { second.step(); }));
+    second.set_perturbation(second.perturbation().set_keep_dead(mask));
+    second.step(7);
+    EXPECT_EQ(second.digest(), perturbed_future(start, noise, 12).digest());
+  }
 }
 
 TEST(SplitFiles, MayHaveLongPaths) {

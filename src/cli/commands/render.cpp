@@ -9,6 +9,7 @@
 #include "cli/options/engine_options.hpp"
 #include "cli/options/input.hpp"
 #include "cli/options/output.hpp"
+#include "cli/options/perturbation.hpp"
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 #include "cli/terminal/progress.hpp"
@@ -263,9 +264,13 @@ class Renderer {
 
 ExitStatus run_render(const Arguments& arguments) {
   const PictureOrder order = read_order(arguments);
-  Pattern start = read_input(arguments).pattern;
+  Pattern start = perturbed(read_input(arguments).pattern, arguments);
+  if (order.generations != 0) require_masks(start.perturbation());
   // A soup takes no memory until an engine holds it, so one of any size could be drawn for ever.
-  if (arguments.has("--random")) start = Universe(start, order.engine).snapshot();
+  // The engine also gives the fixed cells their states.
+  if (arguments.has("--random") || start.perturbation().has_fixed_cells()) {
+    start = Universe(start, order.engine).snapshot();
+  }
   Renderer renderer(order, std::move(start));
   renderer.draw();
   if (can_show_status()) {
@@ -294,7 +299,7 @@ Command render_command() {
        {"--fps", "N", "Frames a second, up to 50. Default: 10"}}};
   return {.name = "render",
           .summary = "Draw a pattern as a PNG or an animated GIF",
-          .groups = {own, input_option_group(), engine_option_group()},
+          .groups = {own, input_option_group(), perturbation_option_group(), engine_option_group()},
           .examples = {"tilelife render gun.rle -g 120 -o gun.gif",
                        "tilelife render breeder.mc -g 2^20 -o breeder.png",
                        "tilelife render big.pbm --window 1000,2000,320x200 --cell 4 -o detail.png"},

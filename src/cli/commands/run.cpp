@@ -45,34 +45,34 @@ class Run final : private Simulation {
         generations_(arguments.get("--generations", parse_count)
                          .value_or(until_periodic_ ? kPeriodLimit : 1)),
         options_(read_engine_options(arguments)),
-        perturbation_(read_noise(arguments)),
         checkpoints_(arguments, *this),
         output_(arguments),
         series_(arguments, *this) {
-    checkpoints_.before_saving([this] { series_.flush(); });
+    check_perturbation_options(arguments);
+    checkpoints_.before_saving([this] { series_.sync(); });
   }
 
   ExitStatus operator()(Input input) {
-    perturbation_ = with_fixed_cells(perturbation_, arguments_, input.pattern.topology());
+    input.pattern = perturbed(input.pattern, arguments_);
     // Converting a file needs no engine, so it also works for a board that no engine could hold.
-    if (only_converts() && !output_.would_flood_terminal(input.pattern, input)) {
+    if (only_converts(input.pattern) && !output_.would_flood_terminal(input.pattern, input)) {
       output_.write(input.pattern, input);
       return kSuccess;
     }
     first_ = input.pattern.generation();
     last_ = last_generation(first_, generations_);
+    if (generations_ != 0) require_masks(input.pattern.perturbation());
+    series_.plan(first_, last_);
     const Pattern start = until_periodic_ ? input.pattern : Pattern();
-    if (!checkpoints_.path().empty() && checkpoint_
-                                            .emplace(checkpoints_.path(), input.pattern,
-                                                     common_file_options(arguments_), perturbation_)
-                                            .exists()) {
+    if (!checkpoints_.path().empty() &&
+        checkpoint_.emplace(checkpoints_.path(), input.pattern, common_file_options(arguments_))
+            .exists()) {
       input.pattern = {};  // First, so that two boards are never held.
       input.pattern = checkpoint_->load();
       checkpoints_.resume_from(input.pattern.generation(), last_);
     }
     universe_.emplace(input.pattern, options_);
     input.pattern = {};  // Before the first step, which is when memory peaks.
-    universe_->set_perturbation(perturbation_);
     {
       StopRequest stop;
       try {
@@ -95,17 +95,17 @@ class Run final : private Simulation {
     const std::uint64_t last = generation() + generations;
     if (generations > 1 && !step(generations - 1, stop, progress)) return false;
     if (generation() + 1 != last) return true;
-    const Pattern before = universe_->snapshot();
-    const std::uint64_t had = population().low();
-    const bool goes_on = step(1, stop, progress);
+    std::array<std::uint64_t, 2> births{};
+    std::array<std::uint64_t, 2> deaths{};
+    const Series series{.rows = 2, .births = births.data(), .deaths = deaths.data()};
+    // A verified step is not the universe's own, so a copy does the counting.
+    verifies_ ? universe_->copy().record(1, 1, series, stop)
+              : universe_->record(1, 1, series, stop);
+    const bool goes_on = !verifies_ || step(1, stop, progress);
     if (generation() == last) {
-      const Count distance = universe_->distance(before);
-      if (distance > std::uint64_t{1} << 62)
-        throw Error(ErrorKind::limit, "there are too many births and deaths to count");
-      const std::uint64_t changed = distance.low();
-      const std::uint64_t births = (changed + population().low() - had) / 2;
-      changes_ = {births, changed - births};
+      changes_ = {births[1], deaths[1]};
       changes_at_ = last;
+      progress(last);
     }
     return goes_on;
   }
@@ -131,9 +131,10 @@ class Run final : private Simulation {
   }
   void save_checkpoint() const override { checkpoint_->save(universe_->snapshot()); }
 
-  [[nodiscard]] bool only_converts() const {
+  [[nodiscard]] bool only_converts(const Pattern& input) const {
     const auto given = [&](const char* name) { return arguments_.has(name); };
-    return generations_ == 0 && !until_periodic_ && !series_.wanted() && perturbation_.empty() &&
+    return generations_ == 0 && !until_periodic_ && !series_.wanted() &&
+           (!input.perturbation().has_noise() || input.topology().is_bounded()) &&
            !arguments_.has("--keep-dead") && !arguments_.has("--keep-alive") &&
            std::ranges::none_of(
                std::array{"--checkpoint", "--json", "--engine", "--isa", "--random"}, given);
@@ -217,7 +218,6 @@ class Run final : private Simulation {
   bool verifies_;
   std::uint64_t generations_;
   Options options_;
-  Perturbation perturbation_;
   CheckpointSaver checkpoints_;
   Output output_;
   TimeSeries series_;
@@ -242,7 +242,7 @@ Command run_command() {
       "Options",
       {{"-g,--generations", "N", "How far to go: 1000, 1e6, 2^30. Default: 1; 0 only converts"},
        {"-o,--output", "FILE", "Write the board here, in the format of the extension"},
-       {"--to", "F", "json, text, csv, pbm, pgm, npy, rle, cells, life105, life106 or mc"},
+       {"--to", "F", "json, text, spaced, csv, pbm, pgm, npy, rle, cells, life105, life106 or mc"},
        {"--until-periodic", "", "Stop once the board repeats; -g is the limit, by default 1e6"},
        {"--verify", "", "Check the run against the reference engine as it goes, at its speed"},
        {"--json", "", "Print a summary instead of the board"}}};

@@ -33,14 +33,14 @@ SeedRange parse_seeds(std::string_view text) {
   return seeds;
 }
 
-std::string soup_row(const SoupEnd& end, bool on_plane) {
-  const std::optional<Cycle>& cycle = end.cycle;
-  const std::string population = to_string(end.population);
-  std::string row =
-      !cycle ? fmt::format("{},,,{},,,limit", end.seed, population)
-             : fmt::format("{},{},{},{},{},{},periodic", end.seed, cycle->from, cycle->period,
-                           population, cycle->displacement.x, cycle->displacement.y);
-  if (on_plane) row += end.settled_from ? fmt::format(",{}", *end.settled_from) : ",";
+CsvFile::Fields soup_row(const SoupEnd& end, bool on_plane) {
+  const Cycle cycle = end.cycle.value_or(Cycle{});
+  const auto if_periodic = [&](auto number) { return end.cycle ? std::to_string(number) : ""; };
+  CsvFile::Fields row{std::to_string(end.seed),          if_periodic(cycle.from),
+                      if_periodic(cycle.period),         to_string(end.population),
+                      if_periodic(cycle.displacement.x), if_periodic(cycle.displacement.y),
+                      end.cycle ? "periodic" : "limit"};
+  if (on_plane) row.push_back(end.settled_from ? std::to_string(*end.settled_from) : "");
   return row;
 }
 
@@ -62,8 +62,9 @@ ExitStatus run_soups(const Arguments& arguments) {
   if (wants_json && path == "-") refuse("--json and --csv - both want standard output");
   std::optional<CsvFile> csv;
   if (path) {
-    csv.emplace(*path, fmt::format("seed,periodic_from,period,population,dx,dy,status{}",
-                                   on_plane ? ",settled_from" : ""));
+    CsvFile::Fields header{"seed", "periodic_from", "period", "population", "dx", "dy", "status"};
+    if (on_plane) header.emplace_back("settled_from");
+    csv.emplace(*path, header);
   }
 
   SoupTally tally(most, on_plane, wants_census);
@@ -78,6 +79,7 @@ ExitStatus run_soups(const Arguments& arguments) {
       progress.show(tally.soups());
     };
     settle_soups(make, seeds.first, seeds.last, most, wants_census, handle, options, stop.flag());
+    if (csv) csv->sync();
   }
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
 

@@ -7,6 +7,7 @@
 #include "cli/options/command.hpp"
 #include "cli/options/engine_options.hpp"
 #include "cli/options/input.hpp"
+#include "cli/options/perturbation.hpp"
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 #include "platform/program/screen.hpp"
@@ -227,7 +228,8 @@ ExitStatus run_watch(const Arguments& arguments) {
                           .braille = !arguments.has("--blocks"),
                           .threads = options.threads()};
   Screen::require_terminal();
-  Universe universe(read_input(arguments).pattern, options);
+  Universe universe(perturbed(read_input(arguments).pattern, arguments), options);
+  require_masks(universe.perturbation());
   if (generations) settings.last_generation = last_generation(universe.generation(), *generations);
   Player(universe, settings).play();
   return kSuccess;
@@ -243,7 +245,7 @@ Command watch_command() {
                          {"--blocks", "", "Draw with blocks alone, for a font without Braille"}}};
   return {.name = "watch",
           .summary = "Play a pattern in the terminal; press ? for the keys",
-          .groups = {own, input_option_group(), engine_option_group()},
+          .groups = {own, input_option_group(), perturbation_option_group(), engine_option_group()},
           .examples = {"tilelife watch acorn.rle",
                        "tilelife watch --random 0.35 --size 160x88 --boundary torus --speed 30"},
           .run = run_watch};

@@ -36,7 +36,8 @@ mpi::Universe load_universe(const Arguments& arguments, Input& input) {
       path == "-" ? mpi::Universe::load(MPI_COMM_WORLD, std::cin, file.set_name("standard input"),
                                         options, split, &input.format)
                   : mpi::Universe::load(MPI_COMM_WORLD, *path, file, options, split, &input.format);
-  input.only_cells = is_matrix(input.format) && universe.generation() == 0;
+  input.only_cells =
+      is_matrix(input.format) && universe.generation() == 0 && universe.perturbation().empty();
   return universe;
 }
 
@@ -120,7 +121,7 @@ ExitStatus run_on_ranks(const Arguments& arguments) {
   if (until_periodic && arguments.has("--checkpoint")) {
     refuse("--until-periodic cannot be resumed under MPI; leave out --checkpoint");
   }
-  Perturbation perturbation = read_noise(arguments);
+  check_perturbation_options(arguments);
   SplitSimulation simulation;
   CheckpointSaver checkpoints(arguments, simulation);
   std::optional<Output> output;
@@ -129,13 +130,14 @@ ExitStatus run_on_ranks(const Arguments& arguments) {
   if (series.has_changes()) {
     refuse("ranks do not count births and deaths; use tilelife run, or leave out those columns");
   }
-  checkpoints.before_saving([&] { series.flush(); });
+  checkpoints.before_saving([&] { series.sync(); });
 
   Input input;
   mpi::Universe& universe = simulation.universe.emplace(load_universe(arguments, input));
-  mpi::fail_together(MPI_COMM_WORLD, [&] {
-    perturbation = with_fixed_cells(perturbation, arguments, universe.topology());
-  });
+  Perturbation perturbation;
+  mpi::fail_together(MPI_COMM_WORLD,
+                     [&] { perturbation = read_perturbation(arguments, universe.perturbation()); });
+  if (generations != 0) require_masks(perturbation);
   universe.set_perturbation(perturbation);
   const std::uint64_t first = universe.generation();
   const std::uint64_t last = last_generation(first, generations);

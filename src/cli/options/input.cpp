@@ -105,8 +105,8 @@ Input read_file(const std::string& path, const Arguments& arguments) {
   Input input;
   input.pattern = path == "-" ? load(std::cin, options.set_name("standard input"), &input.format)
                               : load(path, options, &input.format);
-  // The only matrix with a generation is a checkpoint.
-  input.only_cells = is_matrix(input.format) && input.pattern.generation() == 0;
+  input.only_cells = is_matrix(input.format) && input.pattern.generation() == 0 &&
+                     input.pattern.perturbation().empty();
   return input;
 }
 

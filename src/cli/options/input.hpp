@@ -6,6 +6,7 @@
 
 #include "cli/options/command.hpp"
 #include "tilelife/io.hpp"
+#include "tilelife/perturbation.hpp"
 
 namespace tilelife::cli {
 

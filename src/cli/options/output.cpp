@@ -8,6 +8,20 @@
 #include "platform/program/terminal.hpp"
 
 namespace tilelife::cli {
+namespace {
+
+/// The result may replace the input, but not what the same command would need again.
+void require_spares_inputs(const std::string& path, const Arguments& arguments) {
+  for (const char* const mask : {"--keep-dead", "--keep-alive"}) {
+    if (!arguments.has(mask) || !is_same_file(path, *arguments.text(mask))) continue;
+    refuse("-o would replace the mask of {}; name another file", mask);
+  }
+  if (arguments.has("--checkpoint") && is_the_input(path, arguments)) {
+    refuse("-o would replace the input, which the checkpoint needs to resume; name another file");
+  }
+}
+
+}  // namespace
 
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   namespace fs = std::filesystem;
@@ -39,6 +53,7 @@ Output::Output(const Arguments& arguments)
       options_(common_file_options(arguments)) {
   if (path_ == "-" && arguments.has("--json")) refuse("--json and -o - both want standard output");
   if (path_ == "-") path_.reset();
+  if (path_) require_spares_inputs(*path_, arguments);
   FileOptions trial = FileOptions().set_format(format_);
   if (!path_) {
     std::ostringstream discarded;

@@ -1,5 +1,7 @@
 #include "cli/options/perturbation.hpp"
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,58 +24,93 @@ double parse_probability(std::string_view text) {
   }
 }
 
+struct Probability {
+  const char* name;
+  Perturbation& (Perturbation::*set)(double);
+  double without_noise;
+};
+
+constexpr std::array<Probability, 4> kProbabilities{{
+    {"--birth-probability", &Perturbation::set_birth_probability, 1},
+    {"--survival-probability", &Perturbation::set_survival_probability, 1},
+    {"--update-probability", &Perturbation::set_update_probability, 1},
+    {"--flip-probability", &Perturbation::set_flip_probability, 0},
+}};
+
+Perturbation with_noise_options(Perturbation noise, const Arguments& arguments) {
+  const bool drops_own = arguments.has("--no-noise");
+  for (const auto& [name, set, without_noise] : kProbabilities) {
+    const std::optional<double> given = arguments.get(name, parse_probability);
+    if (given || drops_own) (noise.*set)(given.value_or(without_noise));
+  }
+  const std::uint64_t own_seed = drops_own ? 0 : noise.noise_seed();
+  return noise.set_noise_seed(arguments.get("--noise-seed", parse_count).value_or(own_seed));
+}
+
+[[noreturn]] void refuse_period_under_noise(std::string_view advice) {
+  refuse(
+      "--until-periodic cannot be used with noise, under which a board that repeats once need not "
+      "repeat again{}",
+      advice);
+}
+
 }  // namespace
 
 OptionGroup perturbation_option_group() {
-  return {"Noise and fixed cells, on a bounded board",
-          {{"--birth-probability", "P", "The chance that a birth happens"},
-           {"--survival-probability", "P", "The chance that a survival happens"},
-           {"--update-probability", "P", "The chance that a cell takes its new state"},
-           {"--flip-probability", "P", "The chance that a cell is then inverted"},
-           {"--noise-seed", "S", "The seed of the noise, apart from --seed. Default: 0"},
-           {"--keep-dead", "FILE", "The live cells of this file mark cells that stay dead"},
-           {"--keep-alive", "FILE", "The live cells of this file mark cells that stay alive"}}};
+  return {
+      "Noise and fixed cells, on a bounded board",
+      {{"--birth-probability", "P", "The chance that a birth happens"},
+       {"--survival-probability", "P", "The chance that a survival happens"},
+       {"--update-probability", "P", "The chance that a cell takes its new state"},
+       {"--flip-probability", "P", "The chance that a cell is then inverted"},
+       {"--noise-seed", "S", "The seed of the noise, apart from --seed. Default: the file's, or 0"},
+       {"--no-noise", "", "Drop the noise that the file holds"},
+       {"--keep-dead", "FILE", "The live cells of this file mark cells that stay dead"},
+       {"--keep-alive", "FILE", "The live cells of this file mark cells that stay alive"},
+       {"--no-fixed-cells", "", "Free the cells that were fixed in the run that wrote the file"}}};
 }
 
-Perturbation read_noise(const Arguments& arguments) {
-  bool has_probability = false;
-  const auto probability = [&](const char* name, double otherwise) {
-    has_probability |= arguments.has(name);
-    return arguments.get(name, parse_probability).value_or(otherwise);
-  };
-  Perturbation noise;
-  noise.set_birth_probability(probability("--birth-probability", 1))
-      .set_survival_probability(probability("--survival-probability", 1))
-      .set_update_probability(probability("--update-probability", 1))
-      .set_flip_probability(probability("--flip-probability", 0))
-      .set_noise_seed(arguments.get("--noise-seed", parse_count).value_or(0));
-  if (arguments.has("--noise-seed") && !has_probability) {
-    refuse("--noise-seed needs a probability, such as --update-probability");
-  }
+void check_perturbation_options(const Arguments& arguments) {
   const bool seeks_period = arguments.has("--until-periodic");
-  if (seeks_period && noise.has_noise()) {
-    refuse(
-        "--until-periodic cannot be used with noise, under which a board that repeats once need "
-        "not repeat again");
-  }
+  if (with_noise_options({}, arguments).has_noise() && seeks_period) refuse_period_under_noise("");
   for (const char* const name : {"--keep-dead", "--keep-alive"}) {
     if (arguments.text(name) == "-") refuse("{} needs the name of a file", name);
     if (seeks_period && arguments.has(name)) {
       refuse("--until-periodic cannot be used with {}: the search replays the rule alone", name);
     }
   }
-  return noise;
 }
 
-Perturbation with_fixed_cells(Perturbation noise, const Arguments& arguments,
-                              const Topology& board) {
+Perturbation read_perturbation(const Arguments& arguments, const Perturbation& own) {
+  check_perturbation_options(arguments);
+  Perturbation result = with_noise_options(own, arguments);
+  const auto is_given = [&](const Probability& option) { return arguments.has(option.name); };
+  if (arguments.has("--noise-seed") && !result.has_noise() &&
+      std::ranges::none_of(kProbabilities, is_given)) {
+    refuse("--noise-seed needs a probability, such as --update-probability");
+  }
+  if (result.has_noise() && arguments.has("--until-periodic")) {
+    refuse_period_under_noise("; --no-noise drops the noise that the file holds");
+  }
+  if (arguments.has("--no-fixed-cells")) result.set_keep_dead({}).set_keep_alive({});
   const auto load_mask = [&](const std::string& path) {
-    if (!board.is_bounded()) refuse("fixed cells need a bounded board; give the board a size");
-    Pattern mask = load(path, common_file_options(arguments));
-    return mask.topology().is_bounded() ? mask : mask.centre_on(board);
+    return load(path, common_file_options(arguments));
   };
-  return noise.set_keep_dead(arguments.get("--keep-dead", load_mask).value_or(Pattern()))
-      .set_keep_alive(arguments.get("--keep-alive", load_mask).value_or(Pattern()));
+  if (const auto mask = arguments.get("--keep-dead", load_mask)) result.set_keep_dead(*mask);
+  if (const auto mask = arguments.get("--keep-alive", load_mask)) result.set_keep_alive(*mask);
+  return result;
+}
+
+Pattern perturbed(Pattern input, const Arguments& arguments) {
+  return input.set_perturbation(read_perturbation(arguments, input.perturbation()));
+}
+
+void require_masks(const Perturbation& perturbation) {
+  if (!perturbation.lacks_keep_dead() && !perturbation.lacks_keep_alive()) return;
+  refuse(
+      "the input comes from a run with fixed cells, which a file does not hold; give their mask "
+      "again with {}, or free them with --no-fixed-cells",
+      perturbation.lacks_keep_dead() ? "--keep-dead" : "--keep-alive");
 }
 
 }  // namespace tilelife::cli

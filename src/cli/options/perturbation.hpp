@@ -4,17 +4,22 @@
 
 #include "cli/options/command.hpp"
 #include "tilelife/perturbation.hpp"
-#include "tilelife/topology.hpp"
 
 namespace tilelife::cli {
 
 OptionGroup perturbation_option_group();
 
-/// The noise, which can be checked before any input is read.
-Perturbation read_noise(const Arguments& arguments);
+/// Checks what can be checked before any input is read.
+void check_perturbation_options(const Arguments& arguments);
 
-/// `noise` with the fixed cells. A mask that has no size of its own is centred on the board.
-Perturbation with_fixed_cells(Perturbation noise, const Arguments& arguments,
-                              const Topology& board);
+/// `own`, which the input came with, as the options amend it. Each replaces only its own value.
+Perturbation read_perturbation(const Arguments& arguments, const Perturbation& own);
+
+/// The input under that perturbation.
+Pattern perturbed(Pattern input, const Arguments& arguments);
+
+/// For a command that will step, before it changes any file.
+/// Errors: bad_input, naming the options that help, if the perturbation lacks a mask.
+void require_masks(const Perturbation& perturbation);
 
 }  // namespace tilelife::cli

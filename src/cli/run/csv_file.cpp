@@ -1,12 +1,15 @@
 #include "cli/run/csv_file.hpp"
 
+#include <zlib.h>
+
 #include <array>
-#include <cerrno>
 #include <charconv>
 #include <filesystem>
+#include <memory>
 #include <system_error>
 #include <utility>
 
+#include "base/csv.hpp"
 #include "cli/options/output.hpp"
 #include "cli/terminal/console.hpp"
 #include "platform/output_file.hpp"
@@ -22,37 +25,48 @@ std::string whole_line(gzFile file) {
   return text.ends_with('\n') ? text : "";
 }
 
-[[noreturn]] void fail_to_write(const std::string& path, int error) {
-  throw Error(ErrorKind::write_failed, fmt::format("{}: cannot write: {}", escape_name(path),
-                                                   std::generic_category().message(error)));
-}
-
 }  // namespace
 
-CsvFile::CsvFile(std::string path, std::string_view header)
-    : path_(std::move(path)), header_(std::string(header) + '\n') {
+CsvFile::CsvFile(std::string path, const Fields& header)
+    : path_(std::move(path)), header_(detail::csv_line(header)) {
   if (path_ != "-") require_writable(path_);
   // Opened a second time, it would have a position of its own, and the two would overwrite.
   if (!is_compressed() && is_same_file(path_, "/dev/stdout")) path_ = '-';
   if (path_ != "-" && !detail::OutputFile::is_stream(path_)) lock_.emplace(path_, warn);
 }
 
-bool CsvFile::is_compressed() const { return path_.ends_with(".gz") || path_.ends_with(".GZ"); }
-
-void CsvFile::open(const std::string& path, std::string mode) {
-  if (!is_compressed()) mode += 'T';  // zlib then passes the bytes on as they are.
-  file_.reset(gzopen(path.c_str(), mode.c_str()));
-  if (!file_) fail_to_write(path_, errno);
-}
-
-void CsvFile::put(const std::string& text, int flush) {
-  if (gzputs(file_.get(), text.c_str()) < 0 || gzflush(file_.get(), flush) != Z_OK) {
-    fail_to_write(path_, errno);
+CsvFile::~CsvFile() {
+  try {
+    if (!failure_) sync();
+  } catch (const std::exception& error) {
+    report(error.what());
   }
 }
 
+bool CsvFile::is_compressed() const { return path_.ends_with(".gz") || path_.ends_with(".GZ"); }
+
+void CsvFile::writing(detail::FunctionRef<void()> action) {
+  if (!failure_) {
+    try {
+      return action();
+    } catch (const Error& error) {
+      const std::string name = is_printed() ? "" : escape_name(path_) + ": ";
+      failure_ = std::make_exception_ptr(Error(error.kind(), name + error.what()));
+    }
+  }
+  std::rethrow_exception(failure_);
+}
+
+void CsvFile::put(std::string_view text) {
+  if (!is_compressed()) return file_->write(text);
+  if (!gzip_) gzip_.emplace([this](std::string_view bytes) { file_->write(bytes); });
+  gzip_->write(text);
+}
+
 std::optional<std::uint64_t> CsvFile::keep_rows_before(std::uint64_t first) {
-  const Stream old(lock_ ? gzopen(path_.c_str(), "r") : nullptr, gzclose);
+  // It reads plain files too.
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> old(lock_ ? gzopen(path_.c_str(), "r") : nullptr,
+                                                       gzclose);
   const std::string old_header = old ? whole_line(old.get()) : "";
   if (old_header != header_) {
     if (!old_header.starts_with(header_.substr(0, header_.find_first_of(",\n"))))
@@ -61,37 +75,47 @@ std::optional<std::uint64_t> CsvFile::keep_rows_before(std::uint64_t first) {
            escape_name(path_), escape_name(old_header.substr(0, old_header.size() - 1)));
   }
   // A plain file is cut to length. Compressed rows are copied, and then replace the old file.
-  if (is_compressed()) open(lock_->beside(".new"), "w");
-  std::uintmax_t kept = 0;
   std::optional<std::uint64_t> last_kept;
-  std::string line = std::exchange(header_, {});
-  for (std::uint64_t key = 0; !line.empty() && key < first;) {
-    if (file_) put(line, Z_NO_FLUSH);
-    if (kept != 0) last_kept = key;
-    kept += line.size();
-    line = whole_line(old.get());
-    key = first;
-    std::from_chars(line.data(), line.data() + line.size(), key);
-  }
-  std::error_code error;
-  if (file_) {
-    put({}, Z_SYNC_FLUSH);
-    std::filesystem::rename(lock_->beside(".new"), lock_->target(), error);
-  } else {
-    std::filesystem::resize_file(path_, kept, error);
-  }
-  if (error) fail_to_write(path_, error.value());
+  writing([&] {
+    if (is_compressed()) file_.emplace(lock_->beside(".new"), GrowingFile::Start::empty);
+    std::uintmax_t kept = 0;
+    std::string line = std::exchange(header_, {});
+    for (std::uint64_t key = 0; !line.empty() && key < first;) {
+      if (file_) put(line);
+      if (kept != 0) last_kept = key;
+      kept += line.size();
+      line = whole_line(old.get());
+      key = first;
+      std::from_chars(line.data(), line.data() + line.size(), key);
+    }
+    std::error_code error;
+    if (file_) {
+      complete();
+      std::filesystem::rename(lock_->beside(".new"), lock_->target(), error);
+    } else {
+      std::filesystem::resize_file(path_, kept, error);
+    }
+    if (error) detail::fail_system(ErrorKind::write_failed, "write", error.value());
+  });
   return last_kept;
 }
 
-void CsvFile::add_row(const std::string& row) {
-  held_rows_.append(row).push_back('\n');
-  flush();
+void CsvFile::add_row(const Fields& row) {
+  held_rows_ += detail::csv_line(row);
+  writing([&] { flush(); });
 }
 
-void CsvFile::add_row_soon(const std::string& row) {
-  held_rows_.append(row).push_back('\n');
-  if (std::chrono::steady_clock::now() - flushed_ >= std::chrono::milliseconds(20)) flush();
+void CsvFile::add_row_soon(const Fields& row) {
+  held_rows_ += detail::csv_line(row);
+  if (std::chrono::steady_clock::now() - flushed_ < std::chrono::milliseconds(20)) return;
+  writing([&] { flush(); });
+}
+
+void CsvFile::sync() {
+  writing([&] {
+    flush();
+    complete();
+  });
 }
 
 void CsvFile::flush() {
@@ -99,10 +123,20 @@ void CsvFile::flush() {
   flushed_ = std::chrono::steady_clock::now();
   const bool starts = !header_.empty();
   const std::string text = std::exchange(header_, {}) + std::exchange(held_rows_, {});
-  if (path_ == "-") return print(text);
+  if (is_printed()) return print(text);
   // Truncating /dev/stderr would lose what `2>>` appends to.
-  if (!file_) open(path_, starts && lock_ ? "w" : "a");
-  put(text, Z_SYNC_FLUSH);
+  if (!file_)
+    file_.emplace(path_,
+                  starts && lock_ ? GrowingFile::Start::empty : GrowingFile::Start::as_it_is);
+  put(text);
+  if (gzip_) gzip_->flush();
+}
+
+// Later rows start another gzip member, which readers join to this one.
+void CsvFile::complete() {
+  if (gzip_) gzip_->finish();
+  gzip_.reset();
+  if (file_) file_->sync();
 }
 
 }  // namespace tilelife::cli

@@ -1,15 +1,17 @@
 #pragma once
 
-#include <zlib.h>
-
 #include <chrono>
 #include <cstdint>
-#include <memory>
+#include <exception>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/function_ref.hpp"
+#include "platform/gzip_writer.hpp"
 #include "platform/program/file_lock.hpp"
+#include "platform/program/growing_file.hpp"
 
 namespace tilelife::cli {
 
@@ -17,11 +19,17 @@ namespace tilelife::cli {
 /// run that is stopped leaves its rows. The path `-` is standard output, and one that ends in `.gz`
 /// is compressed.
 ///
-/// Errors, throughout: write_failed.
+/// Errors, throughout: write_failed. Once a write has failed, so does every later one, because rows
+/// are missing.
 class CsvFile {
  public:
+  using Fields = std::vector<std::string>;
+
   /// Checks the path and locks it. An old file stays as it is until the first row.
-  CsvFile(std::string path, std::string_view header);
+  CsvFile(std::string path, const Fields& header);
+  CsvFile(const CsvFile&) = delete;
+  CsvFile& operator=(const CsvFile&) = delete;
+  ~CsvFile();
 
   [[nodiscard]] bool is_printed() const noexcept { return path_ == "-"; }
 
@@ -29,26 +37,30 @@ class CsvFile {
   /// and returns that field of the last one. Errors: bad_input if the file has other columns.
   std::optional<std::uint64_t> keep_rows_before(std::uint64_t first);
 
-  void add_row(const std::string& row);
+  void add_row(const Fields& row);
 
   /// For rows that may come faster than a system call: it holds them back for up to 20 ms, or else
-  /// until the next row or flush().
-  void add_row_soon(const std::string& row);
-  void flush();
+  /// until the next row or sync().
+  void add_row_soon(const Fields& row);
+
+  /// Returns once the file is complete up to here, and on the disk.
+  void sync();
 
  private:
-  using Stream = std::unique_ptr<gzFile_s, int (*)(gzFile)>;
-
   [[nodiscard]] bool is_compressed() const;
-  void open(const std::string& path, std::string mode);
-  void put(const std::string& text, int flush);
+  void writing(detail::FunctionRef<void()> action);
+  void put(std::string_view text);
+  void flush();
+  void complete();
 
   std::string path_;
   std::string header_;  // Empty once it is in the file.
   std::string held_rows_;
   std::chrono::steady_clock::time_point flushed_;
   std::optional<FileLock> lock_;  // None for a stream.
-  Stream file_{nullptr, gzclose};
+  std::optional<GrowingFile> file_;
+  std::optional<detail::GzipWriter> gzip_;  // For the rows since the last sync().
+  std::exception_ptr failure_;
 };
 
 }  // namespace tilelife::cli

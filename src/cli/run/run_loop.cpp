@@ -65,6 +65,8 @@ double advance_to(std::uint64_t last, Simulation& simulation, const std::vector<
       return stepping.count();
     }
     schedule.act(simulation);
+    // A signal may have cut an action short, which a resumed run then does again.
+    if (simulation.on_any_rank(stop_signal() != 0)) return stepping.count();
   }
 }
 

@@ -67,6 +67,16 @@ JsonObject common_summary(const AnyUniverse& universe, double seconds, std::opti
                         .add("threads", universe.threads())
                         .add("seconds", seconds)
                         .add("cell_updates_per_second", rate);
+  const Perturbation perturbation = universe.perturbation();
+  json.add_if(perturbation.has_noise(), "noise",
+              JsonObject()
+                  .add("birth_probability", perturbation.birth_probability())
+                  .add("survival_probability", perturbation.survival_probability())
+                  .add("update_probability", perturbation.update_probability())
+                  .add("flip_probability", perturbation.flip_probability())
+                  .add("noise_seed", perturbation.noise_seed()))
+      .add("fixed_cells", perturbation.has_fixed_cells() || perturbation.lacks_keep_dead() ||
+                              perturbation.lacks_keep_alive());
   if (const std::string device = universe.device(); !device.empty()) json.add("device", device);
   return json;
 }

@@ -40,14 +40,14 @@ bool StatsColumns::has_changes() const noexcept {
                              [](Column column) { return column == kBirths || column == kDeaths; });
 }
 
-std::string StatsColumns::header() const {
-  std::string text;
-  for (const Column column : columns_) text.append(kColumnNames[column]).push_back(',');
-  text.pop_back();
-  return text;
+std::vector<std::string> StatsColumns::header() const {
+  std::vector<std::string> names(columns_.size());
+  std::ranges::transform(columns_, names.begin(),
+                         [](Column column) { return kColumnNames[column]; });
+  return names;
 }
 
-std::string StatsColumns::row(const Simulation& simulation, bool is_first) const {
+std::vector<std::string> StatsColumns::row(const Simulation& simulation, bool is_first) const {
   const std::optional<Changes> changes = is_first ? Changes{} : simulation.last_changes();
   const bool has_bounds = std::ranges::any_of(
       columns_, [](Column column) { return kX <= column && column <= kHeight; });
@@ -65,10 +65,9 @@ std::string StatsColumns::row(const Simulation& simulation, bool is_first) const
       default: return fmt::format("{:016x}", simulation.digest());
     }
   };
-  std::string text;
-  for (const Column column : columns_) text.append(field(column)).push_back(',');
-  text.pop_back();
-  return text;
+  std::vector<std::string> fields(columns_.size());
+  std::ranges::transform(columns_, fields.begin(), field);
+  return fields;
 }
 
 }  // namespace tilelife::cli

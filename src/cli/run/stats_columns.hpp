@@ -16,8 +16,8 @@ class StatsColumns {
   /// Errors: bad_input for a name that is unknown or repeated.
   explicit StatsColumns(std::string_view names);
 
-  [[nodiscard]] std::string header() const;
-  [[nodiscard]] std::string row(const Simulation& simulation, bool is_first) const;
+  [[nodiscard]] std::vector<std::string> header() const;
+  [[nodiscard]] std::vector<std::string> row(const Simulation& simulation, bool is_first) const;
 
   [[nodiscard]] bool starts_with_generation() const noexcept { return columns_[0] == kGeneration; }
   [[nodiscard]] bool has_changes() const noexcept;

@@ -1,6 +1,7 @@
 #include "cli/run/time_series.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "cli/options/input.hpp"
@@ -11,6 +12,8 @@ namespace tilelife::cli {
 namespace {
 
 constexpr std::string_view kGenerationField = "{generation}";
+constexpr std::array kFileOptions{"FILE",     "--keep-dead",  "--keep-alive",
+                                  "--output", "--checkpoint", "--stats"};
 
 /// Puts the field before the extension, unless the user has placed it: `a.rle.gz` is `a-{}.rle.gz`.
 std::string with_generation_field(std::string path) {
@@ -45,7 +48,8 @@ OptionGroup time_series_option_group() {
 }
 
 TimeSeries::TimeSeries(const Arguments& arguments, const Simulation& simulation)
-    : simulation_(simulation),
+    : arguments_(arguments),
+      simulation_(simulation),
       every_(arguments.get("--every", parse_positive_count).value_or(1)),
       columns_(arguments.text("--columns").value_or(std::string(StatsColumns::kDefault))),
       has_stats_(arguments.has("--stats")),
@@ -53,6 +57,9 @@ TimeSeries::TimeSeries(const Arguments& arguments, const Simulation& simulation)
   if (const std::optional<std::string> path = arguments.text("--snapshots")) {
     if (!arguments.has("--every")) refuse("--snapshots needs --every");
     snapshots_ = with_generation_field(*path);
+    snapshot_options_.set_progress([] {
+      if (stop_signal() != 0) throw Error(ErrorKind::write_failed, "a signal has stopped the run");
+    });
   }
   if (arguments.has("--every") && !wanted()) refuse("--every needs --stats or --snapshots");
   if (arguments.has("--columns") && !has_stats_) refuse("--columns needs --stats");
@@ -70,27 +77,59 @@ TimeSeries::TimeSeries(const Arguments& arguments, const Simulation& simulation)
   is_printed_ = simulation.on_any_rank(stats_ && stats_->is_printed());
 }
 
-TimeSeries::~TimeSeries() {
-  try {
-    if (stats_) stats_->flush();
-  } catch (const std::exception& error) {
-    report(error.what());  // Rows are still held only if the run has failed already.
+// A run may have far too many snapshots to try them all. A file that one would replace has its
+// generation in its name.
+void TimeSeries::plan(std::uint64_t first, std::uint64_t last) {
+  first_ = first;
+  last_ = last;
+  digits_ = std::max(kFewestDigits, std::to_string(last).size());
+  if (!snapshots_) return;
+  simulation_.on_first_rank([&] {
+    for (const char* const option : kFileOptions) {
+      if (!arguments_.has(option)) continue;
+      const std::string given = *arguments_.text(option);
+      std::error_code unknown;
+      const std::string names =
+          given + '/' +
+          std::filesystem::weakly_canonical(given == "-" ? "/dev/stdin" : given, unknown).string();
+      for (std::size_t at = 0; at + digits_ <= names.size(); ++at) {
+        const auto number =
+            detail::parse_number<std::uint64_t>(std::string_view(names).substr(at, digits_));
+        if (!number || *number < first || *number > last) continue;
+        if (*number == last || (*number - first) % every_ == 0) require_own_file(*number);
+      }
+    }
+  });
+}
+
+void TimeSeries::require_own_file(std::uint64_t generation) const {
+  const std::string path = snapshot_path(generation);
+  const auto refuse_to_replace = [&](std::string_view what) {
+    refuse("--snapshots would write generation {} to {}, which is {}; name other files", generation,
+           escape_name(path), what);
+  };
+  if (is_the_input(path, arguments_)) refuse_to_replace("an input");
+  for (const std::string other : {"--output", "--checkpoint", "--stats"}) {
+    const bool holds_the_same = other == "--output" && generation == last_;
+    if (holds_the_same || !arguments_.has(other)) continue;
+    if (is_same_file(path, *arguments_.text(other))) refuse_to_replace("the file of " + other);
   }
 }
 
 Event TimeSeries::begin(std::uint64_t first, std::uint64_t last) {
-  first_ = first;
-  digits_ = std::max(digits_, std::to_string(last).size());
+  plan(first, last);
   const std::uint64_t now = simulation_.generation();
   if (has_stats_ && now != first) {
     // The births and deaths of this generation cannot be counted again, so its row is kept.
     const bool keeps_present = has_changes() && (is_due() || now == last);
+    bool has_present = false;
     simulation_.on_first_rank([&] {
       const std::optional<std::uint64_t> kept =
           stats_->keep_rows_before(keeps_present ? now + 1 : now);
       has_rows_ = kept.has_value();
-      if (kept == now) recorded_ = now;
+      has_present = kept == now;
     });
+    if (simulation_.on_any_rank(has_present)) last_row_ = now;
   }
   if (is_due()) record();
   return {.every = {.generations = every_}, .origin = first, .action = [this] { record(); }};
@@ -98,25 +137,32 @@ Event TimeSeries::begin(std::uint64_t first, std::uint64_t last) {
 
 void TimeSeries::end(bool is_last) {
   if (is_last || is_due()) record();
-  flush();
+  sync();
 }
 
-void TimeSeries::flush() {
-  if (has_stats_) simulation_.on_first_rank([&] { stats_->flush(); });
+void TimeSeries::sync() {
+  if (has_stats_) simulation_.on_first_rank([&] { stats_->sync(); });
 }
 
 void TimeSeries::record() {
   const std::uint64_t now = simulation_.generation();
-  if (recorded_ == now) return;
-  if (has_stats_) {
-    const std::string row = columns_.row(simulation_, !std::exchange(has_rows_, true));
+  if (has_stats_ && std::exchange(last_row_, now) != now) {
+    const CsvFile::Fields row = columns_.row(simulation_, !std::exchange(has_rows_, true));
     simulation_.on_first_rank([&] { stats_->add_row_soon(row); });
   }
-  if (snapshots_) {
+  if (snapshots_ && std::exchange(last_snapshot_, now) != now) save_snapshot();
+}
+
+void TimeSeries::save_snapshot() {
+  const std::uint64_t now = simulation_.generation();
+  // plan() cannot see a symbolic link that has a snapshot's name.
+  simulation_.on_first_rank([&] { require_own_file(now); });
+  try {
     simulation_.save(snapshot_path(now), snapshot_options_);
-    snapshot_options_.set_warning_handler({});  // The others would say the same.
+  } catch (const Error&) {
+    if (!simulation_.on_any_rank(stop_signal() != 0)) throw;
   }
-  recorded_ = now;
+  snapshot_options_.set_warning_handler({});  // The others would say the same.
 }
 
 std::string TimeSeries::snapshot_path(std::uint64_t generation) const {

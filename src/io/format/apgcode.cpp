@@ -65,7 +65,7 @@ Pattern read_apgcode(Scanner& in, const FileSettings& settings) {
   }
   in.skip_white_space();
   if (in.peek() != Scanner::kEnd) in.refuse_next("nothing after the apgcode");
-  return pattern;
+  return floating(pattern);
 }
 
 }  // namespace tilelife::detail

@@ -8,15 +8,17 @@
 #include "io/cell_builders.hpp"
 #include "io/format/indentation.hpp"
 #include "io/format/legend.hpp"
+#include "io/format/row_groups.hpp"
 #include "io/format/stated_size.hpp"
+#include "io/text/tidy.hpp"
 
 namespace tilelife::detail {
 namespace {
 
 class DrawingReader {
  public:
-  DrawingReader(Scanner& in, Legend legend, std::size_t indent, const MemoryCap& cap)
-      : in_(in), legend_(std::move(legend)), cursor_(-Int128{indent}, 0, {}, cap) {
+  DrawingReader(Scanner& in, Legend legend, const MemoryCap& cap)
+      : in_(in), legend_(std::move(legend)), cursor_(-Int128{legend_.indent}, 0, {}, cap) {
     states_.fill(kNoCell);
     for (const char c : legend_.dead) states_[static_cast<unsigned char>(c)] = 0;
     for (const char c : legend_.alive) states_[static_cast<unsigned char>(c)] = 1;
@@ -27,12 +29,25 @@ class DrawingReader {
     for (; in_.peek() != Scanner::kEnd; in_.skip_line()) {
       in_.skip_blanks();
       if (in_.at_line_end()) {
-        if (size_.height != 0) cursor_.next_row();
-      } else if (!legend_.is_comment(in_.ahead(kLineStart).substr(0, kLineStart))) {
+        read_blank_line();
+      } else if (legend_.is_comment(in_.ahead(kLineStart).substr(0, kLineStart))) {
+        groups_.add_gap();
+      } else {
         read_row();
       }
     }
     if (size_.height == 0) in_.refuse_next("a row of '.' and 'O' after the comments");
+    // Who spells out the dead cells at the ends of rows would spell out a dead row too.
+    if (is_rectangular_ && is_padded_) groups_.require_one_board();
+  }
+
+  /// The rows, and the lines above and below them that have a blank for each of their cells.
+  [[nodiscard]] Box frame() const noexcept {
+    const auto rows_in = [&](const BlankLines& margin) {
+      return legend_.blanks_are_dead() && margin.length == size_.width ? margin.count : 0;
+    };
+    return {-static_cast<std::int64_t>(legend_.indent), -static_cast<std::int64_t>(rows_in(above_)),
+            size_.width, rows_in(above_) + size_.height + rows_in(below_)};
   }
 
   [[nodiscard]] std::shared_ptr<const CellSet> cells() const { return cursor_.cells(); }
@@ -43,6 +58,24 @@ class DrawingReader {
  private:
   static constexpr std::uint8_t kNoCell = 2;
   static constexpr std::size_t kLineStart = 256;
+
+  /// Lines of one length.
+  struct BlankLines {
+    std::uint64_t length = 0;
+    std::uint64_t count = 0;
+  };
+
+  void read_blank_line() {
+    const std::uint64_t length = in_.column() - 1;
+    if (length != size_.width || !legend_.blanks_are_dead()) groups_.add_gap();
+    if (size_.height == 0) {
+      above_ = {length, length == above_.length ? above_.count + 1 : 1};
+      return;
+    }
+    const bool adjoins = cursor_.y() == size_.height + below_.count;
+    if (adjoins && length == size_.width) below_ = {length, below_.count + 1};
+    cursor_.next_row();
+  }
 
   void read_row() {
     std::uint64_t width = 0;
@@ -55,10 +88,14 @@ class DrawingReader {
     width += legend_.gap == 0 ? read_packed_cells() : read_spaced_cells();
     in_.skip_blanks();
     if (!in_.at_line_end()) {
-      in_.refuse_next(
-          fmt::format("an {} row of {} and {}", legend_.gap == 0 ? "unbroken" : "evenly spaced",
-                      quote(legend_.dead.substr(0, 1)), quote(legend_.alive.substr(0, 1))));
+      in_.refuse_next(fmt::format(
+          "an {} row of {} and {}", legend_.gap == 0 ? "unbroken" : "evenly spaced",
+          quote_symbols(legend_.dead.substr(0, 1)), quote_symbols(legend_.alive.substr(0, 1))));
     }
+    is_rectangular_ &= size_.height == 0 || width == size_.width;
+    is_padded_ |= ends_dead_;
+    groups_.add_row();
+    below_ = {};
     cursor_.next_row();
     size_ = {std::max(size_.width, width), static_cast<std::uint64_t>(cursor_.y())};
   }
@@ -74,6 +111,7 @@ class DrawingReader {
         bits |= std::uint64_t{state} << count;
       }
       cursor_.add_bits(bits, count);
+      if (count != 0) ends_dead_ = (bits >> (count - 1)) == 0;
     }
     return total;
   }
@@ -82,6 +120,7 @@ class DrawingReader {
     for (std::uint64_t total = 0;; ++total) {
       if (in_.at_line_end() || states_[in_.peek()] == kNoCell) return total;
       cursor_.add_bits(states_[in_.peek()], 1);
+      ends_dead_ = states_[in_.peek()] == 0;
       in_.skip(1);
       const std::uint64_t column = in_.column();
       in_.skip_blanks();
@@ -95,6 +134,12 @@ class DrawingReader {
   CellCursor cursor_;
   Indentation indentation_;
   Size size_;
+  BlankLines above_;
+  BlankLines below_;
+  RowGroups groups_;
+  bool ends_dead_ = false;  // Of the last row.
+  bool is_padded_ = false;
+  bool is_rectangular_ = true;
 };
 
 /// Blanks at the ends of rows, and blank rows at the bottom, are often left out.
@@ -110,10 +155,14 @@ Size board_around(Size drawn, Size stated) {
 }  // namespace
 
 Pattern read_drawing(Scanner& in, const FileSettings& settings, const std::optional<Size>& stated) {
-  const Legend legend = find_legend(in.ahead(Scanner::kWindow), settings.alive);
-  DrawingReader reader(in, legend, stated ? 0 : legend.indent, settings.cap);
+  Legend legend = find_legend(in.ahead(Scanner::kWindow), settings.alive);
+  if (stated) legend.indent = 0;
+  DrawingReader reader(in, legend, settings.cap);
   reader.read();
-  if (!stated) return PatternAccess::make({.cells = reader.cells()});
+  if (!stated) {
+    const Frame frame{.box = reader.frame(), .exact = true, .floats = true};
+    return PatternAccess::make({.cells = reader.cells(), .frame = frame});
+  }
   const Size size = legend.blanks_are_dead() ? board_around(reader.size(), *stated) : reader.size();
   require_stated_size(*stated, size);
   return matrix_pattern(reader.cells(), size.width, size.height);

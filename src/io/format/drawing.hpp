@@ -9,7 +9,8 @@
 
 namespace tilelife::detail {
 
-/// With a stated size the result is a board; otherwise it lies on the plane.
+/// With a stated size the result is a board; otherwise it lies on the plane, but keeps the size
+/// of its rows.
 /// Errors: bad_input, also if it is not plain which symbol is alive or what the blanks mean.
 Pattern read_drawing(Scanner& in, const FileSettings& settings, const std::optional<Size>& stated);
 

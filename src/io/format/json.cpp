@@ -137,7 +137,7 @@ Pattern read_json(Scanner& in, const FileSettings& settings) {
 void write_json(Printer& out, const PatternState& pattern, const Rect& box) {
   for_each_row(*pattern.cells, box, [&](std::int64_t y, std::span<const std::uint64_t> row) {
     out.put(y == box.top ? "[[" : ",[");
-    put_cells_with_commas(out, row, box.width());
+    put_separated_cells(out, row, box.width(), ',');
     out.put(']');
   });
   out.put("]\n");

@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "io/format/matrix.hpp"
+#include "io/text/tidy.hpp"
 #include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {
 
 constexpr std::string_view kPlaintextAlive = "Oo*";
-constexpr std::string_view kLooksAlive = "Oo*#Xx@+1";
+constexpr std::string_view kLooksAlive = "Oo*#Xx@+1\x7F";  // The last is kFullBlock.
 constexpr std::string_view kLooksDead = ".-_0";
 constexpr std::size_t kNowhere = std::string_view::npos;
 
@@ -72,7 +73,7 @@ bool is_plaintext(std::string_view symbols) { return consists_only_of(symbols, "
 /// Digits other than 0 and 1 are more likely wrong values, and the others belong to other formats.
 bool are_drawn_symbols(std::string_view symbols) {
   return !symbols.empty() && symbols.size() <= 2 && std::ranges::all_of(symbols, [](char c) {
-    return c > ' ' && c <= '~' && !is_one_of(c, "23456789,;|\"[]{}$!");
+    return is_visible(c) && !is_one_of(c, "23456789,;|\"[]{}$!");
   });
 }
 
@@ -117,6 +118,18 @@ bool may_be_spaced(const std::vector<std::string_view>& rows, std::size_t indent
     }
   }
   return has_neighbours;
+}
+
+/// Programs for terminals print each cell twice, to make it square.
+bool may_be_doubled(const std::vector<std::string_view>& rows) {
+  bool is_wide = false;
+  for (const std::string_view row : rows) {
+    for (std::size_t x = 0; x < row.size(); x += 2) {
+      if (x + 1 == row.size() || row[x] != row[x + 1]) return false;
+    }
+    is_wide |= row.size() > 2;
+  }
+  return is_wide;
 }
 
 /// A line of `#` alone may frame a comment. Beside one, it must be as long as every other row.
@@ -183,7 +196,7 @@ Legend find_legend(std::string_view text, std::string_view alive) {
     fail(ErrorKind::bad_input,
          "the cells are drawn with {}, and it is not plain which symbol is alive; say so with "
          "--alive CHARS",
-         quote(symbols));
+         quote_symbols(symbols));
   }
   Legend legend{.alive = *live};
   const std::size_t dead = symbols.find_first_not_of(*live);
@@ -191,12 +204,27 @@ Legend find_legend(std::string_view text, std::string_view alive) {
   if (dead == kNowhere) legend.dead = is_one_of('.', *live) ? " " : " .";
   if (!alive.empty() && symbols.size() > 1 && symbols.find_first_of(alive) == kNowhere) {
     fail(ErrorKind::bad_input, "the cells are drawn with {}, none of which is among the live {}",
-         quote(symbols), quote(alive));
+         quote_symbols(symbols), quote_symbols(alive));
+  }
+
+  if (const std::size_t mark = symbols.find_first_of(",;");
+      mark != kNowhere && !is_one_of(symbols[mark], *live)) {
+    fail(
+        ErrorKind::bad_input,
+        "{} splits the fields of a table, but --alive is for drawings, in which every character is "
+        "a cell; write 0 or 1 in each field, and leave out --alive",
+        quote(symbols.substr(mark, 1)));
   }
 
   std::vector<std::string_view> rows = lines;
   std::erase_if(rows, [&](std::string_view line) { return legend.is_comment(trim_front(line)); });
   if (is_one_of('#', legend.alive + legend.dead)) refuse_banners(lines, rows, legend);
+  if (alive.empty() && is_one_of(kFullBlock, legend.alive) && may_be_doubled(rows)) {
+    fail(ErrorKind::bad_input,
+         "all characters come in pairs, which may be one cell or two; draw each cell once, or use "
+         "--alive {} if each character is a cell",
+         quote_symbols(legend.alive));
+  }
   if (!legend.blanks_are_dead()) {
     legend.gap = first_gap(rows);
     return legend;
@@ -216,7 +244,7 @@ Legend find_legend(std::string_view text, std::string_view alive) {
     fail(ErrorKind::bad_input,
          "every other column is blank, which may be spacing or dead cells; write '.' for each dead "
          "cell, or use --alive {} if each blank is one",
-         quote(symbols));
+         quote_symbols(symbols));
   }
   return legend;
 }

@@ -1,4 +1,5 @@
-// Life 1.05: blocks of `.` and `*`, each placed by a `#P X Y` line.
+// Life 1.05: blocks of `.` and `*`, each placed by a `#P X Y` line. Under the name 1.05b, it also
+// has the `X Y` lines of Life 1.06.
 
 #include "io/cell_builders.hpp"
 #include "io/cell_walks.hpp"
@@ -46,14 +47,22 @@ Pattern read_life105(Scanner& in, const FileSettings& settings) {
   CellHeap heap(settings.cap);
   RuleField field;
   Point row_start;
+  bool has_block = false;
   Indentation indentation;
   in.skip_white_space();
   if (in.peek() == Scanner::kEnd) in.refuse_next("#Life 1.05");
   for (; in.peek() != Scanner::kEnd; in.skip_white_space()) {
     if (in.take_word("#p")) {
       row_start = parse_corner(in.take_rest_of_line());
+      has_block = row_start != Point{};
     } else if (in.take_word("#r")) {
       field = parse_rule_field(in.take_rest_of_line(), settings);
+    } else if (in.peek() == '-' || is_digit(in.peek())) {
+      if (has_block)
+        fail(ErrorKind::bad_input,
+             "coordinates follow #P, and may or may not count from it; delete one of them");
+      const Point cell = take_cell_coordinates(in);
+      heap.add(cell.x, cell.y);
     } else if (in.peek() != '#') {
       indentation.require_aligned(in);
       read_row(in, row_start, heap);

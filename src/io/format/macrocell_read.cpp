@@ -208,7 +208,7 @@ Pattern read_macrocell(Scanner& in, const FileSettings& settings) {
     }
   }
   if (squares.has_unused() && !has_timeline) {
-    settings.warn("some nodes are not part of the last one; the file may have been cut short");
+    fail(ErrorKind::bad_input, "the file was cut short: some nodes are not part of the last one");
   }
   const Point origin = file_origin(field.topology);
   const std::shared_ptr<const CellSet> cells =

@@ -10,6 +10,17 @@
 
 namespace tilelife::detail {
 
+std::vector<std::string_view> fields_of(std::string_view line) {
+  constexpr std::string_view kGaps = " \t,;|\"";
+  std::vector<std::string_view> fields;
+  for (std::size_t start = line.find_first_not_of(kGaps); start != line.npos;) {
+    const std::size_t end = line.find_first_of(kGaps, start);
+    fields.push_back(line.substr(start, end - start));
+    start = line.find_first_not_of(kGaps, end);
+  }
+  return fields;
+}
+
 std::optional<bool> parse_cell_value(std::string_view text) {
   if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) {
     text = text.substr(1, text.size() - 2);
@@ -70,14 +81,15 @@ void put_cells(Printer& out, std::span<const std::uint64_t> row, std::int64_t wi
   }
 }
 
-void put_cells_with_commas(Printer& out, std::span<const std::uint64_t> row, std::int64_t width) {
+void put_separated_cells(Printer& out, std::span<const std::uint64_t> row, std::int64_t width,
+                         char separator) {
   const auto digit = [bits = bytes_of(row.data())](std::size_t x) {
     return static_cast<char>('0' + int{test_bit(bits, x)});
   };
   out.put(digit(0));
   for (std::size_t x = 1; x < static_cast<std::size_t>(width); ++x) {
     char* const bytes = out.claim(2);
-    bytes[0] = ',';
+    bytes[0] = separator;
     bytes[1] = digit(x);
   }
 }

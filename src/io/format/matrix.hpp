@@ -10,6 +10,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "base/memory_cap.hpp"
 #include "cells/bitmap.hpp"
@@ -17,6 +18,9 @@
 #include "io/text/scanner.hpp"
 
 namespace tilelife::detail {
+
+/// The pieces between separators, without their quotes.
+std::vector<std::string_view> fields_of(std::string_view line);
 
 /// `0`, `1.0`, `0,0`, `0e+00`, `"1"` or `TRUE`, say.
 std::optional<bool> parse_cell_value(std::string_view text);
@@ -67,7 +71,8 @@ void require_end(Scanner& in);
 void put_cells(Printer& out, std::span<const std::uint64_t> row, std::int64_t width, char dead,
                char alive);
 
-/// Writes the first `width` cells as `0,1,1`.
-void put_cells_with_commas(Printer& out, std::span<const std::uint64_t> row, std::int64_t width);
+/// Writes the first `width` cells as `0,1,1`, or with another separator.
+void put_separated_cells(Printer& out, std::span<const std::uint64_t> row, std::int64_t width,
+                         char separator);
 
 }  // namespace tilelife::detail

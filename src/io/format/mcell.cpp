@@ -68,9 +68,10 @@ Pattern read_mcell(Scanner& in, const FileSettings& settings) {
   body.finish(in);
   if (board)
     field.topology = {wraps ? Boundary::torus : Boundary::dead, board->width, board->height};
-  return PatternAccess::make({.cells = centred(cursor.cells(), field.topology),
-                              .rule = field.rule,
-                              .topology = field.topology});
+  const Pattern pattern = PatternAccess::make({.cells = centred(cursor.cells(), field.topology),
+                                               .rule = field.rule,
+                                               .topology = field.topology});
+  return board ? pattern : floating(pattern);
 }
 
 }  // namespace tilelife::detail

@@ -127,9 +127,9 @@ bool starts_like_image(std::string_view text) {
 }
 
 std::string format_pbm_header(const PbmHeader& header) {
-  return fmt::format("P4\n{}{} {}\n",
-                     header.checkpoint ? checkpoint_comment(*header.checkpoint) : "", header.width,
-                     header.height);
+  return fmt::format("P4\n{}{}{} {}\n",
+                     header.checkpoint ? checkpoint_comment(*header.checkpoint) : "",
+                     header.comment ? header.comment->line() : "", header.width, header.height);
 }
 
 std::optional<PbmHeader> cut_pbm_header(std::string_view& head) {
@@ -137,6 +137,7 @@ std::optional<PbmHeader> cut_pbm_header(std::string_view& head) {
   Scanner in(consuming(unread));
   if (detect_binary_format(in) != Format::pbm) return std::nullopt;
   const std::optional<CheckpointHeader> checkpoint = find_checkpoint_header(head);
+  const auto comment = PerturbationComment::find(head, Format::pbm);
   const ImageHeader image = take_image_header(in);
   const Topology board(Boundary::dead, image.width, image.height);
   if (checkpoint && cells_of(board) != cells_of(checkpoint->run.topology)) {
@@ -144,7 +145,7 @@ std::optional<PbmHeader> cut_pbm_header(std::string_view& head) {
   }
   const std::size_t buffered = in.ahead().size();
   head.remove_prefix(head.size() - unread.size() - buffered);
-  return PbmHeader{image.width, image.height, checkpoint};
+  return PbmHeader{image.width, image.height, checkpoint, comment};
 }
 
 Pattern read_netpbm(Scanner& in, const FileSettings& settings) {

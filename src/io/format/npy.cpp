@@ -19,6 +19,7 @@ constexpr std::string_view kMagic = "\x93NUMPY";
 struct ItemType {
   std::size_t size = 1;
   bool big_endian = false;
+  bool boolean = false;  ///< NumPy takes any byte but 0 for true, and Pillow writes 255.
   std::uint64_t one = 1;
   std::uint64_t minus_zero = 0;
 
@@ -64,7 +65,8 @@ ItemType parse_type(std::string_view value) {
   if (name.size() == 3 && consists_only_of(name.substr(0, 1), "<>|=") &&
       consists_only_of(name.substr(2), "1248")) {
     ItemType type{.size = static_cast<std::size_t>(name[2] - '0'), .big_endian = name[0] == '>'};
-    if (name[1] == 'b' || name[1] == 'i' || name[1] == 'u') return type;
+    type.boolean = name[1] == 'b';
+    if (type.boolean || name[1] == 'i' || name[1] == 'u') return type;
     if (name[1] == 'f' && type.size > 1) {
       const std::uint64_t narrow_one = type.size == 2 ? 0x3C00 : 0x3F800000;
       type.one = type.size == 8 ? 0x3FF0000000000000 : narrow_one;
@@ -98,11 +100,12 @@ Size parse_shape(std::string_view value) {
 /// Each row of `lines` is a row of the array, or in Fortran order a column.
 template <class Item>
 void read_items(Scanner& in, const ItemType& type, bool by_column, Bitmap& lines) {
-  const auto decode = [one = static_cast<Item>(type.as_stored(type.one)),
+  const auto decode = [boolean = type.boolean, one = static_cast<Item>(type.as_stored(type.one)),
                        minus_zero =
                            static_cast<Item>(type.as_stored(type.minus_zero))](const char* bytes) {
     Item item = 0;
     std::memcpy(&item, bytes, sizeof item);
+    if (boolean) return static_cast<std::uint8_t>(item != 0);
     return static_cast<std::uint8_t>(item == one ? 1 : (item | minus_zero) == minus_zero ? 0 : 2);
   };
   for (std::int64_t line = 0; line < lines.height(); ++line) {

@@ -140,6 +140,16 @@ Point first_cell(const Preamble& preamble) {
           -static_cast<std::int64_t>((centred ? height : grid.height()) / 2)};
 }
 
+/// With no final `!`, only the header can tell a whole file from one that was cut off.
+void require_whole(const CellCursor& cursor, std::int64_t top, Size size) {
+  const Int128 rows = cursor.y() - top + (cursor.row_length() != 0 ? 1 : 0);
+  if (rows >= size.height && cursor.longest_row() >= size.width) return;
+  fail(ErrorKind::bad_input,
+       "the file was cut short: it has no '!', and its cells do not reach the size {}x{} in its "
+       "header; if it is whole, end it with '!'",
+       size.width, size.height);
+}
+
 /// Writes items, and breaks the lines between them.
 class ItemWriter {
  public:
@@ -212,18 +222,18 @@ Pattern read_rle(Scanner& in, const FileSettings& settings) {
     }
   }
   body.finish(in);
-  if (preamble.size && in.peek() != '!' && cursor.y() - corner.y + 1 < preamble.size->height) {
-    settings.warn("there is no '!', and the header promises more rows; was the file cut short?");
-  }
+  if (preamble.size && in.peek() != '!') require_whole(cursor, corner.y, *preamble.size);
 
   PatternState state{.cells = cursor.cells(),
                      .rule = preamble.rule.rule,
                      .topology = topology,
                      .generation = preamble.generation};
   if (preamble.size) {
-    state.frame = Frame{.box = {corner.x, corner.y, preamble.size->width, preamble.size->height}};
+    state.frame = Frame{.box = {corner.x, corner.y, preamble.size->width, preamble.size->height},
+                        .floats = !preamble.position};
   }
-  return PatternAccess::make(state);
+  const Pattern pattern = PatternAccess::make(state);
+  return preamble.size || preamble.position ? pattern : floating(pattern);
 }
 
 void write_rle(Printer& out, const PatternState& pattern, const Rect& box) {

@@ -10,6 +10,7 @@
 #include "io/format/drawing.hpp"
 #include "io/format/legend.hpp"
 #include "io/format/matrix.hpp"
+#include "io/format/row_groups.hpp"
 #include "io/format/stated_size.hpp"
 #include "io/formats.hpp"
 #include "io/text/tokens.hpp"
@@ -59,7 +60,8 @@ void read_plain_values(Scanner& in, char separator, MatrixBuilder& matrix) {
   in.skip(used);
 }
 
-void read_separated_row(Scanner& in, std::string_view stops, MatrixBuilder& matrix) {
+/// Returns whether the row ends in blank fields, apart from a separator after its last value.
+bool read_separated_row(Scanner& in, std::string_view stops, MatrixBuilder& matrix) {
   bool blank_field = take_delimiter(in);
   while (!skip_separators(in)) {
     // Skipping it would move the rest of the row to the left.
@@ -69,6 +71,7 @@ void read_separated_row(Scanner& in, std::string_view stops, MatrixBuilder& matr
     take_delimiter(in);
     blank_field = take_delimiter(in);
   }
+  return blank_field;
 }
 
 /// What ends a value in the row that `text` starts with, the likeliest first. If something other
@@ -97,6 +100,45 @@ bool at_remark(std::string_view text) {
   return field == "#" || std::any_of(line.begin(), line.end(), is_letter);
 }
 
+bool is_all_alive(const Pattern& board) {
+  return board.population() == board.topology().width() * board.topology().height();
+}
+
+/// Spreadsheets pad a table with blank fields. Leaving them out is safe only around a board that
+/// spells out its dead cells.
+class BlankFields {
+ public:
+  void add_blank_row(bool is_below_cells) noexcept {
+    found_ = true;
+    has_open_row_ |= is_below_cells;
+  }
+
+  /// Call before each row of cells is ended.
+  void add_row(bool ends_in_blanks) {
+    found_ |= ends_in_blanks;
+    if (!has_open_row_) return;
+    fail(ErrorKind::bad_input,
+         "the row above this one has only blank fields; write 0 for each dead cell, or delete it");
+  }
+
+  void check(const Pattern& board) const {
+    if (!found_ || !is_all_alive(board)) return;
+    fail(ErrorKind::bad_input,
+         "the table has no 0, so its blank fields may be dead cells or padding; write 0 for each "
+         "dead cell, and delete the others");
+  }
+
+ private:
+  bool found_ = false;
+  bool has_open_row_ = false;
+};
+
+/// Whether `text` starts with a row of `width` blank fields that are split by tabs.
+bool at_row_of_tabs(std::string_view text, std::int64_t width) {
+  const std::size_t tabs = text.find_first_not_of('\t');
+  return tabs != text.npos && tabs != 0 && text[tabs] == '\n' && std::cmp_equal(tabs + 1, width);
+}
+
 /// With no 0 in sight, white space may stand for dead cells, and skipping it would move the others.
 class RowsOfOnes {
  public:
@@ -111,10 +153,13 @@ class RowsOfOnes {
 
   void check(const Pattern& board, const FileSettings& settings) const {
     constexpr std::string_view kAdvice = "if blanks are dead cells, write 0 or use --alive 1";
-    const Topology size = board.topology();
-    if (!only_ones_ || board.population() != size.width() * size.height()) return;
+    if (!only_ones_ || !is_all_alive(board)) return;
     if (!alike_)
       fail(ErrorKind::bad_input, "the rows hold only 1, and are spaced unalike; {}", kAdvice);
+    const auto is_wide_gap = [](char a, char b) { return is_blank(a) && is_blank(b); };
+    if (std::ranges::adjacent_find(first_, is_wide_gap) != first_.end()) {
+      fail(ErrorKind::bad_input, "the rows hold only 1, with several blanks between; {}", kAdvice);
+    }
     if (!consists_only_of(first_, "1"))
       settings.warn(fmt::format("every cell is alive; {}", kAdvice));
   }
@@ -139,6 +184,13 @@ void refuse_column_numbers(std::string_view text) {
   }
 }
 
+void write_separated(Printer& out, const PatternState& pattern, const Rect& box, char separator) {
+  for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<const std::uint64_t> row) {
+    put_separated_cells(out, row, box.width(), separator);
+    out.put('\n');
+  });
+}
+
 }  // namespace
 
 Pattern read_rows(Scanner& in, const FileSettings& settings) {
@@ -154,24 +206,43 @@ Pattern read_rows(Scanner& in, const FileSettings& settings) {
   if (stated && (!settings.alive.empty() || could_be_drawn(rest, {})))
     return read_drawing(in, settings, stated);
 
+  in.skip_white_space();
+  refuse_stray_numbers(in.ahead(Scanner::kWindow));
+
   MatrixBuilder matrix(settings.cap);
   RowsOfOnes ones;
-  for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
+  BlankFields blanks;
+  RowGroups groups;
+  for (; in.peek() != Scanner::kEnd; in.skip_line()) {
+    if (at_row_of_tabs(in.ahead(kRowStart), matrix.width())) blanks.add_blank_row(true);
+    in.skip_blanks();
     const std::string_view start = in.ahead(kRowStart).substr(0, kRowStart);
-    if (at_remark(start)) {
-      in.skip_line();
+    if (in.at_line_end() || at_remark(start)) {
+      groups.add_gap();
       continue;
     }
     ones.add(in.column(), start);
+    bool ends_in_blanks = false;
     if (start.size() >= 2 && is_digit(start[0]) && is_digit(start[1])) {
       read_packed_row(in, matrix);
     } else {
-      read_separated_row(in, value_stops(start), matrix);
+      ends_in_blanks = read_separated_row(in, value_stops(start), matrix);
     }
-    if (matrix.row_length() != 0) matrix.end_row();
+    if (matrix.row_length() == 0) {
+      blanks.add_blank_row(matrix.width() != 0);
+      continue;
+    }
+    blanks.add_row(ends_in_blanks);
+    groups.add_row();
+    matrix.end_row();
   }
   Pattern board = matrix.finish();
-  if (stated) require_stated_size(*stated, {board.topology().width(), board.topology().height()});
+  if (stated) {
+    require_stated_size(*stated, {board.topology().width(), board.topology().height()});
+  } else {
+    groups.require_one_board();
+    blanks.check(board);
+  }
   ones.check(board, settings);
   return board;
 }
@@ -184,10 +255,11 @@ void write_text(Printer& out, const PatternState& pattern, const Rect& box) {
 }
 
 void write_csv(Printer& out, const PatternState& pattern, const Rect& box) {
-  for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<const std::uint64_t> row) {
-    put_cells_with_commas(out, row, box.width());
-    out.put('\n');
-  });
+  write_separated(out, pattern, box, ',');
+}
+
+void write_spaced(Printer& out, const PatternState& pattern, const Rect& box) {
+  write_separated(out, pattern, box, ' ');
 }
 
 }  // namespace tilelife::detail
