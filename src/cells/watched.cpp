@@ -20,7 +20,7 @@ class WatchedCells final : public CellSet {
 
   void visit(const Rect& window, SpanVisitor visitor) const override {
     if (abandoned_) return;
-    if (std::this_thread::get_id() != caller_) return cells_->visit(window, visitor);
+    if (std::this_thread::get_id() != caller_) return visit_until_abandoned(window, visitor);
     cells_->visit(window, [&](const RowSpan& span) {
       visitor(span);
       count(span.words.size());
@@ -28,6 +28,19 @@ class WatchedCells final : public CellSet {
   }
 
  private:
+  /// One thread's visit may cover a large part of the board.
+  void visit_until_abandoned(const Rect& window, SpanVisitor visitor) const {
+    struct Abandoned {};
+    try {
+      cells_->visit(window, [&](const RowSpan& span) {
+        if (abandoned_) throw Abandoned();
+        visitor(span);
+      });
+    } catch (const Abandoned&) {
+      return;
+    }
+  }
+
   void count(std::size_t words) const {
     constexpr std::size_t kWordsBetweenCalls = 1 << 18;
     if ((words_ += words) < kWordsBetweenCalls) return;
