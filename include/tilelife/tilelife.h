@@ -184,7 +184,8 @@ TILELIFE_API tilelife_status tilelife_universe_soup(tilelife_universe** universe
                                                     uint64_t height, double density, uint64_t seed,
                                                     const tilelife_options* options);
 
-/// Reads a file of any format. The options replace what it says of the rule and the board.
+/// Reads a file of any format. Each key of the options replaces its own part of what the file
+/// says. After a run with fixed cells, steps are refused until each of its masks is set again.
 TILELIFE_API tilelife_status tilelife_universe_load(tilelife_universe** universe, const char* path,
                                                     const tilelife_options* options);
 
@@ -201,6 +202,12 @@ TILELIFE_API void tilelife_universe_free(tilelife_universe* universe);
 /// Replaces the noise and the fixed cells with those of the options.
 TILELIFE_API tilelife_status tilelife_universe_set_perturbation(tilelife_universe* universe,
                                                                 const tilelife_options* options);
+
+/// These keep everything else. Noise depends on the generation.
+TILELIFE_API tilelife_status tilelife_universe_set_rule(tilelife_universe* universe,
+                                                        const char* rule);
+TILELIFE_API tilelife_status tilelife_universe_set_generation(tilelife_universe* universe,
+                                                              uint64_t generation);
 
 /// Whatever the status, the cells hold a whole generation, and the generation count says which.
 TILELIFE_API tilelife_status tilelife_universe_step(tilelife_universe* universe,
@@ -244,8 +251,8 @@ TILELIFE_API tilelife_status tilelife_universe_size(const tilelife_universe* uni
 TILELIFE_API tilelife_status tilelife_universe_digest(const tilelife_universe* universe,
                                                       uint64_t* digest);
 
-/// Writes the "rule", "boundary", "topology", "population", "engine", "isa", "device" or "threads"
-/// as a string. It is refused if `capacity` is too small; 128 bytes suffice.
+/// Writes the "rule", "boundary", "topology", "population", "engine", "isa", "device", "threads"
+/// or a key of the noise as a string. It is refused if `capacity` is too small; 128 bytes suffice.
 TILELIFE_API tilelife_status tilelife_universe_describe(const tilelife_universe* universe,
                                                         const char* key, char* text,
                                                         size_t capacity);

@@ -27,9 +27,8 @@ Universe& life_of(tilelife_universe* universe) { return required(universe, "univ
 
 Universe universe_of(Pattern pattern, const tilelife_options& chosen) {
   if (chosen.generation) pattern.set_generation(*chosen.generation);
-  Universe life(pattern, chosen.engine);
-  life.set_perturbation(chosen.perturbation());
-  return life;
+  return Universe(pattern.set_perturbation(chosen.perturbation(pattern.perturbation())),
+                  chosen.engine);
 }
 
 /// A universe of the pattern, under the rule and on the board that the options ask for.
@@ -61,20 +60,38 @@ static_assert(static_cast<Operation>(TILELIFE_AND) == Operation::bit_and &&
               static_cast<Operation>(TILELIFE_AND_NOT) == Operation::and_not &&
               sizeof(tilelife_box) == sizeof(Box));
 
+struct Property {
+  std::string_view key;
+  std::string (*text)(const Universe& life);
+};
+
+template <auto Getter>
+std::string noise_text(const Universe& life) {
+  return fmt::to_string((life.perturbation().*Getter)());
+}
+
+// clang-format off
+constexpr auto kProperties = std::to_array<Property>({
+  {"rule", [](const Universe& life) { return to_string(life.rule()); }},
+  {"boundary", [](const Universe& life) { return to_string(life.topology().boundary()); }},
+  {"topology", [](const Universe& life) { return to_string(life.topology()); }},
+  {"population", [](const Universe& life) { return to_string(life.population()); }},
+  {"engine", [](const Universe& life) { return to_string(life.engine()); }},
+  {"isa", [](const Universe& life) { return life.isa(); }},
+  {"device", [](const Universe& life) { return life.device(); }},
+  {"threads", [](const Universe& life) { return std::to_string(life.threads()); }},
+  {"birth_probability", noise_text<&Perturbation::birth_probability>},
+  {"survival_probability", noise_text<&Perturbation::survival_probability>},
+  {"update_probability", noise_text<&Perturbation::update_probability>},
+  {"flip_probability", noise_text<&Perturbation::flip_probability>},
+  {"noise_seed", noise_text<&Perturbation::noise_seed>},
+});
+// clang-format on
+
 std::string property_of(const Universe& life, std::string_view key) {
-  enum Property { kRule, kBoundary, kTopology, kPopulation, kEngine, kIsa, kDevice };
-  constexpr std::array<std::string_view, 8> kProperties{
-      "rule", "boundary", "topology", "population", "engine", "isa", "device", "threads"};
-  switch (find_name(key, kProperties, "key")) {
-    case kRule: return to_string(life.rule());
-    case kBoundary: return to_string(life.topology().boundary());
-    case kTopology: return to_string(life.topology());
-    case kPopulation: return to_string(life.population());
-    case kEngine: return to_string(life.engine());
-    case kIsa: return life.isa();
-    case kDevice: return life.device();
-    default: return std::to_string(life.threads());
-  }
+  std::array<std::string_view, kProperties.size()> keys;
+  std::ranges::transform(kProperties, keys.begin(), &Property::key);
+  return kProperties[find_name(key, keys, "key")].text(life);
 }
 
 }  // namespace
@@ -126,6 +143,14 @@ void tilelife_universe_free(tilelife_universe* universe) { delete universe; }
 tilelife_status tilelife_universe_set_perturbation(tilelife_universe* universe,
                                                    const tilelife_options* options) {
   return guarded([&] { life_of(universe).set_perturbation(or_defaults(options).perturbation()); });
+}
+
+tilelife_status tilelife_universe_set_rule(tilelife_universe* universe, const char* rule) {
+  return guarded([&] { life_of(universe).set_rule(Rule(required(rule, "rule"))); });
+}
+
+tilelife_status tilelife_universe_set_generation(tilelife_universe* universe, uint64_t generation) {
+  return guarded([&] { life_of(universe).set_generation(generation); });
 }
 
 tilelife_status tilelife_universe_step(tilelife_universe* universe, uint64_t generations) {

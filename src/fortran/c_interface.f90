@@ -158,6 +158,20 @@ module tilelife_c_interface
       type(c_ptr), value :: life, options
     end function
 
+    integer(c_int) function c_universe_set_rule(life, rule) &
+        bind(c, name='tilelife_universe_set_rule')
+      import
+      type(c_ptr), value :: life
+      character(kind=c_char), intent(in) :: rule(*)
+    end function
+
+    integer(c_int) function c_universe_set_generation(life, generation) &
+        bind(c, name='tilelife_universe_set_generation')
+      import
+      type(c_ptr), value :: life
+      integer(c_int64_t), value :: generation
+    end function
+
     integer(c_int) function c_universe_step(life, generations) &
         bind(c, name='tilelife_universe_step')
       import

@@ -65,6 +65,7 @@ module tilelife
     procedure :: count_blocks => universe_count_blocks
     procedure :: count_neighbours => universe_count_neighbours
     procedure :: set_perturbation => universe_set_perturbation
+    procedure :: set_rule => universe_set_rule, set_generation => universe_set_generation
   end type
 
   abstract interface
@@ -372,6 +373,20 @@ contains
     type(tilelife_options), intent(in), optional :: options
     integer, intent(out), optional :: status
     call finish(c_universe_set_perturbation(to_change(life%handle), handle_of(options)), status)
+  end subroutine
+
+  subroutine universe_set_rule(life, rule, status)
+    class(tilelife_universe), intent(inout) :: life
+    character(*), intent(in) :: rule
+    integer, intent(out), optional :: status
+    call finish(c_universe_set_rule(to_change(life%handle), c_string(rule)), status)
+  end subroutine
+
+  subroutine universe_set_generation(life, generation, status)
+    class(tilelife_universe), intent(inout) :: life
+    class(*), intent(in) :: generation
+    integer, intent(out), optional :: status
+    call finish(c_universe_set_generation(to_change(life%handle), whole(generation)), status)
   end subroutine
 
   subroutine universe_step(life, generations, status)

@@ -371,6 +371,64 @@ static void noise_and_fixed_cells_reach_universes_and_blocks(void) {
   tilelife_options_free(options);
 }
 
+static uint64_t digest_after(tilelife_universe* life, uint64_t generations) {
+  uint64_t digest = 0;
+  CHECK_OK(tilelife_universe_step(life, generations));
+  CHECK_OK(tilelife_universe_digest(life, &digest));
+  return digest;
+}
+
+static void a_file_goes_on_as_its_run_did(void) {
+  uint8_t cells[kCells], mask[kCells] = {1}, expected[kCells];
+  fill_at_random(cells, kCells);
+  tilelife_options* noisy = options_with("flip_probability", "10%", "noise_seed", "9", "generation",
+                                         "1e3", "engine", "reference", NULL);
+  tilelife_universe *life = NULL, *back = NULL;
+  CHECK_OK(tilelife_universe_from_array(&life, board_of(cells), noisy));
+  CHECK_OK(tilelife_universe_save(life, "noisy.rle", NULL));
+  CHECK_OK(tilelife_universe_load(&back, "noisy.rle", NULL));
+  CHECK(digest_after(back, 3) == digest_after(life, 3));
+  tilelife_universe_free(back);
+  CHECK_OK(tilelife_universe_read(life, 0, 0, board_of(expected)));
+  CHECK_OK(tilelife_step_in_place(board_of(cells), 3, noisy));
+  CHECK(memcmp(cells, expected, kCells) == 0);
+
+  CHECK_OK(tilelife_options_set_mask(noisy, "keep_alive", board_of(mask)));
+  CHECK_OK(tilelife_universe_set_perturbation(life, noisy));
+  CHECK_OK(tilelife_universe_save(life, "noisy.rle", NULL));
+  tilelife_options* amending = options_with("noise_seed", "4", NULL);
+  CHECK_OK(tilelife_universe_load(&back, "noisy.rle", amending));
+  CHECK(is_described(back, "flip_probability", "0.1") && is_described(back, "noise_seed", "4"));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "alive", tilelife_universe_step(back, 1));
+  tilelife_universe_free(back);
+  CHECK_OK(tilelife_options_set(amending, "noise_seed", "9"));
+  CHECK_OK(tilelife_options_set_mask(amending, "keep_alive", board_of(mask)));
+  CHECK_OK(tilelife_universe_load(&back, "noisy.rle", amending));
+  CHECK(digest_after(back, 3) == digest_after(life, 3));
+  tilelife_universe_free(back);
+  tilelife_universe_free(life);
+
+  FILE* const file = fopen("noisy.rle", "w");
+  CHECK(file != NULL && fputs("x = 3, y = 3\nbo$2bo$", file) >= 0 && fclose(file) == 0);
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "cut", tilelife_universe_load(&back, "noisy.rle", NULL));
+  CHECK(remove("noisy.rle") == 0);
+  tilelife_options_free(amending);
+  tilelife_options_free(noisy);
+}
+
+static void the_rule_and_the_generation_are_replaced(void) {
+  tilelife_universe* life = NULL;
+  uint64_t number = 0;
+  CHECK_OK(tilelife_universe_from_array(&life, tilelife_rows(kGlider, TILELIFE_INT8, 3, 3), NULL));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "B9", tilelife_universe_set_rule(life, "B9"));
+  CHECK_OK(tilelife_universe_set_rule(life, "B/S012345678"));
+  CHECK_OK(tilelife_universe_set_generation(life, 70));
+  CHECK(digest_after(life, 7) == 0x2131bb3951cba264);  // Nothing changes under that rule.
+  CHECK_OK(tilelife_universe_generation(life, &number));
+  CHECK(number == 77);
+  tilelife_universe_free(life);
+}
+
 int main(void) {
   CHECK(strcmp(tilelife_last_error(), "") == 0);
   CHECK(strcmp(tilelife_version(), TILELIFE_VERSION) == 0);
@@ -385,6 +443,8 @@ int main(void) {
   a_soup_goes_through_files();
   a_time_loop_records_combines_and_counts();
   noise_and_fixed_cells_reach_universes_and_blocks();
+  a_file_goes_on_as_its_run_did();
+  the_rule_and_the_generation_are_replaced();
   the_verifier_tells_right_from_wrong();
   return 0;
 }

@@ -60,6 +60,7 @@ program module_test
   call bits_are_stepped_read_and_written()
   call a_time_loop_records_combines_and_counts()
   call noise_and_fixed_cells_reach_universes_and_blocks()
+  call a_file_goes_on_as_its_run_did()
   call the_verifier_tells_right_from_wrong()
 
 contains
@@ -350,8 +351,8 @@ contains
     several = b
     call several(2)%step()
     call check(is_at(several(3), 1), 'an array of copies')
-    several(:2) = [a, b]
-    call check(is_at(several(1), 3), 'an array constructor')
+    several(1) = (a)
+    call check(is_at(several(1), 3), 'an expression')
     allocate (sourced, source=b)
     call sourced%step(4)
     call check(is_at(sourced, 5), 'a sourced copy')
@@ -443,6 +444,38 @@ contains
     call stepper%free()
     call life%free()
     call options%free()
+  end subroutine
+
+  subroutine a_file_goes_on_as_its_run_did()
+    type(tilelife_options) :: options
+    type(tilelife_universe) :: life, back
+    integer :: unit
+
+    call options%set('flip_probability', 0.1d0)
+    call life%from_array(start, options)
+    call life%set_rule('B36/S23')
+    call life%set_generation(50)
+    call life%save('noisy.rle')
+    call back%load('noisy.rle')
+    call life%step(3)
+    call back%step(3)
+    call check(back%distance(life) == 0, 'the noise of a file')
+    call check(back%generation() == 53, 'a generation that was set')
+    call check(back%describe('rule') == 'B36/S23', 'a rule that was set')
+
+    call options%set_mask('keep_dead', start)
+    call life%set_perturbation(options)
+    call life%save('noisy.rle')
+    call back%load('noisy.rle')
+    call back%step(status=status)
+    call check_failure(tilelife_bad_input, 'dead')
+
+    open (newunit=unit, file='noisy.rle', status='replace')
+    write (unit, '(a)') 'x = 3, y = 3', 'bo$2bo$'
+    flush (unit)
+    call back%load('noisy.rle', status=status)
+    close (unit, status='delete')
+    call check_failure(tilelife_bad_input, 'cut')
   end subroutine
 
   subroutine the_verifier_tells_right_from_wrong()
