@@ -31,7 +31,7 @@ MAY_USE = {
     "capi": FOUNDATION | {"io"},
     "cli": {"base", "platform", "render"},
     "fortran": set(),
-    "python": {"base", "platform", "engine", "io"},
+    "python": {"base", "platform", "cells", "engine", "io"},
 }
 
 #: The only folders that may include each library. All other headers with a suffix, and <csignal>,

@@ -1,4 +1,4 @@
-// Batches, and the perturbations that they share with universes.
+// Many boards of one size.
 
 #include "tilelife/batch.hpp"
 
@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <mutex>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,8 +20,8 @@ namespace {
 /// Keeps a 3-D array of at least one board in place.
 class LentBoards {
  public:
-  LentBoards(const py::object& array, const std::string& name, LentArray::Access access)
-      : first_(array[py::int_(0)], name, access), all_(py::buffer(array).request()) {}
+  LentBoards(const py::object& array, std::string_view name, LentArray::Access access)
+      : first_(array[py::int_(0)], name, access), all_(array) {}
 
   [[nodiscard]] BatchView view() const noexcept {
     return {first_.view(), static_cast<std::size_t>(all_.shape[0]), all_.strides[0]};
@@ -30,7 +29,7 @@ class LentBoards {
 
  private:
   LentArray first_;
-  py::buffer_info all_;
+  Buffer all_;
 };
 
 /// Python's threads take turns at it.
@@ -54,20 +53,6 @@ class SharedBatch {
 }  // namespace
 
 void bind_batch(py::module_& module) {
-  py::class_<Perturbation>(module, "Perturbation")
-      .def(py::init([](double birth, double survival, double update, double flip,
-                       std::uint64_t seed, const Pattern& dead, const Pattern& alive) {
-        return Perturbation()
-            .set_birth_probability(birth)
-            .set_survival_probability(survival)
-            .set_update_probability(update)
-            .set_flip_probability(flip)
-            .set_noise_seed(seed)
-            .set_keep_dead(dead)
-            .set_keep_alive(alive);
-      }))
-      .def("has_noise", &Perturbation::has_noise);
-
   module.def(
       "step_batch", [](const py::object& array, const py::object& result, std::uint64_t generations,
                        const Rule& rule, std::string_view boundary, const Options& options) {

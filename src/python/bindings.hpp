@@ -23,6 +23,7 @@ inline py::str decoded(std::string_view message) {
 
 void bind_batch(py::module_& module);
 void bind_bench(py::module_& module);
+void bind_settings(py::module_& module);
 void bind_studies(py::module_& module);
 void bind_verify(py::module_& module);
 

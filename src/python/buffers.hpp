@@ -13,6 +13,16 @@ namespace tilelife::python {
 
 namespace py = pybind11;
 
+/// pybind11's own would allocate several times, which is much of the time of a small step.
+struct Buffer : Py_buffer {
+  explicit Buffer(const py::object& array) : Py_buffer() {
+    if (PyObject_GetBuffer(array.ptr(), this, PyBUF_RECORDS_RO) != 0) throw py::error_already_set();
+  }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() { PyBuffer_Release(this); }
+};
+
 /// Keeps a 2-D array's memory in place. It is made and destroyed with the GIL held.
 class LentArray {
  public:
@@ -20,31 +30,22 @@ class LentArray {
 
   /// `cells` is an array, or a tilelife.Bits.
   /// Errors: ValueError or TypeError, which call the array `name`.
-  LentArray(const py::object& cells, const std::string& name, Access access)
-      : buffer_(py::buffer(is_bits(cells) ? cells.attr("array") : cells).request()) {
+  LentArray(const py::object& cells, std::string_view name, Access access)
+      : buffer_(is_bits(cells) ? cells.attr("array") : cells) {
     if (buffer_.ndim != 2) {
-      throw py::value_error(name + " must be 2-D, but is " + std::to_string(buffer_.ndim) + "-D");
+      throw py::value_error(std::string(name) + " must be 2-D, but is " +
+                            std::to_string(buffer_.ndim) + "-D");
     }
-    if (access == kWrite && buffer_.readonly) throw py::value_error(name + " is read-only");
-    view_ = {buffer_.ptr,
+    if (access == kWrite && buffer_.readonly != 0) {
+      throw py::value_error(std::string(name) + " is read-only");
+    }
+    view_ = {buffer_.buf,
              cell_type(name),
              static_cast<std::size_t>(buffer_.shape[1]),
              static_cast<std::size_t>(buffer_.shape[0]),
              buffer_.strides[1],
              buffer_.strides[0]};
-    if (!is_bits(cells)) return;
-    const auto width = cells.attr("width").cast<std::size_t>();
-    const bool is_big = cells.attr("bitorder").cast<std::string>() == "big";
-    if (width > 8 * view_.width() * static_cast<std::size_t>(buffer_.itemsize)) {
-      throw py::value_error(name + " has too few columns for " + std::to_string(width) + " bits");
-    }
-    if (view_.width() > 1 && view_.x_stride() != buffer_.itemsize) {
-      throw py::value_error("the elements in each row of " + name +
-                            " must be adjacent to hold bits");
-    }
-    view_ = {buffer_.ptr, is_big ? CellType::bit_big : CellType::bit_little,
-             width,       view_.height(),
-             1,           view_.y_stride()};
+    if (is_bits(cells)) view_ = as_bits(cells, std::string(name));
   }
 
   [[nodiscard]] CellView view() const noexcept { return view_; }
@@ -52,19 +53,35 @@ class LentArray {
  private:
   static bool is_bits(const py::object& cells) { return PyObject_CheckBuffer(cells.ptr()) == 0; }
 
-  [[nodiscard]] CellType cell_type(const std::string& name) const {
+  [[nodiscard]] CellView as_bits(const py::object& bits, const std::string& name) const {
+    const auto width = bits.attr("width").cast<std::size_t>();
+    const bool is_big = bits.attr("bitorder").cast<std::string>() == "big";
+    if (width > 8 * view_.width() * static_cast<std::size_t>(buffer_.itemsize)) {
+      throw py::value_error(name + " has too few columns for " + std::to_string(width) + " bits");
+    }
+    if (view_.width() > 1 && view_.x_stride() != buffer_.itemsize) {
+      throw py::value_error("the elements in each row of " + name +
+                            " must be adjacent to hold bits");
+    }
+    return {buffer_.buf, is_big ? CellType::bit_big : CellType::bit_little,
+            width,       view_.height(),
+            1,           view_.y_stride()};
+  }
+
+  [[nodiscard]] CellType cell_type(std::string_view name) const {
     std::string_view code = buffer_.format;
     if (code.find_first_of("@=<^") == 0) code.remove_prefix(1);  // All are little-endian here.
     if (code == "f") return CellType::float32;
     if (code == "d") return CellType::float64;
     if (code.size() != 1 || code.find_first_of("?bBhHiIlLqQ") != 0) {
-      throw py::type_error(name + " must hold bool, integers, float32 or float64, in native order");
+      throw py::type_error(std::string(name) +
+                           " must hold bool, integers, float32 or float64, in native order");
     }
     if (buffer_.itemsize <= 2) return buffer_.itemsize == 1 ? CellType::int8 : CellType::int16;
     return buffer_.itemsize == 4 ? CellType::int32 : CellType::int64;
   }
 
-  py::buffer_info buffer_;
+  Buffer buffer_;
   CellView view_;
 };
 

@@ -71,12 +71,10 @@ void step_array(const py::object& array, const py::object& result, std::uint64_t
     start = Pattern(in.view());
     start.set_rule(rule).set_topology({boundary, in.view().width(), in.view().height()});
     start.set_generation(generation);
+    if (perturbation != nullptr) start.set_perturbation(*perturbation);
   }
   SharedUniverse universe(start, options);
   start = {};
-  if (perturbation != nullptr) {
-    universe.with_lock([&](Universe& life) { life.set_perturbation(*perturbation); });
-  }
   universe.step(generations);
   universe.with_lock([&](const Universe& life) { life.read({}, out.view()); });
 }
@@ -103,38 +101,21 @@ void step_block(const py::object& array, const py::object& result, std::uint64_t
   stepper.step(in.view(), out.view(), generations, ghosts, static_cast<Region>(region));
 }
 
-void bind_settings(py::module_& module) {
-  py::class_<Rule>(module, "Rule").def(py::init<std::string_view>());
-  py::class_<Topology>(module, "Topology")
-      .def(py::init<std::string_view>())
-      .def(py::init([](std::string_view boundary, Sides size) {
-        return Topology(parse_boundary(boundary), size[0], size[1]);
-      }))
-      .def("suffix", [](const Topology& self) { return to_string(self); })
-      .def("boundary", [](const Topology& self) { return to_string(self.boundary()); })
-      .def("size", [](const Topology& self) { return std::pair(self.width(), self.height()); });
-  module.def("boundary_name",
-             [](std::string_view name) { return to_string(parse_boundary(name)); });
-  py::class_<Options>(module, "Options")
-      .def(py::init(
-          [](std::string_view engine, unsigned threads, std::uint64_t max_memory, unsigned device) {
-            return Options()
-                .set_engine(parse_engine(engine))
-                .set_threads(threads)
-                .set_max_memory(max_memory)
-                .set_device(device);
-          }));
-}
-
-template <class Action>
-auto with_cells(const Pattern& pattern, const Action& action) {
-  const GilReleased released;
-  return action(pattern);
-}
-
-template <class Action>
-auto with_cells(SharedUniverse& universe, const Action& action) {
-  return universe.with_lock(action);
+/// Whether a DLPack capsule lends the producer's own memory for writing. Before version 1 a capsule
+/// had no flags, and a producer had to refuse to export what is read-only.
+bool is_writable_dlpack(const py::object& capsule) {
+  struct VersionedTensor {
+    std::uint32_t major, minor;
+    void* context;
+    void* deleter;
+    std::uint64_t flags;
+  };
+  constexpr const char* kName = "dltensor_versioned";
+  constexpr std::uint64_t kReadOnly = 1, kCopied = 2;
+  if (PyCapsule_IsValid(capsule.ptr(), kName) == 0) return true;
+  const auto* const tensor =
+      static_cast<VersionedTensor*>(PyCapsule_GetPointer(capsule.ptr(), kName));
+  return (tensor->flags & (kReadOnly | kCopied)) == 0;
 }
 
 /// What patterns and universes have in common.
@@ -149,6 +130,7 @@ py::class_<Cells> bind_cells(py::module_& module, const char* name) {
   query("rule", [](const auto& cells) { return to_string(cells.rule()); });
   query("topology", [](const auto& cells) { return to_string(cells.topology()); });
   query("boundary", [](const auto& cells) { return to_string(cells.topology().boundary()); });
+  query("perturbation", [](const auto& cells) { return cells.perturbation(); });
   query("population", [](const auto& cells) { return to_string(cells.population()); });
   query("size", [](const auto& cells) {
     return std::pair(cells.topology().width(), cells.topology().height());
@@ -181,16 +163,23 @@ void bind_pattern(py::module_& module) {
       .def_static("deserialize", &detail::deserialize, WithoutGil())
       .def("serialize",
            [](const Pattern& self) { return py::bytes(with_cells(self, detail::serialize)); })
-      .def(
-          "equals", [](const Pattern& a, const Pattern& b) { return a == b; }, WithoutGil())
+      .def("equals",
+           [](const Pattern& a, const Pattern& b) {
+             return with_cells(a, [&](const Pattern& cells) { return cells == b; });
+           })
       .def("densities",
            [](const Pattern& self, std::int64_t x, std::int64_t y, int log2_scale,
               const py::object& array) {
              const LentArray out(array, "out", LentArray::kWrite);
-             const GilReleased released;
-             self.densities({x, y}, log2_scale, out.view());
+             with_cells(self, [&](const Pattern& cells) {
+               cells.densities({x, y}, log2_scale, out.view());
+             });
            })
       .def("with_rule", [](Pattern copy, const Rule& rule) { return copy.set_rule(rule); })
+      .def("with_generation",
+           [](Pattern copy, std::uint64_t generation) { return copy.set_generation(generation); })
+      .def("with_perturbation",
+           [](Pattern copy, const Perturbation& given) { return copy.set_perturbation(given); })
       .def(
           "centred_on", [](Pattern copy, const Topology& board) { return copy.centre_on(board); },
           WithoutGil());
@@ -236,6 +225,14 @@ void bind_universe(py::module_& module) {
            [](Self& self, const Perturbation& perturbation) {
              self.with_lock([&](Universe& life) { life.set_perturbation(perturbation); });
            })
+      .def("set_rule",
+           [](Self& self, const Rule& rule) {
+             self.with_lock([&](Universe& life) { life.set_rule(rule); });
+           })
+      .def("set_generation",
+           [](Self& self, std::uint64_t generation) {
+             self.with_lock([&](Universe& life) { life.set_generation(generation); });
+           })
       .def("combine",
            [](Self& self, int operation, const Pattern& other,
               std::optional<std::array<std::int64_t, 2>> by) {
@@ -265,12 +262,7 @@ void bind_universe(py::module_& module) {
              });
            })
       .def("snapshot", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::snapshot)); })
-      .def("options",
-           [](Self& self) {
-             const Options options = self.with_lock(std::mem_fn(&Universe::options));
-             return std::tuple(to_string(options.engine()), options.threads(), options.max_memory(),
-                               options.device());
-           })
+      .def("options", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::options)); })
       .def("engine",
            [](Self& self) { return to_string(self.with_lock(std::mem_fn(&Universe::engine))); })
       .def("device", [](Self& self) { return self.with_lock(std::mem_fn(&Universe::device)); })
@@ -278,7 +270,8 @@ void bind_universe(py::module_& module) {
 }
 
 auto diff_patterns(const Pattern& a, const Pattern& b, std::size_t max_listed) {
-  const Difference found = diff(a, b, max_listed);
+  const Difference found =
+      with_cells(a, [&](const Pattern& cells) { return diff(cells, b, max_listed); });
   std::vector<std::tuple<std::int64_t, std::int64_t, bool>> cells;
   for (const auto& [position, alive_in_a] : found.first_cells()) {
     cells.emplace_back(position.x, position.y, alive_in_a);
@@ -304,10 +297,10 @@ FileOptions file_options(std::string_view format, bool inverted, py::list& warni
 Pattern load_file(const std::string& path, std::string_view format, bool inverted,
                   py::list warnings, const Rule* rule, const Topology* topology,
                   std::optional<Sides> size, std::optional<std::string> boundary,
-                  std::uint64_t max_memory, std::string_view alive) {
+                  const Options& limits, std::string_view alive) {
   SignalChecker check_signals;
   FileOptions options = file_options(format, inverted, warnings, check_signals);
-  options.set_max_memory(max_memory).set_alive(alive);
+  options.set_max_memory(limits.max_memory()).set_alive(alive);
   if (rule != nullptr) options.set_rule(*rule);
   if (topology != nullptr) options.centre_on(*topology);
   if (size) options.set_size((*size)[0], (*size)[1]);
@@ -321,7 +314,7 @@ void save_file(const std::string& path, std::string_view format, bool inverted, 
   SignalChecker check_signals;
   const FileOptions options = file_options(format, inverted, warnings, check_signals);
   const GilReleased released;
-  save(pattern, path, options);
+  save(detail::watched(pattern, std::ref(check_signals)), path, options);
 }
 
 }  // namespace
@@ -337,7 +330,8 @@ PYBIND11_MODULE(_core, module) {
   bind_bench(module);
   module.def("step", step_array);
   module.def("step_block", step_block);
-  module.def("diff", diff_patterns, WithoutGil());
+  module.def("diff", diff_patterns);
+  module.def("is_writable_dlpack", is_writable_dlpack);
   module.def("load", load_file);
   module.def("save", save_file);
   module.def("version", version);

@@ -6,8 +6,12 @@
 
 #include <array>
 #include <chrono>
+#include <functional>
+#include <limits>
 #include <mutex>
+#include <optional>
 
+#include "cells/watched.hpp"
 #include "platform/interrupt_flag.hpp"
 #include "python/gil.hpp"
 #include "tilelife/universe.hpp"
@@ -21,7 +25,9 @@ class SignalChecker {
   /// Errors: whatever a handler raises.
   void operator()() {
     const auto now = std::chrono::steady_clock::now();
-    if (!interrupted_.get().exchange(false) && now < due_) return;
+    if (!interrupted_)
+      interrupted_.emplace();  // It takes system calls, which brief work is spared.
+    if (!interrupted_->get().exchange(false) && now < due_) return;
     due_ = now + kSlice;
     const GilHeld held;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
@@ -30,15 +36,30 @@ class SignalChecker {
   static constexpr std::chrono::milliseconds kSlice{200};
 
  private:
-  detail::InterruptFlag interrupted_;
-  std::chrono::steady_clock::time_point due_ = std::chrono::steady_clock::now() + kSlice;
+  std::optional<detail::InterruptFlag> interrupted_;
+  std::chrono::steady_clock::time_point due_;
 };
+
+/// Calls action(pattern) without the GIL, and lets signal handlers run while it visits the cells.
+template <class Action>
+auto with_cells(const Pattern& pattern, const Action& action) {
+  SignalChecker check_signals;
+  const GilReleased released;
+  return action(detail::watched(pattern, std::ref(check_signals)));
+}
+
+/// Call this without the GIL. Signal handlers run while a large soup is built.
+inline Universe build_universe(const Pattern& pattern, const Options& options) {
+  SignalChecker check_signals;
+  return Universe(pattern, options, std::ref(check_signals));
+}
 
 /// Its members are called with the GIL, and work without it.
 class SharedUniverse {
  public:
   SharedUniverse(const Pattern& pattern, const Options& options)
-      : life_((GilReleased(), Universe(pattern, options))) {}
+      : life_((GilReleased(), build_universe(pattern, options))),
+        cells_(cells_on(pattern.topology())) {}
 
   template <class Action>
   auto with_lock(const Action& action) {
@@ -49,6 +70,11 @@ class SharedUniverse {
 
   /// Works in slices. Between them the lock is free, so a signal handler may use the universe.
   void step(std::uint64_t generations) {
+    // Listening for signals would take longer than a small step does.
+    constexpr double kUpdatesUnheard = 0x1p24;
+    if (cells_ * static_cast<double>(generations) <= kUpdatesUnheard) {
+      return with_lock([=](Universe& life) { life.step(generations); });
+    }
     while (generations != 0) {
       generations -= with_lock([=](Universe& life) { return step_briefly(life, generations); });
       if (PyErr_CheckSignals() != 0) throw pybind11::error_already_set();
@@ -66,6 +92,12 @@ class SharedUniverse {
   }
 
  private:
+  /// A narrow row costs as much as a word of cells.
+  static double cells_on(const Topology& topology) {
+    if (!topology.is_bounded()) return std::numeric_limits<double>::max();
+    return static_cast<double>(topology.width() + 64) * static_cast<double>(topology.height());
+  }
+
   static void record_step(Universe& life, const Series& series, std::size_t row) {
     std::array<std::uint64_t, 2> births{};
     std::array<std::uint64_t, 2> deaths{};
@@ -89,7 +121,13 @@ class SharedUniverse {
   }
 
   Universe life_;
+  double cells_;
   std::mutex mutex_;
 };
+
+template <class Action>
+auto with_cells(SharedUniverse& universe, const Action& action) {
+  return universe.with_lock(action);
+}
 
 }  // namespace tilelife::python

@@ -24,6 +24,9 @@ CycleFields fields_of(const std::optional<Cycle>& cycle) {
   return std::tuple(cycle->from, cycle->period, cycle->displacement.x, cycle->displacement.y);
 }
 
+/// Ends work that has no other way to stop.
+struct Interrupted {};
+
 /// Calls work(stop flag) without the GIL, and again after each SIGINT whose handler raises nothing.
 template <class Work>
 void run_until_done(const Work& work) {
@@ -31,8 +34,12 @@ void run_until_done(const Work& work) {
     {
       const GilReleased released;
       detail::InterruptFlag interrupted;
-      work(&interrupted.get());
-      is_done = !interrupted.get();
+      try {
+        work(&interrupted.get());
+        is_done = !interrupted.get();
+      } catch (const Interrupted&) {
+        is_done = false;
+      }
     }
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
   }
@@ -42,7 +49,9 @@ CycleFields find_cycle(const Pattern& start, std::uint64_t max_generations,
                        const Options& options) {
   std::optional<Cycle> cycle;
   run_until_done([&](const std::atomic<bool>* stop) {
-    Universe life(start, options);
+    Universe life(start, options, [stop] {
+      if (*stop) throw Interrupted();
+    });
     cycle = step_until_periodic(life, max_generations, stop);
   });
   return fields_of(cycle);

@@ -119,13 +119,45 @@ def test_a_grid_in_the_rule_must_be_the_arrays():
             tilelife.step(cells, **keywords)
 
 
-def test_an_array_may_offer_only_dlpack():
-    class Foreign:
-        def __init__(self, array):
-            self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+class Foreign:
+    def __init__(self, array):
+        self.array = array
 
+    def __dlpack__(self, **keywords):
+        return self.array.__dlpack__(**keywords)
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()
+
+
+def test_an_array_may_offer_only_dlpack():
     cells = soup(6, 8).astype(np.int32)
     assert_array_equal(tilelife.step(Foreign(cells)), future(cells))
     assert tilelife.Pattern(Foreign(cells)) == tilelife.Pattern(cells)
     tilelife.step(cells, out=Foreign(cells))
     assert_array_equal(cells, future(soup(6, 8)))
+
+
+class OldProducer(Foreign):
+    """It knows nothing of DLPack's versions, so NumPy takes its memory for read-only."""
+
+    def __dlpack__(self, stream=None):
+        return self.array.__dlpack__()
+
+
+def test_out_may_come_from_an_old_producer_of_dlpack():
+    cells, field = soup(6, 8), np.full((2, 6, 16), 7, np.float32)
+    tilelife.step(cells, out=OldProducer(field[0, :, ::2]))
+    tilelife.Universe(cells).read(out=OldProducer(field[1, :, ::2]))
+    assert_array_equal(field[:, :, ::2], [future(cells), cells])
+    tilelife.step([cells] * 2, 2, out=OldProducer(field[:, :, 1::2]))
+    assert_array_equal(field[:, :, 1::2], [future(cells, 2)] * 2)
+
+
+@pytest.mark.parametrize("producer", [Foreign, OldProducer])
+def test_read_only_memory_is_not_written_through_dlpack(producer):
+    locked = np.full((6, 8), 7)
+    locked.flags.writeable = False
+    with pytest.raises((ValueError, TypeError), match="read-only|writeable"):  # NumPy 1.23's own.
+        tilelife.step(soup(6, 8), out=producer(locked))
+    assert_array_equal(locked, 7)

@@ -1,6 +1,7 @@
 """Threads and signals. The runs here would never end, were they not interrupted."""
 
 import contextlib
+import itertools
 import os
 import signal
 import subprocess
@@ -14,6 +15,7 @@ from numpy.testing import assert_array_equal
 from plain import future, soup
 
 import tilelife
+from tilelife import _core
 
 FOR_EVER = 2**61
 
@@ -42,6 +44,33 @@ def test_ctrl_c_leaves_an_array_as_it_was(engine):
     with signalled(signal.SIGINT, KeyboardInterrupt):
         tilelife.step(cells, FOR_EVER, out=cells, engine=engine)
     assert_array_equal(cells, soup(100, 100))
+
+
+@pytest.mark.parametrize("engine", ["packed", "bytes", "reference"])
+@pytest.mark.parametrize(("boards", "generations"), [(2, FOR_EVER), (20_000, 5_000)])
+def test_ctrl_c_leaves_a_stack_as_it_was(engine, boards, generations):
+    stack = np.tile(soup(50, 50), (boards, 1, 1))
+    with signalled(signal.SIGINT, KeyboardInterrupt):
+        tilelife.step(stack, generations, out=stack, engine=engine, threads=1)
+    assert (stack == soup(50, 50)).all()
+
+
+@pytest.mark.parametrize(
+    ("work", "more"),
+    [
+        (_core.Universe, [_core.Options({"engine": "packed", "in_place": "1", "threads": "2"})]),
+        (_core.Pattern.digest, []),
+        (_core.Pattern.population, []),
+        (_core.Pattern.serialize, []),
+    ],
+)
+def test_ctrl_c_ends_work_on_a_large_soup(work, more):
+    """No Python code runs between the work and the list, so work that ends leaves its result."""
+    arguments = [(tilelife.Pattern.soup(100_000, 100_000, 0.37)._native, *more)]
+    results = []
+    with signalled(signal.SIGINT, KeyboardInterrupt):
+        results.extend(itertools.starmap(work, arguments))
+    assert not results
 
 
 def test_ctrl_c_leaves_a_universe_at_a_whole_generation():

@@ -73,6 +73,13 @@ def test_step_takes_any_number_of_leading_axes():
         tilelife.step(boards, out=np.empty((25, 3, 6, 7)))
 
 
+def test_a_long_run_of_a_stack_on_bytes_goes_board_by_board():
+    boards = soup(2 * 100, 120).reshape(2, 1, 100, 120)
+    expected = [[future(row[0], 2800, "torus")] for row in boards]
+    tilelife.step(boards, 2800, boundary="torus", engine="bytes", out=boards)
+    assert_array_equal(boards, expected)
+
+
 def test_a_batch_scans_rules_and_seeds():
     rules, seeds = ["B3/S23", "B36/S23", "B2/S"], [2**64 - 1, 5]
     boards = soup(6 * 8, 9).reshape(3, 2, 8, 9)

@@ -64,6 +64,19 @@ def test_recording():
         ]
 
 
+def test_the_bounds_are_columns_too():
+    glider = tilelife.Universe([[0, 1, 0], [0, 0, 1], [1, 1, 1]], boundary="infinite")
+    glider.set(9, 50)  # It dies at once.
+    series = glider.record(8, every=4, columns="y,generation,x,width,height")
+    assert [(name, column.tolist()) for name, column in series.items()] == [
+        ("y", [0, 1, 2]),
+        ("generation", [0, 4, 8]),
+        ("x", [0, 1, 2]),
+        ("width", [10, 3, 3]),
+        ("height", [51, 3, 3]),
+    ]
+
+
 def test_combining_and_copying():
     a = soup(20, 30)
     b = a[::-1]

@@ -1,6 +1,7 @@
 """Patterns, universes and files."""
 
 import os
+import pickle
 
 import numpy as np
 import pytest
@@ -99,6 +100,33 @@ def test_file_errors_are_ordinary_exceptions(tmp_path):
     bad.write_text("x = 3, y = 1\n2o?!\n")
     with pytest.raises(ValueError, match="d.rle"):
         tilelife.load(bad)
+
+
+def test_a_file_that_was_cut_off_is_refused(tmp_path):
+    (tmp_path / "cut.rle").write_text("x = 3, y = 3\nbo$2bo$")
+    with pytest.raises(ValueError, match="cut off|cut short"):
+        tilelife.load(tmp_path / "cut.rle")
+
+
+def test_a_soup_that_no_memory_could_hold_is_not_measured_or_saved(tmp_path):
+    huge = tilelife.Pattern.soup(2**30, 2**30, 0.4)
+    for work in (
+        lambda: huge.population,
+        lambda: huge.digest,
+        lambda: huge.bounds,
+        lambda: huge == huge,  # noqa: PLR0124
+        lambda: tilelife.diff(huge, GLIDER),
+        lambda: tilelife.step(huge),
+        lambda: tilelife.save(huge, tmp_path / "huge.rle"),
+        lambda: tilelife.save(huge, tmp_path / "huge.mc"),
+        lambda: pickle.dumps(huge),
+        huge.live_cells,
+        huge._repr_png_,
+    ):
+        with pytest.raises(tilelife.LimitError):
+            work()
+    assert repr(huge) == "<tilelife.Pattern B3/S23:P1073741824,1073741824, generation 0>"
+    assert_array_equal(huge.read((0, 0, 70, 9)), tilelife.Pattern.soup(70, 9, 0.4))
 
 
 def test_a_rule_may_carry_its_grid(tmp_path):

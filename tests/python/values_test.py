@@ -1,10 +1,12 @@
 """Comparing, copying and pickling."""
 
 import copy
+import dataclasses
 import multiprocessing
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from plain import future, soup
@@ -90,6 +92,18 @@ def test_pickles_that_a_release_wrote_still_open():
     assert pattern == tilelife.load(WRITTEN / "board.rle")
     assert life.snapshot() == pattern and life.engine == "bytes"
     assert (verdict.fault, verdict.board.population, verdict.cell) == ("wrong_cell", 1, (0, 0))
+
+
+def test_pickles_with_all_options_and_the_perturbation_in_the_cells_still_open():
+    life, lacking = pickle.loads((WRITTEN / "options.pickle").read_bytes())
+    held = tilelife.Perturbation(flip_probability=0.25, noise_seed=3, keep_dead=np.eye(9, 70))
+    cells = soup(9, 70) & ~np.eye(9, 70, dtype=bool)
+    model = {"rule": "B36/S23:T70,9", "generation": 5, "perturbation": held}
+    assert life.snapshot() == tilelife.Pattern(cells, **model)
+    assert life._option_texts() == {"engine": "packed", "tile_size": "64x8", "pass_depth": "3"}
+    assert dataclasses.replace(lacking, keep_dead=np.eye(9, 70)) == held
+    with pytest.raises(ValueError, match="keep.dead"):
+        tilelife.step(life, perturbation=lacking)
 
 
 def test_a_damaged_pickle_is_refused():

@@ -1,6 +1,10 @@
 """Conway's Game of Life and its relatives, exact and as fast as the processor allows.
 
 Arrays are indexed `[y, x]`, and any nonzero element is alive. Elsewhere x comes first.
+
+`**options` stands for the keywords below, which never change a result. A value may be text as on
+the command line, such as "8G", and 0 leaves a number to the library.
+
 """
 
 from . import _core
@@ -9,11 +13,13 @@ from ._arrays import step
 from ._batch import Batch
 from ._bench import BenchReport, bench
 from ._bits import Bits
-from ._cells import Box, Pattern, Universe, available_devices
+from ._cells import Box, Pattern, Perturbation
 from ._diff import Difference, diff
 from ._files import load, save
-from ._perturbation import Perturbation
+from ._options import Options as Options  # For annotations.
+from ._options import describe_options as _describe_options
 from ._studies import Cycle, SoupEnd, find_cycle, soups
+from ._universe import Universe, available_devices
 from ._verify import Verdict, verify
 
 __all__ = [
@@ -39,4 +45,5 @@ __all__ = [
     "step",
     "verify",
 ]
+__doc__ = (__doc__ or "") + _describe_options()
 __version__: str = _core.version()

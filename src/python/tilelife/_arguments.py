@@ -3,6 +3,7 @@
 import functools
 import numbers
 import operator
+import types
 from typing import Any, SupportsIndex, cast
 
 import numpy as np
@@ -76,12 +77,29 @@ def destination(out: NDArray[Any] | Bits) -> NDArray[Any] | Bits:
         return out
     if not hasattr(out, "__dlpack__"):
         raise TypeError(f"out must be a NumPy array or offer DLPack, not {type(out).__name__}")
-    return np.from_dlpack(out)
+    return _writable_view(out)
+
+
+def _writable_view(tensor: Any) -> NDArray[Any]:
+    """NumPy makes its view read-only unless both it and the producer are recent, so ask DLPack."""
+    try:
+        try:
+            capsule = tensor.__dlpack__(max_version=(1, 0))
+        except TypeError:  # A producer from before DLPack 1.0.
+            capsule = tensor.__dlpack__()
+    except BufferError as error:
+        raise ValueError(f"out is read-only, or cannot be shared: {error}") from error
+    if not _core.is_writable_dlpack(capsule):
+        raise ValueError("out is read-only")
+    view = np.from_dlpack(tensor)
+    interface = view.__array_interface__ | {"data": (view.ctypes.data, False)}
+    return np.asarray(types.SimpleNamespace(__array_interface__=interface, owner=view))
 
 
 def choice(name: str, value: str, choices: tuple[str, ...]) -> int:
     if value not in choices:
-        raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
+        hint = _core.suggestion(str(value), choices)
+        raise ValueError(f"unknown {name} {value!r}{hint}; choose from {', '.join(choices)}")
     return choices.index(value)
 
 
@@ -93,13 +111,17 @@ def split_rule(
     if not colon:
         return rule, None
     grid = _core.Topology(colon + suffix)
-    if boundary is not None and _core.boundary_name(text("boundary", boundary)) != grid.boundary():
-        raise ValueError(f"the boundary {boundary} contradicts the grid in the rule {rule}")
-    if size is not None and sides("size", size) != grid.size():
-        raise ValueError(f"the size {size} contradicts the grid in the rule {rule}")
+    require_agreement(grid, boundary, size)
     if topology is not None and topology_from(topology).suffix() != grid.suffix():
         raise ValueError(f"the topology {topology} contradicts the grid in the rule {rule}")
     return name, grid
+
+
+def require_agreement(grid: _core.Topology, boundary: str | None, size: Size | None) -> None:
+    if boundary is not None and _core.boundary_name(text("boundary", boundary)) != grid.boundary():
+        raise ValueError(f"the boundary {boundary} contradicts the grid {grid.suffix()!r}")
+    if size is not None and sides("size", size) != grid.size():
+        raise ValueError(f"the size {size} contradicts the grid {grid.suffix()!r}")
 
 
 def boundary_of_array(grid: _core.Topology) -> str:
@@ -116,13 +138,3 @@ def topology_from(topology: str) -> _core.Topology:
 @functools.lru_cache(maxsize=64)
 def rule_from(rule: str) -> _core.Rule:
     return _core.Rule(text("rule", rule))
-
-
-@functools.lru_cache(maxsize=64, typed=True)
-def options_from(engine: str, threads: int, max_memory: int, device: int = 0) -> _core.Options:
-    return _core.Options(
-        text("engine", engine),
-        count("threads", threads, 32),
-        count("max_memory", max_memory),
-        count("device", device, 32),
-    )

@@ -1,7 +1,9 @@
 """Stepping the caller's own arrays."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,20 +11,24 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arguments import (
     Size,
-    array_of,
     choice,
     count,
     destination,
-    options_from,
     point,
     readable,
     rule_from,
     sides,
     text,
 )
-from ._batch import Batch, Rules, is_brief, rule_and_boundary, shaped, stacked, write_back
+from ._batch import Batch, Rules, is_brief
 from ._bits import Bits
-from ._perturbation import Perturbation, native_perturbation
+from ._cells import Cells, Pattern, Perturbation, native_perturbation
+from ._options import Options, options_from
+from ._stacks import boards_of, require_board, rule_and_boundary, shaped, stacked, write_back
+from ._universe import Universe
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _SIDES = ("left", "right", "top", "bottom")
 _REGIONS = ("all", "interior", "rim")
@@ -33,12 +39,9 @@ def step(
     array: Bits,
     generations: int = ...,
     *,
-    rule: str = ...,
+    rule: str | None = ...,
     boundary: str | None = ...,
     out: Bits | None = ...,
-    engine: str = ...,
-    threads: int = ...,
-    device: int = ...,
     ghosts: int | None = ...,
     walls: Iterable[str] = ...,
     region: str = ...,
@@ -46,18 +49,16 @@ def step(
     generation: int | None = ...,
     position: tuple[int, int] | None = ...,
     board_size: Size | None = ...,
+    **options: Unpack[Options],
 ) -> Bits: ...
 @overload
 def step(
     array: ArrayLike,
     generations: int = ...,
     *,
-    rule: Rules = ...,
+    rule: Rules | None = ...,
     boundary: str | None = ...,
     out: NDArray[Any] | None = ...,
-    engine: str = ...,
-    threads: int = ...,
-    device: int = ...,
     ghosts: int | None = ...,
     walls: Iterable[str] = ...,
     region: str = ...,
@@ -66,17 +67,15 @@ def step(
     position: tuple[int, int] | None = ...,
     board_size: Size | None = ...,
     noise_seeds: ArrayLike | None = ...,
+    **options: Unpack[Options],
 ) -> NDArray[Any]: ...
 def step(
     array: ArrayLike | Bits,
     generations: int = 1,
     *,
-    rule: Rules = "B3/S23",
+    rule: Rules | None = None,
     boundary: str | None = None,
     out: NDArray[Any] | Bits | None = None,
-    engine: str = "auto",
-    threads: int = 0,
-    device: int = 0,
     ghosts: int | None = None,
     walls: Iterable[str] = (),
     region: str = "all",
@@ -85,12 +84,15 @@ def step(
     position: tuple[int, int] | None = None,
     board_size: Size | None = None,
     noise_seeds: ArrayLike | None = None,
+    **options: Unpack[Options],
 ) -> NDArray[Any] | Bits:
     """Returns what an array, nested lists or Bits become, in the same shape and type.
 
-    `boundary` is "dead", the default, or "torus"; a grid in the rule may say that instead. With
-    `out`, the result goes there, and `out=array` steps in place.
-    `threads` is the most to use; 0 leaves that to the library. `device` is for the engine "gpu".
+    The default rule is B3/S23. `boundary` is "dead", the default, or "torus"; a grid in the rule
+    may say that instead. With `out`, the result goes there, and `out=array` steps in place.
+
+    A bounded Pattern or Universe gives an array too. It is stepped under its own rule, grid,
+    generation and perturbation, unless a keyword replaces that.
 
     An array of shape (..., H, W) is many boards, which may differ in `rule` and `noise_seeds` as
     those of a Batch do. Noise in a `perturbation` needs the array's `generation`.
@@ -102,59 +104,98 @@ def step(
 
     A refused array is untouched. After Ctrl-C, `out` holds the start or else the whole result.
     """
-    given = array if isinstance(array, Bits) else array_of(array)
-    cells = given if isinstance(given, Bits) else readable(given)
-    native, generation = _perturbed_from(perturbation, generation)
+    native_options = options_from(options, step)
     generations = count("generations", generations)
     if ghosts is None and (walls or region != "all" or position or board_size):
         raise ValueError("walls, a region and a position need ghosts")
+    if isinstance(array, Cells):
+        if ghosts is not None or noise_seeds is not None:
+            raise ValueError("a pattern is one whole board, so it takes no ghosts or noise_seeds")
+        name = None if rule is None else text("rule", rule)
+        start = Pattern(
+            array, rule=name, boundary=boundary, generation=generation, perturbation=perturbation
+        )
+        return _step_pattern(start, out, generations, options)
+
+    given, patterns = (array, []) if isinstance(array, Bits) else boards_of(array)
+    cells = given if isinstance(given, Bits) else readable(given)
+    native, first = (None, 0) if patterns else _perturbed_from(perturbation, generation)
     if out is not None:
         result = destination(out)
     else:
         result = (
             np.empty_like(cells) if ghosts is None and not isinstance(cells, Bits) else cells.copy()
         )
-    options = options_from(engine, threads, 0, device)
     if not isinstance(cells, Bits) and cells.ndim > 2:
         if ghosts is not None:
             raise ValueError(f"a block with ghosts must be 2-D, but is {cells.ndim}-D")
+        if noise_seeds is not None and perturbation is None and not patterns:
+            raise ValueError("noise_seeds need a perturbation")
         boards = shaped(result, cells.shape)
-        is_plain = isinstance(rule, str) and perturbation is None
-        if is_plain and (engine not in ("auto", "packed") or is_brief(cells.shape, generations)):
-            _step_boards(cells, boards, generations, text("rule", rule), boundary, options)
+        is_plain = not patterns and perturbation is None and isinstance(rule, str | None)
+        if is_plain and (
+            not native_options.packs() or is_brief(cells.shape, generations, native_options)
+        ):
+            law = _rule_and_edges(rule, boundary, cells.shape[-2:])
+            _step_boards(cells, boards, generations, *law, native_options)
         elif cells.size:
             batch = Batch(
-                cells,
+                cast(ArrayLike, array) if patterns else cells,
                 rule=rule,
                 boundary=boundary,
                 perturbation=perturbation,
                 noise_seeds=noise_seeds,
                 generation=generation,
-                engine=engine,
-                threads=threads,
+                **options,
             )
             batch.step(generations)
             batch.read(out=boards)
     elif noise_seeds is not None:
         raise ValueError("noise_seeds are for many boards; one takes the perturbation's seed")
     else:
-        name, boundary = rule_and_boundary(text("rule", rule), boundary, cells.shape)
-        job = cells, result, generations, rule_from(name)
+        native_rule, edges = _rule_and_edges(rule, boundary, cells.shape)
         if ghosts is None:
-            edges = "dead" if boundary is None else text("boundary", boundary)
-            _core.step(*job, edges, options, native, generation)
-        elif boundary is not None:
+            _core.step(
+                cells,
+                result,
+                generations,
+                native_rule,
+                edges or "dead",
+                native_options,
+                native,
+                first,
+            )
+        elif edges is not None:
             raise ValueError(
                 "a block's edges are set by its ghost cells and walls, not by a boundary"
             )
         else:
+            job = cells, result, generations, native_rule, native_options
             frame = count("ghosts", ghosts), _walls_from(walls), choice("region", region, _REGIONS)
-            _core.step_block(
-                *job, options, *frame, native, generation, _place(position, board_size)
-            )
+            _core.step_block(*job, *frame, native, first, _place(position, board_size))
     if out is None and cells is not given and not isinstance(given, Bits):
         return np.asarray(result, given.dtype)
     return result
+
+
+def _step_pattern(
+    start: Pattern, out: NDArray[Any] | Bits | None, generations: int, options: Options
+) -> NDArray[Any] | Bits:
+    require_board(start)
+    result = start._array_for(None, out, np.uint8)[2]
+    life = Universe(start, **options)
+    life.step(generations)
+    life.read(out=result)
+    return result
+
+
+def _rule_and_edges(
+    rule: Rules | None, boundary: str | None, shape: tuple[int, ...]
+) -> tuple[_core.Rule, str | None]:
+    name, edges = rule_and_boundary(
+        "B3/S23" if rule is None else text("rule", rule), boundary, shape
+    )
+    return rule_from(name), edges if edges is None else _core.boundary_name(text("boundary", edges))
 
 
 def _perturbed_from(
@@ -191,13 +232,20 @@ def _step_boards(
     boards: NDArray[Any],
     out: NDArray[Any],
     generations: int,
-    rule: str,
+    rule: _core.Rule,
     boundary: str | None,
     options: _core.Options,
 ) -> None:
-    rule, boundary = rule_and_boundary(rule, boundary, boards.shape[-2:])
-    if boards.size:
+    if not boards.size:
+        return
+    job = generations, rule, boundary or "dead", options
+    if is_brief(boards.shape, generations, options):
         result = stacked(out)
-        edges = "dead" if boundary is None else text("boundary", boundary)
-        _core.step_batch(stacked(boards), result, generations, rule_from(rule), edges, options)
+        _core.step_batch(stacked(boards), result, *job)
         write_back(result, out)
+        return
+    # Ctrl-C is heard within each board's step, and must not leave `out` with some of them done.
+    result = np.empty(stacked(boards).shape, bool)
+    for board, future in zip(stacked(boards), result):
+        _core.step(board, future, *job, None, 0)
+    out[...] = result.reshape(out.shape)

@@ -1,26 +1,32 @@
 """Many boards of one size, stepped together."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._arguments import (
-    LimitError,
-    array_of,
-    boundary_of_array,
-    count,
-    destination,
-    options_from,
-    readable,
-    rule_from,
-    split_rule,
-    text,
+from ._arguments import LimitError, array_of, count, readable, rule_from, text
+from ._cells import Perturbation, native_perturbation
+from ._options import Options, options_from
+from ._stacks import (
+    Stack,
+    boards_of,
+    rule_and_boundary,
+    shaped,
+    shared,
+    shared_boundary,
+    shared_perturbation,
+    stacked,
+    write_back,
 )
-from ._perturbation import Perturbation, native_perturbation
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Rules = str | Sequence[Any] | NDArray[Any]
 
@@ -28,49 +34,67 @@ Rules = str | Sequence[Any] | NDArray[Any]
 _UPDATES_IN_CALL = 2**33
 
 
-class Batch:
+class Batch(Stack):
     """Boards that stay in the library between steps, from an array of shape (..., H, W).
 
     Each evolves exactly as a Universe would. `boundary` is "dead" or "torus". `rule` may be an
     array of B/S rules, and `noise_seeds` one of seeds, which are broadcast over the leading axes.
-    By default board i, counted in C order, has the perturbation's seed plus i.
+    By default each board's seed is a hash of the perturbation's seed and its place in C order.
+
+    Patterns and universes bring their own rules, boundary, generation and perturbation, unless a
+    keyword replaces that. They must agree in all but their rules and their noise seeds.
 
     Boards are stepped in groups of 64, so a few large ones are better off in universes.
     """
 
     __module__ = "tilelife"
+    __slots__ = (
+        "__weakref__",
+        "_boundary",
+        "_native",
+        "_perturbation",
+        "_rules",
+        "_seeds",
+        "_shape",
+    )
 
     def __init__(
         self,
         boards: ArrayLike,
         *,
-        rule: Rules = "B3/S23",
+        rule: Rules | None = None,
         boundary: str | None = None,
         perturbation: Perturbation | None = None,
         noise_seeds: ArrayLike | None = None,
-        generation: int = 0,
-        engine: str = "auto",
-        threads: int = 0,
-        max_memory: int = 0,
+        generation: int | None = None,
+        **options: Unpack[Options],
     ) -> None:
-        array = array_of(boards)
+        native_options = options_from(options, Batch)
+        array, patterns = boards_of(boards)
         if array.ndim < 2:
             raise ValueError(f"the boards must have the shape (..., H, W), but have {array.shape}")
         self._shape = array.shape
+        self._seeds: list[int] = []
         if isinstance(rule, str):
             rule, boundary = rule_and_boundary(rule, boundary, array.shape[-2:])
-            rules = [rule_from(rule)]
-        else:
-            rules = [rule_from(name) for name in self._for_each_board("rule", rule)]
-        self._native = _core.Batch(
-            math.prod(array.shape[:-2]),
-            (array.shape[-1], array.shape[-2]),
-            "dead" if boundary is None else text("boundary", boundary),
-            options_from(engine, threads, max_memory),
+        if patterns:
+            if rule is None:
+                rule = np.reshape([pattern.rule for pattern in patterns], array.shape[:-2])
+            if boundary is None:
+                boundary = shared_boundary(patterns)
+            if generation is None:
+                generation = shared("generation", [pattern.generation for pattern in patterns])
+            if perturbation is None:
+                perturbation, self._seeds = shared_perturbation(patterns)
+        self._boundary = _core.boundary_name(
+            "dead" if boundary is None else text("boundary", boundary)
         )
-        self._native.set_rules(rules)
-        self._native.set_generation(count("generation", generation))
-        self._seeds = []
+        size = array.shape[-1], array.shape[-2]
+        self._native = _core.Batch(
+            math.prod(array.shape[:-2]), size, self._boundary, native_options
+        )
+        self.rule = "B3/S23" if rule is None else rule
+        self.generation = 0 if generation is None else generation
         if noise_seeds is not None:
             seeds = self._for_each_board("noise_seeds", noise_seeds)
             self._seeds = [count("a noise seed", seed) for seed in seeds]
@@ -91,8 +115,35 @@ class Batch:
         return self._shape
 
     @property
+    def boundary(self) -> str:
+        return self._boundary
+
+    @property
+    def rule(self) -> Rules:
+        """The rule of all boards, or else one for each. It may be replaced between steps."""
+        names = [rule.text() for rule in self._rules]
+        if len(set(names)) == 1:
+            return names[0]
+        rules = np.array(names, object).reshape(self._shape[:-2])
+        rules.flags.writeable = False  # A change to it would not reach the boards.
+        return rules
+
+    @rule.setter
+    def rule(self, rule: Rules) -> None:
+        given = [rule] if isinstance(rule, str) else self._for_each_board("rule", rule)
+        board = self._boundary, self._shape[-2:]
+        rules = [rule_from(rule_and_boundary(name, *board)[0]) for name in given]
+        self._native.set_rules(rules)
+        self._rules = rules
+
+    @property
     def generation(self) -> int:
+        """Noise depends on it. It may be replaced between steps."""
         return self._native.generation()
+
+    @generation.setter
+    def generation(self, generation: int) -> None:
+        self._native.set_generation(count("generation", generation))
 
     @property
     def populations(self) -> NDArray[np.int64]:
@@ -167,37 +218,8 @@ def _padded_cells(shape: tuple[int, ...]) -> int:
     return max(64, math.prod(shape[:-2])) * (shape[-2] + 2) * (shape[-1] + 2)
 
 
-def is_brief(shape: tuple[int, ...], generations: int) -> bool:
+def is_brief(shape: tuple[int, ...], generations: int, options: _core.Options) -> bool:
     """Whether one call, which nothing can interrupt, is soon over."""
+    if not options.packs():
+        return math.prod(shape) * generations <= _UPDATES_IN_CALL // 128
     return generations <= 16 or _padded_cells(shape) * generations <= _UPDATES_IN_CALL
-
-
-def rule_and_boundary(
-    rule: str, boundary: str | None, shape: tuple[int, ...]
-) -> tuple[str, str | None]:
-    """Takes the grid off a rule, for boards of this shape."""
-    rule, grid = split_rule(rule, boundary, None)
-    if grid is None:
-        return rule, boundary
-    if grid.size() != shape[::-1]:
-        raise ValueError(f"an array of shape {shape} is not the grid {grid.suffix()}")
-    return rule, boundary_of_array(grid)
-
-
-def shaped(out: Any, shape: tuple[int, ...]) -> NDArray[Any]:
-    result = destination(out)
-    if not isinstance(result, np.ndarray) or result.shape != shape:
-        raise ValueError(f"out must be an array of shape {shape}, but has {result.shape}")
-    if not result.flags.writeable:
-        raise ValueError("out is read-only")
-    return result
-
-
-def stacked(boards: NDArray[Any]) -> NDArray[Any]:
-    """With one leading axis. It is a copy where the strides do not allow a view."""
-    return boards.reshape(-1, *boards.shape[-2:])
-
-
-def write_back(stack: NDArray[Any], boards: NDArray[Any]) -> None:
-    if not np.may_share_memory(stack, boards):
-        boards[...] = stack.reshape(boards.shape)

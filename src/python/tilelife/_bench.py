@@ -1,5 +1,7 @@
 """Scaling studies, with Life functions beside tilelife's engines."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Iterable, Mapping

@@ -1,5 +1,7 @@
 """The caller's own arrays of bits."""
 
+from __future__ import annotations
+
 import operator
 from typing import Any
 
@@ -40,7 +42,7 @@ class Bits:
         """In cells: (height, width)."""
         return self.array.shape[0], self.width
 
-    def copy(self) -> "Bits":
+    def copy(self) -> Bits:
         return Bits(self.array.copy(), self.width, self.bitorder)
 
     def __repr__(self) -> str:

@@ -1,7 +1,11 @@
-"""Cells in the library's own memory."""
+"""Patterns, and the perturbations that they carry, whose masks are patterns in turn."""
 
+from __future__ import annotations
+
+import contextlib
 import copy
-from collections.abc import Iterable
+import dataclasses
+import functools
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,10 +15,8 @@ from . import _core
 from ._arguments import (
     LimitError,
     Size,
-    choice,
     count,
     destination,
-    options_from,
     point,
     rule_from,
     sides,
@@ -24,12 +26,9 @@ from ._arguments import (
     topology_from,
 )
 from ._bits import Bits
-from ._perturbation import Perturbation, native_perturbation
 from ._picture import picture_of
 
-_PICKLE_VERSION = 2  # It adds a perturbation. Cells that have none still write version 1.
-_OPERATIONS = ("and", "or", "xor", "and_not")
-_MEASURES = ("population", "births", "deaths", "bounds")
+_PICKLE_VERSION = 3
 _Self = TypeVar("_Self", bound="Cells")
 
 
@@ -86,6 +85,27 @@ class Cells:
         """Golly's grid suffix, such as ":T64,48"; empty for the infinite plane."""
         return self._native.topology()
 
+    @property
+    def perturbation(self) -> Perturbation | None:
+        """The noise and fixed cells under which the cells go on."""
+        native = self._native.perturbation()
+        if native.empty():
+            return None
+        birth, survival, update, flip, seed = native.noise()
+        masks: list[Any] = [
+            _LackingMask(wrap(self._snapshot())) if is_lacking else mask and wrap(mask)
+            for mask, is_lacking in native.masks()
+        ]
+        return Perturbation(
+            birth_probability=birth,
+            survival_probability=survival,
+            update_probability=update,
+            flip_probability=flip,
+            noise_seed=seed,
+            keep_dead=masks[0],
+            keep_alive=masks[1],
+        )
+
     def live_cells(self) -> NDArray[np.int64]:
         """One row (x, y) for each, in reading order."""
         return np.frombuffer(self._native.live_cells(), np.int64).reshape(-1, 2)
@@ -130,26 +150,21 @@ class Cells:
             raise ValueError("the cells are packed, so an array of them is always a copy")
         return self.read().astype(np.uint8 if dtype is None else dtype, copy=False)
 
-    def _start_from(
-        self, pattern: _core.Pattern, options: tuple[str, int, int, int] | None
-    ) -> None:
+    def _snapshot(self) -> _core.Pattern:
+        return self._native if isinstance(self._native, _core.Pattern) else self._native.snapshot()
+
+    def _option_texts(self) -> dict[str, str] | None:
+        """Only a Universe has options."""
+        return None if isinstance(self._native, _core.Pattern) else self._native.options().texts()
+
+    def _start_from(self, pattern: _core.Pattern, options: dict[str, str] | None) -> None:
         self._native = (
-            pattern if options is None else _core.Universe(pattern, options_from(*options))
+            pattern if options is None else _core.Universe(pattern, _core.Options(options))
         )
-
-    def _parts(self) -> tuple[_core.Pattern, tuple[str, int, int, int] | None]:
-        """The present cells, and the options of a Universe."""
-        if isinstance(self._native, _core.Pattern):
-            return self._native, None
-        return self._native.snapshot(), self._native.options()
-
-    def _perturb(self, perturbation: Perturbation | None) -> None:
-        """Only a Universe has one."""
 
     def __copy__(self: _Self) -> _Self:  # noqa: PYI019 - Self needs Python 3.11.
         other = object.__new__(type(self))
-        other._start_from(*self._parts())
-        other._perturb(getattr(self, "_perturbation", None))
+        other._start_from(self._snapshot(), self._option_texts())
         getattr(other, "__dict__", {}).update(getattr(self, "__dict__", {}))  # Of a subclass.
         return other
 
@@ -160,37 +175,41 @@ class Cells:
 
     def __getstate__(self) -> tuple[Any, ...]:
         """A stored format, which later releases must read."""
-        pattern, options = self._parts()
-        state = pattern.serialize(), options, getattr(self, "__dict__", {})
-        perturbation = getattr(self, "_perturbation", None)
-        return (1, *state) if perturbation is None else (_PICKLE_VERSION, *state, perturbation)
+        attributes = getattr(self, "__dict__", {})
+        return _PICKLE_VERSION, self._snapshot().serialize(), self._option_texts(), attributes
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] not in (1, _PICKLE_VERSION):
-            raise ValueError(f"a later tilelife made this pickle, of version {state[0]}; upgrade")
+        version = state[0]
+        if version > _PICKLE_VERSION:
+            raise ValueError(f"a later tilelife made this pickle, of version {version}; upgrade")
         _, data, options, attributes = state[:4]
-        self._start_from(_core.Pattern.deserialize(data), options)
-        self._perturb(state[4] if state[0] > 1 else None)
+        pattern = _core.Pattern.deserialize(data)
+        if version == 2:  # The perturbation was stored beside the cells.
+            pattern = pattern.with_perturbation(native_perturbation(state[4]))
+        if version < 3 and options is not None:
+            options = dict(zip(("engine", "threads", "max_memory", "device"), map(str, options)))
+        self._start_from(pattern, options)
         getattr(self, "__dict__", {}).update(attributes)
 
     def _repr_png_(self) -> bytes:
         """What a notebook shows."""
-        return picture_of(self._parts()[0])
+        return picture_of(self._snapshot())
 
     def __repr__(self) -> str:
-        return (
-            f"<tilelife.{type(self).__name__} {self.rule}{self.topology}, "
-            f"generation {self.generation}, population {self.population}>"
-        )
+        text = f"tilelife.{type(self).__name__} {self.rule}{self.topology}, generation {self.generation}"
+        with contextlib.suppress(LimitError):  # A soup may be too large to count.
+            text += f", population {self.population}"
+        return f"<{text}>"
 
 
 class Pattern(Cells):
-    """Cells that never change, with a rule, a topology and a generation.
+    """Cells that never change, with a rule, a topology, a generation and a perturbation.
 
     An array becomes a board of its size with dead edges, and None the empty plane. The keywords
     replace what `cells` say, and the cells are centred on a board of another size. `size` is
     (width, height) or a square's side. `topology` is a grid suffix, instead of size and boundary,
-    and `rule` may end in one. Patterns are equal if their cells, rule, topology and generation are.
+    and `rule` may end in one. `Perturbation()` takes the noise and the fixed cells away.
+    Patterns are equal if all their parts are.
     """
 
     __module__ = "tilelife"  # Pickles hold this name.
@@ -205,8 +224,14 @@ class Pattern(Cells):
         boundary: str | None = None,
         size: Size | None = None,
         topology: str | None = None,
+        generation: int | None = None,
+        perturbation: Perturbation | None = None,
     ) -> None:
         native = native_pattern(cells)
+        if generation is not None:
+            native = native.with_generation(count("generation", generation))
+        if perturbation is not None:  # The old masks must not keep the cells off a smaller board.
+            native = native.with_perturbation(_core.Perturbation())
         grid = None
         if rule is not None:
             rule, grid = split_rule(rule, boundary, size, topology)
@@ -219,6 +244,8 @@ class Pattern(Cells):
             native = native.centred_on(topology_from(topology))
         elif size is not None or boundary is not None:
             native = native.centred_on(_amended_topology(native, boundary, size))
+        if perturbation is not None:
+            native = native.with_perturbation(native_perturbation(perturbation))
         self._native = native
 
     def __eq__(self, other: object) -> bool:
@@ -228,167 +255,81 @@ class Pattern(Cells):
         return hash((self.digest, self.rule, self.topology, self.generation))
 
     @staticmethod
-    def soup(width: int, height: int, density: float, seed: int = 0) -> "Pattern":
+    def soup(width: int, height: int, density: float, seed: int = 0) -> Pattern:
         """A board with dead edges, whose cells depend on (seed, density, x, y) alone."""
         size = sides("the size", (width, height))
         return wrap(_core.Pattern.soup(*size, float(density), count("seed", seed)))
 
 
-class Universe(Cells):
-    """Cells that evolve. It starts from `Pattern(cells, ...)`.
+@dataclasses.dataclass(frozen=True)
+class _LackingMask:
+    """Stands for a mask that the file of `origin` records, but does not hold."""
 
-    `engine`, `threads` and `max_memory`, in bytes, never change a result; 0 leaves a number to the
-    library. `device` is where the engine "gpu" runs, as an index of `available_devices()`.
-    Threads that share a universe take turns. A copy evolves on its own.
+    origin: Pattern
+
+    def __repr__(self) -> str:
+        return "<a mask that the file does not hold>"
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Perturbation:
+    """What becomes of a bounded board's cells once the rule has had its say.
+
+    A birth or a survival that the rule calls for happens with its probability. A cell then takes
+    its new state with `update_probability`, and otherwise keeps the old one. It is then inverted
+    with `flip_probability`. Its random number depends on (noise_seed, generation, x, y) alone.
+
+    The live cells of `keep_dead` and `keep_alive`, each an array or a Pattern of the board's size,
+    are held in that state. They are copied, and `dataclasses.replace` makes a changed perturbation.
+    A file records that its run had a mask, but not the cells. The perturbation of such a file holds
+    a placeholder, and nothing steps until that is replaced by the mask or by None.
     """
 
-    __module__ = "tilelife"
-    __slots__ = ("_perturbation",)
-    _native: _core.Universe
+    __module__ = "tilelife"  # Pickles hold this name.
 
-    def __init__(
-        self,
-        cells: ArrayLike | Bits | None = None,
-        *,
-        rule: str | None = None,
-        boundary: str | None = None,
-        size: Size | None = None,
-        topology: str | None = None,
-        engine: str = "auto",
-        threads: int = 0,
-        max_memory: int = 0,
-        device: int = 0,
-        perturbation: Perturbation | None = None,
-    ) -> None:
-        start = Pattern(cells, rule=rule, boundary=boundary, size=size, topology=topology)
-        self._native = _core.Universe(
-            start._native, options_from(engine, threads, max_memory, device)
+    birth_probability: float = 1.0
+    survival_probability: float = 1.0
+    update_probability: float = 1.0
+    flip_probability: float = 0.0
+    noise_seed: int = 0
+    keep_dead: ArrayLike | Bits | None = None
+    keep_alive: ArrayLike | Bits | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("keep_dead", "keep_alive"):
+            if not isinstance(getattr(self, name), _LackingMask | None):
+                object.__setattr__(self, name, Pattern(getattr(self, name)))
+        _ = self._native  # It checks the numbers.
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    @functools.cached_property
+    def _native(self) -> _core.Perturbation:
+        base = _core.Perturbation()
+        masks: list[_core.Pattern | None] = []
+        for mask in self.keep_dead, self.keep_alive:
+            if isinstance(mask, _LackingMask):
+                base = mask.origin._native.perturbation()
+            masks.append(None if isinstance(mask, _LackingMask) else native_pattern(mask))
+        return _core.Perturbation(
+            base,
+            float(self.birth_probability),
+            float(self.survival_probability),
+            float(self.update_probability),
+            float(self.flip_probability),
+            count("noise_seed", self.noise_seed),
+            masks[0],
+            masks[1],
         )
-        self._perturb(perturbation)
-
-    def _perturb(self, perturbation: Perturbation | None) -> None:
-        if perturbation is not None:
-            self.perturbation = perturbation
-
-    @property
-    def perturbation(self) -> Perturbation | None:
-        """The noise and fixed cells. It may be replaced between steps."""
-        return getattr(self, "_perturbation", None)
-
-    @perturbation.setter
-    def perturbation(self, perturbation: Perturbation | None) -> None:
-        self._native.set_perturbation(native_perturbation(perturbation))
-        self._perturbation = perturbation
-
-    def step(self, generations: int = 1) -> None:
-        """After Ctrl-C or an error the cells hold a whole generation; `generation` says which."""
-        self._native.step(count("generations", generations))
-
-    def record(
-        self, generations: int, every: int = 1, columns: Iterable[str] = ("population",)
-    ) -> dict[str, NDArray[np.int64]]:
-        """Steps, and returns measures of the present generation and of every `every`-th after it.
-
-        The columns are "generation", "population", "births", "deaths" and "bounds", whose rows are
-        (x, y, width, height). Births and deaths belong to the one step that made the row's
-        generation, and are 0 in the first row.
-        """
-        names = columns.split(",") if isinstance(columns, str) else list(columns)
-        for name in names:
-            choice("column", name, ("generation", *_MEASURES))
-        generations, every = count("generations", generations, 62), count("every", every, 62)
-        if every == 0:
-            raise ValueError("every must be at least 1")
-        rows = generations // every + 1
-        if rows * 8 * len(names) > _core.default_max_memory():
-            raise LimitError(f"memory cannot hold {rows} rows; record less often")
-        first = self.generation
-        tables = {name: np.empty((rows, 4 if name == "bounds" else 1), np.int64) for name in names}
-        self._native.record(every, rows, [tables.get(name) for name in _MEASURES])
-        self._native.step(generations % every)
-        if "generation" in tables:
-            tables["generation"][:, 0] = first + every * np.arange(rows)
-        return {name: table if name == "bounds" else table[:, 0] for name, table in tables.items()}
-
-    def get(self, x: int, y: int) -> bool:
-        """Cells off the board are dead."""
-        return self._native.get(*point(x, y))
-
-    def set(self, x: int, y: int, alive: bool = True) -> None:
-        self._native.set(*point(x, y), bool(alive))
-
-    def write(self, x: int, y: int, array: ArrayLike | Bits) -> None:
-        """Replaces the rectangle whose top-left cell is (x, y)."""
-        self._native.write(*point(x, y), source(array))
-
-    def place(self, x: int, y: int, cells: ArrayLike | Bits) -> None:
-        """Brings the live cells of a pattern, a universe or an array, moved by (x, y), to life."""
-        self._native.place(*point(x, y), native_pattern(cells))
-
-    def combine(
-        self, operation: str, cells: ArrayLike | Bits, offset: tuple[int, int] | None = None
-    ) -> None:
-        """Combines every cell with that of a pattern, a universe or an array, moved by `offset`.
-
-        The operation is "and", "or", "xor" or "and_not". Outside `cells`, theirs are dead. With no
-        offset, two boards must have the same size.
-        """
-        by = None if offset is None else point(*offset)
-        self._native.combine(choice("operation", operation, _OPERATIONS), native_pattern(cells), by)
-
-    def distance(self, cells: ArrayLike | Bits) -> int:
-        """The number of cells that are alive in only one of the two."""
-        return int(self._native.distance(native_pattern(cells)))
-
-    def count_blocks(
-        self,
-        side: int,
-        box: tuple[int, int, int, int] | None = None,
-        *,
-        out: NDArray[Any] | None = None,
-    ) -> NDArray[Any]:
-        """The live cells in each of the squares of `side` cells that cover the box, as in `read`."""
-        if count("side", side) == 0:
-            raise ValueError("side must be at least 1")
-        x, y, counts = self._array_for(box, out, np.int64, side)
-        self._native.count_blocks(x, y, side, counts)
-        return np.asarray(counts)
-
-    def count_neighbours(
-        self, box: tuple[int, int, int, int] | None = None, *, out: NDArray[Any] | None = None
-    ) -> NDArray[Any]:
-        """Like `read`, but gives the number of each cell's eight neighbours that are alive."""
-        x, y, counts = self._array_for(box, out, np.uint8)
-        self._native.count_neighbours(x, y, counts)
-        return np.asarray(counts)
-
-    def copy(self: _Self) -> _Self:  # noqa: PYI019
-        """A universe with the same state and options, which evolves on its own."""
-        return copy.copy(self)
-
-    def snapshot(self) -> Pattern:
-        """The present state, which later changes leave alone."""
-        return Pattern(self)
-
-    @property
-    def engine(self) -> str:
-        """What really ran in the last step."""
-        return self._native.engine()
-
-    @property
-    def device(self) -> str | None:
-        """The entry of `available_devices()` that holds the cells, if the engine is "gpu"."""
-        return self._native.device() or None
-
-    @property
-    def threads(self) -> int:
-        """How many really ran in the last step."""
-        return self._native.threads()
 
 
-def available_devices() -> list[str]:
-    """The OpenCL devices that the engine "gpu" can run on, GPUs first."""
-    return _core.available_devices()
+def native_perturbation(perturbation: Perturbation | None) -> _core.Perturbation:
+    if perturbation is None:
+        return _core.Perturbation()
+    if not isinstance(perturbation, Perturbation):
+        raise TypeError(f"perturbation must be a Perturbation, not {type(perturbation).__name__}")
+    return perturbation._native
 
 
 def wrap(native: _core.Pattern) -> Pattern:
@@ -400,10 +341,8 @@ def wrap(native: _core.Pattern) -> Pattern:
 def native_pattern(cells: ArrayLike | Bits | None) -> _core.Pattern:
     if cells is None:
         return _core.Pattern()
-    if isinstance(cells, Pattern):
-        return cells._native
-    if isinstance(cells, Universe):
-        return cells._native.snapshot()
+    if isinstance(cells, Cells):
+        return cells._snapshot()
     return _core.Pattern(source(cells))
 
 

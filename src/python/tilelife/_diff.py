@@ -1,5 +1,7 @@
 """Comparing two sets of cells."""
 
+from __future__ import annotations
+
 import dataclasses
 
 from numpy.typing import ArrayLike

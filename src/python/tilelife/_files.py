@@ -1,13 +1,16 @@
 """Reading and writing patterns."""
 
+from __future__ import annotations
+
 import os
 import warnings
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Size, count, rule_from, sides, split_rule, text, topology_from
+from ._arguments import Size, require_agreement, rule_from, sides, split_rule, text, topology_from
 from ._cells import Pattern, native_pattern, wrap
+from ._options import options_from
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -21,10 +24,10 @@ def load(
     size: Size | None = None,
     topology: str | None = None,
     inverted: bool = False,
-    max_memory: int = 0,
+    max_memory: int | str = 0,
     alive: str = "",
 ) -> Pattern:
-    """Reads a file of any format, gzipped or not.
+    """Reads a file of any format, gzipped or not, with the noise that it records.
 
     `rule`, `boundary`, `size` and `topology` replace what it says, as for a Pattern. `inverted`
     swaps alive and dead in an image. `alive` holds the characters that are live cells in a drawing.
@@ -33,6 +36,8 @@ def load(
     if os.path.isdir(name) or not os.access(name, os.R_OK):
         open(path, "rb").close()  # Raises the OSError that Python programs expect.
     grid = None if topology is None else topology_from(topology)
+    if grid is not None:
+        require_agreement(grid, boundary, size)
     if rule is not None:
         rule, own_grid = split_rule(rule, boundary, size, topology)
         grid = own_grid or grid
@@ -46,7 +51,7 @@ def load(
         grid,
         None if size is None else sides("size", size),
         None if boundary is None else text("boundary", boundary),
-        count("max_memory", max_memory),
+        options_from({"max_memory": max_memory}, load),
         text("alive", alive),
     )
     _warn(notes)

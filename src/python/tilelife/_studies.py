@@ -1,12 +1,19 @@
 """When patterns repeat, and how soups end."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Size, count, options_from, sides
+from ._arguments import Size, count, sides
 from ._cells import Pattern, native_pattern
+from ._options import Options, options_from
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True)
@@ -40,20 +47,15 @@ def _cycle_from(fields: tuple[int, int, int, int] | None) -> Cycle | None:
 def find_cycle(
     cells: ArrayLike,
     max_generations: int = 1_000_000,
-    *,
-    engine: str = "auto",
-    threads: int = 0,
-    max_memory: int = 0,
+    **options: Unpack[Options],
 ) -> Cycle | None:
     """The cycle of a pattern, a universe or an array, if it closes within `max_generations`.
 
     The cells are left as they are.
     """
-    if getattr(cells, "perturbation", None) is not None:
-        raise ValueError("a period cannot be sought under noise or with fixed cells")
     most = count("max_generations", max_generations)
-    options = options_from(engine, threads, max_memory)
-    return _cycle_from(_core.find_cycle(native_pattern(cells), most, options))
+    native_options = options_from(options, find_cycle)
+    return _cycle_from(_core.find_cycle(native_pattern(cells), most, native_options))
 
 
 def soups(
@@ -65,9 +67,7 @@ def soups(
     boundary: str | None = None,
     max_generations: int = 1_000_000,
     census: bool = False,
-    engine: str = "auto",
-    threads: int = 0,
-    max_memory: int = 0,
+    **options: Unpack[Options],
 ) -> list[SoupEnd]:
     """Runs `Pattern.soup` of each seed until it repeats or settles, one soup to a thread.
 
@@ -80,11 +80,13 @@ def soups(
     size = sides("size", size)
     model = Pattern(Pattern.soup(*size, density), rule=rule, boundary=boundary)
     most = count("max_generations", max_generations)
-    options = options_from(engine, threads, max_memory)
+    native_options = options_from(options, soups)
     if not seeds:
         return []
     first, last = count("a seed", seeds[0]), count("a seed", seeds[-1])
-    ends = _core.soups(model._native, size, density, first, last, most, bool(census), options)
+    ends = _core.soups(
+        model._native, size, density, first, last, most, bool(census), native_options
+    )
     return [
         SoupEnd(seed, _cycle_from(cycle), int(population), settled_from, objects)
         for seed, cycle, population, settled_from, objects in ends

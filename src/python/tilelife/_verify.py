@@ -1,5 +1,7 @@
 """Comparing a Life function with the reference engine."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 

@@ -1,0 +1,111 @@
+// Rules, grids, engine options and perturbations.
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "base/option_table.hpp"
+#include "base/suggestion.hpp"
+#include "engine/engine_table.hpp"
+#include "python/bindings.hpp"
+#include "tilelife/error.hpp"
+#include "tilelife/perturbation.hpp"
+
+namespace tilelife::python {
+namespace {
+
+using OptionTexts = std::map<std::string, std::string, std::less<>>;
+
+Options options_from(const OptionTexts& texts) {
+  Options options;
+  for (const detail::OptionRow& row : detail::option_table()) {
+    try {
+      if (const auto text = texts.find(row.key); text != texts.end())
+        row.set(options, text->second);
+    } catch (const Error& error) {
+      throw Error(error.kind(), std::string(row.key) + ": " + error.what());
+    }
+  }
+  return options;
+}
+
+OptionTexts texts_of(const Options& options) {
+  OptionTexts texts;
+  for (const detail::OptionRow& row : detail::option_table()) {
+    if (!row.is_default(options)) texts.emplace(row.key, row.get(options));
+  }
+  return texts;
+}
+
+std::vector<std::pair<std::string_view, std::string_view>> option_helps() {
+  std::vector<std::pair<std::string_view, std::string_view>> helps;
+  for (const detail::OptionRow& row : detail::option_table()) helps.emplace_back(row.key, row.help);
+  return helps;
+}
+
+/// A null mask stays as it is in `base`.
+Perturbation perturbation_from(Perturbation base, double birth, double survival, double update,
+                               double flip, std::uint64_t seed, const Pattern* dead,
+                               const Pattern* alive) {
+  if (dead != nullptr) base.set_keep_dead(*dead);
+  if (alive != nullptr) base.set_keep_alive(*alive);
+  return base.set_birth_probability(birth)
+      .set_survival_probability(survival)
+      .set_update_probability(update)
+      .set_flip_probability(flip)
+      .set_noise_seed(seed);
+}
+
+auto noise_of(const Perturbation& self) {
+  return std::tuple(self.birth_probability(), self.survival_probability(),
+                    self.update_probability(), self.flip_probability(), self.noise_seed());
+}
+
+/// Each mask, unless none was set, and whether it is lacking.
+auto masks_of(const Perturbation& self) {
+  const auto unless_unset = [](const Pattern& mask) {
+    return mask.topology().is_bounded() || mask.bounds() ? std::optional(mask) : std::nullopt;
+  };
+  return std::pair(std::pair(unless_unset(self.keep_dead()), self.lacks_keep_dead()),
+                   std::pair(unless_unset(self.keep_alive()), self.lacks_keep_alive()));
+}
+
+}  // namespace
+
+void bind_settings(py::module_& module) {
+  py::class_<Rule>(module, "Rule")
+      .def(py::init<std::string_view>())
+      .def("text", [](const Rule& self) { return to_string(self); });
+  py::class_<Topology>(module, "Topology")
+      .def(py::init<std::string_view>())
+      .def(py::init([](std::string_view boundary, Sides size) {
+        return Topology(parse_boundary(boundary), size[0], size[1]);
+      }))
+      .def("suffix", [](const Topology& self) { return to_string(self); })
+      .def("boundary", [](const Topology& self) { return to_string(self.boundary()); })
+      .def("size", [](const Topology& self) { return std::pair(self.width(), self.height()); });
+  module.def("boundary_name",
+             [](std::string_view name) { return to_string(parse_boundary(name)); });
+  py::class_<Options>(module, "Options")
+      .def(py::init(&options_from))
+      .def("texts", texts_of)
+      .def("packs",
+           [](const Options& self) { return detail::engine_info(self.engine()).has_packed_core; });
+  module.def("option_helps", option_helps);
+  module.def("suggestion", [](std::string_view typed, const std::vector<std::string_view>& names) {
+    return detail::suggestion(typed, names);
+  });
+  py::class_<Perturbation>(module, "Perturbation")
+      .def(py::init())
+      .def(py::init(&perturbation_from))
+      .def("noise", noise_of)
+      .def("masks", masks_of)
+      .def("has_noise", &Perturbation::has_noise)
+      .def("empty", &Perturbation::empty);
+}
+
+}  // namespace tilelife::python

@@ -1,0 +1,51 @@
+"""The engine options, which the library's own table checks and describes."""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from typing import TypedDict
+
+from . import _core
+from ._arguments import Size
+
+_HELPS = dict(_core.option_helps())
+_DEFAULTS = _core.Options({})
+
+
+class Options(TypedDict, total=False):
+    """The keywords that `**options` stands for."""
+
+    engine: str
+    threads: int
+    isa: str
+    tile_size: Size | str
+    device: int
+    in_place: bool
+    max_memory: int | str
+    pass_depth: int
+    pinned: bool
+    placement: str
+
+
+def describe_options() -> str:
+    return "".join(f"    {key:<12}{meaning}\n" for key, meaning in _HELPS.items())
+
+
+def options_from(given: Mapping[str, object], taker: Callable[..., object]) -> _core.Options:
+    """Its `**options` keep Python from refusing an unknown keyword of `taker`, so this does."""
+    if not given:
+        return _DEFAULTS
+    for key in given:
+        if key not in _HELPS:
+            hint = _core.suggestion(key, [*_HELPS, *inspect.signature(taker).parameters])
+            raise TypeError(f"{taker.__name__}() got an unexpected keyword argument {key!r}{hint}")
+    return _parsed(*[(key, _text_of(value)) for key, value in given.items()])
+
+
+def _text_of(value: object) -> str:
+    return "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+
+
+@functools.lru_cache(maxsize=64)
+def _parsed(*texts: tuple[str, str]) -> _core.Options:
+    return _core.Options(dict(texts))
