@@ -68,6 +68,17 @@ struct Settler::Tools {
   std::optional<SmallSoup> small;
 };
 
+namespace {
+
+Universe build_unless_stopped(const Pattern& soup, const Options& options,
+                              const std::atomic<bool>* stop) {
+  return Universe(soup, options, [stop] {
+    if (stop != nullptr && *stop) throw StepCutShort();
+  });
+}
+
+}  // namespace
+
 Settler::Settler(const Options& options, std::uint64_t max_generations, bool with_census,
                  const std::atomic<bool>* stop)
     : options_(options),
@@ -77,7 +88,7 @@ Settler::Settler(const Options& options, std::uint64_t max_generations, bool wit
 
 Settler::~Settler() = default;
 
-SoupEnd Settler::operator()(const Pattern& soup) {
+SoupEnd Settler::operator()(const Pattern& soup) try {
   last_generation(soup.generation(), max_generations_);
   const Rule rule = soup.rule();
   if (soup.topology() != Topology() || rule.next_state(0)) {
@@ -100,17 +111,15 @@ SoupEnd Settler::operator()(const Pattern& soup) {
       return end_of_ash(soup, *settled_after);
     }
   }
-  try {
-    return settle_on_universe(soup);
-  } catch (const StepCutShort&) {
-    return {};
-  }
+  return settle_on_universe(soup);
+} catch (const StepCutShort&) {
+  return {};
 }
 
 SoupEnd Settler::settle_on_universe(const Pattern& soup) {
   const std::uint64_t last =
       std::min(max_generations_ + kGenerationsToClear, kMaxGeneration - soup.generation());
-  Universe life(soup, options_);
+  Universe life = build_unless_stopped(soup, options_, stop_);
   std::uint64_t widest = span_of(life);
   for (std::uint64_t age = 0; age < last;) {
     const std::uint64_t next = std::min(last, std::max<std::uint64_t>(2 * age, 256));
@@ -135,7 +144,7 @@ SoupEnd Settler::settle_on_universe(const Pattern& soup) {
 }
 
 SoupEnd Settler::search_for_cycle(const Pattern& soup, std::uint64_t most) {
-  Universe life(soup, options_);
+  Universe life = build_unless_stopped(soup, options_, stop_);
   SoupEnd end{.cycle = step_until_periodic(life, most, stop_), .population = life.population()};
   if (!end.cycle) return end;
   end.settled_from = end.cycle->from;
@@ -196,7 +205,7 @@ std::int64_t Settler::find_settling(const Pattern& soup, std::int64_t proved_at)
 SoupEnd Settler::end_of_ash(const Pattern& soup, std::int64_t settled_after) {
   const auto age = static_cast<std::uint64_t>(settled_after);
   if (age > max_generations_) {
-    Universe life(soup, options_);
+    Universe life = build_unless_stopped(soup, options_, stop_);
     life.step(max_generations_, stop_);
     return {.population = life.population()};
   }

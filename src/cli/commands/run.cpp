@@ -167,8 +167,7 @@ class Run final : private Simulation {
     if (stop_signal() != 0 || (!series_.wanted() && !verifies_)) return;
     // The search overshoots and goes back, so these need a straight run to the end that it found.
     last_ = generation();
-    universe_ = Universe(start, options_);
-    run_straight(stop);
+    if (restart(*universe_, start)) run_straight(stop);
   }
 
   [[nodiscard]] ExitStatus conclude(const Universe& universe, const Input& input) const {

@@ -24,8 +24,19 @@ std::optional<Cycle> advance_until_periodic(Universe& universe, const Simulation
     return cycle;
   }
   remark("tilelife: a cycle may have begun before the checkpoint, so looking from the start\n");
-  universe = Universe(start, universe.options());
-  return search({});
+  return restart(universe, start) ? search({}) : std::nullopt;
+}
+
+bool restart(Universe& universe, const Pattern& start) {
+  struct Stopped {};
+  try {
+    universe = Universe(start, universe.options(), [] {
+      if (stop_signal() != 0) throw Stopped();
+    });
+    return true;
+  } catch (const Stopped&) {
+    return false;
+  }
 }
 
 void add_cycle(JsonObject& summary, const std::optional<Cycle>& cycle) {

@@ -26,6 +26,10 @@ std::optional<Cycle> advance_until_periodic(Universe& universe, const Simulation
                                             const std::vector<Event>& events,
                                             const StopRequest& stop);
 
+/// Takes the universe back to `start`. Returns false, with nothing changed, if a signal comes
+/// first.
+[[nodiscard]] bool restart(Universe& universe, const Pattern& start);
+
 /// Adds `period`, `displacement` and `periodic_from`.
 void add_cycle(JsonObject& summary, const std::optional<Cycle>& cycle);
 
