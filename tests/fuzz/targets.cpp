@@ -24,7 +24,10 @@ void require(bool holds, std::string_view what) {
   if (!holds) throw std::logic_error(std::string(what));
 }
 
-void require_printable(std::string_view message) {
+void require_printable(std::string message) {
+  constexpr std::string_view kBlock = "\u2588";  // A cell of a drawing.
+  for (std::size_t at = 0; (at = message.find(kBlock)) != message.npos;)
+    message.replace(at, kBlock.size(), "#");
   const auto is_printable = [](char c) { return c >= ' ' && c <= '~'; };
   require(!message.empty() && std::all_of(message.begin(), message.end(), is_printable),
           "a message is empty, or could drive a terminal");
@@ -56,8 +59,9 @@ bool check_file(std::string_view bytes, FileOptions options) {
               back.bounds() == pattern->bounds(),
           "the cells changed on being written and read");
   require(back.rule() == pattern->rule() && back.topology() == pattern->topology() &&
-              back.generation() == pattern->generation(),
-          "the rule, grid or generation changed on being written and read");
+              back.generation() == pattern->generation() &&
+              back.perturbation() == pattern->perturbation(),
+          "the rule, grid, generation or noise changed on being written and read");
   return true;
 }
 
@@ -140,6 +144,7 @@ constexpr std::array kFuzzTargets{
     FuzzTarget{"mcell", check_reader<Format::mcell>},
     FuzzTarget{"mc", check_reader<Format::mc>},
     FuzzTarget{"apgcode", check_reader<Format::apgcode>},
+    FuzzTarget{"dblife", check_reader<Format::dblife>},
     FuzzTarget{"checkpoint", check_checkpoint},
     FuzzTarget{"baseline", check_baseline},
     FuzzTarget{"rule", check_spelling<Rule>},

@@ -12,8 +12,8 @@
 
 namespace tilelife::cli {
 
-/// A JSON object with its keys in the order in which they were added. Unlike a nlohmann::json, it
-/// holds integers of 128 bits exactly.
+/// A JSON object with its keys in the order in which they were added. nlohmann/json spells its
+/// values, but cannot hold them: it would round a population past 2^64, which `hashlife` reaches.
 class JsonObject {
  public:
   /// An empty optional is `null`, as is a real number that is not finite.

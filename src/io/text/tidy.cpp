@@ -101,9 +101,11 @@ std::string tidied(std::string_view text) {
 }
 
 std::string quote_symbols(std::string_view symbols) {
-  std::string text;
-  for (const char c : symbols) text += c == kFullBlock ? "\u2588" : std::string(1, c);
-  return quote(text, escape_name);
+  return quote(symbols, [](std::string_view all) {
+    std::string text;
+    for (const char& c : all) text += c == kFullBlock ? "\u2588" : escape({&c, 1});
+    return text;
+  });
 }
 
 }  // namespace tilelife::detail
