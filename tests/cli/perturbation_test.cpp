@@ -104,6 +104,8 @@ TEST(PerturbedRun, IsNotContinuedWithoutItsFixedCellsUnlessTheUserSaysSo) {
                           "--keep-alive, or free them with --no-fixed-cells"));
   EXPECT_FALSE(std::filesystem::exists(dir / "a.csv"));
   EXPECT_TRUE(failed_with(run_tilelife({"render", file, "-o", dir / "a.gif"}), 2, "--keep-alive"));
+  EXPECT_NE(run_on_soup({"--keep-alive", mask, "-o", dir / "b.csv"}).err.find("cells were fixed"),
+            std::string::npos);
   const ProcessResult rest = run_tilelife({"run", file, "-g", "7", "--json", "--keep-alive", mask});
   EXPECT_EQ(json_field(rest, "digest"),
             json_field(run_on_soup({"-g", "12", "--keep-alive", mask, "--engine", "reference"}),

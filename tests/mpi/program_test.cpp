@@ -36,6 +36,15 @@ void expect_same_summary(const ProcessResult& actual, const Words& arguments) {
   }
 }
 
+TEST(MpiRun, GoesOnWithTheNoiseOfItsInput) {
+  const TempDir dir;
+  const Words noisy = joined(kRestlessRun, {"--update-probability", "0.9", "--noise-seed", "3"});
+  ASSERT_EQ(run_process(on_ranks(2, joined(noisy, {"-g", "5", "-o", dir / "a.pbm"}))).status, 0);
+  const ProcessResult rest = run_process(on_ranks(3, {"run", dir / "a.pbm", "-g", "9", "--json"}));
+  expect_same_summary(rest, joined(noisy, {"-g", "14"}));
+  EXPECT_EQ(json_field(rest, "noise_seed"), "3");
+}
+
 // In the program, because a driver's threads and signal handlers should stay out of the other
 // tests.
 TEST(MpiRun, EachRankStepsItsBlockOnADevice) {

@@ -105,7 +105,10 @@ class SplitSimulation final : public Simulation {
 /// Only rank 0 has an `output`.
 void write_board(const mpi::Universe& universe, const Arguments& arguments,
                  const std::optional<Output>& output, const Input& input) {
-  const Pattern world = Pattern().set_rule(universe.rule()).set_topology(universe.topology());
+  const Pattern world = Pattern()
+                            .set_rule(universe.rule())
+                            .set_topology(universe.topology())
+                            .set_perturbation(universe.perturbation());
   const FileOptions options =
       output ? output->options_for(world, input) : common_file_options(arguments);
   const std::string path = arguments.text("--output").value_or("-");

@@ -103,7 +103,9 @@ FileOptions Output::options_for(const Pattern& pattern, const Input& input) cons
   FileOptions options = options_;
   options.set_format(format);
   // All that this can lose is what the user has just typed: the generations, rule and boundary.
-  if (input.only_cells && is_matrix(format) && can_hold(format, pattern)) {
+  // But a file that has lost its perturbation would later be stepped as plain cells.
+  const bool loses_model = path_ && !pattern.perturbation().empty();
+  if (input.only_cells && !loses_model && is_matrix(format) && can_hold(format, pattern)) {
     options.set_warning_handler([](const std::string& message) {
       if (message.find("does not keep") == std::string::npos) warn(message);
     });
