@@ -96,8 +96,8 @@ contains
     select type (value)
     type is (character(*)); text = value
     type is (logical); text = merge('1', '0', value)
-    type is (real(real32)); text = decimal(real(value, real64), '(es15.5e3)')
-    type is (real(real64)); text = decimal(value, '(es25.16e3)')
+    type is (real(real32)); text = as_typed(value)
+    type is (real(real64)); text = decimal(value, 17)
     class default
       allocate (character(20) :: text)
       write (text, '(i0)') whole(value)
@@ -105,11 +105,26 @@ contains
     call finish(c_options_set(options_to_change(options), c_string(key), c_string(text)), status)
   end subroutine
 
-  ! A default real keeps the six digits that it was typed with, so that 0.9 means what 0.9d0 does.
-  function decimal(number, form) result(text)
-    real(real64), intent(in) :: number
-    character(*), intent(in) :: form
+  ! The fewest digits that give this default real, so that 0.9 means what 0.9d0 does.
+  function as_typed(number) result(text)
+    real(real32), intent(in) :: number
     character(25) :: text
+    real(real32) :: back
+    integer :: digits
+
+    do digits = 6, 9
+      text = decimal(real(number, real64), digits)
+      read (text, *) back
+      if (transfer(back, 0) == transfer(number, 0)) return
+    end do
+  end function
+
+  function decimal(number, digits) result(text)
+    real(real64), intent(in) :: number
+    integer, intent(in) :: digits
+    character(25) :: text, form
+
+    write (form, '(a, i0, a)') '(es25.', digits - 1, 'e3)'
     write (text, form) number
     text = adjustl(text)
   end function
@@ -275,6 +290,9 @@ contains
     if (present(ghosts)) then
       call finish(step_block(stepper, from, to, whole(generations, 1), ghosts, walls, region), &
                   status)
+    else if (present(walls) .or. present(region)) then
+      call finish(c_report_failure(tilelife_bad_input, &
+                                   c_string('walls and a region need ghosts')), status)
     else
       call finish(c_stepper_step(to_change(stepper%handle), from, to, whole(generations, 1)), &
                   status)

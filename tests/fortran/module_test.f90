@@ -98,6 +98,8 @@ contains
     call check(all(out == packed(block)), 'a block of bits')
     call stepper%step_bits(nx, words, generations=3)
     call check(all(words == packed(expected)), 'bits in place')
+    call stepper%step_bits(nx, words, walls=tilelife_top, status=status)
+    call check_failure(tilelife_bad_input, 'need ghosts')
     call stepper%step_bits(nx, words(2:1:-1, :), status=status)
     call check_failure(tilelife_bad_input, 'must be adjacent')
     call stepper%free()
@@ -452,7 +454,11 @@ contains
     integer :: unit
 
     call options%set('flip_probability', 0.1d0)
+    call options%set('birth_probability', 0.9876543)
+    call options%set('update_probability', 0.9)
     call life%from_array(start, options)
+    call check(life%describe('birth_probability') == '0.9876543', 'every digit that was typed')
+    call check(life%describe('update_probability') == '0.9', 'no digit that was not typed')
     call life%set_rule('B36/S23')
     call life%set_generation(50)
     call life%save('noisy.rle')
