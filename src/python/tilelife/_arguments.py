@@ -73,7 +73,7 @@ def source(cells: ArrayLike | Bits) -> NDArray[Any] | Bits:
 
 
 def destination(out: NDArray[Any] | Bits) -> NDArray[Any] | Bits:
-    if isinstance(out, np.ndarray | Bits):
+    if isinstance(out, (np.ndarray, Bits)):
         return out
     if not hasattr(out, "__dlpack__"):
         raise TypeError(f"out must be a NumPy array or offer DLPack, not {type(out).__name__}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast, overload
 
@@ -136,7 +137,7 @@ def step(
         if is_plain and (
             not native_options.packs() or is_brief(cells.shape, generations, native_options)
         ):
-            law = _rule_and_edges(rule, boundary, cells.shape[-2:])
+            law = _rule_and_edges(_one_rule(rule), boundary, cells.shape[-2:])
             _step_boards(cells, boards, generations, *law, native_options)
         elif cells.size:
             batch = Batch(
@@ -153,7 +154,7 @@ def step(
     elif noise_seeds is not None:
         raise ValueError("noise_seeds are for many boards; one takes the perturbation's seed")
     else:
-        native_rule, edges = _rule_and_edges(rule, boundary, cells.shape)
+        native_rule, edges = _rule_and_edges(_one_rule(rule), boundary, cells.shape)
         if ghosts is None:
             _core.step(
                 cells,
@@ -189,12 +190,15 @@ def _step_pattern(
     return result
 
 
+def _one_rule(rule: Rules | None) -> str:
+    return "B3/S23" if rule is None else text("rule", rule)
+
+
+@functools.lru_cache(maxsize=64)
 def _rule_and_edges(
-    rule: Rules | None, boundary: str | None, shape: tuple[int, ...]
+    rule: str, boundary: str | None, shape: tuple[int, ...]
 ) -> tuple[_core.Rule, str | None]:
-    name, edges = rule_and_boundary(
-        "B3/S23" if rule is None else text("rule", rule), boundary, shape
-    )
+    name, edges = rule_and_boundary(rule, boundary, shape)
     return rule_from(name), edges if edges is None else _core.boundary_name(text("boundary", edges))
 
 

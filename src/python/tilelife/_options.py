@@ -32,20 +32,18 @@ def describe_options() -> str:
 
 
 def options_from(given: Mapping[str, object], taker: Callable[..., object]) -> _core.Options:
-    """Its `**options` keep Python from refusing an unknown keyword of `taker`, so this does."""
-    if not given:
-        return _DEFAULTS
-    for key in given:
-        if key not in _HELPS:
-            hint = _core.suggestion(key, [*_HELPS, *inspect.signature(taker).parameters])
-            raise TypeError(f"{taker.__name__}() got an unexpected keyword argument {key!r}{hint}")
-    return _parsed(*[(key, _text_of(value)) for key, value in given.items()])
+    """`taker` is the function whose `**options` these are."""
+    return _parsed(taker, tuple(given), *map(_text_of, given.values())) if given else _DEFAULTS
 
 
 def _text_of(value: object) -> str:
-    return "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    return "x".join(map(str, value)) if isinstance(value, (tuple, list)) else str(value)
 
 
 @functools.lru_cache(maxsize=64)
-def _parsed(*texts: tuple[str, str]) -> _core.Options:
-    return _core.Options(dict(texts))
+def _parsed(taker: Callable[..., object], keys: tuple[str, ...], *values: str) -> _core.Options:
+    for key in keys:
+        if key not in _HELPS:  # Because of `**options`, Python itself refuses no keyword.
+            hint = _core.suggestion(key, [*_HELPS, *inspect.signature(taker).parameters])
+            raise TypeError(f"{taker.__name__}() got an unexpected keyword argument {key!r}{hint}")
+    return _core.Options(dict(zip(keys, values)))
