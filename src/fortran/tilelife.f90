@@ -270,7 +270,7 @@ contains
                            region), status)
   end subroutine
 
-  ! Steps rows of `width` bits: as step_block does if there are `ghosts`, and otherwise as step does.
+  ! Steps rows of `width` bits: as step_block does if there are `ghosts`, and else as step does.
   ! Without `out`, it steps in place.
   subroutine stepper_step_bits(stepper, width, in, out, generations, ghosts, walls, region, big, &
                                status)
