@@ -11,6 +11,17 @@ if(TILELIFE_BUILD_PROGRAM)
   add_test(NAME example.life_step COMMAND tilelife_program verify --lib $<TARGET_FILE:life_step>)
 endif()
 
+find_library(OPENCL_LOADER NAMES OpenCL libOpenCL.so.1)
+if(TILELIFE_BUILD_PROGRAM AND TILELIFE_BUILD_GPU AND OPENCL_LOADER AND NOT TILELIFE_SANITIZE)
+  add_library(life_opencl MODULE life_opencl.c)
+  set_target_properties(life_opencl PROPERTIES C_VISIBILITY_PRESET default)
+  target_include_directories(life_opencl SYSTEM PRIVATE ${opencl_bindings_INCLUDE_DIRS})
+  target_link_libraries(life_opencl PRIVATE "${OPENCL_LOADER}")
+  add_test(NAME example.life_opencl COMMAND tilelife_program verify --lib $<TARGET_FILE:life_opencl>
+    --threads 1 --max-size 130x40 -g 7 --timeout 120)
+  set_tests_properties(example.life_opencl PROPERTIES SKIP_REGULAR_EXPRESSION "cannot find a device")
+endif()
+
 add_executable(coupled_heat coupled_heat.cpp)
 target_link_libraries(coupled_heat PRIVATE tilelife::tilelife)
 add_test(NAME example.coupled_heat COMMAND bash -ec

@@ -47,6 +47,12 @@ if(TILELIFE_BUILD_GPU)
 else()
   set_property(SOURCE engine/without_gpu.cpp PROPERTY COMPILE_DEFINITIONS TILELIFE_WITHOUT_GPU)
 endif()
+# A header, unlike a definition, holds flags with quotes in them.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" build_flags)
+file(CONFIGURE OUTPUT generated/platform/build_flags.hpp @ONLY
+  CONTENT "inline constexpr const char* kBuildFlags = R\"flags(@build_flags@)flags\";\n")
+set_property(SOURCE platform/host.cpp PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated")
 set_property(SOURCE platform/machine.cpp PROPERTY COMPILE_DEFINITIONS
   TILELIFE_VERSION="${PROJECT_VERSION}"
   TILELIFE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")

@@ -33,10 +33,13 @@ class TILELIFE_API BenchOptions {
  public:
   using Progress = std::function<void(std::size_t rows_done, std::size_t rows)>;
 
+  /// Users compare the digests of the default soup between releases, so this never changes.
+  static constexpr double kDensity = 0.37;
+
   BenchOptions() noexcept;
 
-  /// Default: squares of 256, 1024, 4096 and 16384, but not the last with a kernel of yours; for
-  /// weak scaling, of 1024 and 4096.
+  /// Default: squares of 256, 1024, 4096 and 16384, but not the last with a function of yours, and
+  /// only the first two with a program. For weak scaling, of 1024 and 4096, or for a program 1024.
   BenchOptions& set_sizes(std::vector<Size> sizes);
 
   /// Default: packed.
@@ -45,8 +48,12 @@ class TILELIFE_API BenchOptions {
   /// Default: the best.
   BenchOptions& set_isas(std::vector<std::string> isas);
 
-  /// Default: 1, 2, 4 and so on, up to available_threads().
+  /// Default: 1, 2, 4 and so on, up to available_threads(); with ranks, 1.
   BenchOptions& set_threads(std::vector<unsigned> threads);
+
+  /// For programs with `{ranks}`, which get the threads on each rank. The other rows get as many
+  /// threads as all ranks together. Default: 1, 2, 4 and so on, up to available_threads().
+  BenchOptions& set_ranks(std::vector<unsigned> ranks);
 
   /// Default: the engine's own choice, which a size of 0x0 also stands for.
   BenchOptions& set_tile_sizes(std::vector<Size> tile_sizes);
@@ -69,9 +76,12 @@ class TILELIFE_API BenchOptions {
   BenchOptions& add_kernel(std::string name, ByteKernel kernel);
   BenchOptions& add_kernel(std::string name, BitKernel kernel);
 
-  /// It is loaded and called in a child process.
-  BenchOptions& add_library_kernel(std::filesystem::path library, std::string function,
-                                   CellLayout layout = CellLayout::bytes);
+  /// It is loaded and called in a child process. See verify_library().
+  BenchOptions& add_library_kernel(std::string name, std::filesystem::path library,
+                                   std::string function, CellLayout layout = CellLayout::bytes);
+
+  /// Its start-up and files are not timed. Errors: bad_input unless it takes `{generations}`.
+  BenchOptions& add_program_kernel(std::string name, const ProgramKernel& program);
 
   /// As for VerifyOptions: callables run in a forked copy, so that a crash or a hang is reported.
   BenchOptions& set_isolated(bool isolated);
@@ -83,12 +93,17 @@ class TILELIFE_API BenchOptions {
   /// Weak scaling: each size is one thread's share, and the board grows downwards with the threads.
   BenchOptions& set_weak(bool weak);
 
-  BenchOptions& set_rule(const Rule& rule);
+  /// The cells of every board. Default: kDensity and the seed 0.
+  BenchOptions& set_soup(double density, std::uint64_t seed);
+
+  /// Replaces the soups and the sizes, and gives the default rule and boundary. Noise is dropped.
+  /// Errors: bad_input if the pattern is not on a bounded board.
+  BenchOptions& set_board(const Pattern& board);
 
   /// Any but `infinite`. The default is `torus`, or `dead` with a kernel of yours.
   BenchOptions& set_boundary(Boundary boundary);
 
-  /// The generations in one timing. Default: for each size, enough for about a tenth of a second.
+  /// The generations in one timing. By default, a timing has enough for about a tenth of a second.
   BenchOptions& set_generations(std::uint64_t generations);
 
   /// Times a loop of calls that each advance this many generations. Default: one call for them all.
@@ -97,13 +112,17 @@ class TILELIFE_API BenchOptions {
   /// Compares with the study that BenchFormat::json saved in this file.
   BenchOptions& set_baseline(std::filesystem::path json_file);
 
-  /// The timings for each row, after one more that warms up. Default: 5.
+  /// Fails the study if a row is slower than the baseline's beyond the noise, and has less than
+  /// this share of its speed. Errors: bad_input unless it is positive.
+  BenchOptions& set_fail_below(double ratio);
+
+  /// The timings for each row. The rows take turns, so that all meet the same noise. Default: 5.
   BenchOptions& set_repeats(unsigned repeats);
 
   /// Supplies what the lists do not: in place, pinning and the memory cap.
   BenchOptions& set_engine_options(const Options& options);
 
-  /// Called before each row. An exception from it ends the study.
+  /// Called before each timing. An exception from it ends the study.
   BenchOptions& set_progress(Progress progress);
 
  private:
@@ -111,61 +130,62 @@ class TILELIFE_API BenchOptions {
   std::shared_ptr<const detail::BenchSettings> settings_;
 };
 
-/// One combination, and how it did. BenchDetails has the rest.
+/// One combination, and how it did.
 struct BenchRow {
   Engine engine = Engine::packed;  ///< `automatic` for a kernel of yours.
+  std::string kernel;              ///< The name of your kernel; empty for tilelife's engines.
+  Fault fault = Fault::none;  ///< How your kernel failed, in which case the row has no figures.
   std::string isa;
+  Rule rule;
   Size size;
-  Size tile_size;             ///< As asked for.
-  unsigned threads = 0;       ///< As asked for.
-  unsigned threads_used = 0;  ///< Fewer on a board too small to gain from them all.
+
+  // As asked for. The threads are those of each rank.
+  Size tile_size;
+  unsigned pass_depth = 0;
+  unsigned threads = 0;
+  unsigned ranks = 1;
+
+  // What really ran; zero where that does not apply or is not known.
+  Size tile_size_used;
+  std::uint64_t pass_depth_used = 0;
+  unsigned threads_used = 0;
+
+  /// A timing is the mean of this many runs of `generations` each.
+  unsigned runs = 1;
   std::uint64_t generations = 0;
 
-  double seconds = 0;  ///< The median of the timings.
+  std::vector<double> timings;  ///< In seconds, in the order in which they were taken.
+  double seconds = 0;           ///< Their median.
   double min_seconds = 0;
   double max_seconds = 0;
   double cell_updates_per_second = 0;
 
-  /// The rate against that of the row with the fewest threads that is otherwise the same.
-  double speedup = 0;
+  /// The rate against that of the row with the fewest threads that is otherwise the same, and that
+  /// against the ratio of their threads. Rows that ran on other threads than they were given have
+  /// neither.
+  std::optional<double> speedup;
+  std::optional<double> efficiency;
 
-  /// The speed-up against the ratio of those two rows' threads.
-  double efficiency = 0;
+  /// Karp and Flatt's: the serial share of the work that explains the speed-up by Amdahl's law.
+  std::optional<double> serial_fraction;
 
-  /// The cell updates a second that one core's bitwise instructions allow with this instruction
-  /// set and the best published circuit, and the rate against `threads` times that.
+  /// The cell updates a second that one core's bitwise instructions allow, and the rate against
+  /// that of the processors which the row could use.
   double ceiling = 0;
   double ceiling_share = 0;
 
-  /// The bytes a second that these threads read plus write when they copy memory, and the engine's
-  /// own reading and writing of its board against that.
+  /// The bytes a second that these threads read plus write when they copy memory, and a model of
+  /// the row's own reading and writing of its board against that.
   double bandwidth = 0;
   double bandwidth_share = 0;
 
-  /// Of Pattern::soup(width, height, 0.37, 0) after `generations`.
+  /// Of the study's cells after `generations`, and after 4, which is the same on every machine.
   std::uint64_t digest = 0;
+  std::uint64_t comparable_digest = 0;
 
-  /// From tilelife::mpi::bench, where `threads` are those of each rank, and the shares and the
-  /// efficiency count the threads of all. The wait is a share of the time, averaged over the ranks.
-  unsigned ranks = 1;
+  /// From tilelife::mpi::bench. The wait is a share of the time, averaged over the ranks.
   unsigned halo_depth = 0;
   double halo_wait_share = 0;
-};
-
-struct BenchDetails {
-  std::string kernel;         ///< The name of your kernel; empty for tilelife's engines.
-  Fault fault = Fault::none;  ///< How your kernel failed, in which case the row has no figures.
-  Rule rule;
-  unsigned pass_depth = 0;  ///< As asked for.
-
-  /// What the engine chose; zero where it does not apply.
-  Size tile_size_used;
-  std::uint64_t pass_depth_used = 0;
-
-  std::vector<double> timings;  ///< In seconds, in the order in which they were taken.
-
-  /// The digest of the soup after 4 generations, which is the same in every run on every machine.
-  std::uint64_t comparable_digest = 0;
 
   /// The rate against that of the baseline's row, and whether the two rows' timings lie apart.
   std::optional<double> baseline_ratio;
@@ -181,9 +201,9 @@ class TILELIFE_API BenchReport {
 
   /// Errors: bad_input past the last row.
   [[nodiscard]] const BenchRow& row(std::size_t index) const;
-  [[nodiscard]] const BenchDetails& details(std::size_t index) const;
 
-  /// Whether all the rows for the same board ended with the same cells, and no kernel failed.
+  /// Whether all the rows for the same board ended with the same cells, no kernel failed, and
+  /// no row fell below set_fail_below().
   [[nodiscard]] bool ok() const;
 
   /// Rows that disagree or failed, and reasons to doubt the timings.
@@ -201,8 +221,8 @@ class TILELIFE_API BenchReport {
   std::shared_ptr<const detail::BenchResults> results_;
 };
 
-/// Errors: those of Universe; bad_input for a missing library or function, and for a baseline that
-/// is damaged or shares no rows. All of these are checked before anything is timed.
+/// Errors: those of Universe; bad_input for a baseline that is damaged or shares no rows, and if
+/// the only library or program does not load. All of these are checked before anything is timed.
 [[nodiscard]] TILELIFE_API BenchReport bench(const BenchOptions& options = {});
 
 }  // namespace tilelife

@@ -53,6 +53,17 @@ using ByteKernel = std::function<void(const std::uint8_t* in, std::uint8_t* out,
 using BitKernel = std::function<void(const std::uint64_t* in, std::uint64_t* out, std::size_t width,
                                      std::size_t height, std::uint64_t generations)>;
 
+/// A kernel that is a whole program, which `/bin/sh` starts once for each board.
+///
+/// In the command and the header, `{width}`, `{height}`, `{generations}`, `{threads}` and `{ranks}`
+/// are filled in. The program reads the board from standard input, or from the file `{input}`. It
+/// writes the result, in any format, to standard output or to the file `{output}`.
+struct ProgramKernel {
+  std::string command;
+  Format format = Format::text;  ///< Of the board that it reads.
+  std::string header = {};       ///< A line above that board, such as `{height} {width}`.
+};
+
 /// The threads that a callable should use while verify() or bench() is calling it, and otherwise
 /// available_threads(). A kernel that uses OpenMP or oneTBB need not ask.
 TILELIFE_API unsigned kernel_threads();
@@ -89,16 +100,21 @@ class TILELIFE_API VerifyOptions {
   /// Added boards replace the suite. Errors: bad_input if the pattern is not on a bounded board.
   VerifyOptions& add_board(const Pattern& board);
 
-  /// How far added boards run, by default 1, and the longest run in the suite. 0 is the default.
+  /// How far added boards run, by default 1, and the length of the suite's longest run. 0 is the
+  /// default.
   VerifyOptions& set_max_generations(std::uint64_t generations);
 
   /// How often each board is run, to catch a race. 0 is the default: once.
   VerifyOptions& set_repeats(std::uint64_t repeats);
 
   /// Runs every board at each of these thread counts, of which 0 leaves the kernel's count alone.
-  /// By default the suite uses 1, 2, 3 and 7. So do added boards, except for a callable in this
-  /// process, whose count is then left alone. Errors: bad_input for more than 4096 threads.
+  /// By default the suite uses 1, 2, 3 and 7, and for short runs also 4, 6, 9 and 36. So do added
+  /// boards, except for a callable in this process, whose count is then left alone.
+  /// Errors: bad_input for more than 4096 threads.
   VerifyOptions& set_threads(std::vector<unsigned> threads);
+
+  /// The same for a program's `{ranks}`. The default is 1, 2, 3, 4, 6 and 9, on one thread each.
+  VerifyOptions& set_ranks(std::vector<unsigned> ranks);
 
   /// With false, a failure is reported on the board where it was found.
   VerifyOptions& set_shrinking(bool shrinking);
@@ -107,12 +123,10 @@ class TILELIFE_API VerifyOptions {
   /// The copy has none of this process's other threads. OpenMP starts new ones, but oneTBB cannot.
   VerifyOptions& set_isolated(bool isolated);
 
-  /// How long a kernel in another process may take over one board. The default is 10 seconds.
+  /// How long a kernel in another process may take over one board. The default is 10 seconds,
+  /// and more for runs of over 1000 generations.
   /// Errors: bad_input unless it is positive.
   VerifyOptions& set_timeout(std::chrono::duration<double> timeout);
-
-  /// What verify_program() feeds the program. The default is Format::text.
-  VerifyOptions& set_format(Format format);
 
   /// What the function of verify_library() takes. The default is CellLayout::bytes.
   VerifyOptions& set_layout(CellLayout layout);
@@ -139,8 +153,10 @@ enum class Fault {
   junk,   ///< What it printed is no board.
   flood,  ///< It printed far more than a board takes.
   wrong_size,
-  stopped,     ///< The caller asked to stop, so nothing is known.
-  stray_read,  ///< It read outside a board's buffer.
+  stopped,       ///< The caller asked to stop, so nothing is known.
+  stray_read,    ///< It read outside a board's buffer.
+  unloadable,    ///< The library, the function or the command is missing, or cannot be started.
+  unmeasurable,  ///< In a study: a program's generations took no time beside its start-up.
 };
 
 /// A well-known mistake that gives exactly the kernel's output. Later releases may add mistakes.
@@ -160,6 +176,16 @@ enum class Mistake {
 /// The enumerator's name.
 TILELIFE_API std::string to_string(Fault fault);
 TILELIFE_API std::string to_string(Mistake mistake);
+
+/// What a user's kernel got right.
+struct Coverage {
+  std::uint64_t boards = 0;
+  std::uint64_t boards_left_out = 0;  ///< The largest, for which it was too slow.
+  Size largest_board;
+  std::uint64_t generations = 0;  ///< The most in one run.
+  std::vector<unsigned> threads;  ///< Empty if the count was left alone.
+  std::vector<unsigned> ranks;    ///< Empty unless it is a program that takes them.
+};
 
 /// The result of a verification. Copies are cheap.
 class TILELIFE_API Verdict {
@@ -182,6 +208,9 @@ class TILELIFE_API Verdict {
   /// How many runs agreed with the reference before the first that did not.
   [[nodiscard]] std::uint64_t runs_passed() const noexcept;
 
+  /// After a user's kernel has passed.
+  [[nodiscard]] std::optional<Coverage> coverage() const;
+
   // The rest describes a failure.
 
   /// The smallest failing board found, with its rule and topology.
@@ -199,6 +228,9 @@ class TILELIFE_API Verdict {
 
   /// The thread count that a user's kernel was given, or 0 if it was left alone.
   [[nodiscard]] unsigned threads() const noexcept;
+
+  /// A program's `{ranks}`, or 0 if it takes none.
+  [[nodiscard]] unsigned ranks() const noexcept;
 
   /// The configuration that failed, if the kernel was one of tilelife's engines.
   [[nodiscard]] std::optional<Options> engine_options() const noexcept;
@@ -237,17 +269,21 @@ verify(const std::function<void(ConstCellView in, CellView out, std::uint64_t ge
 ///     void function(const uint8_t* in, uint8_t* out, size_t width, size_t height,
 ///                   uint64_t generations);
 ///
-/// Errors: bad_input if the library cannot be loaded or lacks the function.
+/// In place of `life_step` or `life`, a library may keep the board in a form of its own:
+///
+///     void* life_setup(const uint8_t* cells, size_t width, size_t height);
+///     void life_advance(void* board, uint64_t generations);
+///     void life_read(void* board, uint8_t* cells);
+///     void life_free(void* board);
 [[nodiscard]] TILELIFE_API Verdict verify_library(const std::filesystem::path& library,
                                                   std::string_view function,
                                                   const VerifyOptions& options = {});
 
-/// Checks a shell command that reads a board from standard input and prints its future in any
-/// format. `{width}`, `{height}`, `{threads}` and `{generations}` are filled in; a command without
-/// the last advances one generation. No process outlives the call, even if the caller is killed.
+/// A program that takes no `{generations}` must advance one, or always as many as
+/// set_max_generations() says. No process outlives the call, even if the caller is killed.
 ///
-/// Errors: bad_input if the shell cannot start the command.
-[[nodiscard]] TILELIFE_API Verdict verify_program(std::string_view command,
+/// Errors: bad_input for an unknown placeholder; write_failed if `{input}` cannot be written.
+[[nodiscard]] TILELIFE_API Verdict verify_program(const ProgramKernel& program,
                                                   const VerifyOptions& options = {});
 
 /// Checks tilelife's own engines on this machine. Whatever `fixed` leaves at its default is varied:

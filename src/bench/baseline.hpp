@@ -23,6 +23,6 @@ const MeasuredRow* find_counterpart(const Baseline& baseline, const std::vector<
                                     const MeasuredRow& row);
 
 /// Fills in the rows' ratios, and adds to the baseline's caveats.
-void compare_with_baseline(Baseline& baseline, std::vector<MeasuredRow>& rows);
+void compare_with_baseline(Baseline& baseline, std::vector<MeasuredRow>& rows, double other_load);
 
 }  // namespace tilelife::detail

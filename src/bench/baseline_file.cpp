@@ -119,11 +119,12 @@ class Fields {
     return value.value_or(0);
   }
 
- private:
+  /// -1 if it is missing or no number.
   [[nodiscard]] double number(const char* key) const {
     return has(key) && object_[key].is_number() ? object_[key].get<double>() : -1;
   }
 
+ private:
   [[nodiscard]] const Document& checked(const char* key, std::string_view wanted,
                                         bool is_right) const {
     if (!object_.contains(key)) fail(ErrorKind::bad_input, "{} has no '{}'", place_, key);
@@ -164,11 +165,15 @@ MeasuredRow read_row(const Fields& fields, const Fields& study) {
   row.min_seconds = fields.positive("min_seconds");
   row.max_seconds = fields.positive("max_seconds");
   row.cell_updates_per_second = fields.positive("cell_updates_per_second");
-  row.speedup = fields.positive("speedup");
-  row.efficiency = fields.positive("efficiency");
+  if (fields.has("threads_used"))
+    row.threads_used = fields.count<unsigned>("threads_used", 0, kMostThreads);
+  if (fields.has("speedup") && row.obeys_threads()) {
+    row.speedup = fields.positive("speedup");
+    row.efficiency = fields.positive("efficiency");
+  }
   row.ceiling = fields.positive("ceiling");
   row.bandwidth = fields.positive("bandwidth");
-  if (row.has_shares()) row.bandwidth_share = fields.positive("bandwidth_share");
+  if (fields.has("bandwidth_share")) row.bandwidth_share = fields.positive("bandwidth_share");
   if (fields.has("comparable_digest")) row.comparable_digest = fields.digest("comparable_digest");
   return row;
 }
@@ -177,10 +182,13 @@ void add_caveats(const Fields& old, const BenchResults& study, Baseline& baselin
   const BenchSettings& settings = study.settings;
   std::vector<std::string>& caveats = baseline.caveats;
   const Boundary boundary = parse_boundary(old.text("boundary"));
-  baseline.has_same_boundary = boundary == settings.boundary();
-  if (!baseline.has_same_boundary) {
+  if (boundary != settings.boundary()) {
     caveats.push_back(fmt::format("the baseline has {} edges", to_string(boundary)));
   }
+  const std::string cells =
+      old.has("cells") ? old.text("cells") : describe_soup(BenchOptions::kDensity, 0);
+  if (cells != study.cells) caveats.push_back("the baseline started from " + escape(cells));
+  baseline.has_same_start = caveats.empty();
   if (const bool in_place = old.flag("in_place"); in_place != settings.engine_options.in_place()) {
     caveats.push_back(
         fmt::format("the baseline ran {}", in_place ? "in place" : "with two buffers"));
@@ -213,6 +221,7 @@ Baseline interpret_study(const Document& document, const BenchResults& study) {
     if (!fields.has("fault")) baseline.rows.push_back(read_row(fields, old));
   }
   baseline.processors = old.count<unsigned>("processors", 1, 0xFFFF'FFFF);
+  baseline.other_load = std::clamp(old.number("other_load"), 0.0, 1.0);
   const auto label = [&](const char* key) {
     return old.has(key) ? escape_name(old.text(key)) : "unknown";
   };

@@ -2,70 +2,112 @@
 
 #include "tilelife/bench.hpp"
 
+#include <algorithm>
 #include <map>
+#include <memory>
+#include <tuple>
 
-#include "bench/kernel_rows.hpp"
+#include "base/fail.hpp"
+#include "bench/engine_timer.hpp"
+#include "bench/kernel_timer.hpp"
 #include "bench/probes.hpp"
-#include "bench/study.hpp"
-#include "engine/backend.hpp"
-#include "tilelife/universe.hpp"
 
 namespace tilelife {
 namespace detail {
 namespace {
 
-/// After a few short calls an engine may change its layout, which should not happen in a timing.
-int count_warm_ups(const BenchSettings& settings) noexcept {
-  const bool has_short_calls =
-      settings.step != 0 || (settings.generations != 0 && settings.generations < 64);
-  return has_short_calls ? 4 : 1;
+/// Each hang costs a whole timeout, so after two, larger boards and teams are not tried.
+bool is_bound_to_hang(const std::vector<MeasuredRow>& rows, const MeasuredRow& row) {
+  return 2 <= std::ranges::count_if(rows, [&](const MeasuredRow& other) {
+           return other.kernel == row.kernel && other.fault == Fault::timeout &&
+                  total_threads(other) <= total_threads(row) &&
+                  cells_in(other.size) <= cells_in(row.size);
+         });
 }
 
-void measure_engine_row(const Study& study, MeasuredRow& row) {
-  row.ceiling = measure_ceiling(kernels_for(row.isa));
-  const Pattern soup = study.soup_of(row.size, row.rule);
-  const auto advance = [&](Universe& universe, std::uint64_t generations,
-                           const Universe::Progress& progress = {}) {
-    in_steps(generations, study.settings().step,
-             [&](std::uint64_t count) { universe.step(count, nullptr, progress); });
-  };
-  {
-    Universe brief(soup, study.options_for(row));
-    advance(brief, kComparableGenerations);
-    row.comparable_digest = brief.digest();
-  }
-  Universe universe(soup, study.options_for(row));
-  for (int run = 0; run < count_warm_ups(study.settings()); ++run) {
-    row.passes = 0;  // Progress is reported once for each trip over the board.
-    advance(universe, row.generations, [&](std::uint64_t /*generation*/) { ++row.passes; });
-    if (run == 0) row.digest = universe.digest();
-  }
-  row.timings.resize(study.settings().repeats);
-  for (double& seconds : row.timings) {
-    seconds = seconds_for([&] { advance(universe, row.generations); });
-  }
-  row.final_digest = universe.digest();
-  row.threads_used = universe.threads();
-  row.set_tile_used(UniverseAccess::backend(universe).largest_tile());
+bool has_one_source(const std::vector<verifier::UserKernel>& kernels) {
+  return std::ranges::all_of(kernels, [&](const verifier::UserKernel& kernel) {
+    return kernel.library == kernels[0].library &&
+           kernel.program.command == kernels[0].program.command;
+  });
 }
+
+class LocalStudy {
+ public:
+  /// The workers start now, because oneTBB can start no threads in a fork of a process that has
+  /// some. The rows of one kernel and team share theirs.
+  explicit LocalStudy(const BenchOptions& options) : study_(BenchSettings::resolve(options)) {
+    const BenchSettings& settings = study_.settings();
+    for (MeasuredRow& row : rows_) {
+      const verifier::UserKernel* const kernel = study_.results().kernel_of(row);
+      if (kernel == nullptr) continue;
+      auto& runner = runners_[{row.kernel, row.threads, row.ranks}];
+      if (!runner) {
+        runner = make_runner(*kernel, {.team = {row.threads, row.ranks},
+                                       .isolated = settings.isolated,
+                                       .is_timed = true,
+                                       .pinned = settings.engine_options.pinned(),
+                                       .step = settings.step});
+        // Any other fault will happen again, as that of a run.
+        const verifier::Answer answer = runner->start({settings.timeout});
+        if (answer.fault == Fault::unloadable) row.fail(answer.fault, answer.detail);
+        refuse_only_source(row);
+      }
+      timers_.try_emplace(&row, study_, *runner, row);
+    }
+  }
+
+  BenchReport run() {
+    for (const Turn turn : study_.turns()) {
+      MeasuredRow& row = study_.begin(turn);
+      if (!row.is_timed()) continue;
+      if (!row.is_users()) {
+        (turn.is_preparation() ? prepare_engine_row : add_engine_timing)(study_, row);
+      } else if (turn.is_preparation()) {
+        prepare_kernel_row(row);
+      } else {
+        timers_.at(&row).add_timing();
+      }
+    }
+    std::map<unsigned, double> bandwidths;
+    for (MeasuredRow& row : rows_) {
+      double& bandwidth = bandwidths[total_threads(row)];
+      if (bandwidth == 0) bandwidth = measure_bandwidth(total_threads(row), study_.cap());
+      row.bandwidth = bandwidth;
+    }
+    return study_.finish();
+  }
+
+ private:
+  void prepare_kernel_row(MeasuredRow& row) {
+    row.ceiling = measure_ceiling(kernels_for(""));
+    if (is_bound_to_hang(rows_, row)) {
+      return row.fail(Fault::timeout,
+                      fmt::format("On {} it was not run, having hung twice", describe(row.size)));
+    }
+    const bool continues_curve = last_prepared_ != nullptr && on_same_curve(*last_prepared_, row);
+    timers_.at(&row).prepare(continues_curve ? last_prepared_ : nullptr);
+    if (row.is_timed()) last_prepared_ = &row;
+    refuse_only_source(row);
+  }
+
+  /// One of several submissions that does not load is a row. The only one is a slip of the caller.
+  void refuse_only_source(const MeasuredRow& row) const {
+    if (row.fault == Fault::unloadable && has_one_source(study_.settings().kernels)) {
+      fail(ErrorKind::bad_input, "{}", row.complaint);
+    }
+  }
+
+  Study study_;
+  std::vector<MeasuredRow>& rows_ = study_.results().rows;
+  std::map<std::tuple<std::string, unsigned, unsigned>, std::unique_ptr<verifier::Runner>> runners_;
+  std::map<const MeasuredRow*, KernelTimer> timers_;
+  const MeasuredRow* last_prepared_ = nullptr;
+};
 
 }  // namespace
 }  // namespace detail
 
-BenchReport bench(const BenchOptions& options) {
-  detail::Study study(detail::BenchSettings::resolve(options));
-  // These come first, because oneTBB can start no threads in a fork of a process that has some.
-  detail::measure_kernel_rows(study);
-
-  std::vector<detail::MeasuredRow>& rows = study.results().rows;
-  std::map<unsigned, double> bandwidths;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (!rows[i].is_users()) detail::measure_engine_row(study, study.begin_row(i));
-    double& bandwidth = bandwidths[rows[i].threads];
-    if (bandwidth == 0) bandwidth = detail::measure_bandwidth(rows[i].threads, study.cap());
-    rows[i].bandwidth = bandwidth;
-  }
-  return study.finish();
-}
+BenchReport bench(const BenchOptions& options) { return detail::LocalStudy(options).run(); }
 
 }  // namespace tilelife

@@ -1,60 +1,55 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
-#include <memory>
-#include <optional>
 
-#include "bench/settings.hpp"
-#include "parallel/kernel_threads.hpp"
-#include "platform/host.hpp"
-#include "tilelife/pattern.hpp"
-#include "verify/runners/worker.hpp"
+#include "bench/study.hpp"
+#include "platform/thread_watch.hpp"
+#include "verify/runners/runner.hpp"
 
 namespace tilelife::detail {
 
-struct KernelTiming {
-  double seconds = 0;
-  ProcessorTime processor_time;
-  std::uint64_t digest = 0;
-};
-
-/// Times a user's kernel on one board and thread count: in a worker for a library or if the
-/// settings say so, and otherwise here. Every run starts from the soup, so each can be checked.
+/// Times one row of a user's kernel. Every timed run is checked, and starts from cells that the
+/// kernel has not seen. A run that fails gives the row a fault and a complaint.
 class KernelTimer {
  public:
-  /// The kernel and the settings must outlive it.
-  KernelTimer(const verifier::UserKernel& kernel, Pattern soup, unsigned threads,
-              const BenchSettings& settings);
-  KernelTimer(const KernelTimer&) = delete;
-  KernelTimer& operator=(const KernelTimer&) = delete;
-  ~KernelTimer();
+  /// The arguments must outlive it.
+  KernelTimer(Study& study, verifier::Runner& runner, MeasuredRow& row) noexcept
+      : study_(study), runner_(runner), row_(row), kernel_(*study.results().kernel_of(row)) {}
 
-  /// Errors: bad_input if the library cannot be loaded or lacks the function.
-  void require_loadable();
+  /// Chooses the row's generations and runs, takes its digests, and counts its threads. `before` is
+  /// the row before it on the same curve, or null.
+  void prepare(const MeasuredRow* before);
 
-  /// Fills in `timing`, unless it returns a fault. Only a worker is held to the timeout.
-  [[nodiscard]] verifier::Answer run(std::uint64_t generations,
-                                     std::chrono::duration<double> timeout, KernelTiming& timing);
-
-  /// The most generations that the kernel is asked for at once; 0 for all.
-  [[nodiscard]] std::uint64_t step() const noexcept {
-    return kernel_.single_generation ? 1 : settings_.step;
-  }
+  void add_timing();
 
  private:
-  struct Boards;
+  struct Failed {};
 
-  verifier::Answer run_here(const verifier::UserKernel::Call& call, std::uint64_t generations,
-                            KernelTiming& timing);
+  [[nodiscard]] double seconds_wanted() const noexcept;
+  [[nodiscard]] verifier::Patience patience(std::uint64_t generations) const;
 
+  // All of these may throw Failed.
+
+  /// The first count, up to `most`, that takes about this long. For a program it is longer.
+  [[nodiscard]] std::uint64_t grow(double seconds_allowed, std::uint64_t most);
+  void fit_generations(const MeasuredRow* before);
+  [[nodiscard]] Activity watch();
+  void count_threads();
+  [[nodiscard]] double time_run();
+
+  /// The seconds for this many generations of fresh cells, after one that is not timed.
+  double measure(std::uint64_t generations);
+
+  void run(std::uint64_t draw, std::uint64_t generations);
+  [[noreturn]] void give_up(const verifier::Answer& answer, std::uint64_t generations,
+                            std::uint64_t draw);
+
+  Study& study_;
+  verifier::Runner& runner_;
+  MeasuredRow& row_;
   const verifier::UserKernel& kernel_;
-  Pattern soup_;
-  unsigned threads_;
-  const BenchSettings& settings_;
-  KernelThreads threads_here_;
-  std::unique_ptr<Boards> boards_;  // Made by the process that runs the kernel.
-  std::optional<verifier::Worker> worker_;
+  verifier::Timing last_;
+  double seconds_per_generation_ = 0;
 };
 
 }  // namespace tilelife::detail

@@ -32,13 +32,16 @@ ChartPoint with_error_bar(const MeasuredRow& row, double x, double y) noexcept {
 
 /// The row's kernel, and whichever of its settings tell it apart from the others among `rows`.
 std::string name_series(const std::vector<MeasuredRow>& rows, const MeasuredRow& row) {
-  if (row.is_users()) return row.kernel;
   const auto varies = [&](auto setting) {
     return std::ranges::any_of(rows, [&](const MeasuredRow& other) {
-      return other.engine == row.engine && other.*setting != row.*setting;
+      return other.engine == row.engine && other.kernel == row.kernel &&
+             other.*setting != row.*setting;
     });
   };
-  std::string name = "tilelife " + row.name();
+  std::string name = row.is_users() ? row.kernel : "tilelife " + row.name();
+  if (varies(&MeasuredRow::ranks) && varies(&MeasuredRow::threads)) {
+    name += ", ranks of " + name_threads(row.threads);
+  }
   if (varies(&MeasuredRow::isa)) name += ", " + row.isa;
   if (varies(&MeasuredRow::tile_size) && row.tile_size != Size{}) {
     name += ", tiles of " + describe(row.tile_size);
@@ -58,7 +61,7 @@ struct Drawn {
 
   /// The most that this many threads can do, in Gcups.
   [[nodiscard]] double roof(unsigned count) const noexcept {
-    return ceiling * std::min(count, processors) / 1e9;
+    return ceiling * processors_for(count, processors) / 1e9;
   }
 
   std::vector<Entry> entries;
@@ -97,9 +100,11 @@ class StudyFigure {
     if (const std::optional<Baseline>& baseline = results_.baseline) {
       figure.subtitles.push_back("Dashed and hollow: the baseline " + baseline->description);
     }
-    if (!results_.settings.kernels.empty()) {
-      figure.notes[0] +=
-          " The roofline takes your kernels to read and write the board once a generation.";
+    figure.notes.emplace_back(kModelledNote);
+    if (!std::ranges::all_of(results_.rows, &MeasuredRow::obeys_threads)) {
+      figure.notes.emplace_back(
+          "Rows that did not run on the threads that they were given are left out of the charts "
+          "against threads.");
     }
     if (threads_.size() == 1) return figure;
     const std::size_t count = std::min(sizes_.size(), kMostSizesDrawn);
@@ -145,7 +150,7 @@ class StudyFigure {
   }
 
   [[nodiscard]] Chart size_chart() const {
-    Chart chart{.title = "Speed on " + name_top_threads(),
+    Chart chart{.title = "Speed, given " + name_top_threads(),
                 .x = {results_.settings.weak ? "board size for each thread" : "board size", true},
                 .y = {"Gcups"}};
     for (const Size size : sizes_) chart.x.ticks.push_back({cells_in(size), describe(size)});
@@ -164,10 +169,10 @@ class StudyFigure {
 
   /// Only the largest board is drawn, since the smaller ones may never leave the caches.
   [[nodiscard]] Chart roofline_chart() const {
-    Chart chart{
-        .title = fmt::format("Roofline of {} on {}", name_size(sizes_.back()), name_top_threads()),
-        .x = {"cell updates for each byte of memory traffic", true},
-        .y = {"Gcups", true}};
+    Chart chart{.title = fmt::format("Roofline of {}, given {}", name_size(sizes_.back()),
+                                     name_top_threads()),
+                .x = {"cell updates for each byte of modelled traffic", true},
+                .y = {"Gcups", true}};
     struct Roof {
       double bandwidth;  // In GB/s.
       double ceiling;
@@ -231,11 +236,11 @@ class StudyFigure {
     Chart efficiency{.title = "Parallel efficiency", .x = axis, .y = {"efficiency, %"}};
     for (const Drawn& study : studies_) {
       for (const auto& [row, style] : study.entries) {
-        if (row->base_size != size) continue;
+        if (row->base_size != size || !row->speedup || !row->efficiency) continue;
         const double threads = total_threads(*row);
         add_point(speed, style, with_error_bar(*row, threads, gcups(*row)));
-        add_point(speedup, style, {threads, row->speedup});
-        add_point(efficiency, style, with_error_bar(*row, threads, 100 * row->efficiency));
+        add_point(speedup, style, {threads, *row->speedup});
+        add_point(efficiency, style, with_error_bar(*row, threads, 100 * *row->efficiency));
       }
     }
     for (const ChartCurve& curve : speedup.curves) {

@@ -2,19 +2,11 @@
 
 // Measurements of the machine itself, to set an engine's figures against.
 
-#include <chrono>
-
 #include "base/memory_cap.hpp"
+#include "base/stopwatch.hpp"
 #include "kernel/kernels.hpp"
 
 namespace tilelife::detail {
-
-template <class Action>
-double seconds_for(const Action& action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 /// One core's ceiling, in cell updates a second. It is the best of several short runs, so that
 /// interference lowers an engine's share of it and never raises it.

@@ -1,5 +1,4 @@
-// A study for programs: CSV and JSON. New columns go at the end, so that old ones keep their
-// places.
+// A study for programs: CSV and JSON.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -33,28 +32,29 @@ Json digest_of_row(const MeasuredRow& row, std::uint64_t digest) {
 
 Json figures_of(const MeasuredRow& row, const BenchSettings& settings) {
   const auto timed = [&](auto value) { return known_if(row.is_timed(), value); };
-  Json fields = {{"engine", row.name()},
-                 {"isa", known_if(!row.is_users(), row.isa)},
-                 {"width", row.size.width},
-                 {"height", row.size.height},
-                 {"tile_width", row.tile_size.width},
-                 {"tile_height", row.tile_size.height},
-                 {"threads", row.threads},
-                 {"threads_used", timed(row.threads_used)},
-                 {"generations", timed(row.generations)},
-                 {"seconds", timed(row.seconds)},
-                 {"min_seconds", timed(row.min_seconds)},
-                 {"max_seconds", timed(row.max_seconds)},
-                 {"cell_updates_per_second", timed(row.cell_updates_per_second)},
-                 {"speedup", timed(row.speedup)},
-                 {"efficiency", timed(row.efficiency)},
-                 {"ceiling", row.ceiling},
-                 {"ceiling_share", known_if(row.has_shares(), row.ceiling_share)},
-                 {"bandwidth", row.bandwidth},
-                 {"bandwidth_share", known_if(row.has_shares(), row.bandwidth_share)},
-                 {"digest", digest_of_row(row, row.digest)}};
-  if (!settings.ranks.empty()) {
-    fields["ranks"] = row.ranks;
+  Json fields = {
+      {"engine", row.name()},
+      {"isa", known_if(!row.is_users(), row.isa)},
+      {"width", row.size.width},
+      {"height", row.size.height},
+      {"tile_width", row.tile_size.width},
+      {"tile_height", row.tile_size.height},
+      {"threads", row.threads},
+      {"threads_used", known_if(row.is_timed() && row.threads_used != 0, row.threads_used)},
+      {"generations", timed(row.generations)},
+      {"seconds", timed(row.seconds)},
+      {"min_seconds", timed(row.min_seconds)},
+      {"max_seconds", timed(row.max_seconds)},
+      {"cell_updates_per_second", timed(row.cell_updates_per_second)},
+      {"speedup", known_if(row.speedup)},
+      {"efficiency", known_if(row.efficiency)},
+      {"ceiling", row.ceiling},
+      {"ceiling_share", known_if(row.has_shares(), row.ceiling_share)},
+      {"bandwidth", row.bandwidth},
+      {"bandwidth_share", known_if(row.has_shares(), row.bandwidth_share)},
+      {"digest", digest_of_row(row, row.digest)}};
+  if (!settings.ranks.empty()) fields["ranks"] = row.ranks;
+  if (settings.splits_engines) {
     fields["halo_depth"] = row.halo_depth;
     fields["halo_wait_share"] = row.halo_wait_share;
   }
@@ -76,7 +76,12 @@ Json details_of(const MeasuredRow& row, const BenchResults& results) {
        kernel != nullptr ? known_if(kernel->is_in_library(), kernel->library.string()) : Json()},
       {"fault", known_if(!row.is_timed(), to_string(row.fault))},
       {"baseline_ratio", known_if(row.baseline_ratio)},
-      {"exceeds_noise", known_if(row.exceeds_noise)}};
+      {"exceeds_noise", known_if(row.exceeds_noise)},
+      {"runs", known_if(row.is_timed(), row.runs)},
+      {"serial_fraction", known_if(row.serial_fraction)},
+      {"exceeds_ceiling", known_if(row.has_shares(), row.exceeds_ceiling())},
+      {"command",
+       kernel != nullptr ? known_if(kernel->is_program(), kernel->program.command) : Json()}};
 }
 
 /// What all the rows have in common. The rule and the pass depth are null if they are swept.
@@ -108,8 +113,15 @@ Json circumstances_of(const BenchResults& results) {
                    {"l2", results.topology.caches[1]},
                    {"l3", results.topology.caches[2]}}},
                  {"baseline", results.baseline ? Json(results.baseline->description) : Json()},
-                 {"ok", find_failures(results.rows).empty()},
-                 {"warnings", find_warnings(results)}};
+                 {"ok", find_failures(results).empty()},
+                 {"warnings", find_warnings(results)},
+                 {"cells", results.cells},
+                 {"build_flags", results.build_flags},
+                 {"openmp", results.openmp},
+                 {"mpi_library", known_if(!results.mpi_library.empty(), results.mpi_library)},
+                 {"nodes", known_if(results.nodes != 0, results.nodes)},
+                 {"other_load", results.other_load},
+                 {"modelled", Json::array({"ceiling_share", "bandwidth_share"})}};
   if (!results.device.empty()) fields["device"] = results.device;
   return fields;
 }

@@ -22,14 +22,21 @@ bool on_same_curve(const MeasuredRow& a, const MeasuredRow& b) noexcept {
 void compute_scaling(std::vector<MeasuredRow>& rows) noexcept {
   const MeasuredRow* base = nullptr;
   for (MeasuredRow& row : rows) {
-    if (!row.is_timed()) continue;
+    if (!row.is_timed() || !row.obeys_threads()) continue;
     if (base == nullptr || !on_same_curve(*base, row)) base = &row;
-    row.speedup = row.cell_updates_per_second / base->cell_updates_per_second;
-    row.efficiency = row.speedup * total_threads(*base) / total_threads(row);
+    const double speedup = row.cell_updates_per_second / base->cell_updates_per_second;
+    const double ideal = static_cast<double>(total_threads(row)) / total_threads(*base);
+    row.speedup = speedup;
+    row.efficiency = speedup / ideal;
+    if (ideal > 1) row.serial_fraction = (1 / speedup - 1 / ideal) / (1 - 1 / ideal);
   }
 }
 
 std::string describe(Size size) { return fmt::format("{}x{}", size.width, size.height); }
+
+std::string describe_soup(double density, std::uint64_t seed) {
+  return fmt::format("a soup of density {} with seed {}", density, seed);
+}
 
 std::string describe_pinning(const BenchResults& results) {
   return results.settings.engine_options.pinned() ? "one processor each" : "none";
@@ -54,7 +61,7 @@ std::string describe_workload(const BenchResults& results) {
     text += fmt::format(", passes of {}", settings.pass_depths[0]);
   }
   if (settings.step != 0) text += fmt::format(", steps of {}", settings.step);
-  return fmt::format("{}; median of {}", text, settings.repeats);
+  return fmt::format("{}, {}; median of {}", text, results.cells, settings.repeats);
 }
 
 BenchReport BenchResults::report() const {
@@ -79,11 +86,7 @@ const BenchRow& BenchReport::row(std::size_t index) const {
   return results_->rows[index];
 }
 
-const BenchDetails& BenchReport::details(std::size_t index) const {
-  return static_cast<const detail::MeasuredRow&>(row(index));
-}
-
-bool BenchReport::ok() const { return find_failures(results_->rows).empty(); }
+bool BenchReport::ok() const { return find_failures(*results_).empty(); }
 
 std::vector<std::string> BenchReport::warnings() const { return find_warnings(*results_); }
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/rect.hpp"
@@ -12,22 +15,44 @@
 
 namespace tilelife::detail {
 
-// Every study starts from the same soup, and takes its comparable digest at the same generation.
-// Users compare these digests between releases, so neither number may change.
-inline constexpr double kSoupDensity = 0.37;
+// Users compare the digests at this generation between releases, so it may not change.
 inline constexpr std::uint64_t kComparableGenerations = 4;
 
-struct MeasuredRow : BenchRow, BenchDetails {
+/// The share of the processors that other work may take before it counts as noise.
+inline constexpr double kBusy = 0.15;
+
+struct MeasuredRow : BenchRow {
   Size base_size;  ///< The size in the settings. Under weak scaling, one thread's share.
-  std::uint64_t final_digest = 0;  ///< After the last timing, so that it covers the timed work.
-  double passes = 0;               ///< The trips over the board in one timing.
-  std::string complaint;           ///< With a fault: what happened, and how to follow it up.
+  std::uint64_t timed_digests = 0;  ///< The sum of an engine's, so that the timed work is checked.
+  double passes = 0;                ///< The trips over the board in one run.
+  bool is_elsewhere = false;        ///< A program's ranks were not all seen on this machine.
+  std::string complaint;            ///< With a fault: what happened, and how to follow it up.
 
   [[nodiscard]] bool is_users() const noexcept { return !kernel.empty(); }
 
   /// Whether the processor's ceiling and bandwidth are what the row is up against.
-  [[nodiscard]] bool has_shares() const { return is_timed() && !engine_info(engine).uses_device; }
+  [[nodiscard]] bool has_shares() const {
+    return is_timed() && !is_elsewhere && !engine_info(engine).uses_device;
+  }
   [[nodiscard]] bool is_timed() const noexcept { return fault == Fault::none; }
+
+  /// Whether it ran on the threads that it was given, as far as is known. A count of many threads
+  /// can be a little out.
+  [[nodiscard]] bool obeys_threads() const noexcept {
+    const auto [fewer, more] = std::minmax(threads, threads_used);
+    return threads_used == 0 || 4 * (more - fewer) < threads;
+  }
+
+  /// The ceiling is only measured, so a rate must pass it clearly.
+  [[nodiscard]] bool exceeds_ceiling() const {
+    return is_users() && has_shares() && ceiling_share > 1.1;
+  }
+
+  void fail(Fault what, std::string explanation) noexcept {
+    fault = what;
+    complaint = std::move(explanation);
+    timings.clear();
+  }
 
   void set_tile_used(const Rect& tile) noexcept {
     tile_size_used = {static_cast<std::uint64_t>(tile.width()),
@@ -48,7 +73,8 @@ struct Baseline {
   unsigned processors = 0;
   std::vector<MeasuredRow> rows;     ///< Those that were timed. A missing digest is 0.
   std::vector<std::string> caveats;  ///< Its own warnings, and how its conditions differ.
-  bool has_same_boundary = true;
+  bool has_same_start = true;        ///< The same cells, within the same edges.
+  double other_load = 0;
 };
 
 /// Of the whole machine, whatever the study may use. What is not known is 0.
@@ -64,6 +90,11 @@ struct BenchResults {
   BenchSettings settings;
   std::string version;
   std::string compiler;
+  std::string build_flags;
+  std::map<std::string, std::string> openmp;
+  std::string mpi_library;  ///< Empty unless a row has used one.
+  unsigned nodes = 1;       ///< 0 if that is not known.
+  std::string cells;        ///< What the rows start from, in words.
   std::string processor;
   std::string device;  ///< Empty unless a row runs on one.
   unsigned processors = 0;
@@ -90,12 +121,13 @@ inline unsigned total_threads(const BenchRow& row) noexcept { return row.ranks *
 /// Whether two rows differ only in their threads and ranks, and so lie on one scaling curve.
 bool on_same_curve(const MeasuredRow& a, const MeasuredRow& b) noexcept;
 
-/// Fills in each row's speed-up and efficiency.
+/// Fills in each row's speed-up, efficiency and serial fraction.
 void compute_scaling(std::vector<MeasuredRow>& rows) noexcept;
 
-/// One message for each engine's row whose cells differ from those of the first row for the same
-/// board, and one for each way in which a user's kernel failed.
-std::vector<std::string> find_failures(const std::vector<MeasuredRow>& rows);
+/// One message for each engine's row whose cells differ from those of another for the same board,
+/// for each way in which a user's kernel failed, and for each row that is too slow for the
+/// baseline.
+std::vector<std::string> find_failures(const BenchResults& results);
 
 /// The failures, and then the reasons to doubt the timings.
 std::vector<std::string> find_warnings(const BenchResults& results);
@@ -104,8 +136,21 @@ inline double cells_in(Size size) noexcept {
   return static_cast<double>(size.width) * static_cast<double>(size.height);
 }
 
+/// The processors that these threads can keep busy. The table and the chart share this.
+inline unsigned processors_for(unsigned threads, unsigned processors) noexcept {
+  return std::min(threads, processors);
+}
+
+/// For the table and the chart.
+inline constexpr std::string_view kModelledNote =
+    "The ceiling and the memory traffic are modelled from counts of gates and passes, not "
+    "measured.";
+
 /// `4096x4096`
 std::string describe(Size size);
+
+/// `a soup of density 0.37 with seed 0`
+std::string describe_soup(double density, std::uint64_t seed);
 
 /// What the threads were bound to: `none`, or `one processor each`.
 std::string describe_pinning(const BenchResults& results);

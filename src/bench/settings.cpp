@@ -28,16 +28,62 @@ void add_named(BenchSettings& settings, std::string name, UserKernel kernel) {
   settings.kernels.push_back(std::move(kernel));
 }
 
+/// 1, 2, 4 and so on, and then `most` itself.
+std::vector<unsigned> doublings_up_to(unsigned most) {
+  std::vector<unsigned> counts;
+  for (unsigned count = 1; count < most; count *= 2) counts.push_back(count);
+  counts.push_back(most);
+  return counts;
+}
+
+/// A simple function takes a second over one generation of 16384x16384, and a simple program as
+/// long to read 4096x4096.
+std::vector<Size> default_sizes(const BenchSettings& settings) {
+  const bool has_program = std::ranges::any_of(settings.kernels, &UserKernel::is_program);
+  const std::uint64_t most = has_program                                  ? 1024
+                             : settings.weak || !settings.kernels.empty() ? 4096
+                                                                          : 16384;
+  std::vector<Size> sizes;
+  for (std::uint64_t side = settings.weak ? 1024 : 256; side <= most; side *= 4) {
+    sizes.push_back({side, side});
+  }
+  return sizes;
+}
+
+void resolve_teams(BenchSettings& settings, unsigned rank_threads) {
+  settings.splits_engines = rank_threads != 0;
+  const unsigned available = settings.splits_engines ? rank_threads : available_threads();
+  const bool takes_ranks = std::ranges::any_of(
+      settings.kernels, [](const UserKernel& kernel) { return kernel.takes("{ranks}"); });
+  if (!takes_ranks && !settings.ranks.empty()) {
+    detail::fail(ErrorKind::bad_input, "ranks were given, but no command has {{ranks}}");
+  }
+  if (takes_ranks && settings.ranks.empty()) settings.ranks = doublings_up_to(available);
+  if (settings.threads.empty()) {
+    settings.threads = settings.splits_engines ? std::vector{available}
+                       : takes_ranks           ? std::vector{1U}
+                                               : doublings_up_to(available);
+  }
+  for (std::vector<unsigned>* const counts : {&settings.threads, &settings.ranks}) {
+    std::ranges::replace(*counts, 0U, available);
+    std::ranges::sort(*counts);
+    counts->erase(std::unique(counts->begin(), counts->end()), counts->end());
+  }
+}
+
 }  // namespace
 
 BenchSettings BenchSettings::resolve(const BenchOptions& options, unsigned rank_threads) {
   BenchSettings settings = options.settings_ ? *options.settings_ : BenchSettings();
-  if (settings.sizes.empty()) {
-    settings.sizes = {{256, 256}, {1024, 1024}, {4096, 4096}, {16384, 16384}};
-    // A simple kernel takes a second over one generation of the largest.
-    if (!settings.kernels.empty()) settings.sizes.pop_back();
-    if (settings.weak) settings.sizes = {{1024, 1024}, {4096, 4096}};
+  if (settings.fail_below && !settings.baseline) {
+    detail::fail(ErrorKind::bad_input, "a ratio to fail below needs a baseline");
   }
+  if (const std::optional<Pattern>& board = settings.board) {
+    if (settings.weak) detail::fail(ErrorKind::bad_input, "weak scaling cannot grow a given board");
+    settings.sizes = {{board->topology().width(), board->topology().height()}};
+    if (settings.rules.empty()) settings.rules = {board->rule()};
+  }
+  if (settings.sizes.empty()) settings.sizes = default_sizes(settings);
   if (settings.engines.empty()) settings.engines = {Engine::packed};
   for (const Engine engine : settings.engines) {
     if (!detail::engine_info(engine).skips_cells) continue;
@@ -52,18 +98,7 @@ BenchSettings BenchSettings::resolve(const BenchOptions& options, unsigned rank_
   if (settings.pass_depths.empty()) settings.pass_depths = {settings.engine_options.pass_depth()};
   if (settings.rules.empty()) settings.rules = {Rule()};
   if (settings.repeats == 0) settings.repeats = 5;
-
-  const unsigned available = rank_threads != 0 ? rank_threads : available_threads();
-  if (settings.threads.empty() && rank_threads != 0) settings.threads = {rank_threads};
-  if (settings.threads.empty()) {
-    for (unsigned threads = 1; threads < available; threads *= 2)
-      settings.threads.push_back(threads);
-    settings.threads.push_back(available);
-  }
-  std::ranges::replace(settings.threads, 0U, available);
-  std::ranges::sort(settings.threads);
-  settings.threads.erase(std::unique(settings.threads.begin(), settings.threads.end()),
-                         settings.threads.end());
+  resolve_teams(settings, rank_threads);
   return settings;
 }
 
@@ -95,6 +130,11 @@ BenchOptions& BenchOptions::set_isas(std::vector<std::string> isas) {
 
 BenchOptions& BenchOptions::set_threads(std::vector<unsigned> threads) {
   edit(settings_).threads = std::move(threads);
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_ranks(std::vector<unsigned> ranks) {
+  edit(settings_).ranks = detail::verifier::checked_counts(std::move(ranks), "ranks");
   return *this;
 }
 
@@ -135,10 +175,21 @@ BenchOptions& BenchOptions::add_kernel(std::string name, BitKernel kernel) {
   return *this;
 }
 
-BenchOptions& BenchOptions::add_library_kernel(std::filesystem::path library, std::string function,
-                                               CellLayout layout) {
-  add_named(edit(settings_), std::move(function),
-            {.library = std::move(library), .layout = layout});
+BenchOptions& BenchOptions::add_library_kernel(std::string name, std::filesystem::path library,
+                                               std::string function, CellLayout layout) {
+  add_named(edit(settings_), std::move(name),
+            {.library = std::move(library), .function = std::move(function), .layout = layout});
+  return *this;
+}
+
+BenchOptions& BenchOptions::add_program_kernel(std::string name, const ProgramKernel& program) {
+  UserKernel kernel = UserKernel::of(program);
+  if (!kernel.takes_generations) {
+    detail::fail(ErrorKind::bad_input,
+                 "{} needs {{generations}}, because its start-up is removed by timing two counts",
+                 detail::quote(program.command, detail::escape_name));
+  }
+  add_named(edit(settings_), std::move(name), std::move(kernel));
   return *this;
 }
 
@@ -157,7 +208,28 @@ BenchOptions& BenchOptions::set_weak(bool weak) {
   return *this;
 }
 
-BenchOptions& BenchOptions::set_rule(const Rule& rule) { return set_rules({rule}); }
+BenchOptions& BenchOptions::set_soup(double density, std::uint64_t seed) {
+  BenchSettings& settings = edit(settings_);
+  settings.density = density;
+  settings.seed = seed;
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_board(const Pattern& board) {
+  if (!board.topology().is_bounded()) {
+    detail::fail(ErrorKind::bad_input, "a study runs on a bounded board; give the pattern a size");
+  }
+  edit(settings_).board = Pattern(board).set_perturbation({});
+  return *this;
+}
+
+BenchOptions& BenchOptions::set_fail_below(double ratio) {
+  if (!(ratio > 0)) {
+    detail::fail(ErrorKind::bad_input, "a ratio of speeds is positive, unlike {}", ratio);
+  }
+  edit(settings_).fail_below = ratio;
+  return *this;
+}
 
 BenchOptions& BenchOptions::set_boundary(Boundary boundary) {
   edit(settings_).chosen_boundary = boundary;

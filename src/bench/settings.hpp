@@ -10,10 +10,9 @@
 
 #include "tilelife/bench.hpp"
 #include "verify/runners/user_kernel.hpp"
+#include "verify/settings.hpp"
 
 namespace tilelife::detail {
-
-inline constexpr std::chrono::duration<double> kDefaultBenchTimeout{10};
 
 struct BenchSettings {
   std::vector<Size> sizes;
@@ -21,18 +20,24 @@ struct BenchSettings {
   std::vector<Engine> engines;
   std::vector<std::string> isas;
   std::vector<unsigned> threads;
-  std::vector<unsigned> ranks;  ///< Ascending. Empty unless the study runs under MPI.
+  std::vector<unsigned> ranks;  ///< Ascending. Empty unless some rows have ranks.
   std::vector<Size> tile_sizes;
   std::vector<unsigned> pass_depths;
   std::vector<verifier::UserKernel> kernels;
+  bool splits_engines = false;  ///< The study itself runs under MPI.
   bool weak = false;
+  double density = BenchOptions::kDensity;
+  std::uint64_t seed = 0;
+  std::optional<Pattern> board;
+
   std::optional<Boundary> chosen_boundary;
   std::uint64_t generations = 0;
   std::uint64_t step = 0;
   unsigned repeats = 0;
   bool isolated = false;
-  std::chrono::duration<double> timeout = kDefaultBenchTimeout;
+  std::chrono::duration<double> timeout = verifier::kDefaultTimeout;
   std::optional<std::filesystem::path> baseline;
+  std::optional<double> fail_below;
   Options engine_options;
   BenchOptions::Progress progress;
 
@@ -45,6 +50,7 @@ struct BenchSettings {
   [[nodiscard]] std::vector<unsigned> thread_totals() const;
 
   [[nodiscard]] Boundary boundary() const noexcept {
+    if (board && !chosen_boundary) return board->topology().boundary();
     return chosen_boundary.value_or(kernels.empty() ? Boundary::torus : Boundary::dead);
   }
 
@@ -53,15 +59,5 @@ struct BenchSettings {
     return step == 0 ? count : std::max(step, count / step * step);
   }
 };
-
-/// Covers `generations` with calls of `advance(step)`, or with one call if `step` is 0.
-template <class Advance>
-void in_steps(std::uint64_t generations, std::uint64_t step, const Advance& advance) {
-  while (generations != 0) {
-    const std::uint64_t now = step == 0 ? generations : std::min(step, generations);
-    advance(now);
-    generations -= now;
-  }
-}
 
 }  // namespace tilelife::detail

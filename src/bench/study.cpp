@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/in_steps.hpp"
 #include "base/text.hpp"
 #include "bench/baseline.hpp"
 #include "bench/probes.hpp"
@@ -24,18 +25,30 @@ namespace tilelife::detail {
 namespace {
 
 /// Every combination of ranks and threads, the fewest threads in all first.
-std::vector<BenchRow> teams_for(const BenchSettings& settings) {
-  std::vector<BenchRow> teams;
-  for (const unsigned ranks : settings.ranks.empty() ? std::vector{1U} : settings.ranks) {
-    for (const unsigned threads : settings.threads) {
-      teams.push_back({.threads = threads, .ranks = ranks});
+std::vector<verifier::Team> teams_for(const BenchSettings& settings, bool has_ranks) {
+  std::vector<verifier::Team> teams;
+  for (const unsigned ranks : has_ranks ? settings.ranks : std::vector{1U}) {
+    for (const unsigned threads : has_ranks ? settings.threads : settings.thread_totals()) {
+      teams.push_back({threads, ranks});
     }
   }
-  std::ranges::stable_sort(teams, {}, total_threads);
+  std::ranges::stable_sort(teams, {},
+                           [](verifier::Team team) { return team.ranks * team.threads; });
   return teams;
 }
 
+/// Such rows have the same generations, so that their digests can be compared.
+bool share_generations(const MeasuredRow& a, const MeasuredRow& b) noexcept {
+  return a.engine == b.engine && a.base_size == b.base_size && a.rule == b.rule;
+}
+
 }  // namespace
+
+unsigned runs_to_fill(double seconds) noexcept {
+  constexpr double kMostRuns = 256;
+  return static_cast<unsigned>(
+      std::clamp(std::round(kSecondsPerTiming / std::max(seconds, 1e-9)), 1.0, kMostRuns));
+}
 
 Study::Study(BenchSettings settings)
     : results_{.settings = std::move(settings)}, cap_(settings_.engine_options.max_memory()) {
@@ -48,9 +61,14 @@ Study::Study(BenchSettings settings)
     }
     add_kernel_rows(size);
   }
+  results_.cells = settings_.board
+                       ? fmt::format("the board with digest {:016x}", settings_.board->digest())
+                       : describe_soup(settings_.density, settings_.seed);
   if (settings_.baseline) results_.baseline = read_baseline(*settings_.baseline, results_);
   results_.version = version();
   results_.compiler = compiler();
+  results_.build_flags = build_flags();
+  results_.openmp = openmp_variables();
   results_.processor = processor_name();
   results_.processors = available_threads();
   results_.date = utc_date_and_time();
@@ -94,7 +112,9 @@ void Study::add_kernel_rows(Size size) {
 // Refuses now what would otherwise fail in the middle of the study.
 void Study::add_teams(MeasuredRow row) {
   const Size size = row.base_size;
-  for (const BenchRow& team : teams_for(settings_)) {
+  const verifier::UserKernel* const kernel = results_.kernel_of(row);
+  const bool has_ranks = kernel != nullptr ? kernel->takes("{ranks}") : settings_.splits_engines;
+  for (const verifier::Team team : teams_for(settings_, has_ranks)) {
     row.threads = team.threads;
     row.ranks = team.ranks;
     row.size = {size.width, board_of(size).height()};
@@ -147,10 +167,21 @@ Topology Study::board_of(Size size) const {
   return {settings_.boundary(), size.width, size.height};
 }
 
-Pattern Study::soup_of(Size size, const Rule& rule) const {
-  return Pattern::soup(size.width, size.height, kSoupDensity, 0)
+Pattern Study::soup_of(Size size, const Rule& rule, std::uint64_t draw) const {
+  return Pattern::soup(size.width, size.height, settings_.density, settings_.seed + draw)
       .set_rule(rule)
       .set_topology(board_of(size));
+}
+
+Pattern Study::cells_of(const MeasuredRow& row, std::uint64_t draw) const {
+  if (!settings_.board) return soup_of(row.size, row.rule, draw);
+  Pattern board = Pattern(*settings_.board).set_rule(row.rule).set_generation(0);
+  if (board.topology().boundary() != settings_.boundary()) board.set_topology(board_of(row.size));
+  if (draw == 0) return board;
+  constexpr std::uint64_t kLatest = 61;  // So soon that the work is much the same.
+  Universe later(board, Options().set_threads(1).set_max_memory(cap_.bytes()));
+  later.step(1 + draw % kLatest);
+  return later.snapshot().set_generation(0);
 }
 
 Options Study::options_for(const MeasuredRow& row) const {
@@ -176,42 +207,57 @@ double Study::estimate_rate(const MeasuredRow& row) const {
   }
 }
 
-// A large board is shared among many threads, which shortens its timings.
-double Study::seconds_wanted(Size size) const {
-  const double most_threads = settings_.weak ? 1 : settings_.thread_totals().back();
-  return 0.1 * std::max(1.0, std::min(most_threads / 8, cells_in(size) / (1 << 24)));
-}
-
-// One count serves all the engines on a board, so that their digests can be compared.
-std::uint64_t Study::choose_generations(Size size, const Rule& rule) const {
+// An engine skips no cells, so a long run on ash is the same work as many short ones on soup.
+std::uint64_t Study::choose_generations(const MeasuredRow& row) const {
   if (settings_.generations != 0) return settings_.generations;
   std::vector<double> rates;
-  for (const MeasuredRow& row : rows_) {
-    if (!row.is_users() && row.base_size == size && row.rule == rule &&
-        row.threads == settings_.threads.front()) {
-      rates.push_back(estimate_rate(row) / cells_in(size));
-    }
+  for (const MeasuredRow& other : rows_) {
+    if (!share_generations(other, row) || other.threads != row.threads || other.ranks != row.ranks)
+      continue;
+    rates.push_back(estimate_rate(other) / cells_in(row.base_size));
   }
   const auto [slowest, fastest] = std::ranges::minmax(rates);
-  // Enough for a deep pass, unless that would keep a slow engine for seconds.
-  const double least = settings_.step == 0 ? 128 : 1;
-  const double wanted = std::min(std::max(seconds_wanted(size) * fastest, least), 3 * slowest);
+  // A large board is shared among many threads, which shortens its timings.
+  const double most_threads = settings_.weak ? 1 : settings_.thread_totals().back();
+  const double seconds =
+      kSecondsPerTiming *
+      std::max(1.0, std::min(most_threads / 8, cells_in(row.base_size) / (1 << 24)));
+  // Enough for a deep pass, unless that would take seconds.
+  const double least = settings_.step == 0 && engine_info(row.engine).bits_per_cell == 1 ? 128 : 1;
+  const double wanted = std::min(std::max(seconds * fastest, least), 3 * slowest);
   return settings_.in_whole_steps(
       std::bit_floor(static_cast<std::uint64_t>(std::max(wanted, 1.0))));
 }
 
-MeasuredRow& Study::begin_row(std::size_t index) {
-  if (settings_.progress) settings_.progress(rows_begun_++, rows_.size());
-  MeasuredRow& row = rows_[index];
-  auto workload = std::ranges::find_if(workloads_, [&](const Workload& known) {
-    return known.size == row.base_size && known.rule == row.rule;
-  });
-  if (workload == workloads_.end()) {
-    workload = workloads_.insert(
-        workload, {row.base_size, row.rule, choose_generations(row.base_size, row.rule)});
+std::vector<Turn> Study::turns() const {
+  std::vector<Turn> turns;
+  for (unsigned round = 0; round <= settings_.repeats; ++round) {
+    for (std::size_t row = 0; row < rows_.size(); ++row) turns.push_back({row, round});
   }
-  row.generations = workload->generations;
+  return turns;
+}
+
+MeasuredRow& Study::begin(Turn turn) {
+  if (settings_.progress) {
+    settings_.progress((turn.round * rows_.size() + turn.row) / (settings_.repeats + 1),
+                       rows_.size());
+  }
+  MeasuredRow& row = rows_[turn.row];
+  if (row.is_users() || !turn.is_preparation()) return row;
+  const MeasuredRow& first = *std::ranges::find_if(
+      rows_, [&](const MeasuredRow& other) { return share_generations(other, row); });
+  row.generations = &first == &row ? choose_generations(row) : first.generations;
   return row;
+}
+
+void Study::warm_up(const MeasuredRow& row,
+                    FunctionRef<void(std::uint64_t generations)> advance) const {
+  // After a few short calls an engine may change its layout, which should not happen in a timing.
+  const bool has_short_calls =
+      settings_.step != 0 || (settings_.generations != 0 && row.generations < 64);
+  for (int call = has_short_calls ? 4 : 1; call > 0; --call) {
+    advance(std::min(row.generations, settings_.in_whole_steps(16)));
+  }
 }
 
 void Study::summarise(MeasuredRow& row) const {
@@ -223,7 +269,10 @@ void Study::summarise(MeasuredRow& row) const {
   const auto generations = static_cast<double>(row.generations);
   row.cell_updates_per_second = cells_in(row.size) * generations / row.seconds;
   if (row.has_shares()) {
-    row.ceiling_share = row.cell_updates_per_second / (row.ceiling * total_threads(row));
+    const unsigned threads =
+        row.obeys_threads() ? total_threads(row) : row.ranks * row.threads_used;
+    row.ceiling_share =
+        row.cell_updates_per_second / (row.ceiling * processors_for(threads, results_.processors));
     row.bandwidth_share =
         2 * row.passes * static_cast<double>(board_bytes(row)) / row.seconds / row.bandwidth;
   }
@@ -246,7 +295,7 @@ BenchReport Study::finish() {
     if (row.is_timed()) summarise(row);
   }
   compute_scaling(rows_);
-  if (results_.baseline) compare_with_baseline(*results_.baseline, rows_);
+  if (results_.baseline) compare_with_baseline(*results_.baseline, rows_, results_.other_load);
   return results_.report();
 }
 

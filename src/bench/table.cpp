@@ -30,7 +30,7 @@ std::string percent(double share) {
 }
 
 std::string threads_cell(Row row) {
-  return row.threads_used == row.threads || !row.is_timed()
+  return row.obeys_threads() || !row.is_timed()
              ? fmt::to_string(row.threads)
              : fmt::format("{} of {}", row.threads_used, row.threads);
 }
@@ -49,6 +49,16 @@ std::string baseline_cell(Row row) {
                      !row.exceeds_noise   ? "?"
                      : *row.exceeds_noise ? verdict
                                           : "noise");
+}
+
+template <class Text>
+std::string if_known(const std::optional<double>& value, Text text) {
+  return value ? text(*value) : "-";
+}
+
+std::string ceiling_cell(Row row) {
+  if (!row.has_shares()) return "-";
+  return row.exceeds_ceiling() ? "above" : percent(row.ceiling_share);
 }
 
 /// For a column that a row with a fault lacks.
@@ -82,17 +92,25 @@ std::vector<Column> columns_of(const BenchResults& results) {
       {"ranks", [](Row row) { return fmt::to_string(row.ranks); }, has_ranks},
       {"threads", threads_cell},
       {"generations", if_timed([](Row row) { return fmt::to_string(row.generations); })},
+      {"runs", if_timed([](Row row) { return fmt::to_string(row.runs); }),
+       std::ranges::any_of(results.rows, [](Row row) { return row.runs > 1; })},
+      {"seconds", if_timed([](Row row) { return fmt::format("{:#.3g}", row.seconds); })},
       {"Gcups", rate_cell},
       {"spread", if_timed([](Row row) {
          return percent((row.max_seconds - row.min_seconds) / row.seconds);
        })},
       {"baseline", baseline_cell, results.baseline.has_value()},
-      {"speed-up", if_timed([](Row row) { return fmt::format("{:.2f}", row.speedup); })},
-      {"efficiency", if_timed([](Row row) { return percent(row.efficiency); })},
-      {"ceiling", [](Row row) { return row.has_shares() ? percent(row.ceiling_share) : "-"; }},
+      {"speed-up",
+       [](Row row) {
+         return if_known(row.speedup, [](double value) { return fmt::format("{:.2f}", value); });
+       }},
+      {"efficiency", [](Row row) { return if_known(row.efficiency, percent); }},
+      {"serial", [](Row row) { return if_known(row.serial_fraction, percent); },
+       settings.thread_totals().size() > 1},
+      {"ceiling", ceiling_cell},
       {"memory", [](Row row) { return row.has_shares() ? percent(row.bandwidth_share) : "-"; }},
-      {"halo", [](Row row) { return fmt::to_string(row.halo_depth); }, has_ranks},
-      {"waiting", [](Row row) { return percent(row.halo_wait_share); }, has_ranks},
+      {"halo", [](Row row) { return fmt::to_string(row.halo_depth); }, settings.splits_engines},
+      {"waiting", [](Row row) { return percent(row.halo_wait_share); }, settings.splits_engines},
       {"digest", if_timed([](Row row) { return fmt::format("{:016x}", row.digest); })}};
   std::erase_if(columns, [](const Column& column) { return !column.is_shown; });
   return columns;
@@ -127,10 +145,10 @@ std::string format_table(const BenchResults& results) {
   }
   return fmt::format(
       "{}\n{}\n{}\n{}\nGcups: 10^9 cell updates a second. Ceiling of one core in Gcups: {}.\n"
-      "Memory bandwidth in GB/s, by threads: {}.\n",
+      "Memory bandwidth in GB/s, by threads: {}.\n{}\n",
       describe_machine(results), describe_workload(results),
       results.baseline ? fmt::format("Baseline {}\n", results.baseline->description) : "",
-      aligned_rows(results), fmt::join(ceilings, ", "), fmt::join(bandwidths, ", "));
+      aligned_rows(results), fmt::join(ceilings, ", "), fmt::join(bandwidths, ", "), kModelledNote);
 }
 
 }  // namespace tilelife::detail

@@ -3,34 +3,38 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "base/text.hpp"
 #include "bench/results.hpp"
-#include "engine/engine_table.hpp"
+#include "verify/verdict.hpp"
 
 namespace tilelife::detail {
 namespace {
 
-std::string describe_row(const BenchRow& row) {
-  return fmt::format("{} ({}, threads: {}{})", to_string(row.engine), row.isa, row.threads,
+std::string describe_row(const MeasuredRow& row) {
+  return fmt::format("{} ({}{}threads: {}{})", escape_name(row.name()), row.isa,
+                     row.is_users() ? "" : ", ", row.threads,
                      row.ranks == 1 ? "" : fmt::format(", ranks: {}", row.ranks));
 }
 
+/// Engines of different speeds run different generations, and then share only the early digest.
 void add_disagreement(const std::vector<MeasuredRow>& rows, const MeasuredRow& row,
                       std::vector<std::string>& messages) {
-  const MeasuredRow& first = *std::ranges::find_if(rows, [&](const MeasuredRow& other) {
-    return !other.is_users() && other.size == row.size && other.rule == row.rule &&
-           other.generations == row.generations;
-  });
-  if (row.digest == first.digest && row.final_digest == first.final_digest &&
-      row.comparable_digest == first.comparable_digest) {
-    return;
-  }
+  const auto first_alike = [&](bool same_generations) -> const MeasuredRow& {
+    return *std::ranges::find_if(rows, [&](const MeasuredRow& other) {
+      return !other.is_users() && other.size == row.size && other.rule == row.rule &&
+             (!same_generations || other.generations == row.generations);
+    });
+  };
+  const MeasuredRow& early = first_alike(false);
+  const MeasuredRow& late = first_alike(true);
+  const bool agrees_early = row.comparable_digest == early.comparable_digest;
+  if (agrees_early && row.digest == late.digest && row.timed_digests == late.timed_digests) return;
   messages.push_back(fmt::format("wrong result: on {}, {} and {} ended with different cells",
-                                 describe(row.size), describe_row(first), describe_row(row)));
+                                 describe(row.size), describe_row(agrees_early ? late : early),
+                                 describe_row(row)));
 }
 
 /// One bug usually fails many rows, of which the first is the quickest to follow up.
@@ -47,12 +51,12 @@ void add_complaint(const std::vector<MeasuredRow>& rows, const MeasuredRow& row,
 }
 
 void add_machine_doubts(const BenchResults& results, std::vector<std::string>& doubts) {
-  constexpr double kBusy = 0.15;
   if (results.other_load > kBusy) {
     doubts.push_back(fmt::format("the machine is busy: other work was using {:.0f}% of it",
                                  100 * results.other_load));
   }
-  if (const unsigned most = results.settings.thread_totals().back(); most > results.processors) {
+  if (const unsigned most = results.settings.thread_totals().back();
+      most > results.processors && results.nodes != 0) {
     doubts.push_back(fmt::format("oversubscribed: {} threads, but only {} processors are available",
                                  most, results.processors));
   }
@@ -66,7 +70,6 @@ void add_machine_doubts(const BenchResults& results, std::vector<std::string>& d
 
 void add_timing_doubts(const BenchResults& results, std::vector<std::string>& doubts) {
   constexpr double kNoisy = 0.25;
-  constexpr std::uint64_t kFullPass = 64;
   const auto noisy = std::ranges::count_if(results.rows, [](const BenchRow& row) {
     return row.max_seconds - row.min_seconds > kNoisy * row.seconds;
   });
@@ -74,48 +77,58 @@ void add_timing_doubts(const BenchResults& results, std::vector<std::string>& do
     doubts.push_back(fmt::format("the timings are noisy: in {} of {} rows they spread over {:.0f}%",
                                  noisy, results.rows.size(), 100 * kNoisy));
   }
-  const auto is_cut_short = [](const MeasuredRow& row) {
-    return !row.is_users() && engine_info(row.engine).has_packed_core &&
-           row.generations < kFullPass;
-  };
-  if (results.settings.generations == 0 && results.settings.step == 0 &&
-      std::ranges::any_of(results.rows, is_cut_short)) {
-    doubts.emplace_back(
-        "a slow engine left too few generations for packed to reach its speed; measure it alone");
-  }
 }
 
-void add_serial_kernels(const BenchResults& results, std::vector<std::string>& doubts) {
+/// Each doubt is raised once for a kernel, at its first such row.
+void add_kernel_doubts(const BenchResults& results, std::vector<std::string>& doubts) {
   for (const verifier::UserKernel& kernel : results.settings.kernels) {
-    unsigned most_given = 0;
-    unsigned most_used = 0;
-    for (const MeasuredRow& row : results.rows) {
-      if (row.kernel != kernel.name) continue;
-      most_given = std::max(most_given, row.threads);
-      most_used = std::max(most_used, row.is_timed() ? row.threads_used : row.threads);
+    const auto first_row = [&](auto is_odd) -> const MeasuredRow* {
+      const auto found = std::ranges::find_if(results.rows, [&](const MeasuredRow& row) {
+        return row.kernel == kernel.name && row.is_timed() && is_odd(row);
+      });
+      return found != results.rows.end() ? &*found : nullptr;
+    };
+    if (const auto* row = first_row([](const MeasuredRow& one) { return !one.obeys_threads(); })) {
+      const bool is_serial =
+          !first_row([](const MeasuredRow& one) { return one.threads_used > 1; });
+      doubts.push_back(fmt::format(
+          "on {}, {} ran {} when given {}, so such rows have no speed-up{}", describe(row->size),
+          escape_name(kernel.name), verifier::counted(row->threads_used, "thread"), row->threads,
+          is_serial && !kernel.callable ? "; was it built with -fopenmp?" : ""));
     }
-    if (most_used != 1 || most_given == 1) continue;
-    doubts.push_back(fmt::format("{} ran on one thread in every row{}", escape_name(kernel.name),
-                                 kernel.is_in_library() ? "; was it built with -fopenmp?" : ""));
+    if (const auto* row = first_row([](const MeasuredRow& one) { return one.exceeds_ceiling(); })) {
+      doubts.push_back(fmt::format(
+          "on {}, {} is {:.1f} times as fast as its processors can update cells. Unless it runs on "
+          "a device, it skips or remembers work, and its rate is not comparable",
+          describe(row->size), escape_name(kernel.name), row->ceiling_share));
+    }
   }
 }
 
 }  // namespace
 
-std::vector<std::string> find_failures(const std::vector<MeasuredRow>& rows) {
+std::vector<std::string> find_failures(const BenchResults& results) {
   std::vector<std::string> messages;
-  for (const MeasuredRow& row : rows) {
-    if (!row.is_users()) add_disagreement(rows, row, messages);
-    if (!row.is_timed()) add_complaint(rows, row, messages);
+  const double least = results.settings.fail_below.value_or(0);
+  for (const MeasuredRow& row : results.rows) {
+    if (!row.is_users()) add_disagreement(results.rows, row, messages);
+    if (!row.is_timed()) add_complaint(results.rows, row, messages);
+    // A single timing shows no noise, and so cannot be excused by it.
+    if (const double ratio = row.baseline_ratio.value_or(least);
+        ratio < least && row.exceeds_noise.value_or(true)) {
+      messages.push_back(
+          fmt::format("too slow: on {}, {} has {:.2f} of the baseline's speed, below {}",
+                      describe(row.size), describe_row(row), ratio, least));
+    }
   }
   return messages;
 }
 
 std::vector<std::string> find_warnings(const BenchResults& results) {
-  std::vector<std::string> warnings = find_failures(results.rows);
+  std::vector<std::string> warnings = find_failures(results);
   add_machine_doubts(results, warnings);
   add_timing_doubts(results, warnings);
-  add_serial_kernels(results, warnings);
+  add_kernel_doubts(results, warnings);
   if (results.baseline) {
     const std::vector<std::string>& caveats = results.baseline->caveats;
     warnings.insert(warnings.end(), caveats.begin(), caveats.end());

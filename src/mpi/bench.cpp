@@ -1,12 +1,13 @@
 // A scaling study in which ranks do the timing. Every rank keeps the same table of results.
 
 #include <algorithm>
+#include <array>
 #include <functional>
-#include <numeric>
 #include <optional>
 #include <set>
 
 #include "base/fail.hpp"
+#include "base/in_steps.hpp"
 #include "bench/probes.hpp"
 #include "bench/study.hpp"
 #include "cells/pattern_state.hpp"
@@ -32,56 +33,79 @@ std::vector<unsigned> rank_counts(const std::vector<unsigned>& asked, unsigned a
   return {counts.begin(), counts.end()};
 }
 
-void time_team(const Communicator& team, const Study& study, MeasuredRow& row,
-               const SplitSettings& split) {
-  team.together([&] { row.ceiling = measure_ceiling(kernels_for(row.isa)); });
-  team.together([&] { row.bandwidth = measure_bandwidth(row.threads, study.cap()); });
-  row.bandwidth = team.reduce(row.bandwidth, std::plus());
+/// One row's boards, on the ranks that take part in it.
+class TeamTimer {
+ public:
+  TeamTimer(const Communicator& team, const Study& study, MeasuredRow& row,
+            const SplitSettings& split)
+      : team_(team), study_(study), row_(row), split_(split) {}
 
-  const Pattern soup = study.soup_of(row.size, row.rule);
-  std::optional<SplitBoard> latest;
-  const auto new_board = [&]() -> SplitBoard& {
-    SplitBoard& board =
-        latest.emplace(Communicator(team.handle()), soup, study.options_for(row), split);
-    board.paint(*PatternAccess::state(soup).cells);
-    return board;
-  };
-  const auto advance = [&](SplitBoard& board, std::uint64_t generations) {
-    in_steps(generations, study.settings().step, [&](std::uint64_t count) { board.step(count); });
-  };
-  SplitBoard& brief = new_board();
-  advance(brief, kComparableGenerations);
-  row.comparable_digest = brief.digest();
+  void prepare() {
+    team_.together([&] { row_.ceiling = measure_ceiling(kernels_for(row_.isa)); });
+    team_.together([&] { row_.bandwidth = measure_bandwidth(row_.threads, study_.cap()); });
+    row_.bandwidth = team_.reduce(row_.bandwidth, std::plus());
 
-  SplitBoard& board = new_board();
-  advance(board, row.generations);
-  row.digest = board.digest();
-  const PackedCore* const block = board.block();
-  if (block != nullptr && !engine_info(row.engine).uses_device) {
-    row.passes = static_cast<double>(block->passes_run());
-    row.threads_used = block->threads();
-    row.set_tile_used(block->largest_tile());
+    SplitBoard& brief = new_board();
+    advance(brief, kComparableGenerations);
+    row_.comparable_digest = brief.digest();
+
+    SplitBoard& board = new_board();
+    advance(board, row_.generations);
+    row_.digest = board.digest();
+    row_.halo_depth = static_cast<unsigned>(board.partition().halo_depth());
+    const PackedCore* const block = board.block();
+    if (block != nullptr && !engine_info(row_.engine).uses_device) {
+      row_.passes = static_cast<double>(block->passes_run());
+      row_.threads_used = block->threads();
+      row_.set_tile_used(block->largest_tile());
+    }
   }
 
-  const double waited_before = board.wait_seconds();
-  // A step ends on all ranks at once.
-  for (double& seconds : row.timings)
-    seconds = seconds_for([&] { advance(board, row.generations); });
-  const double waiting =
-      (board.wait_seconds() - waited_before) / std::reduce(row.timings.begin(), row.timings.end());
-  row.halo_wait_share = team.reduce(waiting, std::plus()) / team.size();
-  row.final_digest = board.digest();
-  row.halo_depth = static_cast<unsigned>(board.partition().halo_depth());
-}
+  /// A step ends on all ranks at once.
+  double time() {
+    SplitBoard& board = new_board();
+    study_.warm_up(row_, [&](std::uint64_t generations) { advance(board, generations); });
+    const double waited_before = board.wait_seconds();
+    const double seconds = seconds_for([&] { advance(board, row_.generations); });
+    const double waiting = (board.wait_seconds() - waited_before) / seconds;
+    row_.halo_wait_share +=
+        team_.reduce(waiting, std::plus()) / team_.size() / study_.settings().repeats;
+    row_.timed_digests += board.digest();
+    return seconds;
+  }
 
-void measure_row(const Communicator& all, Study& study, MeasuredRow& row,
-                 const SplitSettings& split) {
+ private:
+  SplitBoard& new_board() {
+    const Pattern start = study_.cells_of(row_);
+    SplitBoard& board =
+        board_.emplace(Communicator(team_.handle()), start, study_.options_for(row_), split_);
+    board.paint(*PatternAccess::state(start).cells);
+    return board;
+  }
+
+  void advance(SplitBoard& board, std::uint64_t generations) const {
+    in_steps(generations, study_.settings().step, [&](std::uint64_t count) { board.step(count); });
+  }
+
+  const Communicator& team_;
+  const Study& study_;
+  MeasuredRow& row_;
+  const SplitSettings& split_;
+  std::optional<SplitBoard> board_;
+};
+
+void take_turn(const Communicator& all, Study& study, Turn turn, const SplitSettings& split) {
+  MeasuredRow& row = study.results().rows[turn.row];
+  all.together([&] { study.begin(turn); });
+  all.broadcast(row.generations);
   const bool takes_part = static_cast<unsigned>(all.rank()) < row.ranks;
   const Communicator team = all.split(takes_part);
-  row.timings.resize(study.settings().repeats);
+  double seconds = 0;
   std::exception_ptr failure;
   try {
-    if (takes_part) time_team(team, study, row, split);
+    TeamTimer timer(team, study, row, split);
+    if (takes_part && turn.is_preparation()) timer.prepare();
+    if (takes_part && !turn.is_preparation()) seconds = timer.time();
   } catch (...) {
     failure = std::current_exception();
   }
@@ -92,8 +116,16 @@ void measure_row(const Communicator& all, Study& study, MeasuredRow& row,
   [&](auto&... measured) {
     (all.broadcast(measured), ...);
   }(row.ceiling, row.bandwidth, row.passes, row.halo_wait_share, row.digest, row.comparable_digest,
-    row.final_digest, row.threads_used, row.tile_size_used, row.halo_depth);
-  for (double& seconds : row.timings) all.broadcast(seconds);
+    row.timed_digests, row.threads_used, row.tile_size_used, row.halo_depth, seconds);
+  if (!turn.is_preparation()) row.timings.push_back(seconds);
+}
+
+std::string mpi_library_version() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  const std::string version = text.data();
+  return version.substr(0, version.find_first_of(",\n"));
 }
 
 BenchReport run_study(const Communicator& all, const BenchOptions& options,
@@ -118,11 +150,9 @@ BenchReport run_study(const Communicator& all, const BenchOptions& options,
   results.processors = share.processors_of_job;
   results.mpi_forbids_threads = !may_start_threads;
   all.broadcast(results.other_load);
-  for (std::size_t i = 0; i < results.rows.size(); ++i) {
-    all.together([&] { study->begin_row(i); });
-    all.broadcast(results.rows[i].generations);
-    measure_row(all, *study, results.rows[i], split);
-  }
+  results.mpi_library = mpi_library_version();
+  results.nodes = all.reduce(share.rank == 0 ? 1U : 0U, std::plus());
+  for (const Turn turn : study->turns()) take_turn(all, *study, turn, split);
   return study->finish();
 }
 

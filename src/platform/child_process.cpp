@@ -15,10 +15,9 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <map>
-#include <sstream>
-#include <vector>
+
+#include "platform/processes.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -60,49 +59,41 @@ void mask_signals(int how) {
 /// Kills the children of this process, and returns whether there were any.
 bool kill_children() {
   bool killed = false;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end;
-       entry.increment(error)) {
-    std::string line;  // The id, (name), state and parent. The name may hold anything.
-    if (!std::getline(std::ifstream(entry->path() / "stat"), line, '\0')) continue;
-    pid_t id = 0;
-    pid_t parent = 0;
-    char state = 0;
-    std::istringstream(line) >> id;
-    std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> parent;
-    if (id > 0 && parent == getpid()) killed |= kill(id, SIGKILL) == 0;
+  for (const int id : ids_in("/proc")) {
+    if (read_status(folder_of_process(id)).parent == getpid()) killed |= kill(id, SIGKILL) == 0;
   }
   return killed;
 }
 
 void close_all_but_standard_input() {
-  std::vector<int> numbers;  // Listed first, because the listing's own descriptor is among them.
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", error)) {
-    numbers.push_back(std::stoi(entry.path().filename()));
-  }
-  for (const int number : numbers) {
+  for (const int number : ids_in("/proc/self/fd")) {
     if (number != STDIN_FILENO) close(number);
   }
 }
 
 /// Returns when the child has ended or the lifeline has closed. The child is left unreaped, so that
-/// its id, which is also its group's, cannot pass to another process.
+/// its id, which is also its group's, cannot pass to another process. A byte on the lifeline is a
+/// signal for that group.
 void await_end(pid_t child, int lifeline) {
   sigset_t child_signal;
   sigemptyset(&child_signal);
   sigaddset(&child_signal, SIGCHLD);
   std::array<pollfd, 2> events{{{lifeline, POLLIN}, {signalfd(-1, &child_signal, 0), POLLIN}}};
-  while (events[0].revents == 0) {
+  for (;;) {
     siginfo_t info{};
     if (waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0) return;
     poll(events.data(), events.size(), -1);
     signalfd_siginfo signal{};
     if (events[1].revents != 0 && read(events[1].fd, &signal, sizeof signal) < 0) return;
+    if (events[0].revents == 0) continue;
+    unsigned char order = 0;
+    if (read(lifeline, &order, 1) != 1) return;
+    kill(-child, order);
   }
 }
 
-[[noreturn]] void be_keeper(FunctionRef<void()> body, Channel& lifeline, int log) noexcept {
+[[noreturn]] void be_keeper(FunctionRef<void()> body, Channel& lifeline, int log,
+                            const std::filesystem::path& scratch) noexcept {
   mask_signals(SIG_BLOCK);
   setpgid(0, 0);  // Out of reach of whatever kills the caller's group.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -130,6 +121,10 @@ void await_end(pid_t child, int lifeline) {
     waitpid(-1, nullptr, 0);
   }
   send(STDIN_FILENO, &status, sizeof status, MSG_NOSIGNAL);
+  for (char order = 0; read(STDIN_FILENO, &order, 1) == 1;) {
+  }
+  std::error_code ignored;
+  if (!scratch.empty()) std::filesystem::remove_all(scratch, ignored);
   _exit(0);
 }
 
@@ -188,6 +183,15 @@ Descriptor memory_file(std::string_view contents) {
   return file;
 }
 
+std::filesystem::path make_scratch_folder() {
+  std::error_code error;
+  std::string name = std::filesystem::temp_directory_path(error) / "tilelife-XXXXXX";
+  if (error || mkdtemp(name.data()) == nullptr) {
+    fail_system(ErrorKind::write_failed, "make a folder in TMPDIR", error ? error.value() : errno);
+  }
+  return std::filesystem::absolute(name);
+}
+
 void send_all(const Descriptor& socket, const void* data, std::size_t size) {
   for (std::size_t done = 0; done < size;) {
     const ssize_t count =
@@ -216,12 +220,13 @@ void set_variable(const char* name, const std::string& value, bool replace) {
 }
 
 void become_shell(const std::string& command, const Descriptor& output) {
-  dup2(output.number(), STDOUT_FILENO);
+  if (output.is_open()) dup2(output.number(), STDOUT_FILENO);
   execl("/bin/sh", "sh", "-c", command.c_str(), nullptr);
   _exit(kNotFound);
 }
 
-Child::Child(const Descriptor& input, FunctionRef<void()> body) {
+Child::Child(const Descriptor& input, FunctionRef<void()> body,
+             const std::filesystem::path& scratch) {
   const auto with_input = [&] {
     dup2(input.number(), STDIN_FILENO);
     body();
@@ -230,9 +235,14 @@ Child::Child(const Descriptor& input, FunctionRef<void()> body) {
   Channel log = Channel::pipe();
   keeper_ = fork();
   if (keeper_ < 0) fail_to_start();
-  if (keeper_ == 0) be_keeper(with_input, lifeline, log.theirs.number());
+  if (keeper_ == 0) be_keeper(with_input, lifeline, log.theirs.number(), scratch);
   lifeline_ = std::move(lifeline.ours);
   log_ = std::move(log.ours);
+}
+
+void Child::set_paused(bool paused) const {
+  const unsigned char order = paused ? SIGSTOP : SIGCONT;
+  send_all(lifeline_, &order, 1);
 }
 
 std::string Child::describe_end() const {

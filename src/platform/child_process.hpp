@@ -10,6 +10,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,9 @@ struct Channel {
 /// A nameless file that holds `contents`, open at its start.
 Descriptor memory_file(std::string_view contents);
 
+/// A new, private folder among the temporary files. Errors: write_failed.
+std::filesystem::path make_scratch_folder();
+
 /// Gives up silently if the other side has gone, which the next read finds out.
 void send_all(const Descriptor& socket, const void* data, std::size_t size);
 bool receive_all(const Descriptor& socket, void* data, std::size_t size);
@@ -42,7 +46,7 @@ inline constexpr int kNotFound = 127;
 /// For a child that has one thread: sets a variable of its environment.
 void set_variable(const char* name, const std::string& value, bool replace);
 
-/// For a child: replaces it with the shell command, which prints to `output`.
+/// For a child: replaces it with the shell command, which prints to `output` if that is open.
 [[noreturn]] void become_shell(const std::string& command, const Descriptor& output);
 
 class Child {
@@ -51,8 +55,10 @@ class Child {
 
   static constexpr std::size_t kMostLogged = std::size_t{64} << 20;  ///< During one read().
 
-  /// Runs `body` in the child, whose standard output and error go to a log. Errors: out_of_memory.
-  Child(const Descriptor& input, FunctionRef<void()> body);
+  /// Runs `body` in the child, whose standard output and error go to a log. The keeper deletes
+  /// the `scratch` folder, if one is named, once this object has gone. Errors: out_of_memory.
+  Child(const Descriptor& input, FunctionRef<void()> body,
+        const std::filesystem::path& scratch = {});
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
@@ -64,6 +70,9 @@ class Child {
   Event read(const Descriptor& source, std::size_t enough, std::chrono::duration<double> timeout,
              FunctionRef<void()> check_stop, std::string& bytes);
 
+  /// Stops or continues the child's process group.
+  void set_paused(bool paused) const;
+
   /// After Event::ended: the exit status, or minus the signal that killed the child.
   [[nodiscard]] int status() const noexcept { return status_; }
   [[nodiscard]] std::string describe_end() const;
@@ -71,7 +80,7 @@ class Child {
   [[nodiscard]] const std::string& log_tail() const noexcept { return log_tail_; }
 
  private:
-  Descriptor lifeline_;  // The keeper's last act is to send the status down it.
+  Descriptor lifeline_;  // The keeper sends the child's status down it.
   Descriptor log_;
   std::string log_tail_;
   int keeper_ = 0;

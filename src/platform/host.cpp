@@ -1,20 +1,15 @@
 #include "platform/host.hpp"
 
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <array>
 #include <ctime>
+#include <string_view>
+
+#include "platform/build_flags.hpp"
 
 namespace tilelife::detail {
-namespace {
-
-double seconds_on(clockid_t clock) noexcept {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
-}
-
-}  // namespace
 
 std::string host_name() {
   utsname system{};
@@ -28,9 +23,18 @@ std::string utc_date_and_time() {
   return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &fields))};
 }
 
-ProcessorTime read_processor_time() noexcept {
-  const double own = seconds_on(CLOCK_THREAD_CPUTIME_ID);
-  return {own, seconds_on(CLOCK_PROCESS_CPUTIME_ID) - own};
+std::map<std::string, std::string> openmp_variables() {
+  std::map<std::string, std::string> variables;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if (text.starts_with("OMP_") || text.starts_with("GOMP_") || text.starts_with("KMP_")) {
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+  }
+  return variables;
 }
+
+std::string build_flags() { return kBuildFlags; }
 
 }  // namespace tilelife::detail

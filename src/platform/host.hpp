@@ -1,7 +1,8 @@
 #pragma once
 
-// What a record of a measurement says of the host, the moment and the processor time.
+// What a record of a measurement says of the host, the moment and the build.
 
+#include <map>
 #include <string>
 
 namespace tilelife::detail {
@@ -11,12 +12,10 @@ std::string host_name();
 /// Such as `2027-01-31T09:05:00Z`.
 std::string utc_date_and_time();
 
-/// The processor time that has been used so far, in seconds.
-struct ProcessorTime {
-  double this_thread = 0;
-  double other_threads = 0;
-};
+/// The environment's variables for OpenMP, which start with OMP_, GOMP_ or KMP_.
+std::map<std::string, std::string> openmp_variables();
 
-ProcessorTime read_processor_time() noexcept;
+/// The options with which the library was compiled.
+std::string build_flags();
 
 }  // namespace tilelife::detail

@@ -6,7 +6,7 @@
 namespace tilelife::detail::verifier {
 
 std::optional<Failure> Checker::check(const Trial& trial) const {
-  if (!subject_.single_generation) return check(trial, settings_.expected(trial));
+  if (subject_.fixed_generations != 1) return check(trial, settings_.expected(trial));
   Trial step{trial.world, trial.board, 1};
   for (std::uint64_t done = 0; done < trial.generations; ++done) {
     Grid next = settings_.expected(step);
@@ -34,6 +34,7 @@ std::optional<Failure> Checker::check(const Trial& trial, const Grid& expected) 
 }
 
 Failure Checker::earliest(Failure failure) const {
+  if (subject_.fixed_generations != 0) return failure;
   Trial shorter = failure.trial;
   first_failing(shorter.generations, [&](std::uint64_t generations) {
     shorter.generations = generations;

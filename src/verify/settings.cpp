@@ -57,6 +57,14 @@ std::chrono::duration<double> checked_timeout(std::chrono::duration<double> time
   fail(ErrorKind::bad_input, "a timeout is a positive time, unlike {} s", timeout.count());
 }
 
+std::vector<unsigned> checked_counts(std::vector<unsigned> counts, std::string_view noun) {
+  constexpr unsigned kMost = 4096;
+  std::ranges::sort(counts);
+  counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
+  if (counts.empty() || counts.back() <= kMost) return counts;
+  fail(ErrorKind::bad_input, "a kernel gets at most {} {}, not {}", kMost, noun, counts.back());
+}
+
 const Settings& Settings::of(const VerifyOptions& options) noexcept {
   static const Settings defaults;
   return options.settings_ ? *options.settings_ : defaults;
@@ -133,14 +141,12 @@ VerifyOptions& VerifyOptions::set_repeats(std::uint64_t repeats) {
 }
 
 VerifyOptions& VerifyOptions::set_threads(std::vector<unsigned> threads) {
-  constexpr unsigned kMostThreads = 4096;
-  std::ranges::sort(threads);
-  threads.erase(std::unique(threads.begin(), threads.end()), threads.end());
-  if (!threads.empty() && threads.back() > kMostThreads) {
-    fail(ErrorKind::bad_input, "a kernel gets at most {} threads, not {}", kMostThreads,
-         threads.back());
-  }
-  edit(settings_).threads = std::move(threads);
+  edit(settings_).threads = detail::verifier::checked_counts(std::move(threads), "threads");
+  return *this;
+}
+
+VerifyOptions& VerifyOptions::set_ranks(std::vector<unsigned> ranks) {
+  edit(settings_).ranks = detail::verifier::checked_counts(std::move(ranks), "ranks");
   return *this;
 }
 
@@ -156,11 +162,6 @@ VerifyOptions& VerifyOptions::set_isolated(bool isolated) {
 
 VerifyOptions& VerifyOptions::set_timeout(std::chrono::duration<double> timeout) {
   edit(settings_).timeout = detail::verifier::checked_timeout(timeout);
-  return *this;
-}
-
-VerifyOptions& VerifyOptions::set_format(Format format) {
-  edit(settings_).format = format == Format::automatic ? Format::text : format;
   return *this;
 }
 

@@ -19,8 +19,13 @@ struct SizeLimits {
   [[nodiscard]] Shape fit(Shape wanted) const;
 };
 
+inline constexpr std::chrono::duration<double> kDefaultTimeout{10};
+
 /// Errors: bad_input unless it is positive.
 std::chrono::duration<double> checked_timeout(std::chrono::duration<double> timeout);
+
+/// Ascending, and each once. Errors: bad_input for more than 4096 of the `noun`.
+std::vector<unsigned> checked_counts(std::vector<unsigned> counts, std::string_view noun);
 
 /// How long to wait for a kernel in another process.
 struct Patience {
@@ -49,7 +54,12 @@ struct Settings {
     return advance(trial, reference_options(), stop);
   }
 
-  [[nodiscard]] Patience patience() const noexcept { return {timeout, stop}; }
+  /// Only the caller asks for runs of over 1000 generations, which by default get more time.
+  [[nodiscard]] Patience patience(Shape size, std::uint64_t count) const noexcept {
+    const double updates = static_cast<double>(size.area()) * static_cast<double>(count);
+    const std::chrono::duration<double> more(count > 1000 ? 2e-6 * updates : 0);
+    return {timeout.value_or(kDefaultTimeout + more), stop};
+  }
 
   std::optional<Rule> rule;
   std::optional<Boundary> boundary;
@@ -59,10 +69,10 @@ struct Settings {
   std::uint64_t generations = 0;
   std::uint64_t repeats = 1;
   std::vector<unsigned> threads;  ///< Ascending.
+  std::vector<unsigned> ranks;    ///< Ascending.
   bool shrinking = true;
   bool isolated = false;
-  std::chrono::duration<double> timeout{10};
-  Format format = Format::text;
+  std::optional<std::chrono::duration<double>> timeout;
   CellLayout layout = CellLayout::bytes;
   const std::atomic<bool>* stop = nullptr;
   VerifyOptions::Progress progress;

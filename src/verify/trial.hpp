@@ -114,6 +114,15 @@ Grid advance(const Trial& trial, const Options& options, const std::atomic<bool>
 
 Options reference_options();
 
+/// What a kernel is to run on. 0 threads leave its count alone, and 0 ranks say that it takes none.
+struct Team {
+  unsigned threads = 0;
+  unsigned ranks = 0;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 is the compiler's own.
+  friend auto operator<=>(const Team&, const Team&) = default;
+};
+
 struct Answer {
   Fault fault = Fault::none;  ///< Whatever can be told without knowing the right cells.
   std::string detail;         ///< The fault, to follow "the kernel".
@@ -124,8 +133,8 @@ struct Answer {
 /// A kernel under test.
 struct Subject {
   std::function<Answer(const Trial&)> run;
-  bool single_generation = false;  ///< It cannot be told how far to go.
-  bool costly = false;             ///< Every run starts a process.
+  std::uint64_t fixed_generations = 0;  ///< What each run advances, if it cannot be told.
+  bool costly = false;                  ///< Every run starts a process.
 };
 
 }  // namespace tilelife::detail::verifier

@@ -13,13 +13,15 @@
 namespace tilelife {
 namespace {
 
-constexpr std::array<std::string_view, 12> kFaultNames{
-    "none",    "wrong_cell", "unwritten_cell", "stray_write", "nondeterministic", "crash",
-    "timeout", "junk",       "flood",          "wrong_size",  "stopped",          "stray_read"};
+constexpr std::array<std::string_view, 14> kFaultNames{
+    "none",    "wrong_cell", "unwritten_cell", "stray_write", "nondeterministic",
+    "crash",   "timeout",    "junk",           "flood",       "wrong_size",
+    "stopped", "stray_read", "unloadable",     "unmeasurable"};
 
 constexpr std::array<std::string_view, kFaultNames.size()> kFaultHeadings{
-    "OK",      "Wrong cell",  "Unwritten cell", "Stray write", "Nondeterministic", "Crash",
-    "Timeout", "Junk output", "Output flood",   "Wrong size",  "Stopped",          "Stray read"};
+    "OK",      "Wrong cell", "Unwritten cell", "Stray write",  "Nondeterministic",
+    "Crash",   "Timeout",    "Junk output",    "Output flood", "Wrong size",
+    "Stopped", "Stray read", "Not loaded",     "Unmeasurable"};
 
 constexpr std::array<std::string_view, 10> kMistakeNames{
     "none",       "torus_edges", "dead_edges",       "in_place",           "counts_itself",
@@ -84,6 +86,12 @@ std::string describe(const World& world) {
   return text;
 }
 
+std::string describe(Team team) {
+  if (team.ranks == 0) return counted(team.threads, "thread");
+  return counted(team.ranks, "rank") +
+         (team.threads > 1 ? " of " + describe(Team{team.threads}) : "");
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -107,7 +115,9 @@ std::uint64_t Verdict::generations() const noexcept { return findings_->generati
 std::optional<Point> Verdict::cell() const noexcept { return findings_->cell; }
 std::optional<bool> Verdict::expected() const noexcept { return findings_->expected; }
 std::optional<bool> Verdict::actual() const noexcept { return findings_->actual; }
-unsigned Verdict::threads() const noexcept { return findings_->threads; }
+unsigned Verdict::threads() const noexcept { return findings_->team.threads; }
+unsigned Verdict::ranks() const noexcept { return findings_->team.ranks; }
+std::optional<Coverage> Verdict::coverage() const { return findings_->coverage; }
 std::optional<Options> Verdict::engine_options() const noexcept {
   return findings_->engine_options;
 }

@@ -27,7 +27,8 @@ struct Findings {
   std::optional<Point> cell;
   std::optional<bool> expected;
   std::optional<bool> actual;
-  unsigned threads = 0;
+  Team team;
+  std::optional<Coverage> coverage;
   std::optional<Options> engine_options;
 };
 
@@ -36,6 +37,9 @@ std::string_view heading(Fault fault);
 
 /// Such as `B3/S23, dead edges`.
 std::string describe(const World& world);
+
+/// Such as `3 threads`, `4 ranks` and `4 ranks of 2 threads`.
+std::string describe(Team team);
 
 /// Such as `1 board` and `3 boards`.
 std::string counted(std::uint64_t count, std::string_view noun);

@@ -15,40 +15,40 @@ std::function<Signature> borrowed(const std::function<Signature>& kernel) {
   return kernel ? std::function<Signature>(std::cref(kernel)) : nullptr;
 }
 
-Verdict verify_function(const UserKernel& kernel, const VerifyOptions& options) {
-  const Settings& settings = Settings::of(options);
-  return run_suite(function_subjects(kernel, settings), settings);
+Verdict verify_kernel(const UserKernel& kernel, const VerifyOptions& options) {
+  return run_suite(kernel, Settings::of(options));
 }
 
 }  // namespace
 
 Verdict verify(const std::function<void(ConstCellView, CellView)>& kernel,
                const VerifyOptions& options) {
-  return verify_function(UserKernel::of(borrowed(kernel)), options);
+  return verify_kernel(UserKernel::of(borrowed(kernel)), options);
 }
 
 Verdict verify(const std::function<void(ConstCellView, CellView, std::uint64_t)>& kernel,
                const VerifyOptions& options) {
-  return verify_function(UserKernel::of(borrowed(kernel)), options);
+  return verify_kernel(UserKernel::of(borrowed(kernel)), options);
 }
 
 Verdict verify(const ByteKernel& kernel, const VerifyOptions& options) {
-  return verify_function(UserKernel::of(borrowed(kernel)), options);
+  return verify_kernel(UserKernel::of(borrowed(kernel)), options);
 }
 
 Verdict verify(const BitKernel& kernel, const VerifyOptions& options) {
-  return verify_function(UserKernel::of(borrowed(kernel)), options);
+  return verify_kernel(UserKernel::of(borrowed(kernel)), options);
 }
 
 Verdict verify_library(const std::filesystem::path& library, std::string_view function,
                        const VerifyOptions& options) {
-  return verify_function(
-      {.library = library, .name = std::string(function), .layout = Settings::of(options).layout},
-      options);
+  return verify_kernel({.library = library,
+                        .function = std::string(function),
+                        .layout = Settings::of(options).layout},
+                       options);
 }
 
-Verdict verify_program(std::string_view command, const VerifyOptions& options) {
-  return run_suite(program_subjects(command, Settings::of(options)), Settings::of(options));
+Verdict verify_program(const ProgramKernel& program, const VerifyOptions& options) {
+  return verify_kernel(UserKernel::of(program), options);
 }
 
 }  // namespace tilelife

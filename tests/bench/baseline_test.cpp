@@ -44,8 +44,8 @@ class BenchBaseline : public testing::Test {
 
 TEST_F(BenchBaseline, FromAnotherMachineGivesRatiosAndJoinsTheChart) {
   const BenchReport report = bench(against("\xEF\xBB\xBF" + replaced(kEarlier, "\n", "\r\n")));
-  EXPECT_EQ(report.details(0).baseline_ratio, report.row(0).cell_updates_per_second / 1e9);
-  EXPECT_EQ(report.details(1).baseline_ratio, std::nullopt);
+  EXPECT_EQ(report.row(0).baseline_ratio, report.row(0).cell_updates_per_second / 1e9);
+  EXPECT_EQ(report.row(1).baseline_ratio, std::nullopt);
   const std::string svg = report.text(BenchFormat::svg);
   for (const char* words : {"Far &#60;away&#62;, 64 available", ">64<", "fill='white'>",
                             "in the baseline, it was hot", "the baseline ran on sve"}) {
@@ -54,8 +54,9 @@ TEST_F(BenchBaseline, FromAnotherMachineGivesRatiosAndJoinsTheChart) {
 }
 
 TEST_F(BenchBaseline, ADifferenceExceedsTheNoiseOnlyIfTheTimingsLieApart) {
-  const auto exceeds_noise = [&](double rate, double spread) {
+  const auto exceeds_noise = [&](double rate, double spread, double other_load = 0) {
     detail::BenchResults results{.settings = detail::BenchSettings::resolve(study())};
+    results.cells = detail::describe_soup(0.37, 0);
     detail::MeasuredRow& row = results.rows.emplace_back();
     row.size = {64, 64};
     row.threads = 1;
@@ -64,7 +65,7 @@ TEST_F(BenchBaseline, ADifferenceExceedsTheNoiseOnlyIfTheTimingsLieApart) {
     row.min_seconds = 1 - spread;
     row.max_seconds = 1 + spread;
     detail::Baseline baseline = read_baseline(folder.write("old.json", kEarlier), results);
-    compare_with_baseline(baseline, results.rows);
+    compare_with_baseline(baseline, results.rows, other_load);
     return row.exceeds_noise;
   };
   EXPECT_EQ(exceeds_noise(1.2e9, 0.01), true);
@@ -73,6 +74,8 @@ TEST_F(BenchBaseline, ADifferenceExceedsTheNoiseOnlyIfTheTimingsLieApart) {
   EXPECT_EQ(exceeds_noise(1.2e9, 0.2), false);
   EXPECT_EQ(exceeds_noise(0.8e9, 0.2), false);
   EXPECT_EQ(exceeds_noise(2e9, 0), std::nullopt);  // One timing shows no noise.
+  EXPECT_EQ(exceeds_noise(0.7e9, 0.01, /*other_load=*/0.5), false);
+  EXPECT_EQ(exceeds_noise(0.3e9, 0.01, /*other_load=*/0.5), true);
 }
 
 TEST_F(BenchBaseline, MatchesEachSweptSettingWithItself) {
@@ -80,12 +83,12 @@ TEST_F(BenchBaseline, MatchesEachSweptSettingWithItself) {
   const BenchReport first = bench(BenchOptions(swept).set_rules({Rule(), Rule("B2/S")}));
   first.save(folder / "old.json.gz", BenchFormat::json);
   const BenchReport second = bench(BenchOptions(swept)
-                                       .set_rule(Rule("B2/S"))
+                                       .set_rules({Rule("B2/S")})
                                        .set_pass_depths({2, 3})
                                        .set_baseline(folder / "old.json.gz"));
-  EXPECT_EQ(second.details(0).baseline_ratio,
+  EXPECT_EQ(second.row(0).baseline_ratio,
             second.row(0).cell_updates_per_second / first.row(3).cell_updates_per_second);
-  EXPECT_EQ(second.details(1).baseline_ratio, std::nullopt);
+  EXPECT_EQ(second.row(1).baseline_ratio, std::nullopt);
   EXPECT_FALSE(mentions(second.text(BenchFormat::json), "different cells"));
 }
 
@@ -93,7 +96,10 @@ TEST_F(BenchBaseline, WarnsOfOtherCellsUnlessTheEdgesDifferToo) {
   const BenchOptions options =
       against(replaced(kEarlier, R"("seconds")", R"("comparable_digest":"1","seconds")"));
   EXPECT_TRUE(
-      mentions(bench(options).warnings().back(), "the baseline ended with different cells"));
+      mentions(bench(options).text(BenchFormat::json), "the baseline ended with different cells"));
+  const std::string seeded = bench(BenchOptions(options).set_soup(0.37, 1)).text(BenchFormat::json);
+  EXPECT_TRUE(mentions(seeded, "the baseline started from") &&
+              !mentions(seeded, "different cells"));
   const std::string json =
       bench(BenchOptions(options).set_boundary(Boundary::dead)).text(BenchFormat::json);
   EXPECT_TRUE(mentions(json, "the baseline has torus edges") && !mentions(json, "different cells"));
@@ -102,7 +108,7 @@ TEST_F(BenchBaseline, WarnsOfOtherCellsUnlessTheEdgesDifferToo) {
 TEST_F(BenchBaseline, ThoseThatReleasesWroteStillOpen) {
   for (const std::string name : {"study.json", "study-with-timings.json"}) {
     const BenchReport report = bench(study().set_baseline(TILELIFE_TEST_DATA "/written/" + name));
-    EXPECT_TRUE(report.details(0).baseline_ratio && report.details(1).baseline_ratio) << name;
+    EXPECT_TRUE(report.row(0).baseline_ratio && report.row(1).baseline_ratio) << name;
     EXPECT_FALSE(mentions(report.text(BenchFormat::json), "different cells")) << name;
   }
 }
@@ -123,7 +129,7 @@ TEST_F(BenchBaseline, OneThatIsDamagedOrSharesNoRowsIsRefusedBeforeAnyTiming) {
   refuses(against(replaced(kEarlier, "8e9", "0")), "in row 2, 'cell_updates_per_second' should be");
   refuses(against(replaced(kEarlier, R"("threads":1)", R"("threads":"1")")), "'threads' should be");
   refuses(against(kEarlier).set_sizes({{64, 65}}), "shares no rows");
-  refuses(against(kEarlier).set_rule(Rule("B2/S")), "shares no rows");
+  refuses(against(kEarlier).set_rules({Rule("B2/S")}), "shares no rows");
 }
 
 }  // namespace

@@ -36,8 +36,10 @@ TEST(Bench, HasARowForEachDistinctCombinationWithTheReferencesDigest) {
     EXPECT_EQ(row.threads, i % 2 == 0 ? 1U : 3U);
     EXPECT_EQ(row.digest, reference_digest(row));
     EXPECT_DOUBLE_EQ(row.cell_updates_per_second, 600 * 40 * 6 / row.seconds);
-    EXPECT_DOUBLE_EQ(row.ceiling_share * row.ceiling * row.threads, row.cell_updates_per_second);
-    const std::vector<double>& timings = report.details(i).timings;
+    const unsigned processors = std::min(row.threads_used, available_threads());
+    EXPECT_DOUBLE_EQ(row.ceiling_share * row.ceiling * processors, row.cell_updates_per_second);
+    EXPECT_EQ(row.speedup.has_value(), row.threads_used == row.threads);
+    const std::vector<double>& timings = report.row(i).timings;
     ASSERT_EQ(timings.size(), 2U);
     EXPECT_DOUBLE_EQ(row.seconds, (timings[0] + timings[1]) / 2);
     EXPECT_EQ(row.min_seconds, std::ranges::min(timings));
@@ -59,12 +61,12 @@ TEST(Bench, SweepsRulesAndPassDepthsAndRecordsTheDepthThatRan) {
   ASSERT_EQ(report.row_count(), 2U * 3U);  // The bytes engine has only one depth.
   EXPECT_TRUE(report.ok());
   for (std::size_t i = 0; i < report.row_count(); ++i) {
-    const BenchDetails& details = report.details(i);
+    const BenchRow& row = report.row(i);
     const Pattern soup = soup_on({Boundary::torus, 600, 40}, 0, i < 3 ? Rule() : Rule("B36/S23"));
-    EXPECT_EQ(details.rule, soup.rule());
+    EXPECT_EQ(row.rule, soup.rule());
     EXPECT_EQ(report.row(i).digest, reference_future(soup, 6).digest());
-    EXPECT_EQ(details.comparable_digest, reference_future(soup, 4).digest());
-    EXPECT_EQ(details.pass_depth_used, (std::array{2U, 6U, 1U}[i % 3]));
+    EXPECT_EQ(row.comparable_digest, reference_future(soup, 4).digest());
+    EXPECT_EQ(row.pass_depth_used, (std::array{2U, 6U, 1U}[i % 3]));
   }
 }
 
@@ -75,12 +77,12 @@ TEST(Bench, RecordsTheTileSizeThatRan) {
                 .set_threads({1})
                 .set_engines({Engine::packed, Engine::bytes, Engine::reference})
                 .set_tile_sizes({{500, 10}}));
-  EXPECT_EQ(report.details(0).tile_size_used, (Size{512, 10}));  // Strips are multiples of 512.
-  EXPECT_EQ(report.details(1).tile_size_used.height, 10U);
-  EXPECT_EQ(report.details(2).tile_size_used, Size{});
+  EXPECT_EQ(report.row(0).tile_size_used, (Size{512, 10}));  // Strips are multiples of 512.
+  EXPECT_EQ(report.row(1).tile_size_used.height, 10U);
+  EXPECT_EQ(report.row(2).tile_size_used, Size{});
   for (const std::uint64_t step : {0, 1}) {
     const BenchReport whole = bench(quick().set_sizes({{600, 40}}).set_threads({1}).set_step(step));
-    EXPECT_EQ(whole.details(0).tile_size_used, (Size{600, 40}));
+    EXPECT_EQ(whole.row(0).tile_size_used, (Size{600, 40}));
   }
 }
 
@@ -129,16 +131,19 @@ BenchReport report_of(const BenchResults& results) { return results.report(); }
 
 TEST(Bench, ScalingIsAgainstTheFewestThreads) {
   const BenchReport report = report_of(made_up_results());
-  EXPECT_DOUBLE_EQ(report.row(0).efficiency, 1);
-  EXPECT_DOUBLE_EQ(report.row(1).speedup, 1.5);
-  EXPECT_DOUBLE_EQ(report.row(1).efficiency, 0.75);
+  EXPECT_EQ(report.row(0).efficiency, 1);
+  EXPECT_EQ(report.row(1).speedup, 1.5);
+  EXPECT_EQ(report.row(1).efficiency, 0.75);
+  EXPECT_EQ(report.row(0).serial_fraction, std::nullopt);
+  // By Amdahl's law, a serial third takes 1/3 + 2/3 / 2 of the time on twice the threads.
+  EXPECT_DOUBLE_EQ(report.row(1).serial_fraction.value_or(0), 1.0 / 3);
   EXPECT_TRUE(report.warnings().empty());
 }
 
 TEST(Bench, RowsThatDisagreeFailTheStudy) {
   for (const bool only_at_the_end : {false, true}) {
     BenchResults results = made_up_results();
-    ++(only_at_the_end ? results.rows[1].final_digest : results.rows[1].digest);
+    ++(only_at_the_end ? results.rows[1].timed_digests : results.rows[1].digest);
     const BenchReport report = report_of(results);
     EXPECT_FALSE(report.ok());
     EXPECT_TRUE(mentions(report.warnings().at(0), "different cells"));
@@ -161,14 +166,81 @@ TEST(Bench, WarnsOfABusyOversubscribedOrNoisyMachine) {
   }
 }
 
-TEST(Bench, WarnsOfAKernelThatNeverUsedItsThreads) {
+/// Those results, for a library's function that ran these threads when it was given 2 and 4.
+BenchResults kernel_results(unsigned of_two, unsigned of_four) {
   BenchResults results = made_up_results();
   results.settings.kernels = {{.name = "mine"}};
-  for (MeasuredRow& row : results.rows) row.kernel = "mine";
-  results.rows[0].threads_used = 1;
-  EXPECT_TRUE(report_of(results).warnings().empty());
-  results.rows[1].threads_used = 1;
-  EXPECT_TRUE(mentions(report_of(results).warnings().at(0), "-fopenmp"));
+  for (MeasuredRow& row : results.rows) {
+    row.kernel = "mine";
+    row.threads_used = row.threads == 2 ? of_two : of_four;
+    row.speedup = row.efficiency = row.serial_fraction = std::nullopt;
+  }
+  detail::compute_scaling(results.rows);
+  return results;
+}
+
+TEST(Bench, ACountThatWasNotObeyedGetsAWarningAndNoSpeedUp) {
+  EXPECT_TRUE(report_of(kernel_results(2, 4)).warnings().empty());
+  EXPECT_TRUE(mentions(report_of(kernel_results(1, 1)).warnings().at(0), "-fopenmp"));
+
+  const BenchReport always_four = report_of(kernel_results(4, 4));
+  EXPECT_TRUE(mentions(always_four.warnings().at(0), "mine ran 4 threads when given 2"));
+  EXPECT_TRUE(mentions(always_four.text(), "4 of 2"));
+  EXPECT_EQ(always_four.row(0).speedup, std::nullopt);
+  EXPECT_EQ(always_four.row(1).speedup, 1);
+  const auto markers = [](const BenchResults& results) {
+    const std::string svg = report_of(results).text(BenchFormat::svg);
+    int count = 0;
+    for (std::size_t at = svg.find("Parallel efficiency");
+         (at = svg.find("<path transform", at + 1)) != std::string::npos;) {
+      ++count;
+    }
+    return count;
+  };
+  EXPECT_EQ(markers(kernel_results(2, 4)), 2);
+  EXPECT_EQ(markers(kernel_results(4, 4)), 1);
+  EXPECT_EQ(markers(kernel_results(1, 1)), 0);
+}
+
+TEST(Bench, ARateAboveTheCeilingIsAFinding) {
+  BenchResults results = kernel_results(2, 4);
+  results.rows[1].ceiling_share = 13.4;
+  EXPECT_TRUE(
+      mentions(report_of(results).warnings().at(0), "13.4 times as fast as its processors"));
+  EXPECT_FALSE(mentions(report_of(results).text(), "1340%"));
+  EXPECT_TRUE(mentions(report_of(results).text(BenchFormat::json), R"("exceeds_ceiling":true)"));
+}
+
+TEST(Bench, FailsBelowARatioOnlyBeyondTheNoise) {
+  const auto passes = [](double ratio, std::optional<bool> exceeds_noise) {
+    BenchResults results = made_up_results();
+    results.settings.fail_below = 0.9;
+    results.rows[1].baseline_ratio = ratio;
+    results.rows[1].exceeds_noise = exceeds_noise;
+    return report_of(results).ok();
+  };
+  EXPECT_TRUE(passes(0.95, true));
+  EXPECT_TRUE(passes(0.8, false));
+  EXPECT_FALSE(passes(0.8, true));
+  EXPECT_FALSE(passes(0.8, std::nullopt));
+}
+
+TEST(Bench, RanksOfDifferentSizesLieOnDifferentCurves) {
+  BenchResults results = made_up_results();
+  results.rows[0].ranks = 2;
+  const std::string svg = report_of(results).text(BenchFormat::svg);
+  EXPECT_TRUE(mentions(svg, "ranks of 2 threads<") && mentions(svg, "ranks of 4 threads<"));
+  EXPECT_TRUE(mentions(svg, "modelled") && mentions(report_of(results).text(), "modelled"));
+}
+
+TEST(Bench, StartsFromTheSoupOrTheBoardThatWasChosen) {
+  const BenchOptions study = quick().set_sizes({{70, 30}}).set_threads({1});
+  const Pattern soup = Pattern::soup(70, 30, 0.1, 5).set_topology(Topology("T70,30"));
+  EXPECT_EQ(bench(BenchOptions(study).set_soup(0.1, 5)).row(0).digest,
+            reference_future(soup, 6).digest());
+  const Pattern board = soup_on(Topology("K20,9*"), 3, Rule("B36/S23"));
+  EXPECT_EQ(bench(BenchOptions(study).set_board(board)).row(0).digest,
+            reference_future(board, 6).digest());
 }
 
 TEST(Bench, TheChartHasErrorBarsOnTheEfficiencyAndARoofline) {

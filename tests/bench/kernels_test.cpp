@@ -39,9 +39,9 @@ TEST(BenchKernels, GetTheirThreadsAndGiveTheReferencesDigests) {
   EXPECT_EQ(counts, (std::set<unsigned>{1, 3}));
   const Pattern soup = soup_on({Boundary::dead, 70, 30}, 0);
   for (std::size_t i = 0; i < report.row_count(); ++i) {
-    EXPECT_EQ(report.details(i).kernel, i < 2 ? "" : i < 4 ? "once" : "many");
+    EXPECT_EQ(report.row(i).kernel, i < 2 ? "" : i < 4 ? "once" : "many");
     EXPECT_EQ(report.row(i).digest, reference_future(soup, 6).digest());
-    EXPECT_EQ(report.details(i).comparable_digest, reference_future(soup, 4).digest());
+    EXPECT_EQ(report.row(i).comparable_digest, reference_future(soup, 4).digest());
   }
   // A byte is read and a byte is written for each update.
   const BenchRow& row = report.row(2);
@@ -57,21 +57,38 @@ TEST(BenchKernels, AStepSplitsEachTimingIntoCalls) {
   const BenchReport report =
       bench(one_board().set_generations(7).set_step(3).add_kernel("spy", spy));
   EXPECT_TRUE(report.ok());
-  calls.erase(calls.begin(), calls.end() - 6);
-  EXPECT_EQ(calls, (std::vector<std::uint64_t>{3, 3, 1, 3, 3, 1}));
-  EXPECT_LE(report.details(0).pass_depth_used, 3U);
+  calls.erase(calls.begin(), calls.end() - 8);  // Each timing follows a generation that warms up.
+  EXPECT_EQ(calls, (std::vector<std::uint64_t>{1, 3, 3, 1, 1, 3, 3, 1}));
+  EXPECT_LE(report.row(0).pass_depth_used, 3U);
+}
+
+TEST(BenchKernels, TakeTurnsAndNeverMeetTheSameCellsInTwoTimings) {
+  std::string order;
+  std::set<std::uint64_t> inputs;
+  const auto named = [&](char name) {
+    return [&, name](ConstCellView in, CellView out, std::uint64_t generations) {
+      if (generations == 6) order += name;
+      if (generations == 6) inputs.insert(Pattern(in).digest());
+      life(in, out, generations);
+    };
+  };
+  EXPECT_TRUE(
+      bench(one_board().set_repeats(3).add_kernel("a", named('a')).add_kernel("b", named('b')))
+          .ok());
+  EXPECT_TRUE(order.ends_with("ababab")) << order;
+  EXPECT_EQ(inputs.size(), order.size());
 }
 
 TEST(BenchKernels, EveryTimingIsChecked) {
-  int calls = 0;
+  int timings = 0;
   const auto racy = [&](ConstCellView in, CellView out, std::uint64_t generations) {
     life(in, out, generations);
-    if (++calls == 6) *static_cast<std::uint8_t*>(out.data()) ^= 1U;
+    if (generations == 6 && ++timings == 6) *static_cast<std::uint8_t*>(out.data()) ^= 1U;
   };
   const BenchReport report = bench(one_board().set_repeats(9).add_kernel("racy", racy));
   EXPECT_FALSE(report.ok());
-  EXPECT_EQ(report.details(1).fault, Fault::wrong_cell);
-  EXPECT_TRUE(report.details(1).timings.empty());
+  EXPECT_EQ(report.row(1).fault, Fault::wrong_cell);
+  EXPECT_TRUE(report.row(1).timings.empty());
   EXPECT_TRUE(mentions(report.text(), "wrong_cell"));
 }
 
@@ -79,13 +96,13 @@ TEST(BenchKernels, ACrashOrAHangLosesOnlyItsOwnRows) {
   const auto throws = [](ConstCellView, CellView) { throw std::length_error("no room"); };
   const BenchReport here = bench(one_board().add_kernel("throws", throws).add_kernel("fine", life));
   EXPECT_TRUE(mentions(here.warnings().at(0), "'no room'"));
-  EXPECT_EQ(here.details(2).fault, Fault::none);
+  EXPECT_EQ(here.row(2).fault, Fault::none);
 
   const auto crashes = [](ConstCellView, CellView) { std::raise(SIGSEGV); };
   const BenchReport forked =
       bench(one_board().set_isolated(true).add_kernel("crashes", crashes).add_kernel("fine", life));
   EXPECT_TRUE(mentions(forked.warnings().at(0), "SIGSEGV"));
-  EXPECT_EQ(forked.details(2).timings.size(), 2U);
+  EXPECT_EQ(forked.row(2).timings.size(), 2U);
   EXPECT_FALSE(mentions(forked.text(BenchFormat::svg), "nan"));
 
   const auto hangs = [](ConstCellView, CellView) { pause(); };
@@ -104,7 +121,7 @@ TEST(BenchKernels, ASlowOneGetsFewerGenerationsAndLeavesTheEnginesTheirs) {
       bench(one_board().set_generations(0).set_repeats(1).add_kernel("slow", slow));
   EXPECT_GT(report.row(0).generations, 2U);
   EXPECT_LE(report.row(1).generations, 2U);
-  EXPECT_EQ(report.details(0).comparable_digest, report.details(1).comparable_digest);
+  EXPECT_EQ(report.row(0).comparable_digest, report.row(1).comparable_digest);
   EXPECT_TRUE(report.ok());
 }
 

@@ -109,3 +109,22 @@ extern "C" void on_bits(const std::uint64_t* in, std::uint64_t* out, std::size_t
     if (next[i] == 0) out[word_of(i)] ^= std::uint64_t{1} << i % width % 64;
   }
 }
+
+struct KeptBoard {
+  std::vector<Cell> cells;
+  std::size_t width;
+  std::size_t height;
+};
+
+extern "C" KeptBoard* kept_setup(const Cell* cells, std::size_t width, std::size_t height) {
+  return new KeptBoard{{cells, cells + width * height}, width, height};
+}
+
+extern "C" void kept_advance(KeptBoard* board, std::uint64_t generations) {
+  const std::vector<Cell> before = board->cells;
+  life_step(before.data(), board->cells.data(), board->width, board->height, generations);
+}
+
+extern "C" void kept_read(KeptBoard* board, Cell* cells) { std::ranges::copy(board->cells, cells); }
+
+extern "C" void kept_free(KeptBoard* board) { delete board; }

@@ -51,7 +51,8 @@ class OpenMp : public testing::Test {
 
 TEST_F(OpenMp, CorrectKernelsPassOnEveryCountInBothLayouts) {
   const std::string report = run(R"("$0" verify --lib "$1" --max-size 70x9 -g 3)").out;
-  EXPECT_TRUE(report.starts_with("OK") && has(report, "on 1, 2, 3 and 7 threads")) << report;
+  EXPECT_TRUE(report.starts_with("OK") && has(report, "on 1, 2, 3, 4, 6, 7, 9 and 36 threads"))
+      << report;
   EXPECT_EQ(verify("--function on_bits --layout bits --max-size 130x5 -g 2 --threads 2")["ok"],
             true);
 }
@@ -144,15 +145,41 @@ TEST_F(OpenMp, BenchLosesOnlyTheRowsThatFailAndGivesTheCommandThatFindsEachFault
   }
   EXPECT_EQ(faults, JsonValue::parse(R"([null, null, null, null, "wrong_cell", null,
                                     null, "crash", null, null, "timeout", null])"));
-  EXPECT_EQ(follow_up(study["warnings"][0]), "unwritten_cell");
+  EXPECT_EQ(follow_up(study["warnings"][0]), "wrong_cell");
   EXPECT_EQ(follow_up(study["warnings"][1]), "crash");
   EXPECT_TRUE(has(result.err, "SIGSEGV") && has(result.err, "hangs"));
+}
+
+TEST_F(OpenMp, ALibraryMayKeepTheBoardInAFormOfItsOwn) {
+  EXPECT_EQ(verify("--function kept --max-size 40x9 -g 3 --threads 2")["ok"], true);
+  EXPECT_EQ(verify("--function kept_step --size 9 --boundary torus")["mistake"], "dead_edges");
+  const JsonValue row = JsonValue::parse(
+      bench("--function kept --size 70x50 --threads 1 -g 6 --step 4").out)["rows"][1];
+  EXPECT_EQ(std::stoull(row["digest"].get<std::string>(), nullptr, 16),
+            reference_future(soup_on({Boundary::dead, 70, 50}, 0), 6).digest());
+}
+
+TEST_F(OpenMp, BenchRecordsTheSettingsAndHoldsAStudyToItsBaseline) {
+  const std::string study = "--size 64 --threads 1 -g 6";
+  JsonValue first = JsonValue::parse(bench(study).out);
+  EXPECT_EQ(first["openmp"]["OMP_NUM_THREADS"], "1");
+  EXPECT_EQ(first["nodes"], 1);
+  EXPECT_TRUE(first["build_flags"].is_string() && first["mpi_library"].is_null());
+  for (const double rate : {1e-3, 1e25}) {  // Beyond any machine, and any noise.
+    first["rows"][1]["cell_updates_per_second"] = rate;
+    first["rows"][0]["cell_updates_per_second"] = 1e-3;
+    folder.write("old.json", first.dump());
+    const ProcessResult result = bench(study + " --baseline old.json --fail-below 0.9");
+    EXPECT_EQ(result.status, rate > 1 ? 1 : 0);
+    EXPECT_EQ(has(result.err, "too slow: on 64x64, life_step"), rate > 1);
+  }
+  EXPECT_TRUE(failed_with(bench("--fail-below 0.9"), 2, "needs --baseline"));
 }
 
 TEST_F(OpenMp, BenchRefusesAMissingLibraryOrFunction) {
   EXPECT_TRUE(
       failed_with(bench("--size 8 --function life_step,absent"), 2, "no function 'absent'"));
-  EXPECT_TRUE(failed_with(bench("--size 8 --lib absent.so"), 2, "absent.so"));
+  EXPECT_TRUE(failed_with(run(R"("$0" bench --size 8 --lib absent.so)"), 2, "absent.so"));
   EXPECT_TRUE(failed_with(bench("--function on_bits,on_bits"), 2, "two kernels"));
   EXPECT_TRUE(failed_with(bench("--function a,b,c --layout bits,bytes"), 2, "one for each"));
 }

@@ -205,7 +205,7 @@ TEST_F(VerifyCommand, RefusesBadUsage) {
   EXPECT_TRUE(failed_with(verify({"--exec", folder / "absent"}), 2, "cannot run"));
   EXPECT_TRUE(failed_with(verify({"--exec", " "}), 2, "empty"));
   EXPECT_TRUE(failed_with(verify({"--lib", board}), 2, "cannot load"));
-  EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--lib", "x"}), 2, "not both"));
+  EXPECT_TRUE(failed_with(verify({"--lib", "x", "--header", "5"}), 2, "needs --exec"));
   EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--isa", "scalar"}), 2, "own engines"));
   EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--threads", "1,0"}), 2, "--threads"));
   EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--layout", "bits"}), 2, "needs --lib"));

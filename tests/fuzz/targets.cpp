@@ -123,7 +123,7 @@ bool check_baseline(std::string_view bytes) {
   if (study.baseline->rows.empty()) return false;  // A study refuses it.
   study.rows = study.baseline->rows;
   study.processors = study.baseline->processors;
-  detail::compare_with_baseline(*study.baseline, study.rows);
+  detail::compare_with_baseline(*study.baseline, study.rows, 0);
   require(!has_nan_in_a_tag(detail::format_svg(study)),
           "the chart has a coordinate that is no number");
   require(detail::format_table(study).find('\x1b') == std::string::npos,

@@ -127,6 +127,8 @@ std::set<std::size_t> large_areas(const VerifyOptions& options, std::string_view
   };
   const Verdict verdict = verify(kernel, VerifyOptions(options).set_max_generations(1));
   EXPECT_TRUE(verdict.ok() && reports(verdict, words)) << verdict;
+  EXPECT_EQ(verdict.coverage().value_or(Coverage{}).boards_left_out != 0,
+            reports(verdict, "too slow"));
   return areas;
 }
 

@@ -7,12 +7,14 @@
 
 #include "cli/options/command.hpp"
 #include "cli/options/engine_options.hpp"
+#include "cli/options/input.hpp"
 #include "cli/options/kernel_options.hpp"
 #include "cli/options/output.hpp"
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 #include "cli/terminal/progress.hpp"
 #include "tilelife/io.hpp"
+#include "tilelife/machine.hpp"
 
 namespace tilelife::cli {
 
@@ -45,14 +47,33 @@ Options read_fixed_tuning(const Arguments& arguments) {
   return read_tuning_options(fixed);
 }
 
-void add_kernels(const Arguments& arguments, BenchOptions& options) {
-  const std::optional<std::string> library = arguments.text("--lib");
-  if (!library) {
-    for (const std::string name : {"--function", "--layout", "--timeout"}) {
-      if (arguments.has(name)) refuse("{} needs --lib", name);
-    }
+double parse_ratio(std::string_view text) {
+  const double ratio = detail::parse_number<double>(text).value_or(0);
+  if (!(ratio > 0 && ratio < 10)) refuse("{} is not a ratio of speeds, such as 0.9", quote(text));
+  return ratio;
+}
+
+void read_cells(const Arguments& arguments, BenchOptions& options) {
+  const std::optional<std::string> path = arguments.text("--board");
+  if (!path) {
+    options.set_soup(arguments.get("--random", parse_density).value_or(BenchOptions::kDensity),
+                     arguments.get("--seed", parse_count).value_or(0));
     return;
   }
+  if (arguments.has("--random") || arguments.has("--seed")) {
+    refuse("--board takes the place of --random and --seed");
+  }
+  const Pattern board = read_file(*path, arguments).pattern;
+  if (!board.topology().is_bounded()) {
+    refuse("{} is not on a bounded board; give it one with --size", quote(*path));
+  }
+  options.set_board(board);
+}
+
+/// The rows of a library that stands alone have the names of its functions.
+void add_libraries(const Arguments& arguments, BenchOptions& options) {
+  const std::vector<std::string> libraries = arguments.all("--lib");
+  const bool is_alone = libraries.size() == 1 && !arguments.has("--exec");
   std::vector<std::string> functions = read_list(arguments, "--function", as_typed);
   if (functions.empty()) functions.emplace_back(kDefaultFunction);
   std::vector<CellLayout> layouts = read_list(arguments, "--layout", parse_cell_layout);
@@ -60,10 +81,31 @@ void add_kernels(const Arguments& arguments, BenchOptions& options) {
     layouts.assign(functions.size(), layouts.empty() ? CellLayout::bytes : CellLayout{layouts[0]});
   if (layouts.size() != functions.size())
     refuse("--layout takes one value, or one for each function");
-  for (std::size_t i = 0; i < functions.size(); ++i) {
-    options.add_library_kernel(*library, functions[i], layouts[i]);
+  for (const std::string& library : libraries) {
+    for (std::size_t i = 0; i < functions.size(); ++i) {
+      const std::string name = functions.size() == 1 ? library : library + ':' + functions[i];
+      options.add_library_kernel(is_alone ? functions[i] : name, library, functions[i], layouts[i]);
+    }
   }
-  if (const auto timeout = arguments.get("--timeout", parse_timeout)) options.set_timeout(*timeout);
+}
+
+void add_kernels(const Arguments& arguments, BenchOptions& options) {
+  refuse_options_without_kernel(arguments);
+  add_libraries(arguments, options);
+  for (const std::string& command : arguments.all("--exec")) {
+    options.add_program_kernel(command, read_program(command, arguments));
+  }
+  const std::vector<unsigned> ranks = read_list(arguments, "--ranks", parse_threads);
+  const std::vector<unsigned> threads = read_list(arguments, "--threads", parse_threads);
+  options.set_ranks(ranks);
+  // tilelife's own rows get as many threads as all the ranks of a program.
+  allow_threads((ranks.empty() ? available_threads() : std::ranges::max(ranks)) *
+                (threads.empty() ? 1 : std::ranges::max(threads)));
+  if (const auto timeout = arguments.get("--timeout", parse_timeout)) {
+    if (!arguments.has("--lib") && !arguments.has("--exec"))
+      refuse("--timeout needs --lib or --exec");
+    options.set_timeout(*timeout);
+  }
 }
 
 }  // namespace
@@ -74,6 +116,11 @@ BenchOptions read_study(const Arguments& arguments) {
   BenchOptions options;
   if (const auto edges = arguments.get("--boundary", parse_boundary)) options.set_boundary(*edges);
   if (const auto baseline = arguments.text("--baseline")) options.set_baseline(*baseline);
+  if (const auto ratio = arguments.get("--fail-below", parse_ratio)) {
+    if (!arguments.has("--baseline")) refuse("--fail-below needs --baseline");
+    options.set_fail_below(*ratio);
+  }
+  read_cells(arguments, options);
   return options.set_sizes(read_list(arguments, "--size", parse_size))
       .set_engines(read_list(arguments, "--engine", parse_engine))
       .set_isas(read_list(arguments, "--isa", as_typed))
@@ -146,39 +193,50 @@ std::vector<OptionGroup> study_option_groups() {
   OptionGroup workload{
       "Workload",
       {{"--weak", "", "Weak scaling: the size is one thread's share of the board"},
+       {"--random", "D", "The density of the soup. Default: 0.37"},
+       {"--seed", "S", "The soup's seed. Default: 0"},
+       {"--board", "FILE", "Instead of soups, this board"},
        {"--boundary", "B", "dead, torus (default), klein, cross or sphere"},
        {"-g,--generations", "N", "The generations in each timing. Default: about 0.1 s of work"},
        {"--step", "N", "Time a loop of calls of N generations each. Default: one call"},
        {"--repeats", "N", "The timings for each row. Default: 5"}}};
   std::ranges::copy_if(tuning_options(), std::back_inserter(workload.options),
                        [](const Option& option) { return option.names != "--pass-depth"; });
-  const OptionGroup output{"Output",
-                           {{"--baseline", "FILE", "Compare with the --json of an earlier study"},
-                            {"--csv", "FILE", "Also write the rows here; - prints them instead"},
-                            {"--plot", "FILE.svg", "Also draw a chart"},
-                            {"--json", "", "Print JSON instead of the table"}}};
+  const OptionGroup output{
+      "Output",
+      {{"--baseline", "FILE", "Compare with the --json of an earlier study"},
+       {"--fail-below", "R",
+        "Exit with 1 if a row has less than this share of the baseline's speed, beyond the noise"},
+       {"--csv", "FILE", "Also write the rows here; - prints them instead"},
+       {"--plot", "FILE.svg", "Also draw a chart"},
+       {"--json", "", "Print JSON instead of the table"}}};
   return {sweep, workload, output};
 }
 
 Command bench_command() {
-  const OptionGroup kernels{
-      "Your kernels (the edges are then dead, and the sizes up to 4096, by default)",
-      {{"--lib", "FILE", "A shared library with C functions (in, out, width, height, generations)"},
+  OptionGroup kernels{
+      "Your kernels (by default the edges are then dead, and the sizes smaller)",
+      {{"--lib", "FILE",
+        "A shared library with C functions (in, out, width, height, generations). Repeat it for "
+        "several"},
        {"--function", "NAME,...", "The functions to check and time. Default: life_step"},
        {"--layout", "L,...", "What their buffers hold: bytes (default) or bits"},
        {"--timeout", "SECONDS", "How much longer than expected a call may take. Default: 10"}}};
+  std::ranges::copy(program_options(), std::inserter(kernels.options, kernels.options.begin()));
   std::vector<OptionGroup> groups = study_option_groups();
   groups.insert(groups.begin() + 1, kernels);
   return {
       .name = "bench",
       .summary = "Measure how the speed scales with threads and size, also for your own kernel",
       .groups = groups,
-      .examples = {"tilelife bench --plot scaling.svg",
-                   "tilelife bench --size 16384 --threads 1,2,4,8,16 --pin --csv strong.csv",
-                   "tilelife bench --lib ./libkernel.so --function naive,tiled --plot scaling.svg",
-                   "tilelife bench --baseline before.json --plot change.svg",
-                   "tilelife bench --weak --size 4096x1024",
-                   "tilelife bench --size 2048 --threads 1 --engine bytes,packed --isa avx2,sse4"},
+      .examples =
+          {"tilelife bench --plot scaling.svg",
+           "tilelife bench --size 16384 --threads 1,2,4,8,16 --pin --csv strong.csv",
+           "tilelife bench --lib ./libkernel.so --function naive,tiled --plot scaling.svg",
+           "tilelife bench --exec 'mpirun -n {ranks} ./life {input} {generations}' --ranks 1,2,4",
+           "tilelife bench --baseline before.json --fail-below 0.9 --plot change.svg",
+           "tilelife bench --weak --size 4096x1024",
+           "tilelife bench --size 2048 --threads 1 --engine bytes,packed --isa avx2,sse4"},
       .run = run_bench};
 }
 

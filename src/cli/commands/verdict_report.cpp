@@ -51,8 +51,9 @@ std::string repeat_command(const Verdict& verdict, const std::string& path,
   const bool from_run = arguments.has("--verify");
   std::string command = shell_word(program_invocation_name);
   command += board.is_bounded() ? " verify" : " run --verify";
-  for (const std::string name : {"--exec", "--lib", "--function", "--layout", "--to", "--timeout",
-                                 "--min-size", "--max-size", "--size-multiple", "--save-dir"}) {
+  for (const std::string name :
+       {"--exec", "--lib", "--function", "--layout", "--to", "--header", "--timeout", "--min-size",
+        "--max-size", "--size-multiple", "--save-dir"}) {
     const std::optional<std::string> value = from_run ? std::nullopt : arguments.text(name);
     if (value) command += fmt::format(" {} {}", name, shell_word(*value));
   }
@@ -61,6 +62,7 @@ std::string repeat_command(const Verdict& verdict, const std::string& path,
     command += fmt::format(" --size {}x{}", board.width(), board.height());
   }
   if (verdict.threads() != 0) command += fmt::format(" --threads {}", verdict.threads());
+  if (verdict.ranks() != 0) command += fmt::format(" --ranks {}", verdict.ranks());
   if (const std::optional<Options> options = verdict.engine_options()) {
     command += engine_flags(*options);
   }
@@ -76,8 +78,9 @@ std::string repeat_command(const Verdict& verdict, const std::string& path,
 }  // namespace
 
 VerdictReport::VerdictReport(Verdict verdict, const Arguments& arguments)
-    : verdict_(std::move(verdict)),
-      path_(save_board(verdict_.board(), arguments.text("--save-dir").value_or(""))) {
+    : verdict_(std::move(verdict)) {
+  if (verdict_.ok() || verdict_.fault() == Fault::unloadable) return;
+  path_ = save_board(verdict_.board(), arguments.text("--save-dir").value_or(""));
   if (path_) repeat_ = repeat_command(verdict_, *path_, arguments);
 }
 
@@ -87,7 +90,45 @@ std::string VerdictReport::text() const {
                      verdict_.report(), escape_name(*path_), repeat_);
 }
 
+std::string VerdictReport::summary() const {
+  if (const std::optional<Coverage> covered = verdict_.coverage()) {
+    return fmt::format("boards: {}, up to {}x{}; generations: {}{}", covered->boards,
+                       covered->largest_board.width, covered->largest_board.height,
+                       covered->generations,
+                       covered->boards_left_out == 0
+                           ? ""
+                           : fmt::format("; too slow for {} more", covered->boards_left_out));
+  }
+  const std::string report = verdict_.report();
+  const std::size_t start = report.find(": ") + 2;  // After the heading.
+  std::string line = report.substr(start, report.find('\n') - start);
+  if (verdict_.mistake() != Mistake::none)
+    line += fmt::format(" Mistake: {}.", to_string(verdict_.mistake()));
+  return path_ ? fmt::format("{} Board: {}", line, escape_name(*path_)) : line;
+}
+
+JsonObject VerdictReport::json_of_pass() const {
+  JsonObject json = JsonObject().add("ok", true).add("runs", verdict_.runs_passed());
+  if (const std::optional<Coverage> covered = verdict_.coverage()) {
+    json.add("boards", covered->boards)
+        .add("boards_left_out", covered->boards_left_out)
+        .add("largest_width", covered->largest_board.width)
+        .add("largest_height", covered->largest_board.height)
+        .add("max_generations", covered->generations)
+        .add("thread_counts", covered->threads)
+        .add("rank_counts", covered->ranks);
+  }
+  return json.add("report", verdict_.report());
+}
+
 JsonObject VerdictReport::json() const {
+  if (verdict_.ok()) return json_of_pass();
+  if (verdict_.fault() == Fault::unloadable) {
+    return JsonObject()
+        .add("ok", false)
+        .add("fault", to_string(verdict_.fault()))
+        .add("report", verdict_.report());
+  }
   const Pattern board = verdict_.board();
   const Topology topology = board.topology();
   const std::optional<Point> cell = verdict_.cell();
@@ -105,6 +146,7 @@ JsonObject VerdictReport::json() const {
       .add("rule", to_string(board.rule()))
       .add("boundary", to_string(topology.boundary()))
       .add_if(verdict_.threads() != 0, "threads", verdict_.threads())
+      .add_if(verdict_.ranks() != 0, "ranks", verdict_.ranks())
       .add("board", path_)
       .add_if(path_.has_value(), "repeat", repeat_)
       .add("report", verdict_.report());

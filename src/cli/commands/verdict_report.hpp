@@ -11,7 +11,7 @@
 
 namespace tilelife::cli {
 
-/// A verdict that found a fault, with its board on the disk.
+/// A verdict, with the board of a failure on the disk.
 class VerdictReport {
  public:
   /// Saves the board under a name that no other file has, in --save-dir or the current folder.
@@ -21,9 +21,14 @@ class VerdictReport {
   /// The report, the file and the command that repeats the failure.
   [[nodiscard]] std::string text() const;
 
+  /// One line for a table: what a pass covered, or where the kernel failed.
+  [[nodiscard]] std::string summary() const;
+
   [[nodiscard]] JsonObject json() const;
 
  private:
+  [[nodiscard]] JsonObject json_of_pass() const;
+
   Verdict verdict_;
   std::optional<std::string> path_;
   std::string repeat_;

@@ -2,6 +2,8 @@
 
 #include "tilelife/verify.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "cli/commands/verdict_report.hpp"
@@ -89,21 +91,16 @@ VerifyOptions read_options(const Arguments& arguments) {
       .set_max_generations(arguments.get("--generations", parse_positive_count).value_or(0))
       .set_repeats(arguments.get("--repeats", parse_positive_count).value_or(1))
       .set_shrinking(!arguments.has("--no-shrink"))
-      .set_layout(arguments.get("--layout", parse_cell_layout).value_or(CellLayout::bytes))
-      .set_format(arguments.get("--to", parse_format).value_or(Format::text));
+      .set_layout(arguments.get("--layout", parse_cell_layout).value_or(CellLayout::bytes));
 }
 
 void refuse_contradictions(const Arguments& arguments) {
   const bool program = arguments.has("--exec");
   const bool library = arguments.has("--lib");
-  if (program && library) refuse("give either --exec or --lib, not both");
-  for (const std::string name : {"--function", "--layout"}) {
-    if (arguments.has(name) && !library) refuse("{} needs --lib", name);
-  }
+  refuse_options_without_kernel(arguments);
   if (arguments.has("--random") && (arguments.has("--board") || !arguments.has("--size"))) {
     refuse("--random needs --size, and takes the place of --board");
   }
-  if (arguments.has("--to") && !program) refuse("--to needs --exec");
   for (const Option& option : engine_option_group().options) {
     if ((program || library) && option.names != "--threads" && arguments.has(option.names)) {
       refuse("{} is for tilelife's own engines, not for --exec or --lib", option.names);
@@ -119,7 +116,10 @@ Verdict check(const Arguments& arguments, VerifyOptions options) {
     if (!progress) progress.emplace("boards", total);
     progress->show(done);
   });
-  if (const auto command = arguments.text("--exec")) return verify_program(*command, options);
+  if (const auto command = arguments.text("--exec")) {
+    return verify_program(read_program(*command, arguments),
+                          options.set_ranks(read_list(arguments, "--ranks", parse_threads)));
+  }
   if (const auto library = arguments.text("--lib")) {
     const std::optional<std::string> function = arguments.text("--function");
     return verify_library(*library, function ? *function : kDefaultFunction, options);
@@ -130,40 +130,92 @@ Verdict check(const Arguments& arguments, VerifyOptions options) {
   return verify_engines(options, fixed);
 }
 
+/// One kernel, and the arguments as if it were the only one.
+struct Submission {
+  std::string name;
+  Arguments arguments;
+};
+
+std::vector<Submission> read_submissions(const Arguments& arguments) {
+  std::vector<Submission> submissions;
+  for (const std::string kind : {"--lib", "--exec"}) {
+    for (const std::string& name : arguments.all(kind)) {
+      Arguments own = arguments;
+      own.erase(kind == "--lib" ? "--exec" : "--lib");
+      own.set(kind, name);
+      for (const auto& [option, kernel] : kKernelOptions) {
+        if (kernel != kind) own.erase(option);
+      }
+      if (name.find("{ranks}") == std::string::npos) own.erase("--ranks");
+      submissions.push_back({name, std::move(own)});
+    }
+  }
+  return submissions;
+}
+
+ExitStatus verify_one(const Arguments& arguments, const VerifyOptions& options) {
+  const Verdict verdict = check(arguments, options);
+  if (stop_signal() != 0) return kDifferent;
+  if (verdict.fault() == Fault::unloadable) {
+    const std::string cause = verdict.report();
+    refuse("{}", cause.substr(0, cause.size() - 1));
+  }
+  const VerdictReport outcome(verdict, arguments);
+  print(arguments.has("--json") ? outcome.json().line() : outcome.text());
+  return verdict.ok() ? kSuccess : kDifferent;
+}
+
+ExitStatus verify_several(const std::vector<Submission>& submissions, const VerifyOptions& options,
+                          bool wants_json) {
+  std::size_t width = std::string_view("kernel").size();
+  for (const Submission& one : submissions) width = std::max(width, escape_name(one.name).size());
+  const auto print_row = [&](std::string_view name, std::string_view verdict,
+                             std::string_view rest) {
+    if (!wants_json) print(fmt::format("{:{}}  {:16}  {}\n", name, width, verdict, rest));
+  };
+  print_row("kernel", "verdict", "details");
+  std::vector<std::string> verdicts;
+  bool all_pass = true;
+  for (const auto& [name, arguments] : submissions) {
+    const Verdict verdict = check(arguments, options);
+    if (stop_signal() != 0) return kDifferent;
+    const VerdictReport outcome(verdict, arguments);
+    print_row(escape_name(name), verdict.ok() ? "ok" : to_string(verdict.fault()),
+              outcome.summary());
+    verdicts.push_back(outcome.json().add("kernel", name).line());
+    verdicts.back().pop_back();
+    all_pass &= verdict.ok();
+  }
+  if (wants_json) print(fmt::format("[{}]\n", fmt::join(verdicts, ",\n")));
+  return all_pass ? kSuccess : kDifferent;
+}
+
 ExitStatus run_verify(const Arguments& arguments) {
   refuse_contradictions(arguments);
-  const Verdict verdict = check(arguments, read_options(arguments));
-  if (const int signal = stop_signal(); signal != 0) {
-    report("stopped before there was a verdict");
-    return stopped_by(signal);
-  }
-  const bool wants_json = arguments.has("--json");
-  if (!verdict.ok()) {
-    const VerdictReport failure(verdict, arguments);
-    print(wants_json ? failure.json().line() : failure.text());
-    return kDifferent;
-  }
-  const auto json = JsonObject().add("ok", true).add("runs", verdict.runs_passed());
-  print(wants_json ? json.line() : verdict.report());
-  return kSuccess;
+  const VerifyOptions options = read_options(arguments);
+  const std::vector<Submission> submissions = read_submissions(arguments);
+  const ExitStatus status = submissions.size() > 1
+                                ? verify_several(submissions, options, arguments.has("--json"))
+                                : verify_one(arguments, options);
+  if (stop_signal() == 0) return status;
+  report("stopped before there was a verdict");
+  return stopped_by(stop_signal());
 }
 
 }  // namespace
 
 Command verify_command() {
-  const OptionGroup kernel{
+  OptionGroup kernel{
       "Kernel (without --exec or --lib, tilelife's own engines)",
-      {{"--exec", "COMMAND",
-        "A command that reads a board and prints it {generations} later. {width}, {height} and "
-        "{threads} are filled in too"},
-       {"--to", "F", "The format that COMMAND reads. Default: text, rows of 0 and 1"},
-       {"--lib", "FILE",
-        "A shared library with a C function (in, out, width, height, generations)"},
+      {{"--lib", "FILE",
+        "A shared library with a C function (in, out, width, height, generations). Repeat it for "
+        "several"},
        {"--function", "NAME", "That function's name. Default: life_step"},
        {"--layout", "L", "What its buffers hold: bytes (default), or bits in rows of 64-bit words"},
        {"--rule", "R", "The rule that the kernel should compute. Default: B3/S23"},
        {"--boundary", "B", "Its edges: dead (default), torus, klein, cross or sphere"},
        {"--timeout", "SECONDS", "The most that it may take over one board. Default: 10"}}};
+  std::ranges::copy(program_options(), std::inserter(kernel.options, kernel.options.begin()));
   const OptionGroup boards{
       "Boards",
       {{"--size", "WxH,...", "Only these sizes"},
@@ -173,7 +225,8 @@ Command verify_command() {
        {"--square", "", "Only square boards"},
        {"--board", "PATH", "Instead of the suite, this file or every file in this folder"},
        {"--random", "D", "Instead of the suite, a soup of this density for each --size"},
-       {"-g,--generations", "N", "For --board and --random (default 1), or the most in the suite"},
+       {"-g,--generations", "N",
+        "For --board and --random (default 1), or the suite's longest run"},
        {"--seed", "S", "Chooses the suite's soups. Default: 0"},
        {"--repeats", "N", "Run each board N times, to catch a race"}}};
   const OptionGroup report{
@@ -184,16 +237,20 @@ Command verify_command() {
   OptionGroup engines = engine_option_group();
   engines.title = "Engines (each of these fixes what would be varied)";
   std::vector groups{kernel, boards, report, engines};
-  replace_help(groups,
-               {{"--threads",
-                 "Default: 1, 2, 3, 8 and the machine's. A list for --exec or --lib: 1,2,3,7"}});
+  replace_help(
+      groups,
+      {{"--threads",
+        "Default: 1, 2, 3, 8 and the machine's. A list for --exec or --lib: 1,2,3,4,6,7,9,36"}});
   return {.name = "verify",
           .summary = "Compare a kernel, or every engine, with the reference",
           .groups = groups,
-          .examples = {"tilelife verify --exec 'python3 life.py {generations}'", "tilelife verify",
-                       "tilelife verify --lib ./libkernel.so --boundary torus --size-multiple 64x1",
-                       "tilelife verify --lib ./libkernel.so --layout bits --threads 1,2,16",
-                       "tilelife verify --exec ./life --board gun.rle --size 64x48 -g 30"},
+          .examples =
+              {"tilelife verify --exec 'python3 life.py {generations}'", "tilelife verify",
+               "tilelife verify --lib ./libkernel.so --boundary torus --size-multiple 64x1",
+               "tilelife verify --lib ./libkernel.so --layout bits --threads 1,2,16",
+               "tilelife verify --exec 'mpirun -n {ranks} ./life {input} {output} {generations}'",
+               "tilelife verify --lib ann.so --lib bob.so --json",
+               "tilelife verify --exec ./life --board gun.rle --size 64x48 -g 30"},
           .run = run_verify};
 }
 

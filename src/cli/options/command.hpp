@@ -35,12 +35,19 @@ struct OptionGroup {
 /// The options that the user gave, each under the last of its names.
 class Arguments {
  public:
-  void set(const std::string& name, std::string text) { given_[name] = std::move(text); }
+  void set(const std::string& name, std::string text) { given_[name].push_back(std::move(text)); }
+
+  void erase(const std::string& name) { given_.erase(name); }
 
   [[nodiscard]] bool has(const std::string& name) const { return given_.contains(name); }
 
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const {
-    return has(name) ? std::optional(given_.at(name)) : std::nullopt;
+    return has(name) ? std::optional(given_.at(name).back()) : std::nullopt;
+  }
+
+  /// Every value of an option that may be repeated, in order. For the others, the last one counts.
+  [[nodiscard]] std::vector<std::string> all(const std::string& name) const {
+    return has(name) ? given_.at(name) : std::vector<std::string>();
   }
 
   /// The value as `parse` converts it. Its errors get the option's name in front.
@@ -49,14 +56,14 @@ class Arguments {
       -> std::optional<decltype(parse(name))> {
     if (!has(name)) return std::nullopt;
     try {
-      return parse(given_.at(name));
+      return parse(given_.at(name).back());
     } catch (const Error& error) {
       throw Error(error.kind(), name + ": " + error.what());
     }
   }
 
  private:
-  std::map<std::string, std::string> given_;
+  std::map<std::string, std::vector<std::string>> given_;
 };
 
 /// The option's comma-separated values; none if it was not given.

@@ -23,7 +23,7 @@ void declare(CLI::App& app, const Option& option, Arguments& arguments) {
   } else {
     app.add_option_function<std::string>(option.names, record)
         ->type_name(option.value)
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+        ->trigger_on_parse();
   }
 }
 

@@ -33,8 +33,10 @@ bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b
 }
 
 bool is_the_input(const std::string& path, const Arguments& arguments) {
-  for (const char* const name : {"--keep-dead", "--keep-alive", "--baseline", "--lib"}) {
-    if (arguments.has(name) && is_same_file(path, *arguments.text(name))) return true;
+  for (const char* const name : {"--keep-dead", "--keep-alive", "--baseline", "--lib", "--board"}) {
+    for (const std::string& input : arguments.all(name)) {
+      if (is_same_file(path, input)) return true;
+    }
   }
   const std::optional<std::string> input = arguments.text("FILE");
   if (input != "-") return input && is_same_file(path, *input);

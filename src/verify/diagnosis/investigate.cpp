@@ -76,8 +76,9 @@ Findings investigate(const Checker& checker, const Case& origin, Failure failure
   }
   Findings findings = present(failure, shown, settings);
   findings.report += '\n';
-  // A well-known mistake would have shown on a small board, and its model is slow on a large one.
-  if (steady && !failure.answer.cells.cells.empty() && !origin.is_large) {
+  // A well-known mistake would have shown in a small run, and its model is slow in a large one.
+  const bool is_small = !origin.is_large && found.trial.generations <= 1000;
+  if (steady && !failure.answer.cells.cells.empty() && is_small) {
     const Diagnosis diagnosis = diagnose(checker, found, failure);
     findings.mistake = diagnosis.mistake;
     if (diagnosis.mistake != Mistake::none) {

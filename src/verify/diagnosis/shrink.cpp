@@ -47,7 +47,7 @@ class Shrinker {
   Failure shrink() && {
     do {
       improved_ = false;
-      skip_generations();
+      if (checker_.subject().fixed_generations == 0) skip_generations();
       crop({0, 1});
       crop({1, 0});
       if (sizes_.square || !sizes_.listed.empty()) crop({1, 1});

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "platform/child_process.hpp"
-#include "verify/settings.hpp"
+#include "verify/runners/runner.hpp"
 
 namespace tilelife::detail::verifier {
 
@@ -26,10 +26,11 @@ class KernelProcess : public Child {
   [[nodiscard]] std::string log_excerpt() const;
 };
 
-/// For a child that is verified. It often has more threads than there are processors, and those
-/// that spin at a barrier would keep the others from reaching it.
-inline void let_idle_threads_sleep() {
-  set_variable("OMP_WAIT_POLICY", "passive", /*replace=*/false);
+/// For a child, before it loads the kernel. One that is verified often has more threads than there
+/// are processors, and those that spin at a barrier would keep the others from reaching it.
+inline void prepare_environment(const RunnerOptions& options) {
+  if (!options.is_timed) set_variable("OMP_WAIT_POLICY", "passive", /*replace=*/false);
+  if (options.pinned) set_variable("OMP_PROC_BIND", "true", /*replace=*/false);
 }
 
 /// The first or last few lines of `text` under a heading, indented, and with every byte that could

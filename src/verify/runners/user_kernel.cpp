@@ -1,10 +1,12 @@
 #include "verify/runners/user_kernel.hpp"
 
+#include <stdexcept>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "platform/shared_library.hpp"
+#include "verify/runners/placeholders.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {
@@ -22,13 +24,32 @@ UserKernel::Call with_pointers(Kernel kernel) {
   };
 }
 
+UserKernel::Call in_one_call(const BoardFunctions& parts) {
+  return [parts](const void* in, void* out, std::size_t width, std::size_t height,
+                 std::uint64_t generations) {
+    const auto board = parts.make(in, width, height);
+    // Some runs are split, which shows whether the board survives from one call to the next.
+    const bool is_split = generations % 4 == 3;
+    if (is_split) parts.advance(board.get(), 1);
+    parts.advance(board.get(), generations - (is_split ? 1 : 0));
+    parts.read(board.get(), out);
+  };
+}
+
 }  // namespace
+
+std::unique_ptr<void, void (*)(void*)> BoardFunctions::make(const void* cells, std::size_t width,
+                                                            std::size_t height) const {
+  void* const board = setup(cells, width, height);
+  if (board == nullptr) throw std::runtime_error("its setup function returned null");
+  return {board, free};
+}
 
 UserKernel UserKernel::of(std::function<void(ConstCellView, CellView)> kernel) {
   require_callable(kernel != nullptr);
   UserKernel result = of([kernel = std::move(kernel)](ConstCellView in, CellView out,
                                                       std::uint64_t) { kernel(in, out); });
-  result.single_generation = true;
+  result.takes_generations = false;
   return result;
 }
 
@@ -49,15 +70,43 @@ UserKernel UserKernel::of(BitKernel kernel) {
   return {.callable = with_pointers<std::uint64_t>(std::move(kernel)), .layout = CellLayout::bits};
 }
 
-UserKernel::Call UserKernel::load() const {
-  if (!is_in_library()) return Call(std::cref(callable));
+UserKernel UserKernel::of(const ProgramKernel& program) {
+  if (fold_spelling(program.command).empty()) fail(ErrorKind::bad_input, "the command is empty");
+  require_known_placeholders(program.command);
+  require_known_placeholders(program.header);
+  UserKernel kernel{.program = program};
+  if (program.format == Format::automatic) kernel.program.format = Format::text;
+  kernel.takes_generations = kernel.takes("{generations}");
+  return kernel;
+}
+
+bool UserKernel::takes(std::string_view placeholder) const noexcept {
+  return program.command.find(placeholder) != std::string::npos ||
+         program.header.find(placeholder) != std::string::npos;
+}
+
+UserKernel::Loaded UserKernel::load() const {
+  if (!is_in_library()) return {Call(std::cref(callable))};
   using Function = void(const void*, void*, std::size_t, std::size_t, std::uint64_t);
-  auto* const function = reinterpret_cast<Function*>(load_symbol(library, name));
-  if (function == nullptr) {
-    fail(ErrorKind::bad_input, "{} exports no function {}; in C++, declare it extern \"C\"",
-         escape_name(library.string()), quote(name));
+  if (void* const whole = load_symbol(library, function)) {
+    return {reinterpret_cast<Function*>(whole)};
   }
-  return function;
+
+  const std::string stem =
+      function.substr(0, function.size() - (function.ends_with("_step") ? 5 : 0));
+  const auto find = [&]<class Part>(Part& part, std::string_view suffix) {
+    const std::string symbol = fmt::format("{}_{}", stem, suffix);
+    part = reinterpret_cast<Part>(load_symbol(library, symbol));
+    if (part != nullptr) return;
+    fail(ErrorKind::bad_input, "{} exports no function {}, nor {}; in C++, declare it extern \"C\"",
+         escape_name(library.string()), quote(function), quote(symbol));
+  };
+  BoardFunctions parts{};
+  find(parts.setup, "setup");
+  find(parts.advance, "advance");
+  find(parts.read, "read");
+  find(parts.free, "free");
+  return {in_one_call(parts), parts};
 }
 
 }  // namespace tilelife::detail::verifier

@@ -4,16 +4,36 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "tilelife/verify.hpp"
 
 namespace tilelife::detail::verifier {
 
-/// A function or callable that verify() or bench() was given, whatever its signature.
+/// The functions of a library that keeps the board in a form of its own.
+struct BoardFunctions {
+  /// Errors: std::runtime_error if the library refuses the board.
+  [[nodiscard]] std::unique_ptr<void, void (*)(void*)> make(const void* cells, std::size_t width,
+                                                            std::size_t height) const;
+
+  void* (*setup)(const void* cells, std::size_t width, std::size_t height);
+  void (*advance)(void* board, std::uint64_t generations);
+  void (*read)(void* board, void* cells);
+  void (*free)(void* board);
+};
+
+/// A callable, a function in a library or a program that verify() or bench() was given.
 struct UserKernel {
   using Call = std::function<void(const void* in, void* out, std::size_t width, std::size_t height,
                                   std::uint64_t generations)>;
+
+  struct Loaded {
+    Call call;
+    std::optional<BoardFunctions> parts;  ///< If `call` is made of them.
+  };
 
   // Errors: bad_input for an empty function.
   [[nodiscard]] static UserKernel of(std::function<void(ConstCellView, CellView)> kernel);
@@ -22,16 +42,25 @@ struct UserKernel {
   [[nodiscard]] static UserKernel of(ByteKernel kernel);
   [[nodiscard]] static UserKernel of(BitKernel kernel);
 
-  [[nodiscard]] bool is_in_library() const noexcept { return !callable; }
+  /// Errors: bad_input for an empty command or an unknown placeholder.
+  [[nodiscard]] static UserKernel of(const ProgramKernel& program);
+
+  [[nodiscard]] bool is_program() const noexcept { return !program.command.empty(); }
+  [[nodiscard]] bool is_in_library() const noexcept { return !callable && !is_program(); }
+
+  /// Whether a program's command or header has this placeholder, such as `{ranks}`.
+  [[nodiscard]] bool takes(std::string_view placeholder) const noexcept;
 
   /// A library stays loaded, so only a worker may do that. Errors: bad_input.
-  [[nodiscard]] Call load() const;
+  [[nodiscard]] Loaded load() const;
 
   Call callable;
   std::filesystem::path library;
-  std::string name;
+  std::string function;
+  ProgramKernel program;
+  std::string name;  ///< Of its rows in a study.
   CellLayout layout = CellLayout::bytes;
-  bool single_generation = false;  ///< It cannot be told how far to go.
+  bool takes_generations = true;
 };
 
 }  // namespace tilelife::detail::verifier

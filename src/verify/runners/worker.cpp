@@ -52,7 +52,7 @@ Answer Worker::start(const Patience& patience) {
   const auto greeting = from_message<Outcome>(bytes);
   if (greeting.fault == Fault::none) return {};
   child_.reset();
-  throw Error(ErrorKind::bad_input, std::string(greeting.text()));
+  return {Fault::unloadable, escape_name(greeting.text())};
 }
 
 Answer Worker::ask(std::string_view request, std::size_t reply_size, const Patience& patience,
@@ -86,9 +86,9 @@ void Worker::serve(const Descriptor& socket) const {
       if (const auto answer = service_.explain_bad_access(address)) send_outcome(socket, *answer);
     });
   }
-  UserKernel::Call call;
+  UserKernel::Loaded loaded;
   try {
-    call = kernel_.load();
+    loaded = kernel_.load();
   } catch (const std::exception& error) {
     return send_outcome(socket, {Fault::crash, error.what()});
   }
@@ -97,7 +97,7 @@ void Worker::serve(const Descriptor& socket) const {
     std::string request(size, '\0');
     if (!receive_all(socket, request.data(), size)) return;
     std::string reply;
-    const Answer answer = service_.serve(call, request, reply);
+    const Answer answer = service_.serve(loaded, request, reply);
     send_outcome(socket, answer);
     if (answer.fault == Fault::none) send_all(socket, reply.data(), reply.size());
   }

@@ -23,7 +23,7 @@ struct Service {
   std::function<void()> prepare;
 
   /// Fills in `reply`, unless it returns a fault.
-  std::function<Answer(const UserKernel::Call& kernel, std::string_view request,
+  std::function<Answer(const UserKernel::Loaded& kernel, std::string_view request,
                        std::string& reply)>
       serve;
 
@@ -36,13 +36,18 @@ class Worker {
   /// `kernel` must outlive it.
   Worker(const UserKernel& kernel, unsigned threads, Service service);
 
-  /// Starts the process unless it is running. Errors: bad_input if the kernel cannot be loaded.
+  /// Starts the process unless it is running.
   [[nodiscard]] Answer start(const Patience& patience);
 
   /// Has a request served, and waits for a reply of `reply_size`. A fault ends the process, and
-  /// the next request starts another. Errors: those of start().
+  /// the next request starts another.
   [[nodiscard]] Answer ask(std::string_view request, std::size_t reply_size,
                            const Patience& patience, std::string& reply);
+
+  /// Keeps threads that spin while idle from slowing down whatever is timed next.
+  void set_paused(bool paused) const {
+    if (child_) child_->set_paused(paused);
+  }
 
  private:
   [[nodiscard]] Answer receive(std::size_t size, const Patience& patience, std::string& bytes);

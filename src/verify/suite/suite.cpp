@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
 #include <random>
 #include <tuple>
@@ -24,13 +25,30 @@ constexpr std::int64_t kSmallestLargeBoard = 1 << 17;
 /// A glider heading down and right crosses a line just ahead of it within this many generations.
 constexpr std::uint64_t kCrossingTime = 20;
 
-/// Adds as much of a glider as fits. It heads down and right from the 3x3 cells at `corner`.
-void add_glider(Grid& grid, Point corner) {
-  for (const Point cell : {Point{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}) {
-    const std::int64_t x = corner.x + cell.x;
-    const std::int64_t y = corner.y + cell.y;
-    if (x >= 0 && x < grid.size.width && y >= 0 && y < grid.size.height) grid.at(x, y) = 1;
+/// Adds as much as fits of the rows, in which `O` is alive, with their top left at `corner`.
+void add_object(Grid& grid, Point corner, std::initializer_list<std::string_view> rows) {
+  std::int64_t y = corner.y;
+  for (const std::string_view row : rows) {
+    for (std::int64_t i = 0; i < std::ssize(row); ++i) {
+      const std::int64_t x = corner.x + i;
+      const bool fits = x >= 0 && x < grid.size.width && y >= 0 && y < grid.size.height;
+      if (fits && row[static_cast<std::size_t>(i)] == 'O') grid.at(x, y) = 1;
+    }
+    ++y;
   }
+}
+
+/// It heads down and right from the 3x3 cells at `corner`.
+void add_glider(Grid& grid, Point corner) { add_object(grid, corner, {".O.", "..O", "OOO"}); }
+
+/// Oscillators of Life with the periods 2, 14 and 15. A count of generations that has been cut off
+/// or has overflowed shows on them, unless it is out by a multiple of 210.
+Grid oscillators(Shape size) {
+  Grid grid(size);
+  add_object(grid, {5, 5}, {"OOOOOOOOOO"});
+  add_object(grid, {2, 13}, {".O.....O.", "O.O...O.O", "O..O.O..O", "..O...O..", "..OO.OO.."});
+  add_object(grid, {15, 15}, {"OOO"});
+  return grid;
 }
 
 Grid mirrored(const Grid& grid, bool across, bool down) {
@@ -38,6 +56,34 @@ Grid mirrored(const Grid& grid, bool across, bool down) {
   return make_grid(size, [&](std::int64_t x, std::int64_t y) {
     return grid.at(across ? size.width - 1 - x : x, down ? size.height - 1 - y : y);
   });
+}
+
+/// Four tiles meet at the top left of `corner`. One cell is born, and a generation later so is its
+/// diagonal neighbour, in a tile that has been still. No other tile changes meanwhile.
+///
+///     O O | . . .
+///     O 1 | . . .
+///     ----+------
+///     . . | 2 O .
+///     . . | O . O
+///     . . | . O .
+Grid waking(Shape size, Point corner, bool leftwards, bool upwards) {
+  Grid grid(size);
+  const Point seen{leftwards ? size.width - corner.x : corner.x,
+                   upwards ? size.height - corner.y : corner.y};
+  add_object(grid, {seen.x - 2, seen.y - 2}, {"OO...", "O....", "...O.", "..O.O", "...O."});
+  return mirrored(grid, leftwards, upwards);
+}
+
+Point middle_of(Shape size) { return {size.width / 2, size.height / 2}; }
+
+/// The furthest corner of tiles whose sides are powers of two.
+Point last_binary_corner(Shape size) {
+  const auto last = [](std::int64_t side) {
+    return static_cast<std::int64_t>(
+        std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(side - 3, 1))));
+  };
+  return {last(size.width), last(size.height)};
 }
 
 /// A glider before each seam between columns or rows, heading away from the origin or towards it.
@@ -68,12 +114,12 @@ class Suite {
     add_gliders();
     add_densities();
     add_runs();
+    if (breadth != Breadth::wide) add_wakings();
     if (breadth == Breadth::thorough) add_many_more();
-    if (breadth == Breadth::thorough) add_large_boards();
+    if (breadth != Breadth::wide) add_large_boards();
     if (breadth == Breadth::wide && !sizes_.square) add_strip_widths();
-    std::ranges::stable_sort(cases_.begin() + 1, cases_.end(), {}, [](const Case& entry) {
-      return Uint128(entry.size.area()) * entry.generations;
-    });
+    add_longest_run();
+    std::ranges::stable_sort(cases_.begin() + 1, cases_.end(), {}, &Case::updates);
   }
 
   [[nodiscard]] std::vector<Case> cases() && { return std::move(cases_); }
@@ -199,6 +245,33 @@ class Suite {
     add_soup({131, 67}, 2);
     add_soup({32, 24}, 100);
     add_soup({24, 20}, 257);
+  }
+
+  /// For kernels that skip unchanged tiles. Most other likely sides divide 96, 100 or 120.
+  void add_wakings() {
+    const auto add_four = [&](Shape wanted, std::string_view place, Point (*corner_of)(Shape)) {
+      for (const bool left : {false, true}) {
+        for (const bool up : {false, true}) {
+          add(fmt::format("a birth {} that wakes the tile to its {} {}", place,
+                          up ? "top" : "bottom", left ? "left" : "right"),
+              wanted, 2, [=](Shape size) { return waking(size, corner_of(size), left, up); });
+        }
+      }
+    };
+    add_four({520, 264}, "at a seam", last_binary_corner);
+    for (const std::int64_t side : {192, 200, 240})
+      add_four({side, side}, "in the middle", middle_of);
+  }
+
+  /// The caller's count is run in full, however far it lies beyond the other runs.
+  void add_longest_run() {
+    const std::uint64_t longest = std::ranges::max(cases_, {}, &Case::generations).generations;
+    if (settings_.generations <= longest || world_.rule != settings_.rule.value_or(Rule())) return;
+    const bool is_life = world_.rule == Rule();
+    cases_.push_back({is_life ? "three oscillators" : "a soup", world_, sizes_.fit({20, 21}),
+                      settings_.generations, [is_life, seed = random_()](Shape size) {
+                        return is_life ? oscillators(size) : soup(size, kLivelyDensity, seed);
+                      }});
   }
 
   void add_many_more() {

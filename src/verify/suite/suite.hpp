@@ -18,12 +18,15 @@ struct Case {
   bool is_large = false;  ///< It is there for kernels that keep their threads for large boards.
 
   [[nodiscard]] Trial trial() const { return {world, draw(size), generations}; }
+  [[nodiscard]] double updates() const noexcept {
+    return static_cast<double>(size.area()) * static_cast<double>(generations);
+  }
 };
 
 enum class Breadth {
   brief,     ///< Every kind of board, in few enough runs to start an interpreter for each.
-  thorough,  ///< Also hundreds of other sizes, longer runs and large boards.
-  wide,      ///< The brief suite, and the widths at which tilelife's engines cut strips.
+  thorough,  ///< Also hundreds of other sizes, and longer runs.
+  wide,      ///< Only small boards, and the widths at which tilelife's engines cut strips.
 };
 
 /// The caller's boards if there are any, and else the seeded suite in `world`, cheap cases first.
