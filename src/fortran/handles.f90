@@ -75,8 +75,9 @@ contains
     integer, intent(out), optional :: status
 
     if (outcome == 0) then
-      call release(held)
-      allocate (held%anchor, source=0)
+      ! The anchor stays, since gfortran still reads it after `a = a`.
+      if (is_empty(held)) allocate (held%anchor, source=0)
+      call c_release(held%ticket, held%anchor)
       held%kind = kind
       held%ticket = c_register(fresh, kind, held%anchor)
     end if
