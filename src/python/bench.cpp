@@ -27,6 +27,9 @@ BenchOptions bench_options(const py::dict& given) {
   if (const auto path = given["baseline"].cast<std::optional<std::string>>()) {
     options.set_baseline(*path);
   }
+  const auto fixed = given["options"].cast<Options>();
+  if (!fixed.isa().empty()) options.set_isas({fixed.isa()});
+  options.set_tile_sizes({{fixed.tile_width(), fixed.tile_height()}});
   std::vector<Engine> engines;
   for (const std::string& name : given["engines"].cast<std::vector<std::string>>()) {
     engines.push_back(parse_engine(name));
@@ -41,9 +44,7 @@ BenchOptions bench_options(const py::dict& given) {
       .set_repeats(given["repeats"].cast<unsigned>())
       .set_isolated(given["isolated"].cast<bool>())
       .set_timeout(std::chrono::duration<double>(given["timeout"].cast<double>()))
-      .set_engine_options(Options()
-                              .set_max_memory(given["max_memory"].cast<std::uint64_t>())
-                              .set_device(given["device"].cast<unsigned>()));
+      .set_engine_options(fixed);
 }
 
 BenchReport bench_kernels(const std::vector<std::pair<std::string, py::function>>& kernels,

@@ -38,6 +38,13 @@ def test_a_function_that_is_wrong_raises_or_dies_loses_only_its_row():
     assert "IndexError" in report.warnings[1] and "status 3" in report.warnings[2]
 
 
+def test_the_engine_options_reach_the_rows():
+    (row,) = tilelife.bench(isa="scalar", tile_size="64x8", pass_depth=2, **QUICK).rows
+    assert [row[key] for key in ("isa", "tile_height", "pass_depth")] == ["scalar", 8, 2]
+    with pytest.raises(TypeError, match="engines="):
+        tilelife.bench(engine="bytes", **QUICK)
+
+
 def test_ctrl_c_ends_the_study():
     def interrupted(board):
         raise KeyboardInterrupt

@@ -127,7 +127,7 @@ def test_every_option_of_the_table_is_a_keyword():
         "pinned": True,
         "placement": "spread",
     }
-    assert list(options) == list(tilelife.Options.__annotations__)
+    assert options.keys() == tilelife.Options.__annotations__.keys()
     assert list(options) == [key for key, _ in tilelife._core.option_helps()]
     life = pickle.loads(pickle.dumps(tilelife.Universe(soup(20, 70), **options)))
     life.step(9)

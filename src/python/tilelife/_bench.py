@@ -6,11 +6,15 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._arguments import Size, count, rule_from, sides, text
 from ._kernels import Adapter, Kernel
+from ._options import Tuning, options_from
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _FORMATS = {
     ".csv": _core.BenchFormat.csv,
@@ -63,8 +67,7 @@ def bench(
     baseline: str | os.PathLike[str] | None = None,
     isolated: bool = False,
     timeout: float = 10,
-    max_memory: int = 0,
-    device: int = 0,
+    **options: Unpack[Tuning],
 ) -> BenchReport:
     """Checks and times functions like those of `verify`, beside tilelife's engines.
 
@@ -73,12 +76,14 @@ def bench(
     in a forked process, so that the same holds for a crash or a hang. The timings include
     copying the board for each call, as `verify` does.
     """
+    if "engine" in options:
+        raise TypeError("bench() takes engines=, which may name several")
     if isinstance(kernels, Mapping):
         named = list(kernels.items())
     else:
         functions = [kernels] if callable(kernels) else kernels
         named = [(getattr(f, "__name__", type(f).__name__), f) for f in functions]
-    options = {
+    study = {
         "sizes": [sides("sizes", size) for size in sizes],
         "threads": [count("threads", number, 12) for number in threads],
         "engines": [text("engines", name) for name in _one_or_many(engines)],
@@ -91,11 +96,10 @@ def bench(
         "baseline": None if baseline is None else os.fsencode(baseline),
         "isolated": bool(isolated),
         "timeout": float(timeout),
-        "max_memory": count("max_memory", max_memory),
-        "device": count("device", device, 32),
+        "options": options_from(options, bench),
     }
     adapters = [(text("a kernel's name", name), Adapter(function)) for name, function in named]
-    return BenchReport(_core.bench(adapters, options))
+    return BenchReport(_core.bench(adapters, study))
 
 
 def _one_or_many(names: str | Iterable[str]) -> Iterable[str]:

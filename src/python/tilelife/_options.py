@@ -12,11 +12,9 @@ _HELPS = dict(_core.option_helps())
 _DEFAULTS = _core.Options({})
 
 
-class Options(TypedDict, total=False):
-    """The keywords that `**options` stands for."""
+class Tuning(TypedDict, total=False):
+    """The options of which even `bench` takes one value."""
 
-    engine: str
-    threads: int
     isa: str
     tile_size: Size | str
     device: int
@@ -25,6 +23,13 @@ class Options(TypedDict, total=False):
     pass_depth: int
     pinned: bool
     placement: str
+
+
+class Options(Tuning, total=False):
+    """The keywords that `**options` stands for."""
+
+    engine: str
+    threads: int
 
 
 def describe_options() -> str:
