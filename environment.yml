@@ -28,9 +28,9 @@ dependencies:
   - giflib
   - libpng
   # MPI and Python
+  - nanobind >=2.4
   - numpy >=1.23
   - openmpi
-  - pybind11 >=2.12
   - python >=3.10
   # Tests and benchmarks
   - benchmark

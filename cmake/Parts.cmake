@@ -64,11 +64,11 @@ macro(_tilelife_find_needs)
 endmacro()
 
 macro(tilelife_python_part)
-  set(part_python Python 3.10 COMPONENTS Interpreter Development.Module)
+  set(part_python Python 3.10 COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
   if(TILELIFE_BUILD_PYTHON OR (PROJECT_IS_TOP_LEVEL AND NOT DEFINED TILELIFE_BUILD_PYTHON))
     find_package(${part_python} QUIET)
-    list(APPEND CMAKE_PREFIX_PATH ${Python_SITELIB})  # Where pip puts pybind11.
+    list(APPEND CMAKE_PREFIX_PATH ${Python_SITELIB})  # Where pip puts nanobind.
   endif()
   list(JOIN part_python " " part_python)
-  tilelife_part(PYTHON "the Python module" PACKAGES "${part_python}" "pybind11 2.10 CONFIG")
+  tilelife_part(PYTHON "the Python module" PACKAGES "${part_python}" "nanobind CONFIG")
 endmacro()

@@ -25,7 +25,7 @@ if is_debian_12; then
   mapfile -t -O ${#options[@]} options <<<"$local_copies"
 fi
 use_environment "$root/build/environments/package-$python" "channels: [conda-forge, nodefaults]
-dependencies: [auditwheel, binutils, clhpp, cmake, gcc, gxx, ninja, opencl-headers, patchelf, pip, pybind11,
+dependencies: [auditwheel, binutils, clhpp, cmake, gcc, gxx, nanobind, ninja, opencl-headers, patchelf, pip,
   python=$python, scikit-build-core, wheel]"
 unset CFLAGS CXXFLAGS LDFLAGS # They may name this machine's processor or libraries.
 

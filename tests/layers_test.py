@@ -45,7 +45,7 @@ LIBRARY_USERS = {
     "fmt": MAY_USE.keys(),
     "nlohmann": {"bench", "cli"},
     "CLI": {"cli"},
-    "pybind11": {"python"},
+    "nanobind": {"python"},
     "fortran_binding.h": {"fortran"},
     "zlib.h": {"platform", "io", "cli"},
     "png.h": {"render"},

@@ -5,6 +5,7 @@
 
 #include "base/memory_cap.hpp"
 #include "base/text.hpp"
+#include "cells/outline.hpp"
 #include "io/cell_walks.hpp"
 #include "io/detect.hpp"
 #include "io/files.hpp"
@@ -127,12 +128,6 @@ Contents read_source(Source source, const FileSettings& settings, int layers = 0
   // A reader may stop early, but gzip's checksum comes last.
   while (layers > 0 && bytes.peek() != Scanner::kEnd) bytes.skip(bytes.ahead().size());
   return contents;
-}
-
-std::optional<Size> drawn_size(const Pattern& pattern) {
-  const std::optional<Frame>& frame = PatternAccess::state(pattern).frame;
-  if (!frame || !frame->exact) return std::nullopt;
-  return Size{frame->box.width, frame->box.height};
 }
 
 Pattern interpret(const Contents& contents, const FileSettings& settings) {

@@ -2,11 +2,7 @@
 
 #include "tilelife/batch.hpp"
 
-#include <pybind11/pybind11.h>
-#include <pybind11/stl.h>
-
 #include <cstdint>
-#include <mutex>
 #include <string_view>
 #include <vector>
 
@@ -20,8 +16,8 @@ namespace {
 /// Keeps a 3-D array of at least one board in place.
 class LentBoards {
  public:
-  LentBoards(const py::object& array, std::string_view name, LentArray::Access access)
-      : first_(array[py::int_(0)], name, access), all_(array) {}
+  LentBoards(const nb::object& array, std::string_view name, LentArray::Access access)
+      : first_(nb::object(array[nb::int_(0)]), name, access), all_(array) {}
 
   [[nodiscard]] BatchView view() const noexcept {
     return {first_.view(), static_cast<std::size_t>(all_.shape[0]), all_.strides[0]};
@@ -32,29 +28,13 @@ class LentBoards {
   Buffer all_;
 };
 
-/// Python's threads take turns at it.
-class SharedBatch {
- public:
-  SharedBatch(std::size_t count, Sides size, std::string_view boundary, const Options& options)
-      : batch_(count, {size[0], size[1]}, Rule(), parse_boundary(boundary), options) {}
-
-  template <class Action>
-  auto with_lock(const Action& action) {
-    const GilReleased released;
-    const std::lock_guard lock(mutex_);
-    return action(batch_);
-  }
-
- private:
-  Batch batch_;
-  std::mutex mutex_;
-};
+using SharedBatch = Shared<Batch>;
 
 }  // namespace
 
-void bind_batch(py::module_& module) {
+void bind_batch(nb::module_& module) {
   module.def(
-      "step_batch", [](const py::object& array, const py::object& result, std::uint64_t generations,
+      "step_batch", [](const nb::object& array, const nb::object& result, std::uint64_t generations,
                        const Rule& rule, std::string_view boundary, const Options& options) {
         const LentBoards in(array, "the array", LentArray::kRead);
         const LentBoards out(result, "out", LentArray::kWrite);
@@ -63,15 +43,21 @@ void bind_batch(py::module_& module) {
       });
 
   using Self = SharedBatch;
-  py::class_<Self>(module, "Batch")
-      .def(py::init<std::size_t, Sides, std::string_view, const Options&>())
+  nb::class_<Self>(module, "Batch")
+      .def("__init__",
+           [](Self* self, std::size_t count, Sides size, std::string_view boundary,
+              const Options& options) {
+             new (self)
+                 Self(Batch(count, {size[0], size[1]}, Rule(), parse_boundary(boundary), options),
+                      static_cast<double>(count) * padded_cells(size[0], size[1]));
+           })
       .def("write",
-           [](Self& self, const py::object& array) {
+           [](Self& self, const nb::object& array) {
              const LentBoards boards(array, "the array", LentArray::kRead);
              self.with_lock([&](Batch& batch) { batch.write(0, boards.view()); });
            })
       .def("read",
-           [](Self& self, const py::object& array) {
+           [](Self& self, const nb::object& array) {
              const LentBoards boards(array, "out", LentArray::kWrite);
              self.with_lock([&](const Batch& batch) { batch.read(0, boards.view()); });
            })
@@ -92,16 +78,15 @@ void bind_batch(py::module_& module) {
            })
       .def("step",
            [](Self& self, std::uint64_t generations) {
-             self.with_lock([&](Batch& batch) { batch.step(generations); });
+             self.with_lock(self.cells() * static_cast<double>(generations),
+                            [&](Batch& batch) { batch.step(generations); });
            })
       .def("generation",
            [](Self& self) {
              return self.with_lock([](const Batch& batch) { return batch.generation(); });
            })
-      .def("populations", [](Self& self) {
-        const auto counts = self.with_lock([](const Batch& batch) { return batch.populations(); });
-        return py::bytearray(reinterpret_cast<const char*>(counts.data()), 8 * counts.size());
-      });
+      .def("populations",
+           [](Self& self) { return bytes_of(self.with_lock(std::mem_fn(&Batch::populations))); });
 }
 
 }  // namespace tilelife::python

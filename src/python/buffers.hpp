@@ -1,22 +1,20 @@
 #pragma once
 
-// Arrays come through the buffer protocol, so one build serves every version of NumPy.
-
-#include <pybind11/pybind11.h>
+// Arrays come through the buffer protocol, so one build serves every version of NumPy. nanobind's
+// ndarray would allocate for each call, and it refuses strides that are not whole elements.
 
 #include <string>
 #include <string_view>
 
+#include "python/bindings.hpp"
+#include "python/shared.hpp"
 #include "tilelife/cell_view.hpp"
 
 namespace tilelife::python {
 
-namespace py = pybind11;
-
-/// pybind11's own would allocate several times, which is much of the time of a small step.
 struct Buffer : Py_buffer {
-  explicit Buffer(const py::object& array) : Py_buffer() {
-    if (PyObject_GetBuffer(array.ptr(), this, PyBUF_RECORDS_RO) != 0) throw py::error_already_set();
+  explicit Buffer(nb::handle array) : Py_buffer() {
+    if (PyObject_GetBuffer(array.ptr(), this, PyBUF_RECORDS_RO) != 0) throw nb::python_error();
   }
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
@@ -30,14 +28,14 @@ class LentArray {
 
   /// `cells` is an array, or a tilelife.Bits.
   /// Errors: ValueError or TypeError, which call the array `name`.
-  LentArray(const py::object& cells, std::string_view name, Access access)
-      : buffer_(is_bits(cells) ? cells.attr("array") : cells) {
+  LentArray(nb::handle cells, std::string_view name, Access access)
+      : buffer_(is_bits(cells) ? nb::getattr(cells, "array") : nb::borrow(cells)) {
     if (buffer_.ndim != 2) {
-      throw py::value_error(std::string(name) + " must be 2-D, but is " +
-                            std::to_string(buffer_.ndim) + "-D");
+      throw Error(ErrorKind::bad_input, std::string(name) + " must be 2-D, but is " +
+                                            std::to_string(buffer_.ndim) + "-D");
     }
     if (access == kWrite && buffer_.readonly != 0) {
-      throw py::value_error(std::string(name) + " is read-only");
+      throw Error(ErrorKind::bad_input, std::string(name) + " is read-only");
     }
     view_ = {buffer_.buf,
              cell_type(name),
@@ -49,19 +47,23 @@ class LentArray {
   }
 
   [[nodiscard]] CellView view() const noexcept { return view_; }
+  [[nodiscard]] double cells() const noexcept {
+    return padded_cells(view_.width(), view_.height());
+  }
 
  private:
-  static bool is_bits(const py::object& cells) { return PyObject_CheckBuffer(cells.ptr()) == 0; }
+  static bool is_bits(nb::handle cells) { return PyObject_CheckBuffer(cells.ptr()) == 0; }
 
-  [[nodiscard]] CellView as_bits(const py::object& bits, const std::string& name) const {
-    const auto width = bits.attr("width").cast<std::size_t>();
-    const bool is_big = bits.attr("bitorder").cast<std::string>() == "big";
+  [[nodiscard]] CellView as_bits(nb::handle bits, const std::string& name) const {
+    const auto width = nb::cast<std::size_t>(bits.attr("width"));
+    const bool is_big = nb::cast<std::string>(bits.attr("bitorder")) == "big";
     if (width > 8 * view_.width() * static_cast<std::size_t>(buffer_.itemsize)) {
-      throw py::value_error(name + " has too few columns for " + std::to_string(width) + " bits");
+      throw Error(ErrorKind::bad_input,
+                  name + " has too few columns for " + std::to_string(width) + " bits");
     }
     if (view_.width() > 1 && view_.x_stride() != buffer_.itemsize) {
-      throw py::value_error("the elements in each row of " + name +
-                            " must be adjacent to hold bits");
+      throw Error(ErrorKind::bad_input,
+                  "the elements in each row of " + name + " must be adjacent to hold bits");
     }
     return {buffer_.buf, is_big ? CellType::bit_big : CellType::bit_little,
             width,       view_.height(),
@@ -74,8 +76,9 @@ class LentArray {
     if (code == "f") return CellType::float32;
     if (code == "d") return CellType::float64;
     if (code.size() != 1 || code.find_first_of("?bBhHiIlLqQ") != 0) {
-      throw py::type_error(std::string(name) +
-                           " must hold bool, integers, float32 or float64, in native order");
+      throw nb::type_error(
+          (std::string(name) + " must hold bool, integers, float32 or float64, in native order")
+              .c_str());
     }
     if (buffer_.itemsize <= 2) return buffer_.itemsize == 1 ? CellType::int8 : CellType::int16;
     return buffer_.itemsize == 4 ? CellType::int32 : CellType::int64;

@@ -7,14 +7,14 @@
 // destructors touch Python's objects without the GIL. Here such a thread sleeps until the process
 // ends instead, as it does in later versions.
 
-#include <pybind11/pybind11.h>
+#include <nanobind/nanobind.h>
 
 #include <chrono>
 #include <thread>
 
 namespace tilelife::python {
 
-namespace py = pybind11;
+namespace nb = nanobind;
 
 /// For a function of Python's C interface, from which nothing but that unwinding can escape.
 template <class Call>
@@ -51,11 +51,11 @@ class GilHeld {
 };
 
 /// Python code lets go of the GIL now and then, so calling it is like asking for the GIL.
-inline py::object call_python(const py::function& function, const py::tuple& arguments) {
+inline nb::object call_python(const nb::callable& function, const nb::tuple& arguments) {
   PyObject* const result =
       call_or_sleep([&] { return PyObject_CallObject(function.ptr(), arguments.ptr()); });
-  if (result == nullptr) throw py::error_already_set();
-  return py::reinterpret_steal<py::object>(result);
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
 }
 
 }  // namespace tilelife::python

@@ -1,5 +1,6 @@
 #include "python/kernel.hpp"
 
+#include <atomic>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -37,26 +38,26 @@ void after_fork_in_child() {
 
 }  // namespace
 
-void call_kernel(const py::function& kernel, ConstCellView in, CellView out,
+void call_kernel(const nb::callable& kernel, ConstCellView in, CellView out,
                  std::uint64_t generations) {
   const GilHeld acquired;
-  py::object result;
+  nb::object result;
   try {
-    const py::bytearray cells(static_cast<const char*>(in.data()), in.width() * in.height());
+    const nb::bytearray cells(in.data(), in.width() * in.height());
     result = call_python(
-        kernel, py::make_tuple(cells, in.width(), in.height(), generations, kernel_threads()));
-  } catch (const py::error_already_set& error) {
+        kernel, nb::make_tuple(cells, in.width(), in.height(), generations, kernel_threads()));
+  } catch (const nb::python_error& error) {
     throw Interruption{error};
   }
-  if (py::isinstance<py::str>(result)) throw std::runtime_error(result.cast<std::string>());
+  if (nb::isinstance<nb::str>(result)) throw std::runtime_error(nb::cast<std::string>(result));
   step(LentArray(result, "the result", LentArray::kRead).view(), out, 0, {}, Boundary::dead,
        Options().set_threads(1));
 }
 
 ForkableInterpreter::ForkableInterpreter(bool is_needed)
     : was_needed_(std::exchange(forks_for_kernel, is_needed)) {
-  static bool has_hooks = false;  // The GIL guards it.
-  if (is_needed && !std::exchange(has_hooks, true)) {
+  static std::atomic<bool> has_hooks = false;
+  if (is_needed && !has_hooks.exchange(true)) {
     detail::add_fork_hooks(before_fork, after_fork_in_parent, after_fork_in_child);
   }
 }

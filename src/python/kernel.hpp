@@ -11,13 +11,13 @@ namespace tilelife::python {
 
 /// Not a std::exception, which the library would take for the kernel's crash.
 struct Interruption {
-  py::error_already_set error;
+  nb::python_error error;
 };
 
 /// `kernel` takes the board's bytes, its width and height, the generations and the threads, and
 /// returns the next board or what failed. Call this without the GIL.
 /// Errors: std::runtime_error for the kernel's failure; Interruption.
-void call_kernel(const py::function& kernel, ConstCellView in, CellView out,
+void call_kernel(const nb::callable& kernel, ConstCellView in, CellView out,
                  std::uint64_t generations);
 
 /// While one exists, a process that this thread forks gets an interpreter that it can use.

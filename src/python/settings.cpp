@@ -47,12 +47,12 @@ std::vector<std::pair<std::string_view, std::string_view>> option_helps() {
   return helps;
 }
 
-/// A null mask stays as it is in `base`.
-Perturbation perturbation_from(Perturbation base, double birth, double survival, double update,
-                               double flip, std::uint64_t seed, const Pattern* dead,
-                               const Pattern* alive) {
-  if (dead != nullptr) base.set_keep_dead(*dead);
-  if (alive != nullptr) base.set_keep_alive(*alive);
+/// A mask that is not given stays as it is in `base`.
+Perturbation amended(Perturbation base, double birth, double survival, double update, double flip,
+                     std::uint64_t seed, const std::optional<Pattern>& dead,
+                     const std::optional<Pattern>& alive) {
+  if (dead) base.set_keep_dead(*dead);
+  if (alive) base.set_keep_alive(*alive);
   return base.set_birth_probability(birth)
       .set_survival_probability(survival)
       .set_update_probability(update)
@@ -76,22 +76,24 @@ auto masks_of(const Perturbation& self) {
 
 }  // namespace
 
-void bind_settings(py::module_& module) {
-  py::class_<Rule>(module, "Rule")
-      .def(py::init<std::string_view>())
+void bind_settings(nb::module_& module) {
+  nb::class_<Rule>(module, "Rule")
+      .def(nb::init<std::string_view>())
       .def("text", [](const Rule& self) { return to_string(self); });
-  py::class_<Topology>(module, "Topology")
-      .def(py::init<std::string_view>())
-      .def(py::init([](std::string_view boundary, Sides size) {
-        return Topology(parse_boundary(boundary), size[0], size[1]);
-      }))
+  nb::class_<Topology>(module, "Topology")
+      .def(nb::init<std::string_view>())
+      .def("__init__",
+           [](Topology* self, std::string_view boundary, Sides size) {
+             new (self) Topology(parse_boundary(boundary), size[0], size[1]);
+           })
       .def("suffix", [](const Topology& self) { return to_string(self); })
       .def("boundary", [](const Topology& self) { return to_string(self.boundary()); })
       .def("size", [](const Topology& self) { return std::pair(self.width(), self.height()); });
   module.def("boundary_name",
              [](std::string_view name) { return to_string(parse_boundary(name)); });
-  py::class_<Options>(module, "Options")
-      .def(py::init(&options_from))
+  nb::class_<Options>(module, "Options")
+      .def("__init__",
+           [](Options* self, const OptionTexts& texts) { new (self) Options(options_from(texts)); })
       .def("texts", texts_of)
       .def("packs",
            [](const Options& self) { return detail::engine_info(self.engine()).has_packed_core; });
@@ -99,9 +101,9 @@ void bind_settings(py::module_& module) {
   module.def("suggestion", [](std::string_view typed, const std::vector<std::string_view>& names) {
     return detail::suggestion(typed, names);
   });
-  py::class_<Perturbation>(module, "Perturbation")
-      .def(py::init())
-      .def(py::init(&perturbation_from))
+  nb::class_<Perturbation>(module, "Perturbation")
+      .def(nb::init<>())
+      .def("amended", amended)
       .def("noise", noise_of)
       .def("masks", masks_of)
       .def("has_noise", &Perturbation::has_noise)

@@ -2,82 +2,33 @@
 
 // A Universe that Python's threads can share, and that Python's signal handlers can interrupt.
 
-#include <pybind11/pybind11.h>
-
 #include <array>
 #include <chrono>
 #include <functional>
-#include <limits>
-#include <mutex>
-#include <optional>
 
-#include "cells/watched.hpp"
-#include "platform/interrupt_flag.hpp"
-#include "python/gil.hpp"
+#include "python/shared.hpp"
+#include "python/signals.hpp"
 #include "tilelife/universe.hpp"
 
 namespace tilelife::python {
 
-/// Lets Python's signal handlers run during work without the GIL. Taking the GIL may mean waiting
-/// for another thread, so it does that only after SIGINT, and otherwise a few times a second.
-class SignalChecker {
- public:
-  /// Errors: whatever a handler raises.
-  void operator()() {
-    const auto now = std::chrono::steady_clock::now();
-    if (!interrupted_)
-      interrupted_.emplace();  // It takes system calls, which brief work is spared.
-    if (!interrupted_->get().exchange(false) && now < due_) return;
-    due_ = now + kSlice;
-    const GilHeld held;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  }
-
-  static constexpr std::chrono::milliseconds kSlice{200};
-
- private:
-  std::optional<detail::InterruptFlag> interrupted_;
-  std::chrono::steady_clock::time_point due_;
-};
-
-/// Calls action(pattern) without the GIL, and lets signal handlers run while it visits the cells.
-template <class Action>
-auto with_cells(const Pattern& pattern, const Action& action) {
-  SignalChecker check_signals;
-  const GilReleased released;
-  return action(detail::watched(pattern, std::ref(check_signals)));
-}
-
-/// Call this without the GIL. Signal handlers run while a large soup is built.
-inline Universe build_universe(const Pattern& pattern, const Options& options) {
-  SignalChecker check_signals;
-  return Universe(pattern, options, std::ref(check_signals));
-}
-
-/// Its members are called with the GIL, and work without it.
-class SharedUniverse {
+class SharedUniverse : public Shared<Universe> {
  public:
   SharedUniverse(const Pattern& pattern, const Options& options)
-      : life_((GilReleased(), build_universe(pattern, options))),
-        cells_(cells_on(pattern.topology())) {}
-
-  template <class Action>
-  auto with_lock(const Action& action) {
-    const GilReleased released;
-    const std::lock_guard lock(mutex_);
-    return action(life_);
-  }
+      : Shared(build(pattern, options), cells_on(pattern.topology())) {}
 
   /// Works in slices. Between them the lock is free, so a signal handler may use the universe.
   void step(std::uint64_t generations) {
     // Listening for signals would take longer than a small step does.
     constexpr double kUpdatesUnheard = 0x1p24;
-    if (cells_ * static_cast<double>(generations) <= kUpdatesUnheard) {
-      return with_lock([=](Universe& life) { life.step(generations); });
+    if (const double updates = cells() * static_cast<double>(generations);
+        updates <= kUpdatesUnheard) {
+      return with_lock(updates, [=](Universe& life) { life.step(generations); });
     }
     while (generations != 0) {
-      generations -= with_lock([=](Universe& life) { return step_briefly(life, generations); });
-      if (PyErr_CheckSignals() != 0) throw pybind11::error_already_set();
+      generations -=
+          with_lock(kLongWork, [=](Universe& life) { return step_briefly(life, generations); });
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
     }
   }
 
@@ -87,15 +38,20 @@ class SharedUniverse {
     for (std::size_t row = 1; row < series.rows; ++row) {
       step(every - 1);
       with_lock([&](Universe& life) { record_step(life, series, row); });
-      if (PyErr_CheckSignals() != 0) throw pybind11::error_already_set();
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
     }
   }
 
  private:
-  /// A narrow row costs as much as a word of cells.
+  /// Signal handlers run while a large soup is built.
+  static Universe build(const Pattern& pattern, const Options& options) {
+    SignalChecker check_signals;
+    const GilReleased released;
+    return Universe(pattern, options, std::ref(check_signals));
+  }
+
   static double cells_on(const Topology& topology) {
-    if (!topology.is_bounded()) return std::numeric_limits<double>::max();
-    return static_cast<double>(topology.width() + 64) * static_cast<double>(topology.height());
+    return topology.is_bounded() ? padded_cells(topology.width(), topology.height()) : kLongWork;
   }
 
   static void record_step(Universe& life, const Series& series, std::size_t row) {
@@ -119,15 +75,6 @@ class SharedUniverse {
       if (Clock::now() >= end) stop.get() = true;
     });
   }
-
-  Universe life_;
-  double cells_;
-  std::mutex mutex_;
 };
-
-template <class Action>
-auto with_cells(SharedUniverse& universe, const Action& action) {
-  return universe.with_lock(action);
-}
 
 }  // namespace tilelife::python

@@ -1,12 +1,11 @@
 // Periods, and surveys of soups.
 
 #include <optional>
-#include <string>
 #include <tuple>
 #include <vector>
 
-#include "platform/interrupt_flag.hpp"
 #include "python/bindings.hpp"
+#include "python/signals.hpp"
 #include "tilelife/periods.hpp"
 
 namespace tilelife::python {
@@ -15,44 +14,21 @@ namespace {
 using CycleFields =
     std::optional<std::tuple<std::uint64_t, std::uint64_t, std::int64_t, std::int64_t>>;
 
-/// The population is text, since it may pass 64 bits.
 using SoupFields =
-    std::tuple<std::uint64_t, CycleFields, std::string, std::optional<std::uint64_t>, Census>;
+    std::tuple<std::uint64_t, CycleFields, Count, std::optional<std::uint64_t>, Census>;
 
 CycleFields fields_of(const std::optional<Cycle>& cycle) {
   if (!cycle) return std::nullopt;
   return std::tuple(cycle->from, cycle->period, cycle->displacement.x, cycle->displacement.y);
 }
 
-/// Ends work that has no other way to stop.
-struct Interrupted {};
-
-/// Calls work(stop flag) without the GIL, and again after each SIGINT whose handler raises nothing.
-template <class Work>
-void run_until_done(const Work& work) {
-  for (bool is_done = false; !is_done;) {
-    {
-      const GilReleased released;
-      detail::InterruptFlag interrupted;
-      try {
-        work(&interrupted.get());
-        is_done = !interrupted.get();
-      } catch (const Interrupted&) {
-        is_done = false;
-      }
-    }
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  }
-}
-
 CycleFields find_cycle(const Pattern& start, std::uint64_t max_generations,
                        const Options& options) {
   std::optional<Cycle> cycle;
   run_until_done([&](const std::atomic<bool>* stop) {
-    Universe life(start, options, [stop] {
-      if (*stop) throw Interrupted();
-    });
+    Universe life(start, options, throw_on(stop));
     cycle = step_until_periodic(life, max_generations, stop);
+    return !*stop;
   });
   return fields_of(cycle);
 }
@@ -69,20 +45,20 @@ std::vector<SoupFields> run_soups(const Pattern& model, Sides size, double densi
   };
   std::vector<SoupFields> ends;
   const auto keep = [&](const SoupEnd& end) {
-    ends.emplace_back(end.seed, fields_of(end.cycle), to_string(end.population), end.settled_from,
-                      end.census);
+    ends.emplace_back(end.seed, fields_of(end.cycle), end.population, end.settled_from, end.census);
   };
   run_until_done([&](const std::atomic<bool>* stop) {
-    if (ends.size() > last - first) return;
+    if (ends.size() > last - first) return true;
     settle_soups(make, first + ends.size(), last, max_generations, with_census, keep, options,
                  stop);
+    return !*stop;
   });
   return ends;
 }
 
 }  // namespace
 
-void bind_studies(py::module_& module) {
+void bind_studies(nb::module_& module) {
   module.def("find_cycle", find_cycle);
   module.def("soups", run_soups);
 }

@@ -17,7 +17,7 @@ quietly git -C sources add --all
 quietly git -C sources -c user.name=test -c user.email=test -c commit.gpgsign=false commit -m Sources
 
 only_the_librarys_needs=(--no-warn-unused-cli)
-for package in CLI11 GIF GTest MPI PNG Python benchmark pybind11 rapidcheck; do
+for package in CLI11 GIF GTest MPI PNG Python benchmark nanobind rapidcheck; do
   only_the_librarys_needs+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
 done
 

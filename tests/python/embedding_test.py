@@ -73,6 +73,22 @@ def test_ctrl_c_ends_work_on_a_large_soup(work, more):
     assert not results
 
 
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda life, other: life.distance(other),
+        lambda life, other: life.place(0, 0, other),
+        lambda life, other: life.combine("xor", other),
+    ],
+)
+def test_ctrl_c_leaves_a_universe_as_it_was_before_a_large_soup(work):
+    life = tilelife.Universe(size=40_000, engine="packed", in_place=True, threads=1)
+    life.set(5, 7)
+    with signalled(signal.SIGINT, KeyboardInterrupt):
+        work(life, tilelife.Pattern.soup(40_000, 40_000, 0.37))
+    assert life.live_cells().tolist() == [[5, 7]]
+
+
 def test_ctrl_c_leaves_a_universe_at_a_whole_generation():
     life = tilelife.Universe(soup(200, 200), boundary="torus", engine="reference")
     with signalled(signal.SIGINT, KeyboardInterrupt):
@@ -116,6 +132,15 @@ def test_threads_take_turns_at_one_universe_and_step_their_own_arrays():
         results = list(pool.map(work, range(12)))
     assert_array_equal(life, future(soup(60, 600), 24))
     assert_array_equal(results, np.array([future(soup(60, 600), n) for n in range(12)]))
+
+
+@pytest.mark.parametrize("side", [20, 600])
+def test_threads_compare_two_universes_in_either_order(side):
+    cells = soup(side, side)
+    pair = tilelife.Universe(cells), tilelife.Universe(cells.T)
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda i: pair[i % 2].distance(pair[i // 2 % 2]), range(400))
+    assert list(found) == [0, (cells != cells.T).sum(), (cells != cells.T).sum(), 0] * 100
 
 
 def test_ctrl_c_ends_a_save_and_leaves_the_old_file(tmp_path):

@@ -209,3 +209,12 @@ def test_a_drawn_mask_is_centred(tmp_path):
     assert tilelife.Universe(size=9, perturbation=held).live_cells().tolist() == [[3, 3]]
     for boards in np.zeros((9, 9)), np.zeros((1, 9, 9)):
         assert np.flatnonzero(tilelife.step(boards, perturbation=held)).tolist() == [3 * 9 + 3]
+
+
+def test_a_boundary_alone_makes_a_drawing_a_board(tmp_path):
+    (tmp_path / "drawn.cells").write_text("O...\n....\n.O..\n")
+    board = tilelife.Pattern(tilelife.load(tmp_path / "drawn.cells"), boundary="torus")
+    assert (board.topology, board.live_cells().tolist()) == (":T4,3", [[0, 0], [1, 2]])
+    (tmp_path / "plain.rle").write_text("x = 3, y = 1\n3o!\n")
+    with pytest.raises(ValueError, match="needs a size"):
+        tilelife.Pattern(tilelife.load(tmp_path / "plain.rle"), boundary="torus")

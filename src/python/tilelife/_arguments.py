@@ -2,7 +2,6 @@
 
 import functools
 import numbers
-import operator
 import types
 from typing import Any, SupportsIndex, cast
 
@@ -14,6 +13,12 @@ from ._bits import Bits
 
 Size = SupportsIndex | tuple[SupportsIndex, SupportsIndex]
 
+count = _core.count
+point = _core.point
+
+#: The element types that the library reads as they are.
+READABLE = frozenset(map(np.dtype, "?bBhHiIlLqQfd"))
+
 
 class LimitError(OverflowError, MemoryError):
     """The work would pass the coordinate, generation or memory limit."""
@@ -21,24 +26,14 @@ class LimitError(OverflowError, MemoryError):
     __module__ = "tilelife"
 
 
-def count(name: str, value: SupportsIndex, bits: int = 64) -> int:
-    number = operator.index(value)
-    if number < 0:
-        raise ValueError(f"{name} must not be negative, but is {number}")
-    if number >> bits:
-        raise LimitError(f"{name} is too large: {number}")
-    return number
-
-
-def point(x: SupportsIndex, y: SupportsIndex) -> tuple[int, int]:
-    x, y = operator.index(x), operator.index(y)
-    if max(abs(x), abs(y)) > 2**62:
-        raise LimitError(f"({x}, {y}) is beyond the limit of 2^62")
-    return x, y
+def require_memory(size: int, what: str, extent: object) -> None:
+    """Asking for the limit takes a system call, which small arrays are spared."""
+    if size > 2**20 and size > _core.default_max_memory():
+        raise LimitError("memory cannot hold " + what.format(extent))
 
 
 def sides(name: str, size: Size) -> tuple[int, int]:
-    width, height = size if isinstance(size, tuple | list) else (size, size)
+    width, height = size if isinstance(size, (tuple, list)) else (size, size)
     return count(name, width), count(name, height)
 
 
@@ -63,12 +58,12 @@ def array_of(cells: ArrayLike) -> NDArray[Any]:
 
 def readable(array: NDArray[Any]) -> NDArray[Any]:
     """The same array, unless the library cannot read its type."""
-    if array.dtype.isnative and array.dtype.char not in "egO":  # Half, long double, object.
-        return array
-    return array.astype(bool)
+    return array if array.dtype in READABLE else array.astype(bool)
 
 
 def source(cells: ArrayLike | Bits) -> NDArray[Any] | Bits:
+    if type(cells) is np.ndarray and cells.dtype in READABLE:
+        return cells
     return cells if isinstance(cells, Bits) else readable(array_of(cells))
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arguments import (
+    READABLE,
     Size,
     choice,
     count,
@@ -23,7 +24,7 @@ from ._arguments import (
 )
 from ._batch import Batch, Rules, is_brief
 from ._bits import Bits
-from ._cells import Cells, Pattern, Perturbation, native_perturbation
+from ._cells import NO_PERTURBATION, Cells, Pattern, Perturbation, native_perturbation
 from ._options import Options, options_from
 from ._stacks import boards_of, require_board, rule_and_boundary, shaped, stacked, write_back
 from ._universe import Universe
@@ -109,7 +110,13 @@ def step(
     generations = count("generations", generations)
     if ghosts is None and (walls or region != "all" or position or board_size):
         raise ValueError("walls, a region and a position need ghosts")
-    if isinstance(array, Cells):
+
+    cells: NDArray[Any] | Bits
+    other_type = None  # That of the result, if the library cannot write it.
+    has_patterns = False
+    if type(array) is np.ndarray and array.dtype in READABLE or isinstance(array, Bits):
+        cells = array
+    elif isinstance(array, Cells):
         if ghosts is not None or noise_seeds is not None:
             raise ValueError("a pattern is one whole board, so it takes no ghosts or noise_seeds")
         name = None if rule is None else text("rule", rule)
@@ -117,23 +124,30 @@ def step(
             array, rule=name, boundary=boundary, generation=generation, perturbation=perturbation
         )
         return _step_pattern(start, out, generations, options)
+    else:
+        given, patterns = boards_of(array)
+        cells, has_patterns = readable(given), bool(patterns)
+        if out is None and cells is not given:
+            other_type = given.dtype
 
-    given, patterns = (array, []) if isinstance(array, Bits) else boards_of(array)
-    cells = given if isinstance(given, Bits) else readable(given)
-    native, first = (None, 0) if patterns else _perturbed_from(perturbation, generation)
+    native, first = NO_PERTURBATION, 0
+    if (perturbation is not None or generation is not None) and not has_patterns:
+        native, first = _perturbed_from(perturbation, generation)
     if out is not None:
         result = destination(out)
+    elif ghosts is None and type(cells) is np.ndarray:
+        result = np.empty_like(cells)
     else:
-        result = (
-            np.empty_like(cells) if ghosts is None and not isinstance(cells, Bits) else cells.copy()
-        )
-    if not isinstance(cells, Bits) and cells.ndim > 2:
+        result = cells.copy()
+
+    if cells.ndim > 2:
+        assert not isinstance(cells, Bits)
         if ghosts is not None:
             raise ValueError(f"a block with ghosts must be 2-D, but is {cells.ndim}-D")
-        if noise_seeds is not None and perturbation is None and not patterns:
+        if noise_seeds is not None and perturbation is None and not has_patterns:
             raise ValueError("noise_seeds need a perturbation")
         boards = shaped(result, cells.shape)
-        is_plain = not patterns and perturbation is None and isinstance(rule, str | None)
+        is_plain = not has_patterns and perturbation is None and isinstance(rule, str | None)
         if is_plain and (
             not native_options.packs() or is_brief(cells.shape, generations, native_options)
         ):
@@ -141,7 +155,7 @@ def step(
             _step_boards(cells, boards, generations, *law, native_options)
         elif cells.size:
             batch = Batch(
-                cast(ArrayLike, array) if patterns else cells,
+                cast(ArrayLike, array) if has_patterns else cells,
                 rule=rule,
                 boundary=boundary,
                 perturbation=perturbation,
@@ -156,15 +170,9 @@ def step(
     else:
         native_rule, edges = _rule_and_edges(_one_rule(rule), boundary, cells.shape)
         if ghosts is None:
+            edges = edges or "dead"
             _core.step(
-                cells,
-                result,
-                generations,
-                native_rule,
-                edges or "dead",
-                native_options,
-                native,
-                first,
+                cells, result, generations, native_rule, edges, native_options, native, first
             )
         elif edges is not None:
             raise ValueError(
@@ -174,9 +182,7 @@ def step(
             job = cells, result, generations, native_rule, native_options
             frame = count("ghosts", ghosts), _walls_from(walls), choice("region", region, _REGIONS)
             _core.step_block(*job, *frame, native, first, _place(position, board_size))
-    if out is None and cells is not given and not isinstance(given, Bits):
-        return np.asarray(result, given.dtype)
-    return result
+    return result if other_type is None else np.asarray(result, other_type)
 
 
 def _step_pattern(
@@ -204,11 +210,11 @@ def _rule_and_edges(
 
 def _perturbed_from(
     perturbation: Perturbation | None, generation: int | None
-) -> tuple[_core.Perturbation | None, int]:
-    native = None if perturbation is None else native_perturbation(perturbation)
+) -> tuple[_core.Perturbation, int]:
+    native = native_perturbation(perturbation)
     if generation is not None:
         return native, count("generation", generation)
-    if native is not None and native.has_noise():
+    if native.has_noise():
         raise ValueError(
             "noise needs the array's generation, or every call would get the same noise"
         )
@@ -251,5 +257,5 @@ def _step_boards(
     # Ctrl-C is heard within each board's step, and must not leave `out` with some of them done.
     result = np.empty(stacked(boards).shape, bool)
     for board, future in zip(stacked(boards), result):
-        _core.step(board, future, *job, None, 0)
+        _core.step(board, future, *job, NO_PERTURBATION, 0)
     out[...] = result.reshape(out.shape)

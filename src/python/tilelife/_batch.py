@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._arguments import LimitError, array_of, count, readable, rule_from, text
+from ._arguments import array_of, count, readable, require_memory, rule_from, text
 from ._cells import Perturbation, native_perturbation
 from ._options import Options, options_from
 from ._stacks import (
@@ -176,8 +176,7 @@ class Batch(Stack):
         if every == 0:
             raise ValueError("every must be at least 1")
         shape = (generations // every + 1, *self._shape[:-2])
-        if 8 * math.prod(shape) > _core.default_max_memory():
-            raise LimitError(f"memory cannot hold {shape[0]} rows; record less often")
+        require_memory(8 * math.prod(shape), "{} rows; record less often", shape[0])
         table = np.empty(shape, np.int64)
         for row in range(len(table)):
             self.step(every if row else 0)

@@ -19,6 +19,7 @@ class Bits:
 
     __module__ = "tilelife"
     __slots__ = ("array", "bitorder", "width")
+    ndim = 2
 
     def __init__(
         self, array: NDArray[Any], width: int | None = None, bitorder: str | None = None

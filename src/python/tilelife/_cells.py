@@ -5,8 +5,7 @@ from __future__ import annotations
 import contextlib
 import copy
 import dataclasses
-import functools
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -18,6 +17,7 @@ from ._arguments import (
     count,
     destination,
     point,
+    require_memory,
     rule_from,
     sides,
     source,
@@ -29,6 +29,8 @@ from ._bits import Bits
 from ._picture import picture_of
 
 _PICKLE_VERSION = 3
+NO_PERTURBATION = _core.Perturbation()
+_NO_CELLS = _core.Pattern()
 _Self = TypeVar("_Self", bound="Cells")
 
 
@@ -54,7 +56,7 @@ class Cells:
     @property
     def population(self) -> int:
         """Exact, however large."""
-        return int(self._native.population())
+        return self._native.population()
 
     @property
     def bounds(self) -> Box | None:
@@ -133,17 +135,24 @@ class Cells:
         side: int = 1,
     ) -> tuple[int, int, NDArray[Any] | Bits]:
         """A box's corner, and an array with an element for each square of `side` cells in it."""
-        if box is None:
-            box = (0, 0, *self.size) if all(self.size) else self._native.bounds()
-        x, y, width, height = box
-        width, height = (-(-length // side) for length in sides("the box's size", (width, height)))
-        if out is not None:
-            out = destination(out)
-            if out.shape != (height, width):
-                raise ValueError(f"out must have the shape {(height, width)}, but has {out.shape}")
-        elif width * height * np.dtype(dtype).itemsize > _core.default_max_memory():
-            raise LimitError(f"memory cannot hold a {width}x{height} array; read a smaller box")
-        return *point(x, y), np.empty((height, width), dtype) if out is None else out
+        if box is not None:
+            x, y, width, height = box
+            x, y = point(x, y)
+            width, height = count("the box's size", width), count("the box's size", height)
+        else:
+            x = y = 0
+            width, height = self._native.size()
+            if not (width and height):
+                x, y, width, height = self._native.bounds()
+        shape = (height, width) if side == 1 else (-(-height // side), -(-width // side))
+        if out is None:
+            size = shape[0] * shape[1] * np.dtype(dtype).itemsize
+            require_memory(size, "an array of shape {}; read a smaller box", shape)
+            return x, y, np.empty(shape, dtype)
+        out = destination(out)
+        if out.shape != shape:
+            raise ValueError(f"out must have the shape {shape}, but has {out.shape}")
+        return x, y, out
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -208,8 +217,8 @@ class Pattern(Cells):
     An array becomes a board of its size with dead edges, and None the empty plane. The keywords
     replace what `cells` say, and the cells are centred on a board of another size. `size` is
     (width, height) or a square's side. `topology` is a grid suffix, instead of size and boundary,
-    and `rule` may end in one. `Perturbation()` takes the noise and the fixed cells away.
-    Patterns are equal if all their parts are.
+    and `rule` may end in one. A boundary alone makes a drawing a board of its size.
+    `Perturbation()` takes the noise and the fixed cells away. Patterns are equal if all their parts are.
     """
 
     __module__ = "tilelife"  # Pickles hold this name.
@@ -231,7 +240,7 @@ class Pattern(Cells):
         if generation is not None:
             native = native.with_generation(count("generation", generation))
         if perturbation is not None:  # The old masks must not keep the cells off a smaller board.
-            native = native.with_perturbation(_core.Perturbation())
+            native = native.with_perturbation(NO_PERTURBATION)
         grid = None
         if rule is not None:
             rule, grid = split_rule(rule, boundary, size, topology)
@@ -271,7 +280,7 @@ class _LackingMask:
         return "<a mask that the file does not hold>"
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
+@dataclasses.dataclass(frozen=True, kw_only=True, init=False)
 class Perturbation:
     """What becomes of a bounded board's cells once the rule has had its say.
 
@@ -295,55 +304,80 @@ class Perturbation:
     keep_dead: ArrayLike | Bits | None = None
     keep_alive: ArrayLike | Bits | None = None
 
-    def __post_init__(self) -> None:
-        for name in ("keep_dead", "keep_alive"):
-            if not isinstance(getattr(self, name), _LackingMask | None):
-                object.__setattr__(self, name, Pattern(getattr(self, name)))
-        _ = self._native  # It checks the numbers.
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-
-    @functools.cached_property
-    def _native(self) -> _core.Perturbation:
-        base = _core.Perturbation()
-        masks: list[_core.Pattern | None] = []
-        for mask in self.keep_dead, self.keep_alive:
-            if isinstance(mask, _LackingMask):
-                base = mask.origin._native.perturbation()
-            masks.append(None if isinstance(mask, _LackingMask) else native_pattern(mask))
-        return _core.Perturbation(
-            base,
-            float(self.birth_probability),
-            float(self.survival_probability),
-            float(self.update_probability),
-            float(self.flip_probability),
-            count("noise_seed", self.noise_seed),
+    def __init__(
+        self,
+        *,
+        birth_probability: float = 1.0,
+        survival_probability: float = 1.0,
+        update_probability: float = 1.0,
+        flip_probability: float = 0.0,
+        noise_seed: int = 0,
+        keep_dead: ArrayLike | Bits | None = None,
+        keep_alive: ArrayLike | Bits | None = None,
+    ) -> None:
+        # The dataclass's own, with a call for each field, would outlast a small step.
+        base = NO_PERTURBATION
+        kept: list[Any] = [keep_dead, keep_alive]
+        masks: list[_core.Pattern | None] = [None, None]  # These stay as they are in `base`.
+        for i in 0, 1:
+            if kept[i] is None:
+                continue
+            if isinstance(kept[i], _LackingMask):
+                base = kept[i].origin._native.perturbation()
+                if kept[1 - i] is None:
+                    masks[1 - i] = _NO_CELLS
+            else:
+                masks[i] = mask = native_pattern(kept[i])
+                kept[i] = wrap(mask)
+        fields = self.__dict__
+        fields["birth_probability"] = birth_probability
+        fields["survival_probability"] = survival_probability
+        fields["update_probability"] = update_probability
+        fields["flip_probability"] = flip_probability
+        fields["noise_seed"] = noise_seed
+        fields["keep_dead"], fields["keep_alive"] = kept
+        fields["_native"] = base.amended(
+            float(birth_probability),
+            float(survival_probability),
+            float(update_probability),
+            float(flip_probability),
+            count("noise_seed", noise_seed),
             masks[0],
             masks[1],
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Perturbation.__init__(self, **state)
+
+    if TYPE_CHECKING:
+
+        @property
+        def _native(self) -> _core.Perturbation: ...
+
 
 def native_perturbation(perturbation: Perturbation | None) -> _core.Perturbation:
     if perturbation is None:
-        return _core.Perturbation()
+        return NO_PERTURBATION
     if not isinstance(perturbation, Perturbation):
         raise TypeError(f"perturbation must be a Perturbation, not {type(perturbation).__name__}")
     return perturbation._native
 
 
 def wrap(native: _core.Pattern) -> Pattern:
-    pattern = Pattern()
+    pattern = object.__new__(Pattern)
     pattern._native = native
     return pattern
 
 
 def native_pattern(cells: ArrayLike | Bits | None) -> _core.Pattern:
     if cells is None:
-        return _core.Pattern()
+        return _NO_CELLS
     if isinstance(cells, Cells):
         return cells._snapshot()
-    return _core.Pattern(source(cells))
+    return _core.pattern_of(source(cells))
 
 
 def _amended_topology(
@@ -358,5 +392,7 @@ def _amended_topology(
     if size is None and boundary == "infinite":
         return _core.Topology("")
     if size is None and not all(wanted):
-        raise ValueError(f"the boundary {boundary} needs a size")
+        wanted = own.drawn_size()
+        if own.topology() or not all(wanted):
+            raise ValueError(f"the boundary {boundary} needs a size")
     return _core.Topology(boundary, wanted)

@@ -46,4 +46,4 @@ def diff(a: ArrayLike | Bits, b: ArrayLike | Bits, max_listed: int = 10) -> Diff
     in_a, in_b, cells, relation, shift, report = _core.diff(
         native_pattern(a), native_pattern(b), count("max_listed", max_listed)
     )
-    return Difference(int(in_a), int(in_b), cells, relation, shift, report)
+    return Difference(in_a, in_b, cells, relation, shift, report)

@@ -38,17 +38,25 @@ def describe_options() -> str:
 
 def options_from(given: Mapping[str, object], taker: Callable[..., object]) -> _core.Options:
     """`taker` is the function whose `**options` these are."""
-    return _parsed(taker, tuple(given), *map(_text_of, given.values())) if given else _DEFAULTS
+    if not given:
+        return _DEFAULTS
+    try:
+        return _remembered(taker, **given)
+    except TypeError:  # A list cannot be hashed. Any other cause comes up again.
+        pass
+    return _parsed(taker, **given)
 
 
 def _text_of(value: object) -> str:
     return "x".join(map(str, value)) if isinstance(value, (tuple, list)) else str(value)
 
 
-@functools.lru_cache(maxsize=64)
-def _parsed(taker: Callable[..., object], keys: tuple[str, ...], *values: str) -> _core.Options:
-    for key in keys:
+def _parsed(taker: Callable[..., object], /, **given: object) -> _core.Options:
+    for key in given:
         if key not in _HELPS:  # Because of `**options`, Python itself refuses no keyword.
             hint = _core.suggestion(key, [*_HELPS, *inspect.signature(taker).parameters])
             raise TypeError(f"{taker.__name__}() got an unexpected keyword argument {key!r}{hint}")
-    return _core.Options(dict(zip(keys, values)))
+    return _core.Options({key: _text_of(value) for key, value in given.items()})
+
+
+_remembered: Callable[..., _core.Options] = functools.lru_cache(maxsize=64, typed=True)(_parsed)

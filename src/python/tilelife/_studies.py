@@ -88,6 +88,6 @@ def soups(
         model._native, size, density, first, last, most, bool(census), native_options
     )
     return [
-        SoupEnd(seed, _cycle_from(cycle), int(population), settled_from, objects)
+        SoupEnd(seed, _cycle_from(cycle), population, settled_from, objects)
         for seed, cycle, population, settled_from, objects in ends
     ]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import LimitError, Size, choice, count, point, rule_from, source, split_rule
+from ._arguments import Size, choice, count, point, require_memory, rule_from, source, split_rule
 from ._bits import Bits
 from ._cells import Box, Cells, Pattern, Perturbation, native_pattern, native_perturbation
 from ._options import Options, options_from
@@ -87,7 +87,7 @@ class Universe(Cells):
 
     def step(self, generations: int = 1) -> None:
         """After Ctrl-C or an error the cells hold a whole generation; `generation` says which."""
-        self._native.step(count("generations", generations))
+        self._native.step(generations)
 
     def record(
         self, generations: int, every: int = 1, columns: Iterable[str] = ("population",)
@@ -108,8 +108,7 @@ class Universe(Cells):
         rows = generations // every + 1
         measures = {"bounds" if name in Box._fields else name for name in names}
         widths = {name: 4 if name == "bounds" else 1 for name in measures}
-        if rows * 8 * sum(widths.values()) > _core.default_max_memory():
-            raise LimitError(f"memory cannot hold {rows} rows; record less often")
+        require_memory(rows * 8 * sum(widths.values()), "{} rows; record less often", rows)
         first = self.generation
         tables = {name: np.empty((rows, width), np.int64) for name, width in widths.items()}
         self._native.record(every, rows, [tables.get(name) for name in _MEASURES])
@@ -123,18 +122,18 @@ class Universe(Cells):
 
     def get(self, x: int, y: int) -> bool:
         """Cells off the board are dead."""
-        return self._native.get(*point(x, y))
+        return self._native.get(x, y)
 
     def set(self, x: int, y: int, alive: bool = True) -> None:
-        self._native.set(*point(x, y), bool(alive))
+        self._native.set(x, y, bool(alive))
 
     def write(self, x: int, y: int, array: ArrayLike | Bits) -> None:
         """Replaces the rectangle whose top-left cell is (x, y)."""
-        self._native.write(*point(x, y), source(array))
+        self._native.write(x, y, source(array))
 
     def place(self, x: int, y: int, cells: ArrayLike | Bits) -> None:
         """Brings the live cells of a pattern, a universe or an array, moved by (x, y), to life."""
-        self._native.place(*point(x, y), native_pattern(cells))
+        self.combine("or", cells, (x, y))
 
     def combine(
         self, operation: str, cells: ArrayLike | Bits, offset: tuple[int, int] | None = None
@@ -149,7 +148,9 @@ class Universe(Cells):
 
     def distance(self, cells: ArrayLike | Bits) -> int:
         """The number of cells that are alive in only one of the two."""
-        return int(self._native.distance(native_pattern(cells)))
+        if isinstance(cells, Universe):
+            return self._native.distance_to_universe(cells._native)
+        return self._native.distance(native_pattern(cells))
 
     def count_blocks(
         self,
@@ -159,7 +160,8 @@ class Universe(Cells):
         out: NDArray[Any] | None = None,
     ) -> NDArray[Any]:
         """The live cells in each of the squares of `side` cells that cover the box, as in `read`."""
-        if count("side", side) == 0:
+        side = count("side", side)
+        if side == 0:
             raise ValueError("side must be at least 1")
         x, y, counts = self._array_for(box, out, np.int64, side)
         self._native.count_blocks(x, y, side, counts)
