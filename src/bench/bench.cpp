@@ -52,6 +52,7 @@ class LocalStudy {
         const verifier::Answer answer = runner->start({settings.timeout});
         if (answer.fault == Fault::unloadable) row.fail(answer.fault, answer.detail);
         refuse_only_source(row);
+        if (is_crowded()) runner->stop();
       }
       timers_.try_emplace(&row, study_, *runner, row);
     }
@@ -68,6 +69,7 @@ class LocalStudy {
       } else {
         timers_.at(&row).add_timing();
       }
+      if (row.is_users() && is_crowded()) runners_.at({row.kernel, row.threads, row.ranks})->stop();
     }
     std::map<unsigned, double> bandwidths;
     for (MeasuredRow& row : rows_) {
@@ -79,6 +81,9 @@ class LocalStudy {
   }
 
  private:
+  /// A worker for each of a large class of kernels and teams would use up the file descriptors.
+  [[nodiscard]] bool is_crowded() const noexcept { return runners_.size() > 100; }
+
   void prepare_kernel_row(MeasuredRow& row) {
     row.ceiling = measure_ceiling(kernels_for(""));
     if (is_bound_to_hang(rows_, row)) {

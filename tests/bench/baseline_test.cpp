@@ -106,7 +106,7 @@ TEST_F(BenchBaseline, WarnsOfOtherCellsUnlessTheEdgesDifferToo) {
 }
 
 TEST_F(BenchBaseline, ThoseThatReleasesWroteStillOpen) {
-  for (const std::string name : {"study.json", "study-with-timings.json"}) {
+  for (const std::string name : {"study.json", "study-with-timings.json", "study-with-runs.json"}) {
     const BenchReport report = bench(study().set_baseline(TILELIFE_TEST_DATA "/written/" + name));
     EXPECT_TRUE(report.row(0).baseline_ratio && report.row(1).baseline_ratio) << name;
     EXPECT_FALSE(mentions(report.text(BenchFormat::json), "different cells")) << name;

@@ -145,5 +145,13 @@ TEST_F(Programs, AStudyHasARowForEachKernelAndCountOfRanks) {
   EXPECT_NE(read_file(folder / "ranks").find('2'), std::string::npos);
 }
 
+TEST_F(Programs, AnInterruptedStudyLeavesNoFiles) {
+  const ProcessResult result =
+      run("bench --size 8 --exec 'test -s {input} && : >begun; sleep 60; : {generations}' & "
+          "until test -e begun; do sleep 0.01; done; kill -KILL $!; "
+          "for i in $(seq 3000); do test -e tilelife-* || exit 0; sleep 0.01; done; exit 1");
+  EXPECT_EQ(result.status, 0);
+}
+
 }  // namespace
 }  // namespace tilelife::test

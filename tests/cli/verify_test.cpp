@@ -199,6 +199,9 @@ TEST_F(VerifyCommand, TakesAFolderOfBoards) {
   EXPECT_TRUE(failed_with(verify({"--exec", kLife, "--board", folder.path()}), 2, "--size"));
   EXPECT_TRUE(says(verify({"--exec", kLife, "--board", folder.path(), "--size", "8x6"}), 0,
                    "2 boards of 8x6"));
+  EXPECT_TRUE(
+      says(try_once(kLife, {"--board", folder / "glider.rle", "--size", "8x6", "--threads", "1"}),
+           0, "2 boards"));
 }
 
 TEST_F(VerifyCommand, RefusesBadUsage) {
@@ -210,6 +213,7 @@ TEST_F(VerifyCommand, RefusesBadUsage) {
   EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--threads", "1,0"}), 2, "--threads"));
   EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--layout", "bits"}), 2, "needs --lib"));
   EXPECT_TRUE(failed_with(verify({"--lib", "x", "--layout", "words"}), 2, "bytes nor bits"));
+  EXPECT_TRUE(failed_with(verify({"--lib", "x", "--function", "a", "--function", "b"}), 2, "once"));
   EXPECT_TRUE(failed_with(verify({"--random", "0.5"}), 2, "needs --size"));
   EXPECT_TRUE(failed_with(verify({"--exec", "cat", "--timeout", "soon"}), 2, "--timeout"));
   EXPECT_TRUE(failed_with(verify({"--boundary", "infinite"}), 2, "bounded"));

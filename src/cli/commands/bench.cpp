@@ -63,6 +63,7 @@ void read_cells(const Arguments& arguments, BenchOptions& options) {
   if (arguments.has("--random") || arguments.has("--seed")) {
     refuse("--board takes the place of --random and --seed");
   }
+  if (arguments.all("--board").size() > 1) refuse("a study takes one --board");
   const Pattern board = read_file(*path, arguments).pattern;
   if (!board.topology().is_bounded()) {
     refuse("{} is not on a bounded board; give it one with --size", quote(*path));
@@ -90,7 +91,7 @@ void add_libraries(const Arguments& arguments, BenchOptions& options) {
 }
 
 void add_kernels(const Arguments& arguments, BenchOptions& options) {
-  refuse_options_without_kernel(arguments);
+  check_kernel_options(arguments);
   add_libraries(arguments, options);
   for (const std::string& command : arguments.all("--exec")) {
     options.add_program_kernel(command, read_program(command, arguments));

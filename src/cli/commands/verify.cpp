@@ -72,8 +72,8 @@ void add_soups(double density, const Arguments& arguments, VerifyOptions& option
 VerifyOptions read_options(const Arguments& arguments) {
   VerifyOptions options;
   read_size_limits(arguments, options);
-  if (const std::optional<std::string> path = arguments.text("--board")) {
-    read_boards(*path, arguments, options);
+  if (arguments.has("--board")) {
+    for (const std::string& path : arguments.all("--board")) read_boards(path, arguments, options);
   } else {
     const auto parse_rule = [](std::string_view text) { return Rule(text); };
     if (const auto rule = arguments.get("--rule", parse_rule)) options.set_rule(*rule);
@@ -97,7 +97,7 @@ VerifyOptions read_options(const Arguments& arguments) {
 void refuse_contradictions(const Arguments& arguments) {
   const bool program = arguments.has("--exec");
   const bool library = arguments.has("--lib");
-  refuse_options_without_kernel(arguments);
+  check_kernel_options(arguments);
   if (arguments.has("--random") && (arguments.has("--board") || !arguments.has("--size"))) {
     refuse("--random needs --size, and takes the place of --board");
   }

@@ -52,10 +52,12 @@ inline constexpr std::array<std::pair<const char*, const char*>, 5> kKernelOptio
      {"--header", "--exec"},
      {"--ranks", "--exec"}}};
 
-inline void refuse_options_without_kernel(const Arguments& arguments) {
+inline void check_kernel_options(const Arguments& arguments) {
   for (const auto& [option, kernel] : kKernelOptions) {
     if (arguments.has(option) && !arguments.has(kernel)) refuse("{} needs {}", option, kernel);
   }
+  // The earlier ones would be dropped, and the verdict taken to cover them.
+  if (arguments.all("--function").size() > 1) refuse("give --function only once");
 }
 
 }  // namespace tilelife::cli

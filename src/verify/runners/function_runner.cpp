@@ -44,6 +44,10 @@ class FunctionRunner final : public Runner {
     return worker_ ? worker_->start(patience) : Answer{};
   }
 
+  void stop() override {
+    if (worker_) worker_->stop();
+  }
+
   Answer run(const Trial& trial, Margins margins, const Patience& patience) override {
     Answer answer;
     if (!worker_) {

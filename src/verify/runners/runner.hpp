@@ -35,6 +35,9 @@ class Runner {
   /// Starts the kernel's process, if it keeps one, sooner than the first run would.
   [[nodiscard]] virtual Answer start(const Patience& /*patience*/) { return {}; }
 
+  /// Ends that process. The next run starts another.
+  virtual void stop() {}
+
   /// A program has buffers of its own, and ignores `margins`.
   [[nodiscard]] virtual Answer run(const Trial& trial, Margins margins,
                                    const Patience& patience) = 0;

@@ -44,6 +44,11 @@ class Worker {
   [[nodiscard]] Answer ask(std::string_view request, std::size_t reply_size,
                            const Patience& patience, std::string& reply);
 
+  void stop() noexcept {
+    child_.reset();
+    socket_ = {};
+  }
+
   /// Keeps threads that spin while idle from slowing down whatever is timed next.
   void set_paused(bool paused) const {
     if (child_) child_->set_paused(paused);
