@@ -45,6 +45,19 @@ TEST(VerifyThreads, FormGridsAndOverflowSmallTables) {
   }
 }
 
+using Tiles = std::set<std::pair<std::int64_t, std::int64_t>>;
+
+Tiles woken_by(const Tiles& changed, Point forgotten) {
+  Tiles awake;
+  for (const auto& [x, y] : changed) {
+    for (std::int64_t i = 0; i < 9; ++i) {
+      const Point way{i % 3 - 1, i / 3 - 1};
+      if (way != forgotten) awake.emplace(x + way.x, y + way.y);
+    }
+  }
+  return awake;
+}
+
 /// Skips a tile unless it or a neighbour has just changed, but forgets the neighbour at
 /// `forgotten`.
 Kernel skipping_tiles(std::int64_t side, Point forgotten) {
@@ -53,10 +66,10 @@ Kernel skipping_tiles(std::int64_t side, Point forgotten) {
     const auto* const first = static_cast<const std::uint8_t*>(in.data());
     std::vector<std::uint8_t> cells(first, first + in.width() * in.height());
     std::vector<std::uint8_t> next(cells.size());
-    std::set<std::pair<std::int64_t, std::int64_t>> awake;
+    Tiles awake;
     for (std::uint64_t done = 0; done < generations; ++done) {
       exact({cells.data(), in.width(), in.height()}, {next.data(), in.width(), in.height()}, 1);
-      decltype(awake) changed;
+      Tiles changed;
       for (std::int64_t i = 0; i < std::ssize(cells); ++i) {
         if (cells.data()[i] == next.data()[i]) continue;
         const std::pair tile{i % width / side, i / width / side};
@@ -64,13 +77,7 @@ Kernel skipping_tiles(std::int64_t side, Point forgotten) {
         cells.data()[i] = next.data()[i];
         changed.insert(tile);
       }
-      awake.clear();
-      for (const auto& [x, y] : changed) {
-        for (std::int64_t i = 0; i < 9; ++i) {
-          const Point way{i % 3 - 1, i / 3 - 1};
-          if (way != forgotten) awake.emplace(x + way.x, y + way.y);
-        }
-      }
+      awake = woken_by(changed, forgotten);
     }
     std::ranges::copy(cells, static_cast<std::uint8_t*>(out.data()));
   };

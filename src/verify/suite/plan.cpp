@@ -36,6 +36,57 @@ Teams teams_for(const UserKernel& kernel, const Settings& settings, bool is_in_t
   return teams;
 }
 
+struct Planner {
+  /// The boards take the teams in turn, and the large boards take the largest.
+  [[nodiscard]] std::vector<Job> one_team_a_board() const {
+    std::vector<Team> all = teams.usual;
+    all.insert(all.end(), teams.large.begin(), teams.large.end());
+    std::vector<Job> jobs;
+    for (std::size_t board = 0; board < cases.size(); ++board) {
+      const std::vector<Team>& choice = is_short(board) ? all : teams.usual;
+      jobs.push_back(
+          job(board, cases[board].is_large ? all.back() : choice[board % choice.size()], true));
+    }
+    return jobs;
+  }
+
+  /// Every board gets the usual teams. The suite's boards then take the large teams in turn.
+  [[nodiscard]] std::vector<Job> team_by_team() const {
+    std::vector<Job> jobs;
+    for (const Team team : teams.usual) {
+      for (std::size_t board = 0; board < cases.size(); ++board) {
+        jobs.push_back(job(board, team, team == teams.usual.back()));
+      }
+    }
+    const std::size_t turns = teams.large.size();
+    for (std::size_t turn = 0; turn < turns; ++turn) {
+      for (std::size_t board = 0; board < cases.size(); ++board) {
+        const bool has_turn =
+            own_boards || turn == (cases[board].is_large ? turns - 1 : board % turns);
+        if (has_turn && is_short(board)) jobs.push_back(job(board, teams.large[turn], false));
+      }
+    }
+    return jobs;
+  }
+
+  [[nodiscard]] bool is_short(std::size_t board) const {
+    return cases[board].generations <= 20 || is_program;
+  }
+
+  /// Long runs read nowhere that short ones do not, and large boards are too slow to probe often.
+  [[nodiscard]] Job job(std::size_t board, Team team, bool probes_large_board) const {
+    const Case& entry = cases[board];
+    const bool is_telling =
+        entry.is_large ? probes_large_board : entry.generations <= 2 || own_boards;
+    return {board, team, is_telling && !is_program};
+  }
+
+  const std::vector<Case>& cases;
+  Teams teams;
+  bool is_program;
+  bool own_boards;
+};
+
 }  // namespace
 
 void fix_generations(std::vector<Case>& cases, std::uint64_t generations,
@@ -63,47 +114,14 @@ void fix_generations(std::vector<Case>& cases, std::uint64_t generations,
 
 std::vector<Job> plan_jobs(const std::vector<Case>& cases, const UserKernel& kernel,
                            const Settings& settings) {
-  constexpr std::uint64_t kLongestShortRun = 20;
   const bool is_in_this_process = kernel.callable && !settings.isolated;
-  const bool own_boards = !settings.boards.empty();
-  const Teams teams = teams_for(kernel, settings, is_in_this_process);
-  std::vector<Team> all = teams.usual;
-  all.insert(all.end(), teams.large.begin(), teams.large.end());
-
-  std::vector<Job> jobs;
-  const auto add = [&](std::size_t board, Team team, bool is_last_team) {
-    // Long runs read nowhere that short ones do not, and large boards are too slow to probe often.
-    const Case& entry = cases[board];
-    const bool is_telling = entry.is_large ? is_last_team : entry.generations <= 2 || own_boards;
-    jobs.push_back({board, team, is_telling && !kernel.is_program()});
-  };
-  const auto is_short = [&](std::size_t board) {
-    return cases[board].generations <= kLongestShortRun || kernel.is_program();
-  };
-
-  // A program is slow to start, and a callable is often slow to run. So the suite's boards take the
-  // teams in turn, and the large boards take the largest.
-  const bool chose_teams = !settings.threads.empty() || !settings.ranks.empty();
-  if (!chose_teams && !own_boards && (kernel.is_program() || is_in_this_process)) {
-    for (std::size_t board = 0; board < cases.size(); ++board) {
-      const std::vector<Team>& choice = is_short(board) ? all : teams.usual;
-      add(board, cases[board].is_large ? all.back() : choice[board % choice.size()], true);
-    }
-    return jobs;
-  }
-  for (const Team team : teams.usual) {
-    for (std::size_t board = 0; board < cases.size(); ++board) {
-      add(board, team, team == teams.usual.back());
-    }
-  }
-  for (std::size_t turn = 0; turn < teams.large.size(); ++turn) {
-    for (std::size_t board = 0; board < cases.size(); ++board) {
-      const std::size_t last = teams.large.size() - 1;
-      const bool has_turn = turn == (cases[board].is_large ? last : board % (last + 1));
-      if (is_short(board) && (own_boards || has_turn)) add(board, teams.large[turn], false);
-    }
-  }
-  return jobs;
+  const Planner planner{cases, teams_for(kernel, settings, is_in_this_process), kernel.is_program(),
+                        !settings.boards.empty()};
+  // A program is slow to start, and a callable is often slow to run.
+  const bool is_slow = kernel.is_program() || is_in_this_process;
+  const bool is_default =
+      settings.threads.empty() && settings.ranks.empty() && settings.boards.empty();
+  return is_slow && is_default ? planner.one_team_a_board() : planner.team_by_team();
 }
 
 }  // namespace tilelife::detail::verifier
