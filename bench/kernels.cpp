@@ -2,7 +2,7 @@
 
 #include "kernel/kernels.hpp"
 
-#include "engine/packed/cache_budget.hpp"
+#include "engine/packed/board/folding.hpp"
 #include "kernel/compiled/adaptive_rule.hpp"
 #include "platform/buffer.hpp"
 #include "suite.hpp"
@@ -11,9 +11,9 @@ namespace tilelife::suite {
 namespace {
 
 using detail::Buffer;
+using detail::FoldedBoard;
 using detail::KernelRule;
 using detail::Kernels;
-using detail::sliced::kRowBytes;
 
 constexpr std::size_t kRowCells = 4096;
 
@@ -23,16 +23,19 @@ void ceiling(benchmark::State& state, const Kernels& kernels) {
              [&] { kernels.saturate_logic_units(kRounds); });
 }
 
-void step_sliced(benchmark::State& state, const Kernels& kernels, const KernelRule& rule) {
-  const auto rows = static_cast<std::size_t>(detail::cache_budget().wave_rows);
-  const std::size_t apart = detail::round_up((rows + 2) * kRowBytes, 4096) + 2048;
-  const Buffer buffer(2 * apart);
-  std::uint8_t* const even = buffer.data();
-  std::uint8_t* const odd = even + apart;
-  const auto& seams = detail::sliced::seams_for(8, true);
-  time_cells(state, static_cast<double>(2 * rows * kRowCells), [&] {
-    kernels.step_sliced(even, odd + kRowBytes, rows, seams, rule);
-    kernels.step_sliced(odd, even + kRowBytes, rows, seams, rule);
+std::shared_ptr<const detail::Fold> small_fold(const Kernels& kernels) {
+  const auto down = static_cast<std::int64_t>(8 * kernels.lanes);
+  return std::make_shared<detail::Fold>(detail::FoldAxis(8 * 48, 8),
+                                        detail::FoldAxis(4 * down, down), kernels.lanes, true);
+}
+
+void step_folded(benchmark::State& state, const Kernels& kernels, const KernelRule& rule) {
+  const auto fold = small_fold(kernels);
+  const FoldedBoard even(fold, kernels);
+  const FoldedBoard odd(fold, kernels, &even);
+  time_cells(state, 2 * detail::cells_in(fold->extent()), [&] {
+    kernels.folded->step(*fold, {even.row(0), odd.row(0), fold->down.length}, rule);
+    kernels.folded->step(*fold, {odd.row(0), even.row(0), fold->down.length}, rule);
   });
 }
 
@@ -41,15 +44,19 @@ void step_compiled(benchmark::State& state, const Kernels& kernels, const Rule& 
   detail::AdaptiveRule compiled(rule);
   compiled.expect_work(kEndlessWork, kernels.lanes);
   if (compiled.walks == nullptr) return state.SkipWithError("no code is generated for it");
-  step_sliced(state, kernels, compiled);
+  step_folded(state, kernels, compiled);
 }
 
-void slice_and_unslice(benchmark::State& state, const Kernels& kernels) {
-  constexpr std::size_t kRows = 32;
-  const Buffer rows(kRows * kRowBytes);
-  time_cells(state, kRows * kRowCells, [&] {
-    kernels.slice(rows.data(), kRows);
-    kernels.unslice(rows.data(), kRows);
+void fold_and_unfold(benchmark::State& state, const Kernels& kernels) {
+  FoldedBoard board(small_fold(kernels), kernels);
+  const detail::Rect area = board.extent();
+  const auto pitch = static_cast<std::size_t>(area.right / 8);
+  const Buffer rows(pitch * static_cast<std::size_t>(area.bottom));
+  detail::BitSurface bits({rows.data(), pitch}, area, kernels);
+  detail::Folder folder(nullptr);
+  time_cells(state, detail::cells_in(area), [&] {
+    folder.fold(bits, area, board);
+    folder.unfold(board, area, bits);
   });
 }
 
@@ -66,10 +73,12 @@ void step_bytes(benchmark::State& state, const Kernels& kernels, const KernelRul
 void pack_and_unpack(benchmark::State& state, const Kernels& kernels, CellType type) {
   const Buffer cells(kRowCells * 8);
   const Buffer bits(kRowCells / 8);
+  const detail::ElementRows row{cells.data(), 0, reinterpret_cast<std::uint64_t*>(bits.data()), 0,
+                                kRowCells,    1};
   const auto index = static_cast<std::size_t>(type);
   time_cells(state, kRowCells, [&] {
-    kernels.pack[index](cells.data(), bits.data(), kRowCells / 64);
-    kernels.unpack[index](bits.data(), cells.data(), kRowCells / 64);
+    kernels.pack[index](row);
+    kernels.unpack[index](row);
   });
 }
 
@@ -82,16 +91,16 @@ void add_kernel_benchmarks() {
           [=](benchmark::State& state) { body(state, *kernels, arguments...); });
     };
     add_for_isa("ceiling", ceiling);
-    add_for_isa("kernel/life", step_sliced, KernelRule());
-    add_for_isa("kernel/any_rule", step_sliced, KernelRule(Rule("B36/S23")));
-    add_for_isa("kernel/von_neumann", step_sliced, KernelRule(Rule("B2/S013V")));
-    add_for_isa("kernel/hexagonal", step_sliced, KernelRule(Rule("B2/S34H")));
-    add_for_isa("kernel/isotropic", step_sliced, KernelRule(Rule("B2-a/S12")));
+    add_for_isa("kernel/life", step_folded, KernelRule());
+    add_for_isa("kernel/any_rule", step_folded, KernelRule(Rule("B36/S23")));
+    add_for_isa("kernel/von_neumann", step_folded, KernelRule(Rule("B2/S013V")));
+    add_for_isa("kernel/hexagonal", step_folded, KernelRule(Rule("B2/S34H")));
+    add_for_isa("kernel/isotropic", step_folded, KernelRule(Rule("B2-a/S12")));
     add_for_isa("kernel/compiled_highlife", step_compiled, Rule("B36/S23"));
     add_for_isa("kernel/compiled_isotropic", step_compiled, Rule("B2-a/S12"));
     add_for_isa("kernel/bytes", step_bytes, KernelRule());
     add_for_isa("kernel/bytes_isotropic", step_bytes, KernelRule(Rule("B2-a/S12")));
-    add_for_isa("convert/slice", slice_and_unslice);
+    add_for_isa("convert/fold", fold_and_unfold);
     add_for_isa("convert/uint8", pack_and_unpack, CellType::int8);
     add_for_isa("convert/float", pack_and_unpack, CellType::float32);
   }

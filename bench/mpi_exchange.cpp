@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bench/probes.hpp"
+#include "mpi/block_bits.hpp"
 #include "mpi/halo_exchange.hpp"
 #include "platform/buffer.hpp"
 
@@ -24,20 +25,22 @@ Sample time_exchange(const Communicator& ranks, std::uint64_t width, unsigned de
   const Topology torus(Boundary::torus, width, std::uint64_t{4} * depth * ranks.size());
   const Partition partition(torus, ranks.size(), {.halo_depth = depth});
   Context context(Rule(), torus, Options().set_threads(1));
-  Buffer scratch;
-  PackedCore block(context, partition.block(ranks.rank()), true, &scratch);
-  block.writable_bitmap();
-  std::vector<PackedCore> patches;
-  for (const Patch& patch : partition.patches(ranks.rank())) {
-    patches.emplace_back(context, patch.with_halo, true, &scratch).writable_bitmap();
+  detail::PackedCore block(context, {.area = partition.block(ranks.rank())});
+  block.start({});
+  std::deque<detail::PackedCore> patches;
+  for (const auto& patch : partition.patches(ranks.rank())) {
+    patches.emplace_back(context, detail::CoreShape::for_copy(patch.with_halo)).start({});
   }
-  HaloExchange halos(ranks, partition, context);
+  const auto read_block = [&](const detail::Rect& part, detail::BitRows to) {
+    detail::mpi::read_bits(block, part, to);
+  };
+  HaloExchange halos(ranks, partition);
   halos.allocate();
 
   std::vector<double> timings(101);
   for (double& seconds : timings) {
     seconds = seconds_for([&] {
-      halos.start(&block, patches, false);
+      halos.start(read_block, false);
       halos.finish(patches);
       halos.drain();
     });

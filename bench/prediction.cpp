@@ -38,19 +38,17 @@ double fork_seconds() {
   };
   std::vector<double> overheads(1001);
   for (double& overhead : overheads) {
-    overhead = seconds_for([&] { executor.run_rounds(2, 1, 2, spin); }) -
+    overhead = seconds_for([&] { executor.run_rounds(2, 2, spin); }) -
                2 * seconds_for([&] { spin(0, 0, 0); });
   }
   std::ranges::sort(overheads);
   return overheads[overheads.size() / 2];
 }
 
-class Replay {
+class RoundTimes {
  public:
   /// Keeps the best time of each task's each round.
-  void time(std::size_t count, std::size_t stride, std::size_t rounds,
-            detail::Executor::RoundTask task) {
-    stride_ = stride;
+  void time(std::size_t count, std::size_t rounds, detail::Executor::RoundTask task) {
     costs_.resize(rounds, std::vector(count, kNever));
     for (std::size_t round = 0; round < rounds; ++round) {
       for (std::size_t i = 0; i < count; ++i) {
@@ -67,8 +65,9 @@ class Replay {
     for (std::size_t round = 0; round < costs_.size(); ++round) {
       for (std::size_t i = 0; i < count; ++i) {
         double& now = free_at[i * cores / count];
-        if (round >= 2 && ends[round - 2][(i + stride_) % count] > now)
-          now = ends[round - 2][(i + stride_) % count] + fork / 2;
+        const std::size_t neighbour = (i + (round % 2 != 0 ? 1 : count - 1)) % count;
+        if (round != 0 && ends[round - 1][neighbour] > now)
+          now = ends[round - 1][neighbour] + fork / 2;
         now += costs_[round][i];
         ends[round][i] = now;
       }
@@ -76,8 +75,9 @@ class Replay {
     return std::ranges::max(free_at) + fork * std::log2(std::min<std::size_t>(cores, count));
   }
 
+  [[nodiscard]] bool is_empty() const noexcept { return costs_.empty(); }
+
  private:
-  std::size_t stride_ = 0;
   std::vector<std::vector<double>> costs_;
 };
 
@@ -86,19 +86,22 @@ void predict(benchmark::State& state, Size size, unsigned cores) {
   const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, cores);
   const Topology board(Boundary::torus, size.width, size.height);
   detail::Context context({}, board, Options().set_threads(cores));
-  detail::PackedCore core(context, detail::cells_of(board), /*in_place=*/false);
-  core.prepare(detail::kLongRun, 0);
-  core.load(detail::PatternAccess::state(Pattern::soup(size.width, size.height, 0.37)).cells.get(),
-            0);
+  detail::PackedCore core(context, {.area = detail::cells_of(board)});
+  core.start(size,
+             detail::PatternAccess::state(Pattern::soup(size.width, size.height, 0.37)).cells);
 
-  Replay replay;
+  RoundTimes replay;
   context.executor.replay = [&](auto... arguments) { replay.time(arguments...); };
-  std::uint64_t depth = 0;
-  for (int warm_up = 0; warm_up < 2; ++warm_up) core.run_pass(kMaxGeneration, {});
-  while (state.KeepRunning()) depth = core.run_pass(kMaxGeneration, {});
-  const auto updates = static_cast<double>(size.width * size.height * depth);
-  state.counters["cells"] = updates / replay.pass_seconds(cores, fork);
-  state.counters["depth"] = static_cast<double>(depth);
+  constexpr std::uint64_t kGenerations = 1024;
+  std::uint64_t generations = 0;
+  double alone = kNever;
+  const auto run = [&] { generations = core.advance(0, kGenerations); };
+  for (int warm_up = 0; warm_up < 2; ++warm_up) run();
+  while (state.KeepRunning()) alone = std::min(alone, seconds_for(run));
+  const auto updates = static_cast<double>(size.width * size.height * generations);
+  state.counters["cells"] =
+      updates / (replay.is_empty() ? alone : replay.pass_seconds(cores, fork));
+  state.counters["depth"] = static_cast<double>(core.pass_depth());
   state.counters["threads_used"] = core.threads();
   state.counters["fork"] = fork;
 }

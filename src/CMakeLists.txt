@@ -22,8 +22,8 @@ foreach(folder base platform rule topology cells kernel parallel engine arrays i
   endif()
   target_sources(tilelife_objects PRIVATE ${sources})
 endforeach()
-tilelife_lighten_sanitizers(tilelife_objects kernel/kernels.cpp kernel/register_kernels.cpp
-  kernel/noise_kernels.cpp kernel/batch_kernels.cpp)
+tilelife_lighten_sanitizers(tilelife_objects kernel/kernels.cpp kernel/folded/folded_kernels.cpp
+  kernel/counting/counting_kernels.cpp kernel/noise/noise_kernels.cpp kernel/tiles/register_kernels.cpp)
 
 # ThreadSanitizer cannot see libtbb hand a task from one thread to another, so it would report races
 # in the half of oneTBB that is in headers. That half is hidden from it too; see Ordering.

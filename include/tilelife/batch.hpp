@@ -46,9 +46,7 @@ TILELIFE_API void step_batch(const ConstBatchView& in, const BatchView& out,
 
 /// Boards that stay in the library between steps. Each evolves exactly as a Universe would.
 ///
-/// They are stepped in groups of 64, with one board in each bit position, and threads divide the
-/// groups. A group takes the same time however few boards it has, so use universes for a few large
-/// boards.
+/// Small boards share the bits of a vector, and threads divide the boards.
 ///
 /// Thread safety: const members may be called from any number of threads; the others need exclusive
 /// use. A batch that was moved from can only be assigned to or destroyed.
@@ -71,16 +69,26 @@ class TILELIFE_API Batch {
   void write(std::size_t first, const ConstBatchView& boards);
   void read(std::size_t first, const BatchView& boards) const;
 
+  /// Inverts cell (xs[i], ys[i]) of board boards[i], for each i in turn.
+  /// Errors: bad_input, with nothing changed, if there is no such board or cell.
+  void flip(const std::int64_t* boards, const std::int64_t* xs, const std::int64_t* ys,
+            std::size_t count);
+
   /// Gives each board a rule of its own.
   /// Errors: bad_input unless there is one for each; unsupported if they differ and one is not a
   /// B/S rule of all eight neighbours.
   void set_rules(const std::vector<Rule>& rules);
 
   /// As Universe::set_perturbation, for every board. Board i has the noise seed `noise_seeds[i]`
-  /// or, if there are none, the perturbation's seed plus i.
+  /// or, if there are none, one that a hash makes from the perturbation's seed and i.
   /// Errors: also bad_input if there are seeds, but not one for each board.
   void set_perturbation(const Perturbation& perturbation,
                         const std::vector<std::uint64_t>& noise_seeds = {});
+
+  /// The same with a perturbation for each board, such as the points of a phase diagram.
+  /// Errors: also bad_input unless there is one for each.
+  void set_perturbations(const std::vector<Perturbation>& perturbations,
+                         const std::vector<std::uint64_t>& noise_seeds = {});
 
   /// Sets the generation, on which noise depends. Errors: limit past kMaxGeneration.
   void set_generation(std::uint64_t generation);
@@ -95,12 +103,28 @@ class TILELIFE_API Batch {
 
   [[nodiscard]] std::vector<std::uint64_t> populations() const;
 
+  /// For each board, the number of cells in which it differs from the one target, or from its own.
+  /// Errors: bad_input for targets of another size, or another count of them.
+  [[nodiscard]] std::vector<std::uint64_t> distance(const ConstBatchView& targets) const;
+
+  /// A batch with the same state, which evolves on its own. Errors: limit past the memory cap.
+  [[nodiscard]] Batch copy() const;
+
+  /// A board's own. The perturbation has the noise seed that the board really uses.
+  /// Errors: bad_input if there is no such board.
+  [[nodiscard]] Rule rule(std::size_t board) const;
+  [[nodiscard]] Perturbation perturbation(std::size_t board) const;
+
+  [[nodiscard]] Boundary boundary() const noexcept;
+  [[nodiscard]] Options options() const noexcept;
   [[nodiscard]] std::size_t count() const noexcept;
   [[nodiscard]] Size size() const noexcept;
   [[nodiscard]] std::uint64_t generation() const noexcept;
 
  private:
   class State;
+  explicit Batch(std::unique_ptr<State> state) noexcept;
+
   std::unique_ptr<State> state_;
 };
 

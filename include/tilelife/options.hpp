@@ -76,7 +76,8 @@ class TILELIFE_API Options {
   /// Makes a Universe keep one copy of a bounded board instead of two.
   Options& set_in_place(bool in_place);
 
-  /// Tuning: the cells in one parallel task. The engine rounds to what its kernel can do.
+  /// Tuning: the cells in one parallel task. The engine rounds to what its kernel can do. A task of
+  /// `packed` has whole rows, and there the width is that of the patches that a board is cut into.
   Options& set_tile_size(std::uint64_t width, std::uint64_t height);
 
   /// Tuning: the most generations that a tile advances per trip to memory.

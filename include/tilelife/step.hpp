@@ -28,8 +28,9 @@ TILELIFE_API void step_in_place(std::vector<std::vector<int>>& board, std::uint6
 TILELIFE_API void step_in_place(CellView cells, std::uint64_t generations = 1,
                                 const Rule& rule = {}, Boundary boundary = Boundary::dead);
 
-/// The threaded forms, which are faster on large boards and over many generations. Their scratch is
-/// about a cache's worth per thread.
+/// The threaded forms, which are faster on large boards and over many generations. For one
+/// generation their scratch is a few rows per thread, and for more a copy at one bit a cell, if the
+/// cap allows.
 TILELIFE_API void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generations,
                                 const Rule& rule, Boundary boundary, const Options& options);
 TILELIFE_API void step_in_place(CellView cells, std::uint64_t generations, const Rule& rule,
@@ -77,8 +78,7 @@ class TILELIFE_API Stepper {
   void step_in_place(CellView cells, std::uint64_t generations = 1);
 
   /// Noise and fixed cells for the steps to come, which then work on a packed copy of the array.
-  /// The masks lie on the board. A step refuses what Universe::set_perturbation would, except that
-  /// an array can take noise in place.
+  /// The masks lie on the board. A step refuses what Universe::set_perturbation would.
   void set_perturbation(const Perturbation& perturbation);
 
   /// The generation of the next step's input, on which noise depends. It starts at 0, and each step

@@ -86,12 +86,21 @@ class TILELIFE_API Universe {
   std::size_t record(std::uint64_t generations, std::uint64_t every, const Series& series,
                      const std::atomic<bool>* stop = nullptr);
 
+  /// Advances as step() does, and adds to each cell's element the number of new generations in
+  /// which the cell was alive, or in which it changed. The arrays have the size of the board, and
+  /// either may be left out. After a stop they count the generations that were done.
+  ///
+  /// Errors, with nothing changed: unsupported for an unbounded board; bad_input for an array of
+  /// another size, or if a signed element could not hold its count exactly; limit past the cap.
+  std::uint64_t accumulate(std::uint64_t generations, std::optional<CellView> occupancy,
+                           std::optional<CellView> flips = {},
+                           const std::atomic<bool>* stop = nullptr);
+
   /// Replaces the noise and the fixed cells of the steps to come. The fixed cells take their states
   /// at once, and keep them whatever is written over them.
   ///
   /// Errors, with nothing changed: bad_input for a mask that does not fit the board, or a cell in
-  /// both; unsupported for an unbounded board, an engine that skips cells, or noise in place;
-  /// limit.
+  /// both; unsupported for an unbounded board, or an engine that skips cells; limit.
   void set_perturbation(const Perturbation& perturbation);
   [[nodiscard]] Perturbation perturbation() const noexcept;
 
@@ -140,7 +149,7 @@ class TILELIFE_API Universe {
   void place(Point offset, const Pattern& pattern);
 
   /// Combines every cell with that of `other`, moved by `offset`. Outside `other`, its cells are
-  /// dead. It is fastest for boards of one size that were stepped alike, and no offset.
+  /// dead. It is fastest for boards of one size, and no offset.
   ///
   /// Errors: bad_input, with nothing changed, if a cell off the board would come to life, or if two
   /// boards differ in size and no offset is given.

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <functional>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -12,85 +12,20 @@
 
 #include "arrays/array_checks.hpp"
 #include "arrays/batch_checks.hpp"
-#include "arrays/byte_boards.hpp"
-#include "arrays/group_worker.hpp"
+#include "arrays/batch_groups.hpp"
 #include "base/fail.hpp"
+#include "base/split_mix.hpp"
+#include "cells/bitmap.hpp"
 #include "cells/fixed_cells.hpp"
 #include "engine/engine_table.hpp"
-#include "engine/noise.hpp"
+#include "engine/packed/packed_core.hpp"
 #include "rule/totalistic.hpp"
-#include "tilelife/step.hpp"
 
 namespace tilelife {
-namespace detail {
-namespace {
 
-constexpr std::size_t kInGroup = GroupLayout::kBoards;
-
-/// Whether groups are faster than stepping the boards one after another.
-bool suits_groups(const ConstBatchView& view, const Options& options) {
-  if (!engine_info(options.engine()).has_packed_core) return false;
-  constexpr double kMostCells = 1 << 16;  // A larger group is far from fitting in a core's cache.
-  const double cells =
-      static_cast<double>(view.first.width()) * static_cast<double>(view.first.height());
-  return cells <= kMostCells && view.count >= kInGroup / 4;
-}
-
-/// All the boards of a batch, one below another, for the forecast that has a rule compiled.
-Rect stacked_boards(std::size_t count, Size size) noexcept {
-  return {0, 0, static_cast<std::int64_t>(size.width),
-          static_cast<std::int64_t>(size.height * round_up(count, kInGroup))};
-}
-
-/// A mask in the layout of a group, the same for every board. Empty if it has no cells.
-std::vector<std::uint64_t> group_mask(const Pattern& mask, const GroupLayout& layout) {
-  if (!mask.bounds()) return {};
-  std::vector<std::uint64_t> words(layout.words);
-  mask.read({}, CellView(words.data() + layout.origin, layout.width, layout.height, 8,
-                         static_cast<std::ptrdiff_t>(8 * layout.pitch)));
-  for (std::uint64_t& word : words) word = 0 - word;
-  return words;
-}
-
-}  // namespace
-}  // namespace detail
-
+using detail::Band;
 using detail::fail;
-using detail::GroupWorker;
-using detail::kInGroup;
-
-void step_batch(const ConstBatchView& in, const BatchView& out, std::uint64_t generations,
-                const Rule& rule, Boundary boundary, const Options& options) {
-  detail::require_array_boundary(boundary);
-  detail::check_batch_pair(in, out);
-  detail::last_generation(0, generations);
-  if (in.count == 0 || in.first.empty()) return;
-  if (!detail::suits_groups(in, options)) {
-    Stepper stepper(rule, boundary, options);
-    for (std::size_t i = 0; i < in.count; ++i) {
-      stepper.step(detail::boards_of(in, i, 1).first, detail::boards_of(out, i, 1).first,
-                   generations);
-    }
-    return;
-  }
-  detail::Context context(rule, boundary, options);
-  const Size size{in.first.width(), in.first.height()};
-  GroupWorker::require_room(context, size, 2);
-  const detail::GroupLayout layout(size.width, size.height, context.torus, context.kernels.lanes);
-  context.kernel_rules.expect_on_board(detail::stacked_boards(in.count, size), generations);
-  if (detail::suits_byte_boards(in, out, generations)) {
-    return detail::step_byte_boards(context, in, out, generations);
-  }
-  constexpr std::uint64_t kGenerationsInConversion = 16;
-  detail::GroupWorkers(context, layout)
-      .for_each(detail::ceil_div(in.count, kInGroup), generations + kGenerationsInConversion,
-                [&](GroupWorker& worker, std::size_t group) {
-                  const std::size_t first = group * kInGroup;
-                  const std::size_t count = std::min(kInGroup, in.count - first);
-                  worker.step(detail::boards_of(in, first, count),
-                              detail::boards_of(out, first, count), generations);
-                });
-}
+using detail::PackedCore;
 
 class Batch::State {
  public:
@@ -99,97 +34,185 @@ class Batch::State {
       : count(boards),
         size(board_size),
         context(rule, boundary, options),
-        layout_(checked_layout(boundary)),
-        cells_(8 * layout_.words * std::max<std::size_t>(groups_, 1)) {}
+        groups_(context, checked_count(boundary), size),
+        cores_(make_cores({})) {}
+
+  State(const State& other)
+      : count(other.count),
+        size(other.size),
+        generation(other.generation),
+        context(other.context.rule, other.boundary(), other.context.options),
+        groups_(context, other.groups_),
+        perturbations_(other.perturbations_),
+        own_rules_(other.own_rules_),
+        cores_(make_cores(perturbations_)) {
+    take_over(other.cores_, cores_);
+  }
+  State& operator=(const State&) = delete;
+  ~State() = default;
 
   void write(std::size_t first, const ConstBatchView& boards) {
     check_batch_view(first, boards, /*is_written=*/false);
-    for_each_part(workers_, first, boards.count,
-                  [&](GroupWorker& worker, std::size_t board, std::size_t number) {
-                    worker.write(detail::boards_of(boards, board - first, number),
-                                 group(board / kInGroup), board % kInGroup);
-                    hold(board / kInGroup);
+    for_each_part(first, boards.count,
+                  [&](std::size_t group, const detail::Rect& stack, std::size_t board) {
+                    cores_[group].write(
+                        stack, detail::ArraySurface(boards, board - first, stack, context.kernels));
                   });
   }
 
   void read(std::size_t first, const BatchView& boards) const {
     check_batch_view(first, boards, /*is_written=*/true);
-    detail::GroupWorkers workers(context, layout_);
-    for_each_part(workers, first, boards.count,
-                  [&](GroupWorker& worker, std::size_t board, std::size_t number) {
-                    worker.read(group(board / kInGroup), board % kInGroup,
-                                detail::boards_of(boards, board - first, number));
+    for_each_part(first, boards.count,
+                  [&](std::size_t group, const detail::Rect& stack, std::size_t board) {
+                    detail::ArraySurface to(boards, board - first, stack, context.kernels);
+                    cores_[group].read(stack, to);
                   });
+  }
+
+  void flip(const std::int64_t* boards, const std::int64_t* xs, const std::int64_t* ys,
+            std::size_t flips) {
+    for (std::size_t i = 0; i < flips; ++i) {
+      if (static_cast<std::uint64_t>(boards[i]) < count &&
+          static_cast<std::uint64_t>(xs[i]) < size.width &&
+          static_cast<std::uint64_t>(ys[i]) < size.height)
+        continue;
+      fail(ErrorKind::bad_input,
+           "there is no cell ({}, {}) of board {} in a batch of {} boards of {}x{}", xs[i], ys[i],
+           boards[i], count, size.width, size.height);
+    }
+    std::vector<detail::FoldedBoard*> edited(cores_.size());
+    for (std::size_t i = 0; i < flips;) {
+      const std::int64_t group = groups_.group_of(boards[i]);
+      const Band own = groups_.boards_of(group);
+      if (edited[group] == nullptr) edited[group] = &cores_[group].begin_edit();
+      // Copies, which the stores cannot seem to change.
+      const detail::FoldPlaces places = edited[group]->fold();
+      auto* const words = reinterpret_cast<std::uint64_t*>(edited[group]->row(0));
+      for (; i < flips && own.top <= boards[i] && boards[i] < own.bottom; ++i) {
+        const std::int64_t bit = places.bit_of({xs[i], ys[i]}, boards[i] - own.top);
+        words[bit >> 6] ^= std::uint64_t{1} << (bit & 63);
+      }
+    }
+    for (std::size_t group = 0; group < edited.size(); ++group) {
+      if (edited[group] != nullptr) cores_[group].finish_edit();
+    }
   }
 
   void set_rules(const std::vector<Rule>& rules) {
     require_one_each(rules.size(), "rules");
-    if (std::ranges::adjacent_find(rules, std::not_equal_to()) == rules.end()) {
-      if (!rules.empty()) context.set_rule(rules.front());
-      own_rules_.clear();
-      return;
-    }
-    std::vector<detail::GroupRules> own(groups_);
-    std::optional<detail::Totalistic> counts;
-    for (std::size_t i = 0; i < count; ++i) {
-      if (i == 0 || rules[i] != rules[i - 1]) {
-        counts = detail::as_totalistic(rules[i], detail::around::kMoore);
-      }
+    const bool differ = std::ranges::adjacent_find(rules, std::not_equal_to()) != rules.end();
+    std::vector<detail::Totalistic> own;
+    for (std::size_t i = 0; i < count && differ; ++i) {
+      const auto counts = i != 0 && rules[i] == rules[i - 1]
+                              ? own.back()
+                              : detail::as_totalistic(rules[i], detail::around::kMoore);
       if (!counts) {
         fail(ErrorKind::unsupported,
              "boards can differ only in B/S rules of eight neighbours, but board {} has {}", i,
              to_string(rules[i]));
       }
-      own[i / kInGroup].set(i % kInGroup, *counts);
+      own.push_back(*counts);
     }
+    if (!differ && !rules.empty()) context.set_rule(rules.front());
     own_rules_ = std::move(own);
+    set_own_rules(cores_);
   }
 
-  void set_perturbation(const Perturbation& given, std::vector<std::uint64_t> seeds) {
-    const Topology board(Boundary::dead, size.width, size.height);
-    const Perturbation perturbation = detail::place_masks(given, board);
-    detail::require_masks_given(perturbation);
-    detail::require_perturbable(perturbation, board);
-    if (seeds.empty()) {
-      seeds.resize(count);
-      std::iota(seeds.begin(), seeds.end(), perturbation.noise_seed());
+  /// There is one perturbation for all the boards, or one for each.
+  void set_perturbations(std::span<const Perturbation> given,
+                         std::span<const std::uint64_t> seeds) {
+    if (!seeds.empty()) require_one_each(seeds.size(), "noise seeds");
+    const Topology topology(Boundary::dead, size.width, size.height);
+    std::vector<Perturbation> each;
+    for (const Perturbation& own : given) {
+      detail::require_masks_given(each.emplace_back(detail::place_masks(own, topology)));
+      detail::require_perturbable(each.back(), topology);
     }
-    require_one_each(seeds.size(), "noise seeds");
-    std::vector<std::uint64_t> dead = detail::group_mask(perturbation.keep_dead(), layout_);
-    alive_ = detail::group_mask(perturbation.keep_alive(), layout_);
-    dead_ = std::move(dead);
-    seeds_ = std::move(seeds);
-    odds_.reset();
-    if (perturbation.has_noise()) odds_ = detail::noise_odds(perturbation);
-    for (std::size_t i = 0; i < groups_; ++i) hold(i);
+    if (!each.empty()) each.resize(count, Perturbation(each.front()));
+    for (std::size_t i = 0; i < count; ++i) {
+      // Seeds that merely counted up would share nearly all their boards with those of the next
+      // job.
+      const std::uint64_t hashed = detail::split_mix(detail::split_mix(each[i].noise_seed(), 2), i);
+      if (each[i].has_noise()) each[i].set_noise_seed(seeds.empty() ? hashed : seeds[i]);
+    }
+    // The fold depends on the noise, so the boards move to new cores.
+    std::deque<PackedCore> next = make_cores(each);
+    take_over(cores_, next);
+    cores_ = std::move(next);
+    perturbations_ = std::move(each);
+  }
+
+  [[nodiscard]] Rule rule(std::size_t board) const {
+    require_board(board);
+    if (own_rules_.empty()) return context.rule;
+    return detail::make_rule([&](unsigned cells) {
+      return own_rules_[board].next_state(cells, detail::around::kMoore);
+    });
+  }
+
+  [[nodiscard]] Perturbation perturbation(std::size_t board) const {
+    require_board(board);
+    return perturbations_.empty() ? Perturbation() : perturbations_[board];
+  }
+
+  [[nodiscard]] Boundary boundary() const noexcept {
+    return context.torus ? Boundary::torus : Boundary::dead;
   }
 
   /// Does as many generations as take a few hundredths of a second, or at least a few.
   std::uint64_t advance(std::uint64_t remaining) {
-    constexpr std::uint64_t kWordsBetweenStops = 1 << 27;
-    constexpr std::uint64_t kLeastGenerations = 16;  // They pay for fetching a group from memory.
-    const std::uint64_t cost = odds_ ? 16 : 1;
-    const std::uint64_t generations = std::min(
-        remaining, std::max(kWordsBetweenStops / (cells_.size() / 8), kLeastGenerations) / cost);
+    constexpr double kWorkBetweenStops = 0x1p33;
+    constexpr double kLeastWeight = 16;  // It pays for fetching a group from memory.
+    const double weight =
+        std::ranges::any_of(cores_, &PackedCore::is_noisy) ? detail::kNoiseWork : 1;
+    const double most = std::max(kWorkBetweenStops / (1 + cells_in(groups_.stack())), kLeastWeight);
+    const auto generations = std::min(remaining, static_cast<std::uint64_t>(most / weight));
     if (own_rules_.empty()) {
-      context.kernel_rules.expect_on_board(detail::stacked_boards(count, size), remaining);
-      context.kernel_rules.record_on_board(detail::stacked_boards(count, size), generations);
+      context.kernel_rules.expect_on_board(groups_.stack(), remaining);
+      context.kernel_rules.record_on_board(groups_.stack(), generations);
     }
-    workers_.for_each(groups_, generations * cost, [&](GroupWorker& worker, std::size_t index) {
-      worker.step(group(index), conditions_of(index), generation, generations);
-    });
+    // Before any work, so that a failure leaves every board as it was.
+    for (PackedCore& core : cores_) core.reserve_for_runs(generations);
+    for_each_group(weight * static_cast<double>(generations),
+                   [&](std::size_t group) { cores_[group].run(generation, generations); });
     generation += generations;
     return generations;
   }
 
-  void count_populations(detail::GroupWorkers& workers, std::uint64_t* populations) const {
-    for_each_part(workers, 0, count,
-                  [&](GroupWorker& worker, std::size_t board, std::size_t number) {
-                    worker.count(group(board / kInGroup), {populations + board, number});
-                  });
+  void count_populations(std::uint64_t* populations) const {
+    for_each_group(1, [&](std::size_t group) {
+      const Band boards = groups_.boards_of(static_cast<std::int64_t>(group));
+      cores_[group].board().count_boards({populations + boards.top, populations + boards.bottom});
+    });
   }
 
-  [[nodiscard]] detail::GroupWorkers new_workers() const noexcept { return {context, layout_}; }
+  void count_differences(const ConstBatchView& targets, std::uint64_t* distances) const {
+    check_batch_view(0, {targets.first, std::min(targets.count, count), targets.stride},
+                     /*is_written=*/false);
+    if (targets.count != 1) require_one_each(targets.count, "targets");
+    const ConstBatchView each{targets.first, count, targets.count == 1 ? 0 : targets.stride};
+    const auto compare = [&](Band groups, std::size_t /*task*/) {
+      std::optional<detail::FoldedBoard> folded;
+      detail::Folder folder(nullptr);
+      for (std::int64_t group = groups.top; group < groups.bottom; ++group) {
+        const PackedCore& core = cores_[group];
+        const Band own = groups_.boards_of(group);
+        // One target is folded once for all the groups that are alike.
+        if (!folded || each.stride != 0 || folded->fold() != core.fold()) {
+          const detail::Rect stack{0, 0, core.area().right, core.area().bottom * own.rows()};
+          folder.fold(detail::ArraySurface(each, own.top, stack, context.kernels), stack,
+                      folded.emplace(core.shared_fold(), context.kernels));
+        }
+        core.board().count_boards({distances + own.top, distances + own.bottom}, &*folded);
+      }
+    };
+    for_each_band(context.executor, {0, groups_.count()}, groups_.tasks_for(2), compare);
+  }
+
+  void require_one_each(std::size_t given, std::string_view what) const {
+    if (given == count) return;
+    fail(ErrorKind::bad_input, "the batch has {} boards, but there are {} {}", count, given, what);
+  }
 
   const std::size_t count;
   const Size size;
@@ -197,7 +220,7 @@ class Batch::State {
   detail::Context context;
 
  private:
-  [[nodiscard]] detail::GroupLayout checked_layout(Boundary boundary) const {
+  [[nodiscard]] std::size_t checked_count(Boundary boundary) const {
     detail::require_array_boundary(boundary);
     if (size.width == 0 || size.height == 0) {
       fail(ErrorKind::bad_input, "the boards of a batch cannot be {}x{}", size.width, size.height);
@@ -207,13 +230,52 @@ class Batch::State {
       fail(ErrorKind::unsupported, "the {} engine cannot step a batch; choose the auto engine",
            to_string(engine));
     }
-    GroupWorker::require_room(context, size, groups_);
-    return {size.width, size.height, context.torus, context.kernels.lanes};
+    // Clamped far beyond any cap, so that the product cannot overflow.
+    const detail::Uint128 cells = detail::Uint128{size.width} * size.height;
+    require_room(std::min(cells, detail::Uint128{1} << 64) * count / 8);
+    return count;
   }
 
-  void require_one_each(std::size_t given, std::string_view what) const {
-    if (given == count) return;
-    fail(ErrorKind::bad_input, "the batch has {} boards, but there are {} {}", count, given, what);
+  void require_room(detail::Uint128 bytes) const {
+    context.cap.require(
+        bytes, fmt::format("a batch of {} boards of {}x{}", count, size.width, size.height));
+  }
+
+  [[nodiscard]] std::deque<PackedCore> make_cores(std::span<const Perturbation> each) {
+    std::deque<PackedCore> cores;
+    detail::Uint128 bytes = 0;
+    for (std::int64_t group = 0; group < groups_.count(); ++group) {
+      const Band boards = groups_.boards_of(group);
+      const std::span own = each.empty() ? each : each.subspan(boards.top, boards.rows());
+      bytes += cores.emplace_back(context, groups_.shape_of(group), own).bytes_needed();
+    }
+    require_room(bytes);
+    for (PackedCore& core : cores) core.start(size);
+    return cores;
+  }
+
+  void set_own_rules(std::deque<PackedCore>& cores) const {
+    for (std::int64_t group = 0; PackedCore & core : cores) {
+      const Band boards = groups_.boards_of(group++);
+      const std::span counts(own_rules_);
+      core.set_own_rules(counts.empty() ? counts : counts.subspan(boards.top, boards.rows()));
+    }
+  }
+
+  void take_over(const std::deque<PackedCore>& from, std::deque<PackedCore>& to) const {
+    for_each_part(0, count,
+                  [&](std::size_t group, const detail::Rect& stack, std::size_t /*board*/) {
+                    detail::Bitmap bits(stack.right, stack.bottom);
+                    detail::BitSurface cells({bits.row(0), bits.pitch()}, stack, context.kernels);
+                    from[group].read(stack, cells);
+                    to[group].write(stack, cells);
+                  });
+    set_own_rules(to);
+  }
+
+  void require_board(std::size_t board) const {
+    if (board >= count)
+      fail(ErrorKind::bad_input, "there is no board {} in a batch of {}", board, count);
   }
 
   void check_batch_view(std::size_t first, const ConstBatchView& boards, bool is_written) const {
@@ -228,58 +290,44 @@ class Batch::State {
     }
   }
 
-  /// Cuts a range of boards by group, and calls `work(worker, first_board, boards)` on the threads.
   template <class Work>
-  static void for_each_part(detail::GroupWorkers& workers, std::size_t first, std::size_t boards,
-                            const Work& work) {
-    if (boards == 0) return;
-    constexpr std::uint64_t kGenerationsInConversion = 8;
-    const std::size_t end = first + boards;
-    workers.for_each(detail::ceil_div(end, kInGroup) - first / kInGroup, kGenerationsInConversion,
-                     [&](GroupWorker& worker, std::size_t i) {
-                       const std::size_t start = (first / kInGroup + i) * kInGroup;
-                       const std::size_t board = std::max(first, start);
-                       work(worker, board, std::min(end, start + kInGroup) - board);
-                     });
+  void for_each_group(double weight, const Work& work) const {
+    for_each_band(context.executor, {0, groups_.count()}, groups_.tasks_for(weight),
+                  [&](Band groups, std::size_t /*task*/) {
+                    for (auto i = groups.top; i < groups.bottom; ++i)
+                      work(static_cast<std::size_t>(i));
+                  });
   }
 
-  [[nodiscard]] std::uint64_t* group(std::size_t index) const noexcept {
-    return reinterpret_cast<std::uint64_t*>(cells_.data()) + index * layout_.words;
+  /// Cuts a range of boards by group, and calls `work(group, stack, first_board)` on the threads.
+  /// `stack` is where those boards lie in the group.
+  template <class Work>
+  void for_each_part(std::size_t first, std::size_t boards, const Work& work) const {
+    const auto height = static_cast<std::int64_t>(size.height);
+    const double share = static_cast<double>(boards) / static_cast<double>(count + 1);
+    for_each_group(detail::kConversionWork * share, [&](std::size_t group) {
+      const Band own = groups_.boards_of(static_cast<std::int64_t>(group));
+      const auto top = std::max(own.top, static_cast<std::int64_t>(first));
+      const auto bottom = std::min(own.bottom, static_cast<std::int64_t>(first + boards));
+      if (top >= bottom) return;
+      work(group,
+           {0, (top - own.top) * height, static_cast<std::int64_t>(size.width),
+            (bottom - own.top) * height},
+           static_cast<std::size_t>(top));
+    });
   }
 
-  [[nodiscard]] detail::GroupConditions conditions_of(std::size_t index) const noexcept {
-    detail::GroupConditions conditions{
-        .own_rules = own_rules_.empty() ? nullptr : &own_rules_[index],
-        .dead = dead_.empty() ? nullptr : dead_.data(),
-        .alive = alive_.empty() ? nullptr : alive_.data()};
-    if (odds_) {
-      const std::size_t first = index * kInGroup;
-      conditions.odds = &*odds_;
-      conditions.noise_seeds = std::span(seeds_).subspan(first, std::min(kInGroup, count - first));
-    }
-    return conditions;
-  }
-
-  void hold(std::size_t index) const noexcept {
-    const detail::GroupConditions conditions = conditions_of(index);
-    context.kernels.noise->hold(group(index), conditions.dead, conditions.alive, layout_.words);
-  }
-
-  std::size_t groups_ = detail::ceil_div(count, kInGroup);
-  detail::GroupLayout layout_;
-  detail::Buffer cells_;
-  detail::GroupWorkers workers_{context, layout_};
-  std::vector<detail::GroupRules> own_rules_;  // Empty if all have the context's rule.
-  std::optional<detail::NoiseOdds> odds_;
-  std::vector<std::uint64_t> seeds_;
-  std::vector<std::uint64_t> dead_;
-  std::vector<std::uint64_t> alive_;
+  detail::BatchGroups groups_;
+  std::vector<Perturbation> perturbations_;    // Empty until there are any.
+  std::vector<detail::Totalistic> own_rules_;  // Empty if all have the context's rule.
+  std::deque<PackedCore> cores_;
 };
 
 Batch::Batch(std::size_t count, Size size, const Rule& rule, Boundary boundary,
              const Options& options)
     : state_(std::make_unique<State>(count, size, rule, boundary, options)) {}
 
+Batch::Batch(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
 Batch::Batch(Batch&& other) noexcept = default;
 Batch& Batch::operator=(Batch&& other) noexcept = default;
 Batch::~Batch() = default;
@@ -290,7 +338,18 @@ void Batch::set_rules(const std::vector<Rule>& rules) { state_->set_rules(rules)
 
 void Batch::set_perturbation(const Perturbation& perturbation,
                              const std::vector<std::uint64_t>& noise_seeds) {
-  state_->set_perturbation(perturbation, noise_seeds);
+  state_->set_perturbations({&perturbation, 1}, noise_seeds);
+}
+
+void Batch::set_perturbations(const std::vector<Perturbation>& perturbations,
+                              const std::vector<std::uint64_t>& noise_seeds) {
+  state_->require_one_each(perturbations.size(), "perturbations");
+  state_->set_perturbations(perturbations, noise_seeds);
+}
+
+void Batch::flip(const std::int64_t* boards, const std::int64_t* xs, const std::int64_t* ys,
+                 std::size_t count) {
+  state_->flip(boards, xs, ys, count);
 }
 
 void Batch::set_generation(std::uint64_t generation) {
@@ -314,11 +373,10 @@ std::vector<std::uint64_t> Batch::record(std::uint64_t generations, std::uint64_
                               fmt::format("a record of {} rows", rows));
   std::vector<std::uint64_t> table;
   table.reserve(rows * count());
-  detail::GroupWorkers workers = state_->new_workers();
   for (std::uint64_t row = 0; row < rows; ++row) {
     if (row != 0 && step(every, stop) != every) return table;
     table.resize(table.size() + count());
-    state_->count_populations(workers, table.data() + row * count());
+    state_->count_populations(table.data() + row * count());
   }
   step(generations % every, stop);
   return table;
@@ -326,11 +384,22 @@ std::vector<std::uint64_t> Batch::record(std::uint64_t generations, std::uint64_
 
 std::vector<std::uint64_t> Batch::populations() const {
   std::vector<std::uint64_t> populations(count());
-  detail::GroupWorkers workers = state_->new_workers();
-  state_->count_populations(workers, populations.data());
+  state_->count_populations(populations.data());
   return populations;
 }
 
+std::vector<std::uint64_t> Batch::distance(const ConstBatchView& targets) const {
+  std::vector<std::uint64_t> distances(count());
+  state_->count_differences(targets, distances.data());
+  return distances;
+}
+
+Batch Batch::copy() const { return Batch(std::make_unique<State>(*state_)); }
+
+Rule Batch::rule(std::size_t board) const { return state_->rule(board); }
+Perturbation Batch::perturbation(std::size_t board) const { return state_->perturbation(board); }
+Boundary Batch::boundary() const noexcept { return state_->boundary(); }
+Options Batch::options() const noexcept { return state_->context.options; }
 std::size_t Batch::count() const noexcept { return state_->count; }
 Size Batch::size() const noexcept { return state_->size; }
 std::uint64_t Batch::generation() const noexcept { return state_->generation; }

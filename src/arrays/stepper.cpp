@@ -6,11 +6,11 @@
 #include <optional>
 
 #include "arrays/array_checks.hpp"
-#include "arrays/array_passes.hpp"
+#include "arrays/array_piece.hpp"
 #include "arrays/ghost_regions.hpp"
-#include "arrays/perturbed_passes.hpp"
-#include "arrays/tiny_array.hpp"
+#include "arrays/on_stack.hpp"
 #include "base/fail.hpp"
+#include "cells/bitmap.hpp"
 #include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/view_access.hpp"
@@ -24,10 +24,6 @@
 namespace tilelife {
 namespace detail {
 namespace {
-
-int bits_per_cell(ConstCellView view) noexcept {
-  return holds_bits(view) ? 1 : 8 * static_cast<int>(cell_size(view.type()));
-}
 
 Rect transposed(const Rect& area) noexcept {
   return {area.top, area.left, area.bottom, area.right};
@@ -81,10 +77,10 @@ class ArrayStepper {
     last_generation(0, generations);
     if (!context_.perturbation.empty()) {
       step_perturbed(in, out, {GhostRegion{cells_of(out), cells_of(out)}}, 0, generations, 0);
-    } else if (is_tiny_array(in, out, context_.options)) {
-      step_tiny_array(in, out, generations, rule_, context_.torus, context_.options);
+    } else if (is_tiny_job(in, generations, context_.options)) {
+      step_tiny_job(in, out, generations, rule_, context_.torus, context_.options);
     } else if (!in.empty()) {
-      advance(in, out, {cells_of(out), cells_of(out)}, generations, passes_);
+      advance(in, out, {cells_of(out), cells_of(out)}, generations, piece(0));
     }
     count(generations);
   }
@@ -119,6 +115,7 @@ class ArrayStepper {
   void set_perturbation(const Perturbation& perturbation) noexcept {
     context_.perturbation = unplaced_ = perturbation;
     checked_board_.reset();
+    forget_pieces();
   }
 
   void set_position(Point origin, Size board) {
@@ -137,7 +134,7 @@ class ArrayStepper {
     if (!check_rows(rows) || generations == 0) return;
     orient_rule(/*by_columns=*/false);
     ArraySurface surface(rows, context_.kernels);
-    advance(surface, surface, 8 * sizeof(int), generations, passes_);
+    advance(surface, surface, generations, piece(0));
   }
 
  private:
@@ -150,21 +147,28 @@ class ArrayStepper {
     generation_ = std::min(generation_ + generations, kMaxGeneration);
   }
 
+  /// The first serves whole arrays and interiors, and the others the sides of a rim.
+  ArrayPiece& piece(std::size_t index) {
+    if (!pieces_[index]) pieces_[index] = std::make_unique<ArrayPiece>(context_, is_kept_);
+    return *pieces_[index];
+  }
+
+  void forget_pieces() noexcept {
+    for (const std::unique_ptr<ArrayPiece>& kept : pieces_) {
+      if (kept) kept->forget();
+    }
+  }
+
   void step_pieces(ConstCellView in, CellView out, const GhostRegions& pieces,
                    std::uint64_t generations, Region region) {
     for (std::size_t i = 0; i < pieces.size(); ++i) {
       if (pieces[i].cells.empty()) continue;
-      if (region == Region::rim && !rim_passes_[i]) {
-        rim_passes_[i] = std::make_unique<ArrayPasses>(context_);
-      }
-      advance(in, out, pieces[i], generations, region == Region::rim ? *rim_passes_[i] : passes_);
+      advance(in, out, pieces[i], generations, piece(region == Region::rim ? 1 + i : 0));
     }
   }
 
-  /// Piece i uses the passes number `first_passes` + i.
   void step_perturbed(ConstCellView in, CellView out, const GhostRegions& pieces,
-                      std::size_t ghost_depth, std::uint64_t generations,
-                      std::size_t first_passes) {
+                      std::size_t ghost_depth, std::uint64_t generations, std::size_t first_piece) {
     if (in.empty()) return;
     last_generation(generation_, generations);
     const Size own{in.width() - 2 * ghost_depth, in.height() - 2 * ghost_depth};
@@ -180,11 +184,8 @@ class ArrayStepper {
       if (!engine_.has_packed_core) {
         return step_in_universe(context_, boundary_, from, to, generation_, generations);
       }
-      context_.kernel_rules.expect_call(from.extent(), generations, is_kept_);
-      std::unique_ptr<PerturbedPasses>& passes = perturbed_passes_[first_passes + i];
-      if (!passes) passes = std::make_unique<PerturbedPasses>(context_);
-      passes->step(from, to, {origin.x + with_halo.left - depth, origin.y + with_halo.top - depth},
-                   board, generation_, generations);
+      const Point corner{origin.x + with_halo.left - depth, origin.y + with_halo.top - depth};
+      piece(first_piece + i).step(from, to, generations, {corner, board, generation_});
     }
   }
 
@@ -201,16 +202,13 @@ class ArrayStepper {
     if (checked_board_ == board) return;
     require_masks_given(unplaced_);
     context_.perturbation = place_masks(unplaced_, topology);
-    require_perturbable(context_.perturbation, topology,
-                        Options(context_.options).set_in_place(false));
-    for (const std::unique_ptr<PerturbedPasses>& passes : perturbed_passes_) {
-      if (passes) passes->forget();
-    }
+    require_perturbable(context_.perturbation, topology, context_.options);
+    forget_pieces();
     checked_board_ = board;
   }
 
-  void advance(ConstCellView in, CellView out, GhostRegion piece, std::uint64_t generations,
-               ArrayPasses& passes) {
+  void advance(ConstCellView in, CellView out, GhostRegion region, std::uint64_t generations,
+               ArrayPiece& stepper) {
     const bool in_place = is_same_view(in, out);
     if (in_place && generations == 0) return;
     // The kernels work along rows.
@@ -219,26 +217,23 @@ class ArrayStepper {
     if (by_columns) {
       in = detail::transposed(in);
       out = detail::transposed(out);
-      piece = {transposed(piece.cells), transposed(piece.with_halo)};
+      region = {transposed(region.cells), transposed(region.with_halo)};
     }
 
     if (engine_.steps_byte_arrays && generations == 1 && !in_place && has_adjacent_bytes(in) &&
-        has_adjacent_bytes(out) && piece.cells == cells_of(out)) {
-      BytePass(context_, piece.cells, /*in_place=*/false).step(in, out);
+        has_adjacent_bytes(out) && region.cells == cells_of(out)) {
+      BytePass(context_, region.cells, /*in_place=*/false).step(in, out);
       return;
     }
-    const ArraySurface from(in, piece.with_halo, {}, context_.kernels);
-    ArraySurface to(out, piece.with_halo, piece.cells, context_.kernels);
-    advance(in_place ? to : from, to, std::max(bits_per_cell(in), bits_per_cell(out)), generations,
-            passes);
+    const ArraySurface from(in, region.with_halo, {}, context_.kernels);
+    ArraySurface to(out, region.with_halo, region.cells, context_.kernels);
+    advance(in_place ? to : from, to, generations, stepper);
   }
 
-  void advance(const ArraySurface& from, ArraySurface& to, int bits, std::uint64_t generations,
-               ArrayPasses& passes) {
-    if (!engine_.has_packed_core)
-      return step_in_universe(context_, boundary_, from, to, 0, generations);
-    context_.kernel_rules.expect_call(from.extent(), generations, is_kept_);
-    passes.step(from, to, bits, generations);
+  void advance(const ArraySurface& from, ArraySurface& to, std::uint64_t generations,
+               ArrayPiece& stepper) {
+    if (engine_.has_packed_core) return stepper.step(from, to, generations, {});
+    step_in_universe(context_, boundary_, from, to, 0, generations);
   }
 
   void orient_rule(bool by_columns) {
@@ -253,9 +248,7 @@ class ArrayStepper {
   bool is_kept_;  // For many calls.
   Context context_;
   const EngineInfo& engine_ = engine_info(context_.options.engine());
-  ArrayPasses passes_{context_};
-  std::array<std::unique_ptr<ArrayPasses>, 4> rim_passes_;  // Each piece keeps its own plan.
-  std::array<std::unique_ptr<PerturbedPasses>, 5> perturbed_passes_;
+  std::array<std::unique_ptr<ArrayPiece>, 5> pieces_;
   std::optional<Position> position_;
   Perturbation unplaced_;              // As it was given.
   std::optional<Size> checked_board_;  // That which the perturbation is known to fit.
@@ -305,14 +298,14 @@ void Stepper::set_position(Point origin, Size board) {
 
 void step(ConstCellView in, CellView out, std::uint64_t generations, const Rule& rule,
           Boundary boundary, const Options& options) {
-  if (!detail::is_tiny_array(in, out, options)) {
+  if (!detail::is_tiny_job(in, generations, options)) {
     return detail::ArrayStepper(rule, boundary, options).step(in, out, generations);
   }
   // Even setting up a stepper would cost more than the work.
   detail::require_array_boundary(boundary);
   detail::check_pair(in, out);
   detail::last_generation(0, generations);
-  detail::step_tiny_array(in, out, generations, rule, boundary == Boundary::torus, options);
+  detail::step_tiny_job(in, out, generations, rule, boundary == Boundary::torus, options);
 }
 
 void step_in_place(CellView cells, std::uint64_t generations, const Rule& rule, Boundary boundary,

@@ -25,10 +25,13 @@ void prepare_engine_row(const Study& study, MeasuredRow& row) {
     row.comparable_digest = brief.digest();
   }
   Universe universe(start, study.options_for(row));
-  // Progress is reported once for each trip over the board.
   const double seconds = seconds_for([&] {
     advance(universe, row.generations, study, [&](std::uint64_t /*generation*/) { ++row.passes; });
   });
+  // Progress is reported once for each trip over the board, unless the engine says otherwise.
+  if (const std::uint64_t depth = UniverseAccess::backend(universe).pass_depth(); depth != 0) {
+    row.passes = static_cast<double>(ceil_div(row.generations, depth));
+  }
   row.digest = universe.digest();
   if (study.settings().generations == 0) row.runs = runs_to_fill(seconds);
 }

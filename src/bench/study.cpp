@@ -252,12 +252,7 @@ MeasuredRow& Study::begin(Turn turn) {
 
 void Study::warm_up(const MeasuredRow& row,
                     FunctionRef<void(std::uint64_t generations)> advance) const {
-  // After a few short calls an engine may change its layout, which should not happen in a timing.
-  const bool has_short_calls =
-      settings_.step != 0 || (settings_.generations != 0 && row.generations < 64);
-  for (int call = has_short_calls ? 4 : 1; call > 0; --call) {
-    advance(std::min(row.generations, settings_.in_whole_steps(16)));
-  }
+  advance(std::min(row.generations, settings_.in_whole_steps(16)));
 }
 
 void Study::summarise(MeasuredRow& row) const {

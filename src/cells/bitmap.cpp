@@ -29,13 +29,14 @@ Uint128 Bitmap::bytes_needed(std::int64_t width, std::int64_t height) noexcept {
   return Uint128{pitch_for(width)} * static_cast<std::uint64_t>(height);
 }
 
-void Bitmap::paint(const CellSet& source, const Rect& window) {
+void Bitmap::paint(const CellSet& source, const Rect& window, Point origin) {
   source.visit(window, [&](const RowSpan& span) {
     const std::int64_t left = std::max(span.x, window.left);
     const std::int64_t right = std::min(span.end_x(), window.right);
     if (left >= right) return;
-    copy_bits(row(span.y), static_cast<std::size_t>(left), bytes_of(span.words.data()),
-              static_cast<std::size_t>(left - span.x), static_cast<std::size_t>(right - left));
+    copy_bits(row(span.y - origin.y), static_cast<std::size_t>(left - origin.x),
+              bytes_of(span.words.data()), static_cast<std::size_t>(left - span.x),
+              static_cast<std::size_t>(right - left));
   });
 }
 

@@ -29,8 +29,9 @@ class Bitmap final : public CellSet {
     return buffer_.data() + static_cast<std::size_t>(y) * pitch_;
   }
 
-  /// Copies the live cells of `source` in `window`, which lies on this bitmap and is still dead.
-  void paint(const CellSet& source, const Rect& window);
+  /// Copies the live cells of `source` in `window`, whose place here is still dead. The source's
+  /// cell `origin` becomes (0, 0).
+  void paint(const CellSet& source, const Rect& window, Point origin = {});
 
   [[nodiscard]] Rect extent() const noexcept override { return {0, 0, width_, height_}; }
   void visit(const Rect& window, SpanVisitor visitor) const override;

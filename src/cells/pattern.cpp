@@ -6,13 +6,11 @@
 
 #include "base/fail.hpp"
 #include "base/memory_cap.hpp"
-#include "cells/bitmap.hpp"
 #include "cells/digest.hpp"
 #include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
 #include "cells/soup.hpp"
-#include "cells/view_access.hpp"
 #include "cells/word_list.hpp"
 
 namespace tilelife {
@@ -122,18 +120,6 @@ Pattern::Pattern(const std::vector<Point>& live_cells) {
   *this = PatternAccess::make({.cells = std::move(cells)});
 }
 
-Pattern::Pattern(ConstCellView cells) {
-  detail::check_view(cells);
-  const Rect board = detail::cells_of(Topology(Boundary::dead, cells.width(), cells.height()));
-  detail::MemoryCap().require(detail::Bitmap::bytes_needed(board.right, board.bottom),
-                              "a copy of the array");
-  auto bitmap = std::make_shared<detail::Bitmap>(board.right, board.bottom);
-  for (std::int64_t y = 0; y < board.bottom; ++y) {
-    detail::read_view(cells, {0, y}, cells.width(), bitmap->row(y), 0);
-  }
-  *this = detail::matrix_pattern(std::move(bitmap), cells.width(), cells.height());
-}
-
 Pattern Pattern::soup(std::uint64_t width, std::uint64_t height, double density,
                       std::uint64_t seed) {
   if (!(density >= 0 && density <= 1)) {
@@ -223,10 +209,6 @@ std::uint64_t Pattern::digest() const {
 
 std::vector<Point> Pattern::live_cells() const {
   return detail::list_live(measurable(*this), detail::MemoryCap());
-}
-
-void Pattern::read(Point origin, CellView out) const {
-  detail::read_cells(cells_in(*this), origin, out);
 }
 
 void Pattern::densities(Point origin, int log2_scale, CellView out) const {

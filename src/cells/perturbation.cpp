@@ -1,5 +1,6 @@
 #include "tilelife/perturbation.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 #include <tuple>
@@ -21,7 +22,11 @@ double checked_probability(double probability, std::string_view name) {
 
 bool has_live_cells(const Pattern& mask) {
   require_expandable(*detail::PatternAccess::state(mask).cells, detail::MemoryCap());
-  return mask.bounds().has_value();
+  // Most masks have a cell in their first rows, which saves measuring all of them.
+  const detail::CellSet& cells = *detail::PatternAccess::state(mask).cells;
+  detail::Rect top = cells.extent();
+  top.bottom = std::min(top.bottom, top.top + 2);
+  return (cells.as_quadtree() == nullptr && !live_bounds(cells, top).empty()) || mask.bounds();
 }
 
 template <class Values>

@@ -76,6 +76,19 @@ inline bool is_column_major(ConstCellView view) noexcept {
          (view.height() > 1 && std::abs(view.y_stride()) < std::abs(view.x_stride()));
 }
 
+/// Whether the view's rows are runs of aligned elements, which vector kernels can take.
+inline bool has_adjacent_elements(ConstCellView view) noexcept {
+  const std::ptrdiff_t size = cell_size(view.type());
+  const auto address = reinterpret_cast<std::intptr_t>(view.data());
+  return !holds_bits(view) && view.x_stride() == size &&
+         ((address | view.y_stride()) & (size - 1)) == 0;
+}
+
+/// Whether its columns are such runs instead, and long enough to be worth transposing.
+inline bool has_adjacent_columns(ConstCellView view) noexcept {
+  return view.height() >= 16 && view.width() >= 4 && has_adjacent_elements(transposed(view));
+}
+
 inline Rect cells_of(ConstCellView view) noexcept {
   return {0, 0, static_cast<std::int64_t>(view.width()), static_cast<std::int64_t>(view.height())};
 }

@@ -77,7 +77,7 @@ void Backend::combine_by_rows(Operation operation, const CellSet& other) {
 }
 
 void Backend::hold(const Perturbation& perturbation, Point corner) {
-  if (!perturbation.has_fixed_cells()) return;
+  if (!perturbation.has_fixed_cells() || holds_fixed_cells()) return;
   const auto cells_of_mask = [&](const Pattern& mask) {
     return move_cells(PatternAccess::state(mask).cells, -corner.x, -corner.y);
   };
@@ -90,6 +90,7 @@ void perturb_backend(std::unique_ptr<Backend>& backend, Context& context,
   const Perturbation before = std::exchange(context.perturbation, perturbation);
   if (perturbation.empty() && before.empty()) return;
   try {
+    if (!perturbation.empty() && backend->follow_perturbation()) return;
     auto next = make_backend(
         context, {.cells = backend->snapshot(), .generation = generation, .corner = corner});
     next->hold(perturbation, corner);

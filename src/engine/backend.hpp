@@ -45,6 +45,13 @@ class Backend {
   /// Gives the fixed cells their states. `corner` is as in BackendStart.
   void hold(const Perturbation& perturbation, Point corner = {});
 
+  /// Whether the engine does that by itself, from the start and after every change.
+  [[nodiscard]] virtual bool holds_fixed_cells() const noexcept { return false; }
+
+  /// Follows a change of the context's perturbation, or returns false if it would have to start
+  /// again. If it throws, nothing has changed.
+  virtual bool follow_perturbation() { return false; }
+
   /// The cells, safe from later changes.
   [[nodiscard]] virtual std::shared_ptr<const CellSet> snapshot() const = 0;
 
@@ -61,6 +68,9 @@ class Backend {
   /// The largest tile of the last step, for the engines that update every cell in tiles.
   [[nodiscard]] virtual Rect largest_tile() const noexcept { return {}; }
 
+  /// The generations in each pass of the last step. It is 0 if each call of advance() is a pass.
+  [[nodiscard]] virtual std::uint64_t pass_depth() const noexcept { return 0; }
+
   /// Whether it has passed over generations that no engine ran.
   [[nodiscard]] virtual bool has_jumped() const noexcept { return false; }
 
@@ -70,6 +80,7 @@ class Backend {
 
 struct UniverseAccess {
   [[nodiscard]] static const Backend& backend(const Universe& universe) noexcept;
+  [[nodiscard]] static const Context& context(const Universe& universe) noexcept;
 };
 
 struct BackendStart {
@@ -90,8 +101,8 @@ using BackendMaker = std::unique_ptr<Backend>(Context& context, const BackendSta
 BackendMaker make_reference_backend, make_bytes_backend, make_packed_backend, make_sparse_backend,
     make_hashlife_backend, make_gpu_backend;
 
-/// Replaces the context's perturbation. An engine chooses its layout by that, so the backend starts
-/// again from its cells. If this throws, nothing has changed.
+/// Replaces the context's perturbation. An engine may choose its layout by that, and then the
+/// backend starts again from its cells. If this throws, nothing has changed.
 void perturb_backend(std::unique_ptr<Backend>& backend, Context& context,
                      const Perturbation& perturbation, std::uint64_t generation, Point corner = {});
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "engine/context.hpp"
-#include "kernel/register_kernels.hpp"
+#include "kernel/tiles/register_kernels.hpp"
 
 namespace tilelife::detail {
 

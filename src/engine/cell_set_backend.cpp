@@ -5,6 +5,7 @@
 #include "cells/digest.hpp"
 #include "cells/queries.hpp"
 #include "cells/view_access.hpp"
+#include "engine/array_copies.hpp"
 #include "engine/engine_table.hpp"
 #include "engine/parallel_scans.hpp"
 
@@ -29,7 +30,10 @@ std::uint64_t CellSetBackend::digest() const {
   return scans_in_parallel() ? scan_digest(context_, cells()) : digest_of(cells(), kPlane);
 }
 
-void CellSetBackend::read(Point origin, CellView out) const { read_cells(cells(), origin, out); }
+void CellSetBackend::read(Point origin, CellView out) const {
+  if (!engine_info(engine()).uses_kernels) return read_cells(cells(), origin, out);
+  copy_to_array(context_.kernels, &context_.executor, cells(), origin, out);
+}
 
 void CellSetBackend::write(Point origin, ConstCellView source) {
   const auto width = static_cast<std::int64_t>(source.width());

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "cells/fixed_cells.hpp"
 #include "engine/auto/auto_backend.hpp"
 
 namespace tilelife {
@@ -57,6 +58,17 @@ std::string engines_where(bool (*is_able)(const EngineInfo& info)) {
     if (is_able(info)) names += fmt::format("{}{}", names.empty() ? "" : " or ", info.name);
   }
   return names;
+}
+
+void require_perturbable(const Perturbation& perturbation, const Topology& board,
+                         const Options& options) {
+  require_perturbable(perturbation, board);
+  if (const EngineInfo& info = engine_info(options.engine());
+      info.skips_cells && !perturbation.empty()) {
+    fail(ErrorKind::unsupported, "the {} engine skips cells, so it cannot honour {}; choose {}",
+         info.name, perturbation.has_noise() ? "noise" : "fixed cells",
+         engines_where([](const EngineInfo& other) { return !other.skips_cells; }));
+  }
 }
 
 std::unique_ptr<Backend> make_backend(Context& context, const BackendStart& start) {

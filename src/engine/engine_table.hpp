@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "tilelife/options.hpp"
+#include "tilelife/perturbation.hpp"
 #include "tilelife/topology.hpp"
 
 namespace tilelife::detail {
@@ -50,6 +51,11 @@ TILELIFE_API const EngineInfo& engine_info(Engine engine);
 
 /// For messages, such as `bytes or packed`.
 std::string engines_where(bool (*is_able)(const EngineInfo& info));
+
+/// Errors: unsupported if the options' engine cannot honour it; those of the form in
+/// fixed_cells.hpp.
+void require_perturbable(const Perturbation& perturbation, const Topology& board,
+                         const Options& options);
 
 /// For the engine in the context's options. Errors: unsupported if it cannot do the job; limit.
 std::unique_ptr<Backend> make_backend(Context& context, const BackendStart& start);

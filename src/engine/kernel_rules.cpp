@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "kernel/register_kernels.hpp"
+#include "kernel/tiles/register_kernels.hpp"
+#include "rule/rule_table.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -15,28 +16,38 @@ constexpr std::uint64_t kNearGenerations = 128;
 void KernelRules::set(const Rule& even, const Rule& odd) noexcept {
   even_ = AdaptiveRule(even);
   odd_ = odd != even ? std::optional(AdaptiveRule(odd)) : std::nullopt;
+  transposed_.reset();
+  if (even_.kind != KernelRule::Kind::table) return;  // Counts have no direction.
+  if (const Rule other = transposed_rule(even); other != even) transposed_.emplace(other);
 }
 
 void KernelRules::expect_on_tiles(std::uint64_t generations) noexcept {
-  expect(last_generation_on_tiles_ * static_cast<double>(std::min(generations, kNearGenerations)));
+  const double updates =
+      last_generation_on_tiles_ * static_cast<double>(std::min(generations, kNearGenerations));
+  expect(even_, odd_ ? updates / 2 : updates);
+  if (odd_) expect(*odd_, updates / 2);
 }
 
 void KernelRules::record_on_tiles(double steps, std::uint64_t generations) noexcept {
   const double updates = steps * kRegisterTileSide * kRegisterTileSide;
   last_generation_on_tiles_ = updates / static_cast<double>(generations);
-  record(updates);
+  even_.record_work(odd_ ? updates / 2 : updates);
+  if (odd_) odd_->record_work(updates / 2);
 }
 
-void KernelRules::expect_call(const Rect& array, std::uint64_t generations, bool is_repeated) {
+void KernelRules::expect_call(const Rect& array, std::uint64_t generations, bool is_folded,
+                              bool is_repeated) {
   constexpr double kLikelyCalls = 64;
   constexpr double kUpdatesToPayForAnyRule = 1 << 27;
   if (is_life()) return;
   const double updates = updates_per_thread(array, generations);
-  if (updates <= largest_call_) return;
-  largest_call_ = updates;
-  record(updates);
+  double& largest = largest_calls_[is_folded ? 1 : 0];
+  if (updates <= largest) return;
+  largest = updates;
+  AdaptiveRule& rule = is_folded && transposed_ ? *transposed_ : even_;
+  rule.record_work(updates);
   const double repeats = std::min(kLikelyCalls * updates, kUpdatesToPayForAnyRule);
-  expect(is_repeated ? std::max(updates, repeats) : updates);
+  expect(rule, is_repeated ? std::max(updates, repeats) : updates);
 }
 
 // Only a large board is shared among all the threads.
@@ -57,14 +68,8 @@ double KernelRules::near_updates(const Rect& board, std::uint64_t generations) c
       std::max(updates_per_thread(board, kNearGenerations), kUpdatesOfSomeMilliseconds));
 }
 
-void KernelRules::record(double updates) noexcept {
-  even_.record_work(odd_ ? updates / 2 : updates);
-  if (odd_) odd_->record_work(updates / 2);
-}
-
-void KernelRules::expect(double updates) noexcept {
-  even_.expect_work(odd_ ? updates / 2 : updates, machine_.lanes, machine_.compiles_at_any_cost);
-  if (odd_) odd_->expect_work(updates / 2, machine_.lanes, machine_.compiles_at_any_cost);
+void KernelRules::expect(AdaptiveRule& rule, double updates) const noexcept {
+  rule.expect_work(updates, machine_.lanes, machine_.compiles_at_any_cost);
 }
 
 }  // namespace tilelife::detail

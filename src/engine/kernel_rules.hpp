@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -21,7 +22,9 @@ class KernelRules {
     bool compiles_at_any_cost;
   };
 
-  KernelRules(const Rule& rule, const Machine& machine) noexcept : even_(rule), machine_(machine) {}
+  KernelRules(const Rule& rule, const Machine& machine) noexcept : machine_(machine) {
+    set(rule, rule);
+  }
 
   /// Under B0, an unbounded board follows one rule at even generations and perhaps another at odd.
   void set(const Rule& even, const Rule& odd) noexcept;
@@ -29,18 +32,24 @@ class KernelRules {
   [[nodiscard]] const AdaptiveRule& even() const noexcept { return even_; }
   [[nodiscard]] const AdaptiveRule& odd() const noexcept { return odd_ ? *odd_ : even_; }
 
+  /// The even rule with x and y exchanged, for folded boards.
+  [[nodiscard]] const AdaptiveRule& transposed() const noexcept {
+    return transposed_ ? *transposed_ : even_;
+  }
+
   [[nodiscard]] double cost_over_life() const noexcept {
     return even_.cost_over_life(machine_.lanes);
   }
 
-  // For engines that update every cell. Life has nothing to compile, and its steps can be so short
+  // For folded boards. Life has nothing to compile, and its steps can be so short
   // that the forecast would show.
 
   void expect_on_board(const Rect& board, std::uint64_t generations) {
-    if (!is_life()) expect(near_updates(board, generations));
+    if (!is_life()) expect(transposed_ ? *transposed_ : even_, near_updates(board, generations));
   }
   void record_on_board(const Rect& board, std::uint64_t generations) {
-    if (!is_life()) record(updates_per_thread(board, generations));
+    if (!is_life())
+      (transposed_ ? *transposed_ : even_).record_work(updates_per_thread(board, generations));
   }
 
   // For engines that skip cells, whose next generations are taken to be like their last.
@@ -53,7 +62,7 @@ class KernelRules {
   /// For a call that steps an array. A repeated call may not allocate, so only a call that is
   /// larger than all before it compiles. If it is likely to be repeated, the repeats help to pay
   /// for that.
-  void expect_call(const Rect& array, std::uint64_t generations, bool is_repeated);
+  void expect_call(const Rect& array, std::uint64_t generations, bool is_folded, bool is_repeated);
 
  private:
   [[nodiscard]] bool is_life() const noexcept {
@@ -63,16 +72,16 @@ class KernelRules {
   [[nodiscard]] double updates_per_thread(const Rect& board, std::uint64_t generations) const;
   [[nodiscard]] double near_updates(const Rect& board, std::uint64_t generations) const;
 
-  void record(double updates) noexcept;
-  void expect(double updates) noexcept;
+  void expect(AdaptiveRule& rule, double updates) const noexcept;
 
   AdaptiveRule even_;
   std::optional<AdaptiveRule> odd_;
+  std::optional<AdaptiveRule> transposed_;  // Unless the rule is symmetric.
   Machine machine_;
 
   // In cell updates on one thread.
   double last_generation_on_tiles_ = 0;
-  double largest_call_ = 0;
+  std::array<double, 2> largest_calls_{};  // In reading order, and folded.
 };
 
 }  // namespace tilelife::detail

@@ -1,7 +1,10 @@
 #include "engine/noise.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
+#include <utility>
 
 #include "base/integers.hpp"
 #include "base/split_mix.hpp"
@@ -10,26 +13,21 @@ namespace tilelife::detail {
 
 // In fixed point, because compilers round a product of doubles differently.
 std::array<std::uint64_t, 4> noise_thresholds(const Perturbation& perturbation) noexcept {
-  constexpr std::uint64_t kOne = NoiseOdds::kOne;
   const auto fixed = [](double probability) {
-    return static_cast<std::uint64_t>(std::ldexp(probability, NoiseOdds::kDigits));
+    return static_cast<std::uint64_t>(std::ldexp(probability, kNoiseDigits));
   };
   const auto times = [](std::uint64_t a, std::uint64_t b) {
-    return static_cast<std::uint64_t>(Uint128{a} * b >> NoiseOdds::kDigits);
+    return static_cast<std::uint64_t>(Uint128{a} * b >> kNoiseDigits);
   };
   const std::uint64_t update = fixed(perturbation.update_probability());
   const std::uint64_t flip = fixed(perturbation.flip_probability());
   std::array<std::uint64_t, 4> thresholds{
-      0, kOne - update, kOne - times(fixed(perturbation.birth_probability()), update),
-      times(kOne - fixed(perturbation.survival_probability()), update)};
+      0, kCertain - update, kCertain - times(fixed(perturbation.birth_probability()), update),
+      times(kCertain - fixed(perturbation.survival_probability()), update)};
   for (std::uint64_t& threshold : thresholds) {
-    threshold = times(threshold, kOne - flip) + times(kOne - threshold, flip);
+    threshold = times(threshold, kCertain - flip) + times(kCertain - threshold, flip);
   }
   return thresholds;
-}
-
-NoiseOdds noise_odds(const Perturbation& perturbation) noexcept {
-  return NoiseOdds(noise_thresholds(perturbation));
 }
 
 NoiseKeys noise_keys(std::uint64_t seed, std::uint64_t generation) noexcept {
@@ -38,6 +36,82 @@ NoiseKeys noise_keys(std::uint64_t seed, std::uint64_t generation) noexcept {
     return static_cast<std::uint32_t>(split_mix(key, i));
   };
   return {word(0), word(1), word(2)};
+}
+
+NoiseOdds::NoiseOdds(std::span<const Perturbation> boards) {
+  using Chances = std::array<std::uint64_t, 4>;
+  std::ranges::transform(boards, std::back_inserter(thresholds), noise_thresholds);
+  if (std::ranges::count(thresholds, thresholds[0]) == std::ssize(thresholds)) thresholds.resize(1);
+  // Each kind that needs a plane of its own moves to the front.
+  for (std::size_t kind = 0; kind < 4; ++kind) {
+    const auto is_always = [&](const auto& chance) {
+      return std::ranges::all_of(thresholds,
+                                 [&](const Chances& own) { return own[kind] == chance(own); });
+    };
+    std::size_t& plane = plane_of_kind[kind];
+    while (plane < planes && !is_always([&](const Chances& own) { return own[plane]; })) ++plane;
+    if (is_always([](const Chances& /*own*/) { return 0U; })) plane = kNever;
+    if (is_always([](const Chances& /*own*/) { return kCertain; })) plane = kAlways;
+    if (plane != planes) continue;
+    for (Chances& own : thresholds) own[plane] = own[kind];
+    ++planes;
+  }
+}
+
+NoiseDrawer::NoiseDrawer(const Kernels& kernels, NoiseOdds odds, const Rect& columns,
+                         std::int64_t board_width, std::size_t most_rows)
+    : kernels_(kernels),
+      odds_(std::move(odds)),
+      left_(floor_mod(columns.left, board_width)),
+      width_(columns.width()),
+      board_width_(board_width),
+      pitch_(static_cast<std::size_t>(ceil_div(width_, 32)) * 4),
+      plane_bytes_(round_up((pitch_ + 4) * most_rows + 4 * NoiseRows::kSpareWords, kCacheLine)),
+      planes_(plane_bytes_ * odds_.planes * (is_aligned() ? 1 : 2)) {
+  keys_.reserve(most_rows);
+  if (odds_.thresholds.size() == 1) return;
+  boards_.reserve(most_rows);
+  row_thresholds_.reserve(most_rows);
+}
+
+void NoiseDrawer::draw() noexcept {
+  if (is_aligned()) return draw_words(left_, width_, 0);
+  // The random words belong to the board's columns, so they are drawn aside and then moved.
+  for (std::int64_t done = 0, x = left_; done < width_; x = 0) {
+    const std::int64_t count = std::min(width_ - done, board_width_ - x);
+    draw_words(x - x % 32, x % 32 + count, odds_.planes);
+    for (std::size_t i = 0; i < odds_.planes; ++i) {
+      const BitRows drawn{plane(odds_.planes + i).data,
+                          static_cast<std::size_t>(ceil_div(x % 32 + count, 32)) * 4,
+                          static_cast<std::size_t>(x % 32)};
+      copy_rows(kernels_, {plane(i).data, pitch_, static_cast<std::size_t>(done)}, drawn,
+                {0, 0, count, std::ssize(keys_)});
+    }
+    done += count;
+  }
+}
+
+void NoiseDrawer::draw_words(std::int64_t left, std::int64_t width,
+                             std::size_t first_plane) noexcept {
+  if (odds_.planes == 0) return;
+  const auto move_keys = [&](std::int64_t columns) {
+    if (columns == 0) return;
+    for (NoiseKeys& keys : keys_) keys[0] += static_cast<std::uint32_t>(columns);
+  };
+  NoiseRows rows{keys_,
+                 static_cast<std::size_t>(ceil_div(width, 32)),
+                 {odds_.thresholds[0].data(), odds_.planes}};
+  for (std::size_t i = 0; i < odds_.planes; ++i) {
+    rows.planes[i] = reinterpret_cast<std::uint32_t*>(plane(first_plane + i).data);
+  }
+  move_keys(left / 32);
+  if (boards_.empty()) kernels_.noise->draw(rows);
+  for (std::size_t i = 0; i < odds_.planes && !boards_.empty(); ++i) {
+    row_thresholds_.clear();
+    for (const std::size_t board : boards_) row_thresholds_.push_back(odds_.thresholds[board][i]);
+    kernels_.noise->draw({keys_, rows.words, {}, {rows.planes[i]}, row_thresholds_});
+  }
+  move_keys(-(left / 32));
 }
 
 }  // namespace tilelife::detail

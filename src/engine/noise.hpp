@@ -1,21 +1,88 @@
 #pragma once
 
-// A Perturbation's noise as the kernels take it. docs/noise.md defines both, and neither changes.
+// A Perturbation's noise, as planes of bits. docs/noise.md defines it, and it never changes.
+//
+// Noise inverts what the rule makes of a cell, with a chance that depends on the cell's kind: its
+// old state plus twice the state that the rule gives it.
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
-#include "kernel/noise_kernels.hpp"
+#include "engine/surface.hpp"
+#include "kernel/noise/noise_kernels.hpp"
+#include "platform/buffer.hpp"
 #include "tilelife/perturbation.hpp"
 
 namespace tilelife::detail {
 
-/// For each kind of cell of NoiseOdds, the chance of the opposite state, in units of 2^-60.
+/// The chance for each kind of cell, in units of 2^-60.
 std::array<std::uint64_t, 4> noise_thresholds(const Perturbation& perturbation) noexcept;
-
-NoiseOdds noise_odds(const Perturbation& perturbation) noexcept;
 
 /// For the step that starts from `generation`.
 NoiseKeys noise_keys(std::uint64_t seed, std::uint64_t generation) noexcept;
+
+/// The chances of some boards. Kinds of cell with the same chances share a plane, and a chance of 0
+/// or 1 on every board needs none.
+struct NoiseOdds {
+  static constexpr std::size_t kNever = 4;
+  static constexpr std::size_t kAlways = 5;
+
+  explicit NoiseOdds(std::span<const Perturbation> boards);
+
+  std::size_t planes = 0;
+  std::array<std::size_t, 4> plane_of_kind{};
+
+  /// Each plane's, for each board, or only once if the boards are all alike.
+  std::vector<std::array<std::uint64_t, 4>> thresholds;
+};
+
+/// One thread's scratch for the noise of some rows, in reading order.
+class NoiseDrawer {
+ public:
+  /// The rows have the left and right of `columns`, which may reach past the edges of a torus.
+  NoiseDrawer(const Kernels& kernels, NoiseOdds odds, const Rect& columns, std::int64_t board_width,
+              std::size_t most_rows);
+
+  void clear() noexcept {
+    keys_.clear();
+    boards_.clear();
+  }
+
+  /// Adds row y of one of the boards, whose generation has these keys.
+  void add_row(std::size_t board, const NoiseKeys& keys, std::int64_t y) noexcept {
+    if (odds_.thresholds.size() > 1) boards_.push_back(board);
+    keys_.push_back({keys[0], keys[1] + static_cast<std::uint32_t>(y), keys[2]});
+  }
+
+  void draw() noexcept;
+
+  [[nodiscard]] const NoiseOdds& odds() const noexcept { return odds_; }
+
+  /// The cells that are inverted if their kind has this plane. Eight more bytes may be read.
+  [[nodiscard]] BitRows plane(std::size_t index) const noexcept {
+    return {planes_.data() + index * plane_bytes_, pitch_};
+  }
+
+ private:
+  [[nodiscard]] bool is_aligned() const noexcept {
+    return left_ % 32 == 0 && left_ + width_ <= board_width_;
+  }
+  void draw_words(std::int64_t left, std::int64_t width, std::size_t first_plane) noexcept;
+
+  const Kernels& kernels_;
+  NoiseOdds odds_;
+  std::int64_t left_;
+  std::int64_t width_;
+  std::int64_t board_width_;
+  std::size_t pitch_;
+  std::size_t plane_bytes_;
+  Buffer planes_;
+  std::vector<NoiseKeys> keys_;
+  std::vector<std::size_t> boards_;  // These two only if the boards differ.
+  std::vector<std::uint64_t> row_thresholds_;
+};
 
 }  // namespace tilelife::detail

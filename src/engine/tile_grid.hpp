@@ -24,6 +24,14 @@ class TileGrid {
     return {board, width, kCells / width};
   }
 
+  /// For cells that are read into bits, a tile at a time. A folded board is read fastest in tiles
+  /// that are as large as possible.
+  static TileGrid for_bits(const Rect& board) noexcept {
+    constexpr std::int64_t kCells = std::int64_t{1} << 25;
+    const std::int64_t width = std::min(round_up(board.right, 64), kCells / 16);
+    return {board, width, kCells / width};
+  }
+
   [[nodiscard]] std::size_t count() const noexcept {
     return static_cast<std::size_t>(across_ * ceil_div(board_.bottom, height_));
   }

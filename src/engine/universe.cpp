@@ -10,10 +10,9 @@
 #include "cells/view_access.hpp"
 #include "cells/watched.hpp"
 #include "engine/backend.hpp"
-#include "engine/counts.hpp"
 #include "engine/engine_table.hpp"
-#include "engine/packed/surface.hpp"
-#include "engine/perturber.hpp"
+#include "engine/measures/counts.hpp"
+#include "engine/surface.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife {
@@ -80,6 +79,10 @@ Universe::Universe(const Pattern& pattern, const Options& options,
 
 const detail::Backend& detail::UniverseAccess::backend(const Universe& universe) noexcept {
   return *universe.state_->backend;
+}
+
+const detail::Context& detail::UniverseAccess::context(const Universe& universe) noexcept {
+  return universe.state_->context;
 }
 
 Universe::Universe(Universe&& other) noexcept = default;
@@ -173,7 +176,8 @@ void Universe::write(Point origin, ConstCellView cells) {
   if (cells.empty()) return;
   state_->require_on_board(origin, cells.width(), cells.height());
   const Perturbation& perturbation = state_->context.perturbation;
-  if (!perturbation.has_fixed_cells()) return state_->backend->write(origin, cells);
+  if (!perturbation.has_fixed_cells() || state_->backend->holds_fixed_cells())
+    return state_->backend->write(origin, cells);
   const detail::Rect area = detail::cells_of(cells);
   detail::Bitmap held(area.right, area.bottom);
   detail::ArraySurface(cells, state_->context.kernels).read(area, {held.row(0), held.pitch()});
@@ -223,7 +227,7 @@ Count Universe::distance(const Universe& other) const {
 }
 
 void Universe::count_blocks(Point origin, std::uint64_t side, CellView out) const {
-  detail::count_blocks(state_->context, *state_->backend->borrow(), origin, side, out);
+  detail::count_blocks(state_->context, *state_->backend, origin, side, out);
 }
 
 void Universe::count_neighbours(Point origin, CellView out) const {

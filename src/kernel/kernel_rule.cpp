@@ -31,6 +31,17 @@ std::array<std::uint8_t, 128> polynomial_of(const Rule& rule) noexcept {
 
 }  // namespace
 
+void BitwiseRules::set(const Bits& bits, Totalistic rule) noexcept {
+  const unsigned dead = count_polynomial(rule, false);
+  const unsigned change = dead ^ count_polynomial(rule, true);
+  for (std::size_t i = 0; i < kCountTerms; ++i) {
+    for (std::size_t word = 0; word < bits.size(); ++word) {
+      if_dead[i][word] |= bits[word] * (dead >> i & 1);
+      change_if_alive[i][word] |= bits[word] * (change >> i & 1);
+    }
+  }
+}
+
 KernelRule::KernelRule(const Rule& rule) noexcept : kind(Kind::table) {
   if (const std::optional<Totalistic> totalistic = as_totalistic(rule, around::kMoore)) {
     counts = *totalistic;

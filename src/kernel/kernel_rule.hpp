@@ -9,6 +9,33 @@
 
 namespace tilelife::detail {
 
+/// The 64-bit words in the longest vector.
+inline constexpr std::size_t kMostLanes = 8;
+
+inline constexpr std::size_t kCountTerms = 10;
+
+/// The next state of a dead or a live cell, as a polynomial over XOR and AND in the four bits of
+/// the nine cells' total. Bit i is the coefficient of the product of the bits that i has.
+constexpr unsigned count_polynomial(Totalistic rule, bool is_alive) noexcept {
+  unsigned table = is_alive ? rule.survival << 1 : rule.birth;  // A live cell counts itself.
+  // The Moebius transform turns the values into coefficients.
+  table ^= (table & 0x5555) << 1;
+  table ^= (table & 0x3333) << 2;
+  table ^= (table & 0x0F0F) << 4;
+  return table ^ (table & 0x00FF) << 8;
+}
+
+/// A B/S rule for each bit of a vector.
+struct BitwiseRules {
+  using Bits = std::array<std::uint64_t, kMostLanes>;
+
+  /// Each bit is given a rule only once.
+  void set(const Bits& bits, Totalistic rule) noexcept;
+
+  alignas(64) std::array<Bits, kCountTerms> if_dead{};
+  std::array<Bits, kCountTerms> change_if_alive{};
+};
+
 /// A rule in the forms that the kernels read. A plain value.
 struct KernelRule {
   /// The cheapest of the built-in circuits that can run it.

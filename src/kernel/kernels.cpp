@@ -19,27 +19,28 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernel/bit_kernels-inl.hpp"
-#include "kernel/bytes-inl.hpp"
-#include "kernel/ceiling-inl.hpp"
-#include "kernel/convert-inl.hpp"
-#include "kernel/direct-inl.hpp"
+#include "kernel/circuit/ceiling-inl.hpp"
+#include "kernel/rows/bytes-inl.hpp"
+#include "kernel/rows/convert-inl.hpp"
+#include "kernel/rows/shifting-inl.hpp"
+#include "kernel/rows/words-inl.hpp"
 #include "kernel/vector_ops-inl.hpp"
-#include "kernel/words-inl.hpp"
 
 namespace tilelife::detail::HWY_NAMESPACE {
 
+extern const FoldedKernels kFoldedKernels;
 extern const RegisterKernels kRegisterKernels;
 extern const NoiseKernels kNoiseKernels;
-extern const BatchKernels kBatchKernels;
+extern const CountingKernels kCountingKernels;
 
 constexpr Kernels make_kernels(std::string_view isa) {
-  return {make_bit_kernels<VectorOps>(),
-          isa,
+  return {isa,
+          VectorOps::kLanes,
+          &kFoldedKernels,
           &kRegisterKernels,
           &kNoiseKernels,
-          &kBatchKernels,
-          step_direct,
+          &kCountingKernels,
+          step_words,
           step_bytes,
           finish_streaming,
           {pack<std::uint8_t>, pack<std::uint16_t>, pack<std::uint32_t>, pack<std::uint64_t>,
@@ -47,11 +48,7 @@ constexpr Kernels make_kernels(std::string_view isa) {
           {unpack<std::uint8_t>, unpack<std::uint16_t>, unpack<std::uint32_t>,
            unpack<std::uint64_t>, unpack<float>, unpack<double>},
           copy_byte_rows,
-          extract_band,
-          insert_band,
           count_bits,
-          count_differences,
-          add_run_counts,
           combine_words,
           saturate_logic_units<VectorOps>};
 }
@@ -129,16 +126,15 @@ constexpr std::array<std::string_view, 6> kKnownIsas{"avx512-vbmi2", "avx512", "
 }  // namespace
 
 std::span<const Kernels* const> usable_kernels() {
-  // Not a vector: stepping in place allocates nothing, and threads may outlive static destructors.
-  static std::array<const Kernels*, kCompiledTargets.size()> found;
-  static const std::size_t count = [] {
+  // No lock that a fork could leave held, and no allocation: every thread finds the same.
+  thread_local std::array<const Kernels*, kCompiledTargets.size()> found;
+  thread_local std::size_t count = 0;
+  if (count == 0) {
     const std::int64_t supported = supported_targets();
-    std::size_t size = 0;
     for (const Target& target : kCompiledTargets) {
-      if ((supported & target.highway_bit) != 0) found[size++] = &target.kernels;
+      if ((supported & target.highway_bit) != 0) found[count++] = &target.kernels;
     }
-    return size;
-  }();
+  }
   return {found.data(), count};
 }
 

@@ -9,9 +9,6 @@
 #include <string_view>
 
 #include "kernel/kernel_rule.hpp"
-#include "kernel/narrow_layout.hpp"
-#include "kernel/sliced_layout.hpp"
-#include "kernel/strided_layout.hpp"
 
 namespace tilelife {
 enum class Operation;
@@ -37,100 +34,59 @@ struct ByteRows {
   bool bypass_cache;  ///< Use streaming stores. Call finish_streaming() before others read.
 };
 
-/// The rows [top, bottom), at least kGroupRows, of a bitmap that is more than a vector wide.
-struct BitBand {
-  static constexpr std::size_t kGroupRows = 4;
-
-  const std::uint64_t* in;  ///< Row 0. The bits past the width are zero.
-  std::uint64_t* out;
-  std::size_t pitch_words;
-  std::size_t width;
-  std::size_t height;
-  std::size_t top;
-  std::size_t bottom;
-  bool wrap;          ///< Otherwise the cells beyond the edges are dead.
-  bool bypass_cache;  ///< Use streaming stores.
+/// Rows of a caller's adjacent, aligned elements, and the same cells as strings of bits.
+struct ElementRows {
+  std::uint8_t* elements;
+  std::ptrdiff_t stride;  ///< In bytes.
+  std::uint64_t* words;
+  std::size_t pitch;  ///< In words.
+  std::size_t count;  ///< In each row.
+  std::size_t rows;
 };
 
-/// The kernels that work on cells of one bit.
-struct BitKernels {
-  /// Turn `count` rows, sliced::kRowBytes apart, from reading order into planes and back, in place.
-  void (*slice)(std::uint8_t* rows, std::size_t count) noexcept;
-  void (*unslice)(std::uint8_t* rows, std::size_t count) noexcept;
-
-  /// Copies sliced rows so that segment s of the copy is segment (s + by) % 8, for `by` from 1
-  /// to 8.
-  void (*rotate_segments)(const std::uint8_t* from, std::uint8_t* to, std::size_t count,
-                          int by) noexcept;
-
-  /// Writes the next generation of `count` sliced rows, an even number, to `out`. `in` is the row
-  /// above the first; the ghost bytes of its count + 2 rows are overwritten.
-  void (*step_sliced)(std::uint8_t* in, std::uint8_t* out, std::size_t count,
-                      const sliced::Seams& seams, const KernelRule& rule) noexcept;
-
-  /// Advances a narrow board from `cells`, alternating with `spare`. Returns the one that holds it.
-  std::uint64_t* (*step_narrow)(const NarrowLayout& layout, std::uint64_t* cells,
-                                std::uint64_t* spare, std::uint64_t generations,
-                                const KernelRule& rule) noexcept;
-
-  /// Writes the next generation of some rows, whose neighbours' ghosts must have been filled.
-  void (*step_strided)(const StridedLayout& layout, const StridedRows& rows,
-                       const KernelRule& rule) noexcept;
-
-  /// `cells` is the first stored row. With `wrap`, the top and bottom edges are joined.
-  void (*fill_strided_ghosts)(const StridedLayout& layout, std::uint8_t* cells, bool wrap) noexcept;
-
-  /// The 64-bit words in a vector.
-  std::size_t lanes;
-};
-
-struct BatchKernels;
+struct CountingKernels;
+struct FoldedKernels;
 struct NoiseKernels;
 struct RegisterKernels;
 
-struct Kernels : BitKernels {
+struct Kernels {
   std::string_view isa;
 
+  /// The 64-bit words in a vector.
+  std::size_t lanes;
+
+  const FoldedKernels* folded;
   const RegisterKernels* registers;
   const NoiseKernels* noise;
-  const BatchKernels* batch;
+  const CountingKernels* counting;
 
-  void (*step_direct)(const BitBand& band, const KernelRule& rule) noexcept;
+  /// Writes the next generation of an even number of rows of `pitch` words, in reading order. They
+  /// count as one string of bits, so the bit before a row is the last of the row above. `in` has a
+  /// row and a word before it, and a row, a vector and a word after it; `out` has a vector to
+  /// spare.
+  void (*step_words)(const std::uint64_t* in, std::uint64_t* out, std::size_t pitch,
+                     std::size_t rows, const KernelRule& rule) noexcept;
 
   void (*step_bytes)(const ByteRows& rows, const KernelRule& rule) noexcept;
   void (*finish_streaming)() noexcept;
 
-  /// Convert between 64 * `words` adjacent, aligned elements and bits. Indexed by CellType.
-  using Pack = void (*)(const void* cells, std::uint8_t* bits, std::size_t words) noexcept;
-  using Unpack = void (*)(const std::uint8_t* bits, void* cells, std::size_t words) noexcept;
-  std::array<Pack, 6> pack;
-  std::array<Unpack, 6> unpack;
+  /// From elements to bits, and back. Packing clears the rest of a row's last word. Indexed by
+  /// CellType.
+  using Convert = void (*)(const ElementRows& rows) noexcept;
+  std::array<Convert, 6> pack;
+  std::array<Convert, 6> unpack;
 
   void (*copy_byte_rows)(std::uint8_t* to, std::size_t to_pitch, const std::uint8_t* from,
                          std::size_t from_pitch, std::size_t bytes, std::size_t rows) noexcept;
 
-  /// Convert between words of cells and the bit `band`, a power of two, of 64 bytes for each word.
-  void (*extract_band)(const std::uint8_t* bytes, std::uint8_t band, std::uint64_t* bits,
-                       std::size_t words) noexcept;
-  void (*insert_band)(const std::uint64_t* bits, std::uint8_t band, std::uint8_t* bytes,
-                      std::size_t words) noexcept;
-
   std::uint64_t (*count_bits)(std::span<const std::uint64_t> words) noexcept;
-
-  /// The bits under `mask` in which two long runs of words differ. A null `b` stands for zeros.
-  std::uint64_t (*count_differences)(const std::uint64_t* a, const std::uint64_t* b,
-                                     std::size_t words, std::uint64_t mask) noexcept;
-
-  /// Cuts the bits [bit, end) into runs, and adds each run's ones to its element of `counts`.
-  void (*add_run_counts)(const std::uint64_t* words, std::size_t bit, std::size_t end,
-                         std::size_t first_run, std::size_t run, std::uint64_t* counts) noexcept;
 
   /// The result replaces `a`.
   void (*combine_words)(Operation operation, std::uint64_t* a, const std::uint64_t* b,
                         std::size_t words) noexcept;
 
   /// Issues rounds of independent bitwise instructions, as fast as the core can. Returns how many
-  /// cell updates the best published Life circuit would get from them: the ceiling, once timed.
+  /// cell updates the library's Life circuit would get from them: the ceiling, once timed.
   double (*saturate_logic_units)(std::uint64_t rounds) noexcept;
 };
 

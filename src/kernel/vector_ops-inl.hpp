@@ -79,8 +79,21 @@ struct VectorOps {
   static HWY_INLINE Vec shift_right(Vec value) {
     return hn::ShiftRight<kBits>(value);
   }
-  static HWY_INLINE Vec shift_left(Vec value, int bits) { return hn::ShiftLeftSame(value, bits); }
-  static HWY_INLINE Vec shift_right(Vec value, int bits) { return hn::ShiftRightSame(value, bits); }
+
+  /// Each lane by its own count, which is below 64.
+  static HWY_INLINE Vec shift_left(Vec value, Vec bits) { return value << bits; }
+  static HWY_INLINE Vec shift_right(Vec value, Vec bits) { return value >> bits; }
+
+  /// Half i of the result's lanes is half `sources[i]` of those of `value`.
+  static HWY_INLINE Vec permute(Vec value, [[maybe_unused]] const std::uint32_t* sources) {
+#if HWY_TARGET == HWY_SCALAR
+    return value;
+#else
+    const hn::ScalableTag<std::uint32_t> halves;
+    const auto indices = hn::SetTableIndices(halves, sources);
+    return hn::BitCast(Tag(), hn::TableLookupLanes(hn::BitCast(halves, value), indices));
+#endif
+  }
 
   /// Each cell's west neighbour, given the word before: cells << 1 | before >> 63.
   static HWY_INLINE Vec west_of(Vec cells, Vec before) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <set>
@@ -55,7 +56,8 @@ class TeamTimer {
     row_.halo_depth = static_cast<unsigned>(board.partition().halo_depth());
     const PackedCore* const block = board.block();
     if (block != nullptr && !engine_info(row_.engine).uses_device) {
-      row_.passes = static_cast<double>(block->passes_run());
+      row_.passes = std::ceil(static_cast<double>(row_.generations) /
+                              static_cast<double>(block->pass_depth()));
       row_.threads_used = block->threads();
       row_.set_tile_used(block->largest_tile());
     }

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "engine/backend.hpp"
-#include "engine/packed/surface.hpp"
+#include "engine/surface.hpp"
 
 namespace tilelife::detail::mpi {
 

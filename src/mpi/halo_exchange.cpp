@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "mpi/block_bits.hpp"
+
 namespace tilelife::detail::mpi {
 namespace {
 
@@ -22,17 +24,6 @@ bool have_completed(std::vector<MPI_Request>& requests) noexcept {
 
 }  // namespace
 
-void copy_on_threads(const Context& context, BitRows to, BitRows from, const Rect& size) {
-  constexpr std::int64_t kCellsInTask = std::int64_t{1} << 21;
-  const std::int64_t rows = ceil_div(kCellsInTask, size.width());
-  const auto tasks = static_cast<std::size_t>(ceil_div(size.height(), rows));
-  context.executor.run(tasks, [&](std::size_t task, unsigned /*slot*/) {
-    const std::int64_t top = size.top + static_cast<std::int64_t>(task) * rows;
-    const Rect part{size.left, top, size.right, std::min(top + rows, size.bottom)};
-    copy_rows(context.kernels, to.within(size, part), from.within(size, part), part);
-  });
-}
-
 void HaloExchange::Traffic::add(int peer, const Rect& cells, std::size_t patch) {
   const auto offset = static_cast<std::size_t>(bytes);  // If it does not fit, the cap refuses.
   const Uint128 size = Uint128{packed_pitch(cells)} * static_cast<std::uint64_t>(cells.height());
@@ -47,16 +38,17 @@ BitRows HaloExchange::Traffic::rows_of(const Parcel& parcel) const noexcept {
 }
 
 // A sender goes through a receiver's pieces in the receiver's order, so messages need no headers.
-HaloExchange::HaloExchange(const Communicator& ranks, const Partition& partition,
-                           const Context& context)
-    : ranks_(ranks), context_(context) {
+HaloExchange::HaloExchange(const Communicator& ranks, const Partition& partition) : ranks_(ranks) {
   std::vector<PatchPiece> wanted;
   for (int rank = 0; rank < ranks.size(); ++rank) {
     const std::vector<Patch> patches = partition.patches(rank);
     for (std::size_t patch = 0; patch < patches.size(); ++patch) {
       partition.for_each_piece(patches[patch].with_halo, [&](const Piece& piece) {
-        if (rank == ranks.rank()) {
-          (piece.owner == rank ? own_pieces_ : wanted).push_back({piece, patch});
+        if (rank == ranks.rank() && piece.owner == rank) {
+          own_.add(rank, piece.cells, patch);
+          own_places_.push_back(piece.place);
+        } else if (rank == ranks.rank()) {
+          wanted.push_back({piece, patch});
         } else if (piece.owner == ranks.rank()) {
           outgoing_.add(rank, piece.cells, patch);
         }
@@ -68,7 +60,7 @@ HaloExchange::HaloExchange(const Communicator& ranks, const Partition& partition
 }
 
 void HaloExchange::allocate() {
-  for (Traffic* traffic : {&incoming_, &outgoing_}) {
+  for (Traffic* traffic : {&incoming_, &outgoing_, &own_}) {
     traffic->buffer = Buffer(static_cast<std::size_t>(traffic->bytes));
     // Messages between two ranks arrive in order, so a long one can go in parts.
     std::vector<Message> parts;
@@ -83,12 +75,7 @@ void HaloExchange::allocate() {
   incoming_.requests.push_back(MPI_REQUEST_NULL);
 }
 
-void HaloExchange::for_each_source(FunctionRef<void(const Rect&)> take) const {
-  for (const Parcel& parcel : outgoing_.parcels) take(parcel.cells);
-  for (const PatchPiece& piece : own_pieces_) take(piece.cells);
-}
-
-void HaloExchange::start(const PackedCore* block, std::span<const PackedCore> patches,
+void HaloExchange::start(FunctionRef<void(const Rect& part, BitRows to)> read_block,
                          bool wants_stop) {
   for (std::size_t i = 0; i < incoming_.messages.size(); ++i) {
     const Message& message = incoming_.messages[i];
@@ -96,10 +83,8 @@ void HaloExchange::start(const PackedCore* block, std::span<const PackedCore> pa
               message.peer, kHaloTag, ranks_.handle(), &incoming_.requests[i]);
   }
   drain();
-  for (const Parcel& parcel : outgoing_.parcels) {
-    copy_on_threads(context_, outgoing_.rows_of(parcel), block->rows_of(parcel.cells),
-                    parcel.cells);
-  }
+  for (const Parcel& parcel : outgoing_.parcels)
+    read_block(parcel.cells, outgoing_.rows_of(parcel));
   for (std::size_t i = 0; i < outgoing_.messages.size(); ++i) {
     const Message& message = outgoing_.messages[i];
     MPI_Isend(outgoing_.buffer.data() + message.offset, static_cast<int>(message.bytes), MPI_BYTE,
@@ -108,10 +93,7 @@ void HaloExchange::start(const PackedCore* block, std::span<const PackedCore> pa
   stop_vote_ = wants_stop ? 1 : 0;
   MPI_Iallreduce(MPI_IN_PLACE, &stop_vote_, 1, MPI_INT, MPI_MAX, ranks_.handle(),
                  &incoming_.requests.back());
-  for (const PatchPiece& piece : own_pieces_) {
-    copy_on_threads(context_, patches[piece.patch].rows_of(piece.place),
-                    block->rows_of(piece.cells), piece.cells);
-  }
+  for (const Parcel& parcel : own_.parcels) read_block(parcel.cells, own_.rows_of(parcel));
   caller_ = std::this_thread::get_id();
   next_poll_ = Clock::now();
 }
@@ -123,11 +105,13 @@ void HaloExchange::keep_moving() noexcept {
   next_poll_ = done ? Clock::time_point::max() : Clock::now() + kPollInterval;
 }
 
-bool HaloExchange::finish(std::span<const PackedCore> patches) {
+bool HaloExchange::finish(std::deque<PackedCore>& patches) {
+  for (std::size_t i = 0; const Parcel& parcel : own_.parcels) {
+    write_bits(patches[parcel.patch], own_places_[i++], own_.rows_of(parcel));
+  }
   wait_for(incoming_.requests);
   for (const Parcel& parcel : incoming_.parcels) {
-    copy_on_threads(context_, patches[parcel.patch].rows_of(parcel.cells),
-                    incoming_.rows_of(parcel), parcel.cells);
+    write_bits(patches[parcel.patch], parcel.cells, incoming_.rows_of(parcel));
   }
   return stop_vote_ != 0;
 }

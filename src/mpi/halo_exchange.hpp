@@ -2,7 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
-#include <span>
+#include <deque>
 #include <thread>
 #include <vector>
 
@@ -13,32 +13,29 @@
 
 namespace tilelife::detail::mpi {
 
-/// Like copy_rows, but on all threads if it is large: the others would only wait meanwhile.
-void copy_on_threads(const Context& context, BitRows to, BitRows from, const Rect& size);
-
 /// Fills a rank's patches with the present cells of whichever ranks hold them: one message to and
 /// from each such rank. Every exchange also carries a vote on whether to stop.
 ///
 /// Only the constructor and allocate() can fail.
 class HaloExchange {
  public:
-  HaloExchange(const Communicator& ranks, const Partition& partition, const Context& context);
+  HaloExchange(const Communicator& ranks, const Partition& partition);
 
-  [[nodiscard]] Uint128 bytes_needed() const noexcept { return incoming_.bytes + outgoing_.bytes; }
+  [[nodiscard]] Uint128 bytes_needed() const noexcept {
+    return incoming_.bytes + outgoing_.bytes + own_.bytes;
+  }
   void allocate();
 
-  /// Names the parts of the block that start() reads.
-  void for_each_source(FunctionRef<void(const Rect&)> take) const;
-
-  /// Takes all that anyone needs from `block`, which may then change. It is null if it is empty.
-  void start(const PackedCore* block, std::span<const PackedCore> patches, bool wants_stop);
+  /// Takes all that anyone needs from the rank's block, which may then change. `read_block` must
+  /// not throw.
+  void start(FunctionRef<void(const Rect& part, BitRows to)> read_block, bool wants_stop);
 
   /// Most MPI libraries move data only while they are being called, so this calls MPI now and then.
   /// It does nothing except on the thread that called start().
   void keep_moving() noexcept;
 
   /// Waits until the patches are complete, and returns whether any rank wants to stop.
-  bool finish(std::span<const PackedCore> patches);
+  bool finish(std::deque<PackedCore>& patches);
 
   /// Waits until the neighbours have what they were sent.
   void drain();
@@ -80,10 +77,10 @@ class HaloExchange {
   void wait_for(std::vector<MPI_Request>& requests);
 
   const Communicator& ranks_;
-  const Context& context_;
-  std::vector<PatchPiece> own_pieces_;
   Traffic incoming_;  // Its last request is the vote's.
   Traffic outgoing_;
+  Traffic own_;  // From the block to its own patches, without messages.
+  std::vector<Rect> own_places_;
   int stop_vote_ = 0;
   std::thread::id caller_;
   Clock::time_point next_poll_;

@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "engine/packed/tiling.hpp"
 #include "topology/edges.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
 
 constexpr std::int64_t kCellsInByte = 8;
+constexpr std::int64_t kMaxDepth = 128;
 
 void require_splittable(const Topology& topology) {
   if (!topology.is_bounded()) {

@@ -9,6 +9,7 @@
 #include "cells/queries.hpp"
 #include "io/files.hpp"
 #include "io/text/tokens.hpp"
+#include "mpi/block_bits.hpp"
 #include "mpi/shared_file.hpp"
 #include "mpi/through_root.hpp"
 #include "platform/output_file.hpp"
@@ -132,12 +133,12 @@ std::string read_checked_header(const fs::path& path) {
 
 void write_block(const SplitBoard& board, const fs::path& path, std::uint64_t first_row,
                  bool inverted) {
-  const PackedCore& block = *board.block();
+  PackedCore& block = *board.block();
   const SharedFile file(path, SharedFile::Use::write);
   const FileRuns runs(first_row, cells_of(board.context().topology).right, block.area());
   const auto last_cells = static_cast<std::uint8_t>(low_bits((block.area().width() - 1) % 8 + 1));
   runs.for_each([&](const Rect& rows, std::uint64_t offset, std::span<std::uint8_t> run) {
-    copy_rows(board.context().kernels, {run.data(), runs.row_bytes()}, block.rows_of(rows), rows);
+    read_bits(block, rows, {run.data(), runs.row_bytes()});
     if (inverted) {
       for (std::uint8_t& byte : run) byte = static_cast<std::uint8_t>(~byte);
     }
@@ -176,8 +177,7 @@ void read_pbm_file(SplitBoard& board, const PbmFile& file, const FileSettings& s
     if (block == nullptr) return;
     // On this thread alone, since reading the cells calls MPI.
     const auto own = move_cells(borrowed(cells), -block->area().left, -block->area().top);
-    Bitmap& bitmap = block->writable_bitmap();
-    settings.naming_file([&] { bitmap.paint(*own, bitmap.extent()); });
+    settings.naming_file([&] { block->combine(Operation::bit_or, *own, /*on_this_thread=*/true); });
   });
   board.upload();
   if (const std::optional<CheckpointHeader>& checkpoint = file.header.checkpoint) {

@@ -8,12 +8,12 @@
 
 #include "base/fail.hpp"
 #include "cells/digest.hpp"
+#include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
 #include "engine/engine_table.hpp"
 #include "engine/parallel_scans.hpp"
-#include "engine/perturber.hpp"
-#include "engine/tile_grid.hpp"
 #include "io/checkpoint_header.hpp"
+#include "mpi/block_bits.hpp"
 #include "mpi/node_share.hpp"
 #include "tilelife/machine.hpp"
 
@@ -22,6 +22,10 @@ namespace {
 
 /// One pass of the device. The host steps the patches, and their work grows with the depth.
 constexpr unsigned kHaloDepthWithDevice = 16;
+
+std::size_t bytes_in_row(const Rect& cells) noexcept {
+  return static_cast<std::size_t>(ceil_div(cells.width(), 8));
+}
 
 /// Equal on ranks that would split and step a board alike.
 std::uint64_t fingerprint(const Pattern& world, const SplitSettings& split) {
@@ -62,93 +66,90 @@ SplitBoard::SplitBoard(Communicator ranks, const Pattern& world, const Options& 
     partition_.emplace(world.topology(), ranks_.size(), split);
     context_.emplace(world.rule(), world.topology(), own);
     if (options.pinned()) context_->executor.pin_to(share.processors);
-    if (const Rect area = partition_->block(ranks_.rank()); uses_device && !area.empty()) {
+    const Rect area = partition_->block(ranks_.rank());
+    if (uses_device && !area.empty()) {
       // The rank's share of the host's memory says nothing of the device's.
       device_.emplace(*context_, area, own.set_max_memory(options.max_memory()).set_pinned(false));
     }
-    allocate(world);
+    seams_ = partition_->patches(ranks_.rank());
+    steps_block_ = !area.empty() && (seams_.empty() || seams_[0].target != area);
+    halos_.emplace(ranks_, *partition_);
+    cores_ = make_cores(nullptr);
+    halos_->allocate();
   });
-  restart_at(generation_);
+  upload();  // So that a device refuses the block before any cells are made or read.
 }
 
-void SplitBoard::allocate(const Pattern& world) {
+SplitBoard::Cores SplitBoard::make_cores(const std::shared_ptr<const CellSet>& cells) {
   const Rect area = partition_->block(ranks_.rank());
-  const std::vector<Patch> patches = partition_->patches(ranks_.rank());
-  steps_block_ = !area.empty() && (patches.empty() || patches[0].target != area);
+  if (area.empty()) return {};
   const bool in_place = context_->options.in_place() || !steps_block_ || device_;
-  halos_.emplace(ranks_, *partition_, *context_);
-
-  held_bytes_ = halos_->bytes_needed();
-  if (!area.empty())
-    held_bytes_ += block_.emplace(*context_, area, in_place, &scratch_).bytes_needed();
-  for (const Patch& patch : patches) {
-    targets_.push_back(patch.target);
-    held_bytes_ +=
-        patches_.emplace_back(*context_, patch.with_halo, true, &scratch_).bytes_needed();
+  Cores cores{
+      std::make_unique<PackedCore>(*context_, CoreShape{.area = area, .in_place = in_place})};
+  Uint128 bytes = halos_->bytes_needed() + cores.block->bytes_needed();
+  Uint128 mended = 0;
+  for (const Patch& seam : seams_) {
+    bytes +=
+        cores.patches.emplace_back(*context_, CoreShape::for_copy(seam.with_halo)).bytes_needed();
+    mended = std::max(mended, Uint128{bytes_in_row(seam.target)} * seam.target.height());
   }
+  const Size board{context_->topology.width(), context_->topology.height()};
   context_->cap.require(
-      held_bytes_, fmt::format("a rank's {}x{} block of the {}x{} board{}", area.width(),
-                               area.height(), world.topology().width(), world.topology().height(),
-                               in_place ? "" : " (half as much in place)"));
-  halos_->allocate();
-}
-
-void SplitBoard::prepare(std::uint64_t generations) {
-  if (block_) block_->prepare(generations, held_bytes_);
-  for (PackedCore& patch : patches_) patch.prepare(generations, held_bytes_);
+      bytes + mended,
+      fmt::format("a rank's {}x{} block of the {}x{} board{}", area.width(), area.height(),
+                  board.width, board.height, in_place ? "" : " (half as much in place)"));
+  mended_.reserve(static_cast<std::size_t>(mended));
+  cores.block->start(board, cells);
+  cores.block->reserve_for_copies();
+  for (PackedCore& patch : cores.patches) {
+    patch.start(board);
+    patch.reserve_for_copies();
+  }
+  return cores;
 }
 
 void SplitBoard::restart_at(std::uint64_t generation) {
   generation_ = generation;
   ranks_.together([&] {
-    const auto depth = static_cast<std::uint64_t>(partition_->halo_depth());
-    prepare(std::max(depth, DirectPass::kMostGenerations + 1));  // Loading needs a plan with tiles.
-    if (block_) block_->load(nullptr, generation);
-    for (PackedCore& patch : patches_) patch.load(nullptr, generation);
-    prepare(depth);
+    if (block()) block()->combine(Operation::bit_and, *PatternAccess::state(Pattern()).cells);
   });
-  upload();  // So that a device refuses the block before any cells are made or read.
-}
-
-// The bitmap's rows start on a whole byte, so a part is widened to do so too.
-void SplitBoard::download_part(Rect part) const {
-  part.left -= part.left % 8;
-  device_->download(part, block_->rows_of(part));
+  upload();
 }
 
 void SplitBoard::download() const {
   ranks_.together([&] {
-    if (device_) download_part(block_->area());
+    if (!device_) return;
+    const Rect& area = block()->area();
+    Bitmap bits(area.width(), area.height());
+    device_->download(area, {bits.row(0), bits.pitch()});
+    write_bits(*block(), area, {bits.row(0), bits.pitch()});
   });
 }
 
 void SplitBoard::upload() {
   ranks_.together([&] {
-    if (device_) device_->load(block_->bitmap(), generation_);
+    if (device_) device_->load(block()->board(), generation_);
   });
 }
 
 void SplitBoard::read(const Rect& area, CellView out) const {
   if (device_) return device_->read({area.left, area.top}, out);
-  ArraySurface(out, context_->kernels)
-      .write(area.moved(-area.left, -area.top), block_->rows_of(area));
+  const Rect part = within(*block(), area);
+  ArraySurface array(out, {part.left, part.top}, context_->kernels);
+  block()->read(part, array);
 }
 
 void SplitBoard::write(const Rect& area, ConstCellView cells) {
   if (device_) return device_->write({area.left, area.top}, cells);
-  ArraySurface(cells, context_->kernels)
-      .read(area.moved(-area.left, -area.top), block_->rows_of(area));
-  block_->hold(area.top - block_->area().top, area.bottom - block_->area().top);
+  const Rect part = within(*block(), area);
+  block()->write(part, ArraySurface(cells, {part.left, part.top}, context_->kernels));
 }
 
 void SplitBoard::paint(const CellSet& cells) {
   ranks_.together([&] {
-    if (!block_) return;
-    const TileGrid parts = TileGrid::for_scanning(block_->bitmap().extent());
-    Bitmap& bitmap = block_->writable_bitmap();
-    const auto own = move_cells(borrowed(cells), -block_->area().left, -block_->area().top);
-    context_->executor.run(parts.count(),
-                           [&](std::size_t i, unsigned /*slot*/) { bitmap.paint(*own, parts[i]); });
+    if (!block()) return;
+    const Rect& area = block()->area();
+    block()->combine(Operation::bit_or, *move_cells(borrowed(cells), -area.left, -area.top));
   });
   upload();
 }
@@ -163,42 +164,25 @@ void SplitBoard::set_perturbation(const Perturbation& perturbation) {
     fail(ErrorKind::bad_input, "the ranks differ in their noise or fixed cells");
   }
 
-  std::vector<PackedCore*> cores;
-  std::vector<std::unique_ptr<const Perturber>> perturbers;
-  Uint128 bytes = halos_->bytes_needed();
+  if (perturbation.empty() && context_->perturbation.empty()) return;
+  Cores next;
   const Perturbation before = std::exchange(context_->perturbation, perturbation);
   try {
-    ranks_.together([&] {
-      if (block_) cores.push_back(&*block_);
-      for (PackedCore& patch : patches_) cores.push_back(&patch);
-      for (const PackedCore* core : cores) bytes += core->bytes_needed();
-      context_->cap.require(bytes, "a rank's block with its noise and fixed cells");
-      const Size board{context_->topology.width(), context_->topology.height()};
-      for (const PackedCore* core : cores) {
-        perturbers.push_back(perturbation.empty()
-                                 ? nullptr
-                                 : std::make_unique<Perturber>(*context_, core->area(), board));
-      }
-    });
+    ranks_.together([&] { next = make_cores(block() ? block()->shared_board() : nullptr); });
   } catch (...) {
     context_->perturbation = before;
     throw;
   }
-  held_bytes_ = bytes;
-  for (std::size_t i = 0; i < cores.size(); ++i) cores[i]->perturb(std::move(perturbers[i]));
+  cores_ = std::move(next);
   ranks_.together([&] {
-    prepare(static_cast<std::uint64_t>(partition_->halo_depth()));
-    if (block_) block_->hold();
     if (device_) device_->perturb(perturbation, generation_);
   });
 }
 
 bool SplitBoard::exchange_and_advance(std::uint64_t generations, bool wants_stop,
                                       std::exception_ptr& failure) {
-  const auto poll = [&](const Rect& /*area*/, std::uint64_t /*generation*/) {
-    halos_->keep_moving();
-  };
-  const RowsObserver observer(poll);
+  const auto keep_moving = [&] { halos_->keep_moving(); };
+  const FunctionRef<void()> poll(keep_moving);
   // The other ranks wait for this one's messages, whatever becomes of its device.
   const auto on_device = [&](const auto& action) {
     try {
@@ -207,27 +191,28 @@ bool SplitBoard::exchange_and_advance(std::uint64_t generations, bool wants_stop
       failure = std::current_exception();
     }
   };
-  if (device_) {
-    on_device([&] { halos_->for_each_source([&](const Rect& part) { download_part(part); }); });
-  }
-  halos_->start(block(), patches_, wants_stop);
+  const auto read_block = [&](const Rect& part, BitRows to) {
+    device_ ? on_device([&] { device_->download(part, to); }) : read_bits(*block(), part, to);
+  };
+  halos_->start(read_block, wants_stop);
   // A thread of its own feeds the device, while this one takes in the halos and steps the patches.
   std::future<void> device_pass;
   if (steps_block_ && device_) {
     on_device([&] { device_pass = std::async(feeding_, [&] { device_->run(generations); }); });
   } else if (steps_block_) {
-    block_->run(generations, &observer);
+    block()->run(generation_, generations, &poll);
   }
-  const bool stops = halos_->finish(patches_);
-  for (PackedCore& patch : patches_) patch.run(generations, &observer);
+  const bool stops = halos_->finish(cores_.patches);
+  for (PackedCore& patch : cores_.patches) patch.run(generation_, generations, &poll);
   if (device_pass.valid()) on_device([&] { device_pass.get(); });
-  for (std::size_t i = 0; i < patches_.size(); ++i) {
-    const Rect& target = targets_[i];
-    const BitRows mended = patches_[i].rows_of(target);
+  for (std::size_t i = 0; i < seams_.size(); ++i) {
+    const Rect& target = seams_[i].target;
+    const BitRows mended{mended_.data(), bytes_in_row(target)};
+    read_bits(cores_.patches[i], target, mended);
     if (device_) {
       on_device([&] { device_->upload(target, mended); });
     } else {
-      copy_on_threads(*context_, block_->rows_of(target), mended, target);
+      write_bits(*block(), target, mended);
     }
   }
   generation_ += generations;
@@ -242,16 +227,19 @@ std::uint64_t SplitBoard::step(std::uint64_t generations, const std::atomic<bool
   last_generation(generation_, generations);
   if (generations == 0) return 0;
   const auto depth = static_cast<std::uint64_t>(partition_->halo_depth());
-  ranks_.together([&] { prepare(std::min(generations, depth)); });
+  ranks_.together([&] {
+    if (steps_block_ && !device_) block()->reserve_for_runs(std::min(generations, depth));
+    for (PackedCore& patch : cores_.patches) patch.reserve_for_runs(std::min(generations, depth));
+  });
 
   const StopToken token(stop);
   std::exception_ptr failure;
   std::uint64_t left = generations;
   for (bool stops = ranks_.reduce(token.requested(), std::logical_or()); left != 0 && !stops;) {
     const std::uint64_t now = ceil_div(left, ceil_div(left, depth));  // All about alike.
-    if (block_) {
-      context_->kernel_rules.expect_on_board(block_->area(), left);
-      context_->kernel_rules.record_on_board(block_->area(), now);
+    if (block()) {
+      context_->kernel_rules.expect_on_board(block()->area(), left);
+      context_->kernel_rules.record_on_board(block()->area(), now);
     }
     stops = exchange_and_advance(now, token.requested() || failure, failure);
     left -= now;
@@ -273,28 +261,28 @@ template <class T, class Scan, class Combine>
 T SplitBoard::measure(const Scan& scan, Combine combine) const {
   T own{};
   ranks_.together([&] {
-    if (block_) own = scan(block_->bitmap(), block_->area());
+    if (block()) own = scan(block()->board(), block()->area());
   });
   return ranks_.reduce(own, combine);
 }
 
 Uint128 SplitBoard::population() const {
-  const auto scan = [&](const Bitmap& cells, const Rect& /*area*/) {
-    return device_ ? device_->cells().population() : scan_population(*context_, cells);
+  const auto scan = [&](const FoldedBoard& /*cells*/, const Rect& /*area*/) {
+    return device_ ? device_->cells().population() : block()->count();
   };
   return measure<Uint128>(scan, std::plus());
 }
 
 Rect SplitBoard::bounds() const {
-  const auto scan = [&](const Bitmap& cells, const Rect& area) {
-    const Rect own = device_ ? device_->cells().bounds() : scan_bounds(*context_, cells);
+  const auto scan = [&](const FoldedBoard& cells, const Rect& area) {
+    const Rect own = device_ ? device_->cells().bounds() : cells.bounds();
     return own.moved(area.left, area.top);
   };
   return measure<Rect>(scan, [](const Rect& a, const Rect& b) { return a.hull(b); });
 }
 
 std::uint64_t SplitBoard::digest(Point origin) const {
-  const auto scan = [&](const Bitmap& cells, const Rect& area) {
+  const auto scan = [&](const FoldedBoard& cells, const Rect& area) {
     return move_digest(device_ ? device_->cells().digest() : scan_digest(*context_, cells),
                        cell_digest(area.left - origin.x, area.top - origin.y));
   };

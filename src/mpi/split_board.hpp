@@ -2,8 +2,10 @@
 
 #include <atomic>
 #include <cstdint>
+#include <deque>
 #include <exception>
 #include <future>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -31,10 +33,9 @@ class SplitBoard {
   [[nodiscard]] std::uint64_t generation() const noexcept { return generation_; }
   [[nodiscard]] double wait_seconds() const noexcept { return halos_->wait_seconds(); }
 
-  /// Null on a rank that has no cells. With a device, its bitmap only carries cells to and from
-  /// there: call download() before reading it, and upload() after filling it.
-  [[nodiscard]] PackedCore* block() noexcept { return block_ ? &*block_ : nullptr; }
-  [[nodiscard]] const PackedCore* block() const noexcept { return block_ ? &*block_ : nullptr; }
+  /// Null on a rank that has no cells. With a device, it only carries cells to and from there: call
+  /// download() before reading it, and upload() after filling it.
+  [[nodiscard]] PackedCore* block() const noexcept { return cores_.block.get(); }
 
   void download() const;
   void upload();
@@ -61,10 +62,13 @@ class SplitBoard {
   [[nodiscard]] std::uint64_t digest(Point origin = {}) const;
 
  private:
-  // These three are not collective.
-  void allocate(const Pattern& world);
-  void download_part(Rect part) const;
-  void prepare(std::uint64_t generations);
+  struct Cores {
+    std::unique_ptr<PackedCore> block;
+    std::deque<PackedCore> patches;
+  };
+
+  /// For the context's perturbation, and with these cells in the block. Not collective.
+  [[nodiscard]] Cores make_cores(const std::shared_ptr<const CellSet>& cells);
 
   /// Returns whether any rank wants to stop. A device's error is left in `failure`.
   bool exchange_and_advance(std::uint64_t generations, bool wants_stop,
@@ -75,19 +79,17 @@ class SplitBoard {
 
   Communicator ranks_;
   std::uint64_t generation_;
-  Uint128 held_bytes_ = 0;
 
   // These are optional only so that making them can fail on all ranks together.
   std::optional<Partition> partition_;
   std::optional<Context> context_;
   std::optional<HaloExchange> halos_;
 
-  Buffer scratch_;
-  std::optional<PackedCore> block_;
+  Cores cores_;
   std::optional<DeviceBlock> device_;
   std::launch feeding_ = std::launch::async;  // How the device's passes are started.
-  std::vector<Rect> targets_;
-  std::vector<PackedCore> patches_;
+  std::vector<Patch> seams_;
+  Buffer mended_;             // A patch's result, on its way into the block.
   bool steps_block_ = false;  // Not if one patch covers it.
 };
 

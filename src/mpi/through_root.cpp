@@ -7,6 +7,7 @@
 #include "base/bits.hpp"
 #include "cells/pattern_state.hpp"
 #include "io/perturbation_comment.hpp"
+#include "mpi/block_bits.hpp"
 
 namespace tilelife::detail::mpi {
 namespace {
@@ -71,13 +72,13 @@ class SpanBroadcast {
   [[nodiscard]] std::size_t room() const noexcept { return words_.size() - used_; }
 
   void place(const RowSpan& span) const noexcept {
-    const PackedCore* const block = board_.block();
+    PackedCore* const block = board_.block();
     if (block == nullptr) return;
     const Rect part = block->area().intersection({span.x, span.y, span.end_x(), span.y + 1});
     if (part.empty()) return;
-    const BitRows row = block->rows_of(part);
-    copy_bits(row.data, row.bit, bytes_of(span.words.data()),
-              static_cast<std::size_t>(part.left - span.x), static_cast<std::size_t>(part.width()));
+    write_bits(*block, part,
+               {const_cast<std::uint8_t*>(bytes_of(span.words.data())), 0,
+                static_cast<std::size_t>(part.left - span.x)});
   }
 
   SplitBoard& board_;
@@ -120,7 +121,7 @@ class RemoteCells final : public CellSet {
     for (Rect wanted;;) {
       MPI_Recv(&wanted, sizeof wanted, MPI_BYTE, 0, kRequestTag, handle(), MPI_STATUS_IGNORE);
       if (wanted.empty()) return;
-      copy(as_message(wanted), board_.block()->rows_of(wanted), wanted);
+      read_bits(*board_.block(), wanted, as_message(wanted));
       MPI_Send(message_.data(), message_bytes(wanted), MPI_BYTE, 0, kReplyTag, handle());
     }
   }
@@ -133,13 +134,11 @@ class RemoteCells final : public CellSet {
   void fetch(const Rect& area, BitRows to) const {
     board_.partition().for_each_piece(area, [&](const Piece& piece) {
       const Rect& cells = piece.cells;
-      if (piece.owner != 0) {
-        request(piece.owner, cells);
-        MPI_Recv(message_.data(), message_bytes(cells), MPI_BYTE, piece.owner, kReplyTag, handle(),
-                 MPI_STATUS_IGNORE);
-      }
-      copy(to.within(area, cells),
-           piece.owner == 0 ? board_.block()->rows_of(cells) : as_message(cells), cells);
+      if (piece.owner == 0) return read_bits(*board_.block(), cells, to.within(area, cells));
+      request(piece.owner, cells);
+      MPI_Recv(message_.data(), message_bytes(cells), MPI_BYTE, piece.owner, kReplyTag, handle(),
+               MPI_STATUS_IGNORE);
+      copy_rows(board_.context().kernels, to.within(area, cells), as_message(cells), cells);
     });
   }
 
@@ -151,10 +150,6 @@ class RemoteCells final : public CellSet {
 
   static int message_bytes(const Rect& cells) noexcept {
     return static_cast<int>(ceil_div(cells.width(), 8) * cells.height());
-  }
-
-  void copy(BitRows to, BitRows from, const Rect& size) const noexcept {
-    copy_rows(board_.context().kernels, to, from, size);
   }
 
   const SplitBoard& board_;

@@ -147,11 +147,9 @@ class Executor::Scheduler {
 
 class Executor::Rounds {
  public:
-  Rounds(const Executor& executor, std::size_t count, std::size_t stride, std::size_t rounds,
-         RoundTask task)
+  Rounds(const Executor& executor, std::size_t count, std::size_t rounds, RoundTask task)
       : executor_(executor),
         count_(count),
-        stride_(stride),
         rounds_(rounds),
         task_(task),
         progress_(executor.scheduler().fresh_progress(count)) {}
@@ -178,23 +176,23 @@ class Executor::Rounds {
   void carry_on(std::size_t index, tbb::task_group& restarted) {
     fork_.acquire();
     RoundProgress& own = progress_[index];
-    RoundProgress& neighbour = progress_[(index + stride_) % count_];
-    const std::size_t follower = (index + count_ - stride_) % count_;
     executor_.run_here(index, index + 1, current_slot(), [&](std::size_t /*index*/, unsigned slot) {
       for (std::size_t round = own.done; round < rounds_; ++round) {
-        if (neighbour.done + 1 < round) {
+        const std::size_t other = (index + (round % 2 != 0 ? 1 : count_ - 1)) % count_;
+        RoundProgress& neighbour = progress_[other];
+        if (neighbour.done < round) {
           // The neighbour may finish just now, so look again after saying where the task was left.
           own.left_at = round;
-          if (neighbour.done + 1 < round || !claim(own, round)) return;
+          if (neighbour.done < round || !claim(own, round)) return;
         }
         own.results.acquire();
         neighbour.results.acquire();
         task_(index, round, slot);
         own.results.release();
         own.done = round + 1;
-        if (const std::size_t left_at = progress_[follower].left_at;
-            left_at <= round + 2 && claim(progress_[follower], left_at)) {
-          restarted.run([this, follower, &restarted] { carry_on(follower, restarted); });
+        // In the next round, it is this neighbour that depends on the task.
+        if (claim(neighbour, round + 1)) {
+          restarted.run([this, other, &restarted] { carry_on(other, restarted); });
         }
       }
     });
@@ -202,12 +200,12 @@ class Executor::Rounds {
   }
 
   static bool claim(RoundProgress& task, std::size_t round) noexcept {
-    return task.left_at.compare_exchange_strong(round, RoundProgress::kRunning);
+    return task.left_at == round &&
+           task.left_at.compare_exchange_strong(round, RoundProgress::kRunning);
   }
 
   const Executor& executor_;
   std::size_t count_;
-  std::size_t stride_;
   std::size_t rounds_;
   RoundTask task_;
   RoundProgress* progress_;
@@ -258,11 +256,9 @@ void Executor::run_with_affinity(std::size_t count, Task task) {
   scheduler().run(count, *this, task, scheduler().affinity());
 }
 
-void Executor::run_rounds(std::size_t count, std::size_t stride, std::size_t rounds,
-                          RoundTask task) {
-  if (replay) return replay(count, stride, rounds, task);
-  if (rounds > 1 && count > 1 && slots() > 1)
-    return Rounds(*this, count, stride, rounds, task).run();
+void Executor::run_rounds(std::size_t count, std::size_t rounds, RoundTask task) {
+  if (replay) return replay(count, rounds, task);
+  if (rounds > 1 && count > 1 && slots() > 1) return Rounds(*this, count, rounds, task).run();
   for (std::size_t round = 0; round < rounds; ++round) {
     run_with_affinity(count, [&](std::size_t index, unsigned slot) { task(index, round, slot); });
   }

@@ -44,14 +44,14 @@ class Executor {
   void run_with_affinity(std::size_t count, Task task);
 
   /// Runs each task for the rounds 0 to rounds - 1, with no barrier between them. A round starts
-  /// once the task's own round before it has ended, and also the round two before it of its
-  /// neighbour, which is the task (index + stride) % count. No thread waits for a task: one that
-  /// is not ready is left, and its neighbour starts it again.
+  /// once the round before it has ended, both in the task itself and in a neighbour: for an odd
+  /// round the next task, and for an even one the previous, counted round a ring. No thread waits
+  /// for a task: one that is not ready is left, and its neighbour starts it again.
   using RoundTask = FunctionRef<void(std::size_t index, std::size_t round, unsigned slot)>;
-  void run_rounds(std::size_t count, std::size_t stride, std::size_t rounds, RoundTask task);
+  void run_rounds(std::size_t count, std::size_t rounds, RoundTask task);
 
   /// Takes the place of run_rounds, for the benchmark that predicts larger machines.
-  std::function<void(std::size_t count, std::size_t stride, std::size_t rounds, RoundTask)> replay;
+  std::function<void(std::size_t count, std::size_t rounds, RoundTask)> replay;
 
  private:
   class Scheduler;

@@ -1,13 +1,16 @@
 #include "periods/soup_group.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
+#include <memory>
 
 #include "cells/pattern_state.hpp"
 #include "engine/context.hpp"
-#include "kernel/batch_kernels.hpp"
-#include "platform/buffer.hpp"
+#include "engine/packed/board/folding.hpp"
+#include "engine/packed/stepping/planner.hpp"
+#include "tilelife/universe.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -17,59 +20,68 @@ constexpr std::uint64_t kGroupLag = 6;
 /// The last seven generations of a group.
 class GroupHistory {
  public:
+  static constexpr std::int64_t kBoards = 64;
+
   GroupHistory(const Pattern& model, const Options& options)
       : context_(model.rule(), model.topology(), options),
-        layout_(model.topology().width(), model.topology().height(), context_.torus,
-                context_.kernels.lanes),
-        groups_(8 * layout_.words * (kGroupLag + 1)) {}
-
-  void place(const Pattern& soup, std::size_t board) const {
-    for_each_word(*PatternAccess::state(soup).cells, [&](Point first, std::uint64_t word) {
-      for (; word != 0; word &= word - 1) {
-        row(0, static_cast<std::size_t>(first.y))[first.x + std::countr_zero(word)] |=
-            std::uint64_t{1} << board;
-      }
-    });
+        kernels_(*context_.kernels.folded),
+        fold_(std::make_shared<Fold>(
+            Planner(context_,
+                    {.area = cells_of(model.topology()), .boards = kBoards, .uses_threads = false})
+                .choose_fold())) {
+    for (std::uint64_t age = 0; age <= kGroupLag; ++age) {
+      history_.push_back(std::make_unique<FoldedBoard>(fold_, context_.kernels,
+                                                       age != 0 ? history_.back().get() : nullptr));
+    }
+    for (std::int64_t board = 0; board < kBoards; ++board)
+      patches_[board] = fold_->patches_of(board);
   }
 
-  void step_to(std::uint64_t age) const noexcept {
-    context_.kernels.batch->step_group(layout_, group(age - 1), group(age), context_.kernel_rule,
-                                       nullptr);
+  void place(const Pattern& soup, std::int64_t board) {
+    folder_.combine(Operation::bit_or, *PatternAccess::state(soup).cells, at(0),
+                    {board, board + 1});
+  }
+
+  void step_to(std::uint64_t age) {
+    const FoldedBoard& from = at(age - 1);
+    const std::int64_t rows = fold_->down.length;
+    if (age == 1) kernels_.fill_sides(*fold_, from.row(0), rows);
+    kernels_.fill_seam(*fold_, from.row(0), from.row(rows - 1));
+    context_.kernel_rules.expect_on_board({0, 0, fold_->across.cells, fold_->down.cells * kBoards},
+                                          age);
+    context_.kernel_rules.record_on_board({0, 0, fold_->across.cells, fold_->down.cells * kBoards},
+                                          1);
+    kernels_.step(*fold_, {from.row(0), at(age).row(0), rows}, context_.kernel_rules.transposed());
   }
 
   /// Those of `boards` that are as they were `lag` generations before.
   [[nodiscard]] std::uint64_t repeating(std::uint64_t boards, std::uint64_t age,
                                         std::uint64_t lag) const noexcept {
-    for (std::size_t y = 0; y < layout_.height && boards != 0; ++y) {
-      const std::uint64_t* const now = row(age, y);
-      const std::uint64_t* const then = row(age - lag, y);
-      std::uint64_t changed = 0;
-      for (std::size_t x = 0; x < layout_.width; ++x) changed |= now[x] ^ then[x];
-      boards &= ~changed;
+    const PatchBits changed =
+        kernels_.find(*fold_, at(age).row(0), at(age - lag).row(0), at(age).vectors());
+    for (std::uint64_t left = boards; left != 0; left &= left - 1) {
+      if (have_common_patch(changed, patches_[std::countr_zero(left)])) boards ^= left & -left;
     }
     return boards;
   }
 
-  [[nodiscard]] std::uint64_t population(std::uint64_t age, int board) const noexcept {
-    std::uint64_t count = 0;
-    for (std::size_t y = 0; y < layout_.height; ++y) {
-      const std::uint64_t* const cells = row(age, y);
-      for (std::size_t x = 0; x < layout_.width; ++x) count += cells[x] >> board & 1;
-    }
-    return count;
+  [[nodiscard]] std::array<std::uint64_t, kBoards> populations(std::uint64_t age) const noexcept {
+    std::array<std::uint64_t, kBoards> counts;
+    at(age).count_boards(counts);
+    return counts;
   }
 
  private:
-  [[nodiscard]] std::uint64_t* group(std::uint64_t age) const noexcept {
-    return reinterpret_cast<std::uint64_t*>(groups_.data()) + age % (kGroupLag + 1) * layout_.words;
-  }
-  [[nodiscard]] std::uint64_t* row(std::uint64_t age, std::size_t y) const noexcept {
-    return group(age) + layout_.origin + y * layout_.pitch;
+  [[nodiscard]] FoldedBoard& at(std::uint64_t age) const noexcept {
+    return *history_[age % (kGroupLag + 1)];
   }
 
   Context context_;
-  GroupLayout layout_;
-  Buffer groups_;
+  const FoldedKernels& kernels_;
+  std::shared_ptr<const Fold> fold_;
+  std::vector<std::unique_ptr<FoldedBoard>> history_;
+  std::array<PatchBits, kBoards> patches_;
+  Folder folder_{nullptr};
 };
 
 }  // namespace
@@ -78,11 +90,9 @@ bool suits_soup_group(const Pattern& soup, const Options& options) {
   constexpr std::uint64_t kLongestSide = 64;  // Beyond it, the history outgrows the cache.
   constexpr std::uint64_t kLeastMemory = 1 << 20;
   const Topology board = soup.topology();
-  // The general circuit for other rules is slower than the compiled one that a universe gets.
   return options.engine() == Engine::automatic && options.max_memory() >= kLeastMemory &&
          board.is_bounded() && !is_twisted(board) &&
-         std::max(board.width(), board.height()) <= kLongestSide &&
-         as_totalistic(soup.rule(), around::kMoore);
+         std::max(board.width(), board.height()) <= kLongestSide;
 }
 
 std::vector<std::optional<SoupEnd>> settle_soup_group(std::span<const Pattern> soups,
@@ -92,14 +102,14 @@ std::vector<std::optional<SoupEnd>> settle_soup_group(std::span<const Pattern> s
   std::vector<std::optional<SoupEnd>> ends(soups.size());
   if (soups.empty() || !suits_soup_group(soups.front(), options)) return ends;
   const Pattern& model = soups.front();
-  const GroupHistory history(model, options);
+  GroupHistory history(model, options);
   std::uint64_t running = 0;
   for (std::size_t i = 0; i < soups.size(); ++i) {
     if (soups[i].rule() != model.rule() || soups[i].topology() != model.topology() ||
         max_generations > kMaxGeneration - soups[i].generation()) {
       continue;
     }
-    history.place(soups[i], i);
+    history.place(soups[i], static_cast<std::int64_t>(i));
     running |= std::uint64_t{1} << i;
   }
 
@@ -115,13 +125,14 @@ std::vector<std::optional<SoupEnd>> settle_soup_group(std::span<const Pattern> s
     if (ended == 0) continue;
     running &= ~ended;
     last_end = std::max(last_end, age);
+    const auto populations = history.populations(age);
     for (const std::uint64_t period : {1, 2, 3, 6}) {
       std::uint64_t boards = history.repeating(ended, age, period);
       for (ended &= ~boards; boards != 0; boards &= boards - 1) {
         const int board = std::countr_zero(boards);
         const std::uint64_t from = soups[board].generation() + age - kGroupLag;
         ends[board] = SoupEnd{.cycle = Cycle{.from = from, .period = period},
-                              .population = history.population(age, board),
+                              .population = populations[board],
                               .settled_from = from};
       }
     }

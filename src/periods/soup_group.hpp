@@ -1,6 +1,6 @@
 #pragma once
 
-// Soups on a small board, 64 at a time, with one in each bit position.
+// Soups on a small board, 64 at a time, in one fold.
 //
 // Nearly every such soup ends with a period that divides 6. Then generation t equals generation
 // t - 6 for the first time when the cycle begins at t - 6, so one run finds the exact answer.

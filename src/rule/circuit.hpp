@@ -18,6 +18,9 @@ using Signal = std::uint16_t;
 /// The most inputs that a gate may have.
 enum class Arity { two = 2, three = 3 };
 
+/// The gates a cell of the built-in circuit for Life.
+constexpr double life_gates(Arity arity) noexcept { return arity == Arity::two ? 16 : 7.5; }
+
 struct Gate {
   // The tables that pass one input through. Bitwise operators on them give the others.
   static constexpr std::uint8_t kA = 0xF0;

@@ -3,10 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <functional>
 #include <random>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -110,9 +112,10 @@ TEST(Batch, EachBoardHasItsOwnRuleAndNoise) {
     for (std::size_t i = 0; i < count; ++i) {
       Universe alone(start.board(i, boundary, rules[i]).set_generation(5),
                      Options().set_engine(Engine::reference));
-      alone.set_perturbation(
-          Perturbation(perturbation)
-              .set_noise_seed(seeds.empty() ? perturbation.noise_seed() + i : seeds[i]));
+      alone.set_perturbation(Perturbation(perturbation)
+                                 .set_noise_seed(seeds.empty()
+                                                     ? seed_of_board(perturbation.noise_seed(), i)
+                                                     : seeds[i]));
       ASSERT_EQ(table[i], alone.population()) << trial << ' ' << i;
       alone.step(2);
       ASSERT_EQ(table[count + i], alone.population()) << trial << ' ' << i;
@@ -121,6 +124,66 @@ TEST(Batch, EachBoardHasItsOwnRuleAndNoise) {
           << trial << ' ' << i;
     }
   }
+}
+
+TEST(Batch, BoardsAreFlippedComparedAndCopiedWithTheirOwnNoise) {
+  std::mt19937_64 random(1);
+  const std::vector<std::string> isas = available_isas();
+  for (std::size_t trial = 0; trial < 30; ++trial) {
+    const Size size = any_board_size(random);
+    const std::size_t count = 1 + random() % (trial % 10 == 0 ? 700 : 70);
+    Boards<std::uint8_t> boards(count, size, trial);
+    const Boards<int> targets(trial % 2 == 0 ? 1 : count, size, trial + 100);
+    std::vector<Perturbation> each(count);
+    std::vector<Universe> alone;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (random() % 4 != 0) each[i] = any_perturbation(random, size);
+      const Perturbation seeded =
+          Perturbation(each[i]).set_noise_seed(seed_of_board(each[i].noise_seed(), i));
+      alone.emplace_back(boards.board(i, Boundary::torus).set_perturbation(seeded),
+                         Options().set_engine(Engine::reference));
+    }
+    Batch original(count, size, {}, Boundary::torus, Options().set_isa(isas[trial % isas.size()]));
+    original.write(0, boards.view);
+    original.set_perturbations(each);
+    original.step(2);
+
+    std::array<std::vector<std::int64_t>, 3> flips;
+    for (Universe& life : alone) life.step(2);
+    for (std::size_t i = 0; i < 2 * count; ++i) {
+      const Point cell{std::int64_t(random() % size.width), std::int64_t(random() % size.height)};
+      Universe& life = alone[flips[0].emplace_back(random() % count)];
+      life.set(cell, !life.get(cell));
+      flips[1].push_back(cell.x);
+      flips[2].push_back(cell.y);
+    }
+    original.flip(flips[0].data(), flips[1].data(), flips[2].data(), 2 * count);
+    Batch batch = original.copy();
+    original.step(5);
+    batch.step(3);
+
+    const std::vector<std::uint64_t> distances = batch.distance(targets.view);
+    batch.read(0, boards.view);
+    for (std::size_t i = 0; i < count; ++i) {
+      alone[i].step(3);
+      ASSERT_TRUE(same_cells(alone[i].snapshot(), boards.board(i, Boundary::torus)))
+          << trial << ' ' << i;
+      ASSERT_EQ(distances[i],
+                alone[i].distance(targets.board(i % targets.view.count, Boundary::torus)));
+      ASSERT_TRUE(batch.perturbation(i) == alone[i].perturbation());
+    }
+  }
+}
+
+TEST(Batch, NeighbouringSeedsShareNoBoard) {
+  std::set<std::uint64_t> seeds;
+  Batch batch(100, {4, 4});
+  for (const std::uint64_t seed : {0, 1, 2}) {
+    batch.set_perturbation(Perturbation().set_flip_probability(0.5).set_noise_seed(seed));
+    for (std::size_t i = 0; i < batch.count(); ++i)
+      seeds.insert(batch.perturbation(i).noise_seed());
+  }
+  EXPECT_EQ(seeds.size(), 300U);
 }
 
 TEST(Batch, BadRequestsAreRefusedUntouched) {
@@ -140,6 +203,14 @@ TEST(Batch, BadRequestsAreRefusedUntouched) {
   refuses("are 4x4", [&] { batch.read(0, Boards<int>(1, {4, 5}, 0).view); });
   refuses("there are 1 rules", [&] { batch.set_rules({Rule()}); });
   refuses("there are 2 noise seeds", [&] { batch.set_perturbation({}, {1, 2}); });
+  refuses("there are 1 perturbations", [&] { batch.set_perturbations({Perturbation()}); });
+  refuses("there are 2 targets", [&] { (void)batch.distance({first, 2, 16}); });
+  refuses("no board 20", [&] { (void)batch.rule(20); });
+  const std::array<std::int64_t, 2> good{0, 3};
+  const std::array<std::int64_t, 2> bad{0, -1};
+  refuses("of board -1", [&] { batch.flip(bad.data(), good.data(), good.data(), 2); });
+  refuses("no cell (3, -1)", [&] { batch.flip(good.data(), good.data(), bad.data(), 2); });
+  EXPECT_EQ(batch.populations(), std::vector<std::uint64_t>(20));
   std::vector<Rule> rules(20);
   rules[3] = Rule("B2-a/S12");
   EXPECT_TRUE(fails_with(ErrorKind::unsupported, "board 3 has", [&] { batch.set_rules(rules); }));

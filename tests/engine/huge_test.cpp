@@ -81,12 +81,13 @@ TEST(HugeBoard, OnSparse) {
 }
 
 TEST(LongBoard, SteppingInPlaceNeedsLessMemoryThanTwoCopies) {
-  constexpr std::int64_t kWidth = 8'000'001;
+  constexpr std::int64_t kWidth = 250'001;
+  constexpr std::int64_t kHeight = 200;
   for (const char* grid : {":P{},{}", ":T{},{}"}) {
     for (const unsigned threads : {1, 3}) {
       Options options = Options().set_engine(Engine::packed).set_in_place(true);
-      Corners(grid, kWidth, 3)
-          .check(options.set_threads(threads).set_max_memory(kWidth * 3 / 8 * 2));
+      Corners(grid, kWidth, kHeight)
+          .check(options.set_threads(threads).set_max_memory(kWidth * kHeight / 8 * 2));
     }
   }
 }

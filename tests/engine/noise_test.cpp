@@ -183,7 +183,6 @@ TEST(Perturbation, WhatCannotBeHonouredIsRefused) {
   };
   const Perturbation noise = Perturbation().set_update_probability(0.5);
   refuses(ErrorKind::unsupported, "skips cells", noise, Options().set_engine(Engine::sparse));
-  refuses(ErrorKind::unsupported, "in place", noise, Options().set_in_place(true));
   refuses(ErrorKind::bad_input, "mask is 6x8, but the board is 8x6",
           Perturbation().set_keep_dead(Pattern::soup(6, 8, 0)));
   refuses(ErrorKind::bad_input, "not within the 8x6 board",

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cstdlib>
 #include <random>
 
@@ -106,7 +107,7 @@ class SoakCase {
         .set_isa(one_of(available_isas()))
         .set_threads(one_of<unsigned>({1, 2, 3, 8}))
         .set_in_place(topology.is_bounded() && engine != Engine::sparse && one_in(3));
-    if (one_in(2)) options.set_tile_size(one_of<unsigned>({0, 37, 64, 512}), between(0, 30));
+    if (one_in(2)) options.set_tile_size(one_of<unsigned>({0, 1, 5, 37, 64, 512}), between(0, 30));
     if (one_in(3)) options.set_pass_depth(static_cast<unsigned>(between(1, 20)));
     return options;
   }
@@ -136,11 +137,21 @@ class SoakCase {
             area_.y + static_cast<std::int64_t>(between(0, area_.height - 1))};
   }
 
-  /// In one call, in calls of one or two generations, or recording.
+  /// In one call, in calls of one or two generations, recording or accumulating.
   void advance(Universe& expected, Universe& actual, std::uint64_t generations) {
     if (one_in(3)) {
       const std::uint64_t every = between(1, 3);
       ASSERT_EQ(recorded(actual, generations, every), recorded(expected, generations, every));
+      return;
+    }
+    if (actual.topology().is_bounded() && one_in(5)) {
+      const auto counted = [&](Universe& life) {
+        std::vector<std::int16_t> counts(2 * cells_);
+        life.accumulate(generations, CellView(counts.data(), area_.width, area_.height),
+                        CellView(&counts[cells_], area_.width, area_.height));
+        return counts;
+      };
+      ASSERT_EQ(counted(actual), counted(expected));
       return;
     }
     expected.step(generations);
@@ -196,24 +207,37 @@ class SoakCase {
     Batch batch(count, size, {}, board.boundary(), options);
     batch.set_rules(rules);
     batch.write(0, all);
-    batch.set_perturbation(perturbation);
+    std::vector<Perturbation> each(count, perturbation);
+    for (std::size_t i = one_in(2) ? 0 : count; i < count; ++i) {
+      if (i != followed) each[i] = any_noise(random_);
+    }
+    batch.set_perturbations(each);
     const std::uint64_t generations = between(0, 12);
     const std::uint64_t first_call = between(0, generations);
     batch.step(first_call);
+    const std::array<std::int64_t, 3> flip{std::int64_t(followed),
+                                           std::int64_t(between(0, size.width - 1)),
+                                           std::int64_t(between(0, size.height - 1))};
+    batch.flip(flip.data(), &flip[1], &flip[2], 1);
+    if (one_in(3)) batch = batch.copy();
     batch.step(generations - first_call);
     batch.read(0, all);
 
-    perturbation.set_noise_seed(perturbation.noise_seed() + followed);
-    const Pattern expected = perturbed_future(start, perturbation, generations);
+    perturbation.set_noise_seed(seed_of_board(perturbation.noise_seed(), followed));
+    Universe alone(Pattern(start).set_perturbation(perturbation),
+                   Options().set_engine(Engine::reference));
+    alone.step(first_call);
+    alone.set({flip[1], flip[2]}, !alone.get({flip[1], flip[2]}));
+    alone.step(generations - first_call);
+    ASSERT_EQ(batch.distance({all.first, 1, 0})[followed], alone.distance(Pattern(all.first)));
+    const Pattern expected = alone.snapshot();
     ASSERT_TRUE(same_cells(expected, Pattern(own))) << "in board " << followed << " of " << count;
     ASSERT_EQ(batch.populations()[followed], expected.population());
   }
 
   void perturb(Universe& expected, Universe& actual) {
     const Perturbation perturbation =
-        one_in(6) ? Perturbation()
-                  : any_perturbation(random_, {area_.width, area_.height},
-                                     /*may_be_noisy=*/!actual.options().in_place());
+        one_in(6) ? Perturbation() : any_perturbation(random_, {area_.width, area_.height});
     expected.set_perturbation(perturbation);
     actual.set_perturbation(perturbation);
   }

@@ -5,13 +5,14 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
 #include <random>
 
-#include "cells/bitmap.hpp"
-#include "cells/queries.hpp"
+#include "arrays/on_stack.hpp"
+#include "base/bits.hpp"
 #include "cells/view_access.hpp"
-#include "engine/packed/strided_board.hpp"
 #include "kernel/compiled/adaptive_rule.hpp"
+#include "kernel/folded/folded_kernels.hpp"
 #include "kernel/model_kernels.hpp"
 #include "kernel/model_walks.hpp"
 #include "platform/buffer.hpp"
@@ -35,10 +36,10 @@ struct Grid {
 
   std::uint8_t& at(std::size_t x, std::size_t y) { return cells[y % height * width + x % width]; }
 
-  [[nodiscard]] Cells by_reference(const Rule& rule) const {
+  [[nodiscard]] Cells by_reference(const Rule& rule, Boundary boundary = Boundary::torus) const {
     return matrix_of(reference_future(Pattern(ConstCellView(cells.data(), width, height))
                                           .set_rule(rule)
-                                          .set_topology({Boundary::torus, width, height}),
+                                          .set_topology({boundary, width, height}),
                                       1));
   }
 };
@@ -55,77 +56,41 @@ Grid every_neighbourhood(std::size_t width, std::size_t phase, std::size_t parit
   return grid;
 }
 
-Cells by_sliced(const detail::BitKernels& kernels, Grid grid, const KernelRule& rule) {
-  using detail::sliced::kRowBytes;
-  const Buffer in((grid.height + 2) * kRowBytes);
-  const Buffer out(grid.height * kRowBytes);
-  for (std::size_t i = 0; i < grid.height + 2; ++i) {
-    detail::read_view(ConstCellView(&grid.at(0, i + grid.height - 1), grid.width, 1), {},
-                      grid.width, in.data() + i * kRowBytes, 0);
-  }
-  kernels.slice(in.data(), grid.height + 2);
-  kernels.step_sliced(in.data(), out.data(), grid.height, detail::sliced::seams_for(8, true), rule);
-  kernels.unslice(out.data(), grid.height);
-  for (std::size_t y = 0; y < grid.height; ++y) {
-    detail::write_view(CellView(&grid.at(0, y), grid.width, 1), {}, grid.width,
-                       out.data() + y * kRowBytes, 0);
-  }
-  return grid.cells;
-}
-
-Cells by_narrow(const detail::BitKernels& kernels, Grid grid, const KernelRule& rule) {
-  const detail::NarrowLayout layout{grid.width, grid.height, true, true, kernels.lanes};
-  const Buffer buffer(2 * layout.total_words * 8);
-  auto* const words = reinterpret_cast<std::uint64_t*>(buffer.data());
-  const auto word_of = [&](std::size_t i) {
-    return i % grid.width / 64 * layout.column_words + layout.word_of_row(i / grid.width);
+/// The kernels take the rule with x and y exchanged, so they are given the grid that way too. Cells
+/// are stored one at a time, which the model can do as well.
+Cells in_fold(const detail::Kernels& kernels, Grid grid, const KernelRule& rule,
+              const detail::Fold& fold) {
+  const std::int64_t rows = fold.down.length;
+  const Buffer buffer(static_cast<std::size_t>(2 * (rows + 2) * fold.pitch));
+  std::uint8_t* const in = buffer.data() + fold.pitch + fold.vector_bytes();
+  std::uint8_t* const out = in + (rows + 2) * fold.pitch;
+  const auto bit_of = [&](std::size_t i) {
+    return fold.bit_of({std::int64_t(i / grid.width), std::int64_t(i % grid.width)});
   };
   for (std::size_t i = 0; i < grid.cells.size(); ++i) {
-    words[word_of(i)] |= std::uint64_t{grid.cells[i]} << i % grid.width % 64;
+    if (grid.cells[i] != 0) in[bit_of(i) / 8] |= static_cast<std::uint8_t>(1 << bit_of(i) % 8);
   }
-  const std::uint64_t* next =
-      kernels.step_narrow(layout, words, words + layout.total_words, 1, rule);
-  for (std::size_t i = 0; i < grid.cells.size(); ++i) {
-    grid.cells[i] = next[word_of(i)] >> i % grid.width % 64 & 1;
-  }
+  kernels.folded->fill_sides(fold, in, rows);
+  kernels.folded->fill_seam(fold, in, in + (rows - 1) * fold.pitch);
+  kernels.folded->step(fold, {in, out, rows}, rule);
+  for (std::size_t i = 0; i < grid.cells.size(); ++i)
+    grid.cells[i] = detail::test_bit(out, bit_of(i));
   return grid.cells;
 }
 
-Cells by_direct(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
-  const auto width = static_cast<std::int64_t>(grid.width);
-  const auto height = static_cast<std::int64_t>(grid.height);
-  detail::Bitmap in(width, height);
-  detail::Bitmap out(width, height);
-  const CellView view(grid.cells.data(), grid.width, grid.height);
-  for (std::int64_t y = 0; y < height; ++y)
-    detail::read_view(view, {0, y}, grid.width, in.row(y), 0);
-  kernels.step_direct({.in = reinterpret_cast<std::uint64_t*>(in.row(0)),
-                       .out = reinterpret_cast<std::uint64_t*>(out.row(0)),
-                       .pitch_words = in.pitch() / 8,
-                       .width = grid.width,
-                       .height = grid.height,
-                       .bottom = grid.height,
-                       .wrap = true,
-                       .bypass_cache = true},
-                      rule);
-  detail::read_cells(out, {}, view);
-  return grid.cells;
+Cells by_folded(const detail::Kernels& kernels, const Grid& grid, const KernelRule& rule) {
+  const auto down = static_cast<std::int64_t>(std::bit_floor(std::min<std::size_t>(grid.width, 8)));
+  const auto across =
+      std::min<std::int64_t>(64 * kernels.lanes / down, std::bit_floor(grid.height));
+  return in_fold(
+      kernels, grid, rule,
+      {{std::int64_t(grid.height), across}, {std::int64_t(grid.width), down}, kernels.lanes, true});
 }
 
-Cells by_strided(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
-  const std::size_t pitch = detail::ceil_div(grid.width, 64);
-  std::vector<std::uint64_t> words(pitch * grid.height);
-  const CellView bits(words.data(), CellType::bit_little, grid.width, grid.height, 1,
-                      static_cast<std::ptrdiff_t>(8 * pitch));
-  Pattern(ConstCellView(grid.cells.data(), grid.width, grid.height)).read({}, bits);
-  const detail::StridedLayout layout(grid.width, grid.height, kernels.lanes);
-  detail::StridedBoard in(layout, kernels);
-  const detail::StridedBoard out(layout, kernels);
-  in.write(in.extent(), words.data(), pitch);
-  in.fill_ghosts(true);
-  kernels.step_strided(layout, {in.stored_row(0), out.stored_row(0), layout.rows, true}, rule);
-  out.read(out.extent(), words.data(), pitch);
-  return matrix_of(Pattern(bits));
+Cells by_shifting(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
+  detail::ArraySurface cells(CellView(grid.cells.data(), grid.width, grid.height), kernels);
+  step_on_stack(kernels, rule, /*torus=*/true, cells.extent(), cells, cells);
+  return grid.cells;
 }
 
 Cells by_bytes(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
@@ -166,7 +131,7 @@ void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Ste
       const Cells expected = grid.by_reference(rule);
       std::vector<detail::Kernels> all;
       for (const detail::Kernels* kernels : detail::usable_kernels()) all.push_back(*kernels);
-      if (with_model) all.push_back({model_kernels(), "the model of AVX-512"});
+      if (with_model) all.push_back(model_kernels());
       for (const detail::Kernels& kernels : all) {
         ASSERT_TRUE(step(kernels, grid, KernelRule(rule)) == expected)
             << kernels.isa << ", " << to_string(rule) << ", variant " << variant;
@@ -180,20 +145,12 @@ void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Ste
   }
 }
 
-TEST(Kernels, SlicedOnEveryNeighbourhoodAtEveryBit) {
-  expect_on_every_neighbourhood(4096, true, by_sliced);
-}
+TEST(Kernels, FoldedOnEveryNeighbourhood) { expect_on_every_neighbourhood(27, true, by_folded); }
 
-TEST(Kernels, NarrowOnEveryNeighbourhoodAtEveryBit) {
-  for (const std::size_t width : {63, 192, 129})
-    expect_on_every_neighbourhood(width, true, by_narrow);
-}
-
-TEST(Kernels, DirectOnEveryNeighbourhoodAtEveryBit) {
-  // The second width is streamed, with a last vector that overlaps. The third is too badly aligned
-  // for streaming.
-  for (const std::size_t width : {1536, 4155, 1095})
-    expect_on_every_neighbourhood(width, false, by_direct);
+TEST(Kernels, ShiftingOnEveryNeighbourhoodAtEveryBit) {
+  // The ghosts share a word with the cells, have one of their own, and lie in two.
+  for (const std::size_t width : {63, 192, 573})
+    expect_on_every_neighbourhood(width, false, by_shifting);
 }
 
 TEST(Kernels, BytesOnEveryNeighbourhoodInEveryLaneWithAnyNonzeroByteAlive) {
@@ -207,9 +164,9 @@ TEST(Kernels, TheGeneralCircuitHasEachBirthAndSurvivalCountOnItsOwn) {
   for (unsigned count = 0; count < 18; ++count) {
     const Rule rule = rule_from_bits(1U << count);
     const Cells expected = grid.by_reference(rule);
-    EXPECT_EQ(by_narrow(model_kernels(), grid, KernelRule(rule)), expected);
+    EXPECT_EQ(by_folded(model_kernels(), grid, KernelRule(rule)), expected);
     for (const detail::Kernels* kernels : detail::usable_kernels()) {
-      EXPECT_EQ(by_narrow(*kernels, grid, KernelRule(rule)), expected) << kernels->isa;
+      EXPECT_EQ(by_folded(*kernels, grid, KernelRule(rule)), expected) << kernels->isa;
     }
   }
 }
@@ -219,9 +176,9 @@ TEST(Kernels, TheTableCircuitRunsRandomMapsOfEachNeighbourhood) {
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     const Rule rule = random_map(seed, std::array{6, 22, 86}[seed % 3]);
     const Cells expected = grid.by_reference(rule);
-    EXPECT_EQ(by_narrow(model_kernels(), grid, KernelRule(rule)), expected) << seed;
+    EXPECT_EQ(by_folded(model_kernels(), grid, KernelRule(rule)), expected) << seed;
     for (const detail::Kernels* kernels : detail::usable_kernels()) {
-      EXPECT_EQ(by_narrow(*kernels, grid, KernelRule(rule)), expected) << kernels->isa << seed;
+      EXPECT_EQ(by_folded(*kernels, grid, KernelRule(rule)), expected) << kernels->isa << seed;
     }
   }
 }
@@ -231,43 +188,71 @@ Grid soup_grid(std::size_t width, std::size_t height) {
 }
 
 TEST(Kernels, EveryKindOfCompiledRuleRunsInEveryKernel) {
-  const Grid wide = soup_grid(4096, 14);
-  const Grid ragged = soup_grid(1095, 20);
-  const Grid tall = soup_grid(150, 304);  // Its edges are staged in two parts.
+  const Grid grid = soup_grid(595, 83);
   for (const Rule& rule : rules_to_compile(60)) {
-    const Cells next_wide = wide.by_reference(rule);
-    const Cells next_ragged = ragged.by_reference(rule);
+    const Cells expected = grid.by_reference(rule);
     for (const detail::Kernels* kernels : detail::usable_kernels()) {
       SCOPED_TRACE(std::string(kernels->isa) + ", " + to_string(rule));
       const detail::AdaptiveRule compiled = compiled_for(*kernels, rule);
       if (compiled.walks == nullptr) continue;
-      ASSERT_TRUE(by_sliced(*kernels, wide, compiled) == next_wide);
-      ASSERT_TRUE(by_narrow(*kernels, ragged, compiled) == next_ragged);
-      ASSERT_TRUE(by_direct(*kernels, ragged, compiled) == next_ragged);
-      ASSERT_TRUE(by_strided(*kernels, tall, compiled) == tall.by_reference(rule));
+      ASSERT_TRUE(by_folded(*kernels, grid, compiled) == expected);
+      ASSERT_TRUE(by_shifting(*kernels, grid, compiled) == expected);
     }
   }
+}
+
+/// Steps the middle of a torus whose rows are one string of bits, as step_words would with AVX-512.
+bool is_walk_of_words_right(const detail::Walks& walks, const Rule& rule) {
+  constexpr std::size_t kPitch = 10;
+  Grid grid = soup_grid(64 * kPitch, 8);
+  std::vector<std::uint64_t> in(8 * kPitch);
+  std::vector<std::uint64_t> out(in.size());
+  detail::read_view(ConstCellView(grid.cells.data(), grid.cells.size(), 1), {}, grid.cells.size(),
+                    detail::bytes_of(in.data()), 0);
+  walks.words(in.data(), &in[1], &in[2], &out[kPitch + 1], 8 * kPitch, 6);
+  grid.cells = grid.by_reference(rule);
+  for (std::size_t y = 1; y <= 6; ++y) {
+    for (std::size_t x = 64; x < 64 * (kPitch - 1); ++x) {
+      if (detail::test_bit(detail::bytes_of(&out[y * kPitch]), x) != (grid.at(x, y) != 0))
+        return false;
+    }
+  }
+  return true;
 }
 
 TEST(Kernels, TheCodeForAvx512RunsOnTheModelOnceDisassembled) {
   if (!ModelWalks::is_possible()) GTEST_SKIP() << "this build generates no code";
   TILELIFE_NEED_PROGRAM("objdump");
-  const Grid wide = soup_grid(4096, 10);
-  const Grid ragged = soup_grid(150, 90);
+  const Grid grid = soup_grid(50, 390);
   for (const Rule& rule : rules_to_compile(20)) {
     const ModelWalks model(rule);
-    ASSERT_TRUE(by_sliced(model_kernels(), wide, model.rule) == wide.by_reference(rule))
+    ASSERT_TRUE(by_folded(model_kernels(), grid, model.rule) == grid.by_reference(rule))
         << to_string(rule);
-    ASSERT_TRUE(by_narrow(model_kernels(), ragged, model.rule) == ragged.by_reference(rule))
-        << to_string(rule);
+    ASSERT_TRUE(is_walk_of_words_right(*model.rule.walks, rule)) << to_string(rule);
     ASSERT_GT(model.calls(), 0U);
   }
 }
 
-TEST(Kernels, TheModelFoldsEveryHeightIntoItsEightLanes) {
-  for (std::size_t height = 1; height <= 50; ++height) {
-    const Grid grid{70, height, matrix_of(Pattern::soup(70, height, 0.4, height))};
-    EXPECT_EQ(by_narrow(model_kernels(), grid, KernelRule()), grid.by_reference({})) << height;
+TEST(Kernels, EveryShapeOfFoldHasTheRightGhosts) {
+  std::vector all(detail::usable_kernels().begin(), detail::usable_kernels().end());
+  all.push_back(&model_kernels());
+  const Rule rule = random_map(3);
+  std::mt19937 random(1);
+  for (std::int64_t across = 1; across <= 512; across *= 2) {
+    for (std::int64_t down = 1; across * down <= 512; down *= 2) {
+      for (const Boundary boundary : {Boundary::dead, Boundary::torus}) {
+        const detail::FoldAxis columns(across + std::int64_t(random() % (3 * across)), across);
+        const detail::FoldAxis rows(down + std::int64_t(random() % (3 * down)), down);
+        const Grid grid = soup_grid(rows.cells, columns.cells);
+        const Cells expected = grid.by_reference(rule, boundary);
+        for (const detail::Kernels* kernels : all) {
+          if (std::cmp_greater(across * down, 64 * kernels->lanes)) continue;
+          const detail::Fold fold(columns, rows, kernels->lanes, boundary == Boundary::torus);
+          ASSERT_EQ(in_fold(*kernels, grid, KernelRule(rule), fold), expected)
+              << kernels->isa << ", " << across << " by " << down << ", " << to_string(boundary);
+        }
+      }
+    }
   }
 }
 

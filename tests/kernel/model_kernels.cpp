@@ -8,8 +8,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernel/bit_kernels-inl.hpp"
-#include "kernel/register-inl.hpp"
+#include "kernel/folded/step-inl.hpp"
+#include "kernel/tiles/register-inl.hpp"
 #include "kernel/vector_ops-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -20,6 +20,8 @@ void apply_ops(const std::array<test::Lanes, 3>& inputs, test::Lanes* results) {
   const auto a = Ops::load(inputs[0].data());
   const auto b = Ops::load(inputs[1].data());
   const auto c = Ops::load(inputs[2].data());
+  std::array<std::uint32_t, 16> sources{};
+  for (std::size_t i = 0; i < sources.size(); ++i) sources[i] = inputs[2][0] >> 4 * i & 15;
   // The three tables that pass one input through fix the order of the inputs.
   for (const auto& result : {Ops::broadcast(inputs[0][1]),
                              Ops::pin(a),
@@ -30,8 +32,9 @@ void apply_ops(const std::array<test::Lanes, 3>& inputs, test::Lanes* results) {
                              Ops::select(a, b, c),
                              Ops::template shift_left<4>(a),
                              Ops::template shift_right<2>(a),
-                             Ops::shift_left(a, 37),
-                             Ops::shift_right(a, 63),
+                             Ops::shift_left(a, b & Ops::broadcast(63)),
+                             Ops::shift_right(a, b & Ops::broadcast(63)),
+                             Ops::permute(a, sources.data()),
                              Ops::west_of(a, b),
                              Ops::east_of(a, b),
                              Ops::template rotate_lanes<1>(a),
@@ -56,8 +59,12 @@ HWY_AFTER_NAMESPACE();
 
 namespace tilelife::test {
 
-const detail::BitKernels& model_kernels() {
-  static constexpr detail::BitKernels kModel = detail::HWY_NAMESPACE::make_bit_kernels<ModelOps>();
+const detail::Kernels& model_kernels() {
+  namespace target = detail::HWY_NAMESPACE;
+  static constexpr detail::FoldedKernels kFolded{.step = target::step_folded<ModelOps>,
+                                                 .fill_sides = target::fill_sides<ModelOps>,
+                                                 .fill_seam = target::fill_seam<ModelOps>};
+  static constexpr detail::Kernels kModel{"the model of AVX-512", ModelOps::kLanes, &kFolded};
   return kModel;
 }
 
@@ -83,7 +90,7 @@ std::vector<std::string> isas_by_highway() {
 
 std::vector<Lanes> apply_every_op(std::string_view isa, const std::array<Lanes, 3>& inputs) {
   using namespace detail;
-  std::vector<Lanes> results(22);
+  std::vector<Lanes> results(23);
   if (isa == "model") HWY_NAMESPACE::apply_ops<ModelOps>(inputs, results.data());
 #if HWY_TARGETS & HWY_AVX3
   if (isa == "avx512") N_AVX3::apply_ops<N_AVX3::VectorOps>(inputs, results.data());

@@ -10,8 +10,8 @@
 
 namespace tilelife::test {
 
-/// The bit kernels, compiled over ModelOps.
-const detail::BitKernels& model_kernels();
+/// Those of the kernels that step a fold or a register tile, compiled over ModelOps.
+const detail::Kernels& model_kernels();
 const detail::RegisterKernels& model_register_kernels();
 
 /// The instruction sets that Highway's own detection finds, best first.

@@ -36,24 +36,32 @@ struct ModelOps {
   static Vec and_not(Vec a, Vec b) { return ternary<0x0C>(a, b, b); }
   static Vec select(Vec mask, Vec yes, Vec no) { return (mask & yes) | and_not(mask, no); }
 
-  static Vec shift_left(Vec value, int bits) {
-    return each_lane([&](std::size_t i) { return value.lanes[i] << bits; });
+  static Vec shift_left(Vec value, Vec bits) {
+    return each_lane([&](std::size_t i) { return value.lanes[i] << bits.lanes[i]; });
   }
-  static Vec shift_right(Vec value, int bits) {
-    return each_lane([&](std::size_t i) { return value.lanes[i] >> bits; });
+  static Vec shift_right(Vec value, Vec bits) {
+    return each_lane([&](std::size_t i) { return value.lanes[i] >> bits.lanes[i]; });
   }
   template <int kBits>
   static Vec shift_left(Vec value) {
-    return shift_left(value, kBits);
+    return shift_left(value, broadcast(kBits));
   }
   template <int kBits>
   static Vec shift_right(Vec value) {
-    return shift_right(value, kBits);
+    return shift_right(value, broadcast(kBits));
   }
   static Vec west_of(Vec cells, Vec before) {
-    return shift_left(cells, 1) | shift_right(before, 63);
+    return shift_left<1>(cells) | shift_right<63>(before);
   }
-  static Vec east_of(Vec cells, Vec after) { return shift_right(cells, 1) | shift_left(after, 63); }
+  static Vec east_of(Vec cells, Vec after) { return shift_right<1>(cells) | shift_left<63>(after); }
+
+  static Vec permute(Vec value, const std::uint32_t* sources) {
+    const auto half = [&](std::size_t i) {
+      return value.lanes[sources[i] / 2] >> sources[i] % 2 * 32;
+    };
+    return each_lane(
+        [&](std::size_t i) { return (half(2 * i) & 0xFFFFFFFF) | half(2 * i + 1) << 32; });
+  }
 
   template <std::size_t kBy>
   static Vec rotate_lanes(Vec value) {

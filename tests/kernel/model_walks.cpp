@@ -93,9 +93,8 @@ Listing disassemble(const std::vector<std::uint8_t>& code) {
 class ModelProcessor {
  public:
   /// The seventh argument goes on the stack, above the return address.
-  void call(const Listing& listing, const std::array<std::uint64_t, 7>& arguments) {
+  void call(const Listing& listing, const std::array<std::uint64_t, 6>& arguments) {
     std::copy_n(arguments.begin(), 6, scalars_.begin());
-    stack_.back() = arguments[6];
     const std::uint64_t entry = reinterpret_cast<std::uintptr_t>(&stack_.back()) - 8;
     scalars_[kRsp] = scalars_[kRbp] = entry;
     for (auto at = listing.begin(); at != listing.end();) {
@@ -203,23 +202,22 @@ detail::Circuit model_circuit;
 std::map<detail::WalkKind, Listing> model_listings;
 std::size_t model_calls = 0;
 
-template <detail::WalkKind kKind, class... Last>
+template <detail::WalkKind kKind>
 // NOLINTNEXTLINE(bugprone-exception-escape): code that the model cannot run ends the test.
 void walk_on_model(const void* west, const void* cells, const void* east, void* out,
-                   std::size_t stride, std::size_t rows, const Last&... last) noexcept {
+                   std::size_t stride, std::size_t rows) noexcept {
   const auto number = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
   Listing& listing = model_listings[kKind];
   if (listing.empty()) listing = disassemble(machine_code(model_circuit, kKind, 8));
   ++model_calls;
-  ModelProcessor().call(listing, {number(west), number(cells), number(east), number(out), stride,
-                                  rows, number(&last)...});
+  ModelProcessor().call(listing,
+                        {number(west), number(cells), number(east), number(out), stride, rows});
 }
 
-constexpr detail::Walks kModelWalks{
-    .planes = walk_on_model<detail::WalkKind::planes>,
-    .lone_words = walk_on_model<detail::WalkKind::lone_words>,
-    .words = walk_on_model<detail::WalkKind::words, detail::LastBits>,
-    .lanes = 8};
+constexpr detail::Walks kModelWalks{.planes = walk_on_model<detail::WalkKind::planes>,
+                                    .lone_words = walk_on_model<detail::WalkKind::lone_words>,
+                                    .words = walk_on_model<detail::WalkKind::words>,
+                                    .lanes = 8};
 
 }  // namespace
 

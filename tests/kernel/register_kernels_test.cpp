@@ -1,6 +1,6 @@
 // The register kernels on their own, for every instruction set here and for the model of AVX-512.
 
-#include "kernel/register_kernels.hpp"
+#include "kernel/tiles/register_kernels.hpp"
 
 #include <gtest/gtest.h>
 

@@ -72,7 +72,7 @@ TEST(Executor, EveryTaskRunsUnderACancelledCaller) {
       group.cancel();
       Executor(Options().set_threads(threads)).run(100, [&](std::size_t, unsigned) { ++done; });
       Executor(Options().set_threads(threads))
-          .run_rounds(10, 1, 5, [&](std::size_t, std::size_t, unsigned) { ++done; });
+          .run_rounds(10, 5, [&](std::size_t, std::size_t, unsigned) { ++done; });
     });
     EXPECT_EQ(done, 150);
   }
@@ -80,21 +80,19 @@ TEST(Executor, EveryTaskRunsUnderACancelledCaller) {
 
 TEST(Executor, ARoundWaitsForItsOwnAndItsNeighboursButForNoOthers) {
   constexpr std::size_t kTasks = 12;
-  constexpr std::size_t kStride = 3;
   constexpr std::size_t kRounds = 40;
   for (const unsigned threads : {1, 2, 7}) {
     Executor executor(Options().set_threads(threads));
     for (int repeat = 0; repeat < 20; ++repeat) {
       std::vector<std::atomic<std::size_t>> done(kTasks);
       std::atomic<bool> has_overtaken = false;
-      executor.run_rounds(
-          kTasks, kStride, kRounds, [&](std::size_t i, std::size_t round, unsigned) {
-            EXPECT_EQ(done[i], round);
-            EXPECT_GE(done[(i + kStride) % kTasks] + 1, round);
-            if (std::ranges::any_of(done, [&](const auto& other) { return other < round; }))
-              has_overtaken = true;
-            ++done[i];
-          });
+      executor.run_rounds(kTasks, kRounds, [&](std::size_t i, std::size_t round, unsigned) {
+        EXPECT_EQ(done[i], round);
+        EXPECT_GE(done[(i + (round % 2 != 0 ? 1 : kTasks - 1)) % kTasks], round);
+        if (std::ranges::any_of(done, [&](const auto& other) { return other < round; }))
+          has_overtaken = true;
+        ++done[i];
+      });
       EXPECT_TRUE(std::ranges::all_of(done, [&](const auto& rounds) { return rounds == kRounds; }));
       EXPECT_EQ(has_overtaken, threads > 1);
     }

@@ -6,8 +6,7 @@
 
 #include <numeric>
 
-#include "engine/packed/node_rows.hpp"
-#include "engine/packed/planner.hpp"
+#include "engine/packed/stepping/node_rows.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -56,21 +55,18 @@ TEST(Placement, EachNodeHasWholeRowsAndEveryTaskLiesInThoseOfItsThread) {
   for (const Placement order : {Placement::compact, Placement::spread}) {
     for (const unsigned count : {16, 30, 48, 96}) {
       const auto threads = detail::place_threads(machine, first_numbers(96), count, order);
-      const detail::Tiling tiling =
-          detail::plan_tiling({.board = {0, 0, 65536, 65536},
-                               .threads = count,
-                               .generations = detail::kLongRun,
-                               .threads_per_node = detail::threads_per_node(threads)},
-                              {});
+      const detail::Band all{0, 65535};
       std::int64_t covered = 0;
-      detail::for_each_node(tiling, threads, [&](const detail::Rect& rows, unsigned node) {
-        EXPECT_EQ(rows, (detail::Rect{0, covered, 65536, rows.bottom}));
+      detail::for_each_node(all, count, threads, [&](detail::Band rows, unsigned node) {
+        EXPECT_EQ(rows.top, covered);
         covered = rows.bottom;
-        for (std::size_t task = 0; task < count; ++task) {
-          EXPECT_EQ(rows.contains(tiling.region(task).cells), threads[task].node == node);
+        for (unsigned task = 0; task < count; ++task) {
+          const detail::Band tile = all.part(task, count);
+          EXPECT_EQ(rows.top <= tile.top && tile.bottom <= rows.bottom, threads[task].node == node);
         }
       });
-      EXPECT_EQ(covered, 65536) << count << " threads, " << to_string(order);
+      const bool spans_nodes = threads.front().node != threads.back().node;
+      EXPECT_EQ(covered, spans_nodes ? all.bottom : 0) << count << " threads, " << to_string(order);
     }
   }
 }

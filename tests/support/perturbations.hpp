@@ -27,10 +27,8 @@ inline Perturbation any_noise(std::mt19937_64& random) {
 }
 
 /// Noise, one or two masks, or both.
-inline Perturbation any_perturbation(std::mt19937_64& random, Size board,
-                                     bool may_be_noisy = true) {
-  Perturbation perturbation =
-      may_be_noisy && random() % 3 != 0 ? any_noise(random) : Perturbation();
+inline Perturbation any_perturbation(std::mt19937_64& random, Size board) {
+  Perturbation perturbation = random() % 3 != 0 ? any_noise(random) : Perturbation();
   if (perturbation.has_noise() && random() % 2 == 0) return perturbation;
   const Pattern dead = Pattern::soup(board.width, board.height, 0.1, random());
   Universe alive(Pattern::soup(board.width, board.height, 0.05, random()),
@@ -40,6 +38,17 @@ inline Perturbation any_perturbation(std::mt19937_64& random, Size board,
   if (masks != 0) perturbation.set_keep_dead(dead);
   if (masks != 1) perturbation.set_keep_alive(alive.snapshot());
   return perturbation;
+}
+
+/// The noise seed of a batch's board that was given none, from its definition in the manual.
+inline std::uint64_t seed_of_board(std::uint64_t seed, std::uint64_t board) {
+  const auto draw = [](std::uint64_t key, std::uint64_t index) {
+    std::uint64_t z = key + (index + 1) * 0x9E3779B97F4A7C15;
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
+    z = (z ^ z >> 27) * 0x94D049BB133111EB;
+    return z ^ z >> 31;
+  };
+  return draw(draw(seed, 2), board);
 }
 
 inline Pattern perturbed_future(const Pattern& start, const Perturbation& perturbation,

@@ -6,7 +6,7 @@
 
 #include "cells/view_access.hpp"
 #include "engine/metered_backend.hpp"
-#include "kernel/register_kernels.hpp"
+#include "kernel/tiles/register_kernels.hpp"
 
 namespace tilelife::detail {
 namespace {

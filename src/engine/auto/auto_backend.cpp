@@ -84,6 +84,7 @@ class AutoBackend final : public Backend {
   }
   [[nodiscard]] Engine engine() const noexcept override { return ladder_.engine(); }
   [[nodiscard]] unsigned threads() const noexcept override { return active().threads(); }
+  [[nodiscard]] std::uint64_t pass_depth() const noexcept override { return active().pass_depth(); }
   [[nodiscard]] bool has_jumped() const noexcept override { return has_jumped_; }
 
  private:

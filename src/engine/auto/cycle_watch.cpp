@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "cells/repeats.hpp"
-#include "kernel/register_kernels.hpp"
+#include "kernel/tiles/register_kernels.hpp"
 #include "tilelife/error.hpp"
 
 namespace tilelife::detail {

@@ -10,11 +10,10 @@
 #include <fmt/format.h>
 #include "cells/view_access.hpp"
 #include "engine/bytes/byte_pass.hpp"
+#include "engine/bytes/byte_perturber.hpp"
 #include "engine/cell_set_backend.hpp"
-#include "engine/packed/surface.hpp"
-#include "engine/packed/transfers.hpp"
 #include "engine/parallel_scans.hpp"
-#include "engine/perturber.hpp"
+#include "engine/surface.hpp"
 #include "platform/buffer.hpp"
 
 namespace tilelife::detail {
@@ -56,40 +55,6 @@ class OuterCells {
   const Context& context_;
   Rect board_;
   std::vector<bool> next_;
-};
-
-/// Noise and fixed cells work on bits, so the board is packed before and after each pass.
-class BytePerturber {
- public:
-  BytePerturber(const Context& context, const Rect& board, std::uint64_t generation)
-      : context_(context),
-        perturber_(context, board, {context.topology.width(), context.topology.height()}),
-        before_(board.right, board.bottom),
-        after_(board.right, board.bottom),
-        generation_(generation) {}
-
-  [[nodiscard]] static Uint128 bytes_needed(const Context& context, const Rect& board) noexcept {
-    if (context.perturbation.empty()) return 0;
-    return 2 * Bitmap::bytes_needed(board.right, board.bottom) +
-           Perturber::bytes_needed(context, board);
-  }
-
-  void begin(ConstCellView cells) {
-    if (context_.perturbation.has_noise()) transfer(context_, cells, before_.extent(), {}, before_);
-  }
-
-  void finish(CellView cells) {
-    transfer(context_, cells, after_.extent(), {}, after_);
-    perturber_.finish(before_, after_, generation_++);
-    transfer(context_, after_, after_.extent(), {}, cells);
-  }
-
- private:
-  const Context& context_;
-  Perturber perturber_;
-  Bitmap before_;
-  Bitmap after_;
-  std::uint64_t generation_;
 };
 
 class BytesBackend final : public CellSetBackend, private CellSet {

@@ -22,7 +22,7 @@
 
 #include "cells/quadtree/node_store.hpp"
 #include "engine/context.hpp"
-#include "kernel/register_kernels.hpp"
+#include "kernel/tiles/register_kernels.hpp"
 #include "platform/buffer.hpp"
 
 namespace tilelife::detail {

@@ -1,139 +1,285 @@
 #include "engine/packed/packed_core.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "base/copy_on_write.hpp"
-#include "engine/parallel_scans.hpp"
+#include "engine/packed/stepping/node_rows.hpp"
+#include "tilelife/universe.hpp"
 
 namespace tilelife::detail {
+namespace {
 
-void PackedCore::reshape(const Rect& area, bool in_place) noexcept {
-  if (area != area_) front_ = back_ = nullptr;
-  area_ = area;
-  in_place_ = in_place;
+/// Calls `action(band)` on the threads that a plain sweep over some stored rows pays for.
+template <class Action>
+void sweep(const Executor* executor, const Fold& fold, Band rows, const Action& action) {
+  const double cells = 8 * static_cast<double>(fold.pitch) * static_cast<double>(rows.rows());
+  const std::int64_t tasks =
+      executor != nullptr ? count_tasks(*executor, rows.rows(), cells / 2) : 1;
+  if (tasks == 1) return action(rows);
+  for_each_band(*executor, rows, tasks, [&](Band band, std::size_t /*task*/) { action(band); });
 }
 
-void PackedCore::perturb(std::unique_ptr<const Perturber> perturber) noexcept {
-  direct_.reset();
-  perturber_ = std::move(perturber);
+CoreShape under(std::span<const Perturbation> perturbations, CoreShape shape) noexcept {
+  shape.is_noisy = std::ranges::any_of(perturbations, &Perturbation::has_noise);
+  return shape;
 }
 
-void PackedCore::hold(std::int64_t top, std::int64_t bottom) {
-  if (perturber_ && context_.perturbation.has_fixed_cells()) {
-    perturber_->hold(writable_bitmap(), top, bottom);
-  }
-}
+}  // namespace
+
+PackedCore::PackedCore(Context& context, const CoreShape& shape,
+                       std::span<const Perturbation> perturbations)
+    : context_(context),
+      perturbations_(perturbations.empty() && !context.perturbation.empty()
+                         ? std::vector(static_cast<std::size_t>(shape.boards), context.perturbation)
+                         : std::vector(perturbations.begin(), perturbations.end())),
+      shape_(under(perturbations_, shape)),
+      planner_(context, shape_),
+      fold_(std::make_shared<Fold>(planner_.choose_fold())),
+      folder_(executor()),
+      longest_(planner_.choose_tiling(*fold_, kMaxGeneration)) {}
 
 Uint128 PackedCore::bytes_needed() const noexcept {
-  return Bitmap::bytes_needed(area_.width(), area_.height()) * (steps_in_place() ? 1 : 2) +
-         Perturber::bytes_needed(context_, area_) +
-         (is_twisted(context_.topology) ? TwistedBorder::bytes_needed(extent()) : 0);
+  return bytes_needed(FixedPlanes::count(perturbations_));
 }
 
-void PackedCore::prepare(std::uint64_t generations, Uint128 held_bytes, const Route* route) {
-  // A direct pass perturbs its own rows, which a twisted border would then overwrite.
-  const bool is_direct =
-      !(perturber_ && is_twisted(context_.topology)) && route == nullptr && !steps_in_place() &&
-      direct_.emplace(context_, extent(), perturber_.get()).suits(perturber_ ? 1 : generations);
-  if (!is_twisted(context_.topology) || (!is_direct && runner_.unfolds_edges())) {
-    border_.reset();
-  } else if (!border_) {
-    border_.emplace(context_, extent());
-  }
-  if (is_direct) return;
-  direct_.reset();
-  runner_.prepare(extent(), at_once(generations), steps_in_place(),
-                  route != nullptr && !route->uses_bitmap ? route->bits_per_cell : 1, held_bytes);
+Uint128 PackedCore::bytes_needed(unsigned fixed_planes) const noexcept {
+  const Uint128 board = FoldedBoard::bytes_needed(*fold_);
+  const Tiling tiling = planner_.choose_tiling(*fold_, kMaxGeneration);
+  return board * (1 + fixed_planes) + (tiling.in_place ? tiling.spare_bytes(*fold_) : board) +
+         (is_twisted(context_.topology) ? TwistedGhosts::bytes_needed(*fold_) : 0);
 }
 
-void PackedCore::load(const CellSet* cells, std::uint64_t generation) {
-  generation_ = generation;
-  Bitmap& bitmap = writable_bitmap();
-  if (direct_) runner_.prepare(extent(), kLongRun, false, 1, 0);  // For its tiles.
-  const Tiling& tiling = runner_.tiling();
-  context_.executor.run_with_affinity(
-      tiling.task_count(), [&](std::size_t task, unsigned /*slot*/) {
-        const Rect part = tiling.region(task).cells;
-        if (cells != nullptr) return bitmap.paint(*cells, part);
-        const auto bytes = static_cast<std::size_t>(ceil_div(part.right, 8) - part.left / 8);
-        for (std::int64_t y = part.top; y < part.bottom; ++y)
-          std::memset(bitmap.row(y) + part.left / 8, 0, bytes);
-      });
-}
-
-void PackedCore::share(const std::shared_ptr<const Bitmap>& cells,
-                       std::uint64_t generation) noexcept {
-  generation_ = generation;
-  front_ = std::const_pointer_cast<Bitmap>(cells);
-}
-
-// The copy that is left behind is the Pattern's from then on, and no longer counts here.
-Bitmap& PackedCore::writable_bitmap() {
-  if (!front_) front_ = new_bitmap();
-  if (is_shared(front_)) front_ = copy_to_bitmap(context_, *front_, 0);
-  return *front_;
-}
-
-std::uint64_t PackedCore::run_pass(std::uint64_t remaining, StopToken stop) {
-  const std::uint64_t generations = next_depth(remaining);
-  return pass(generations, nullptr, nullptr, nullptr, stop) ? generations : 0;
-}
-
-// On a route through the bitmap, the first pass packs as it reads, and the last unpacks as it
-// writes.
-void PackedCore::run(std::uint64_t generations, const RowsObserver* observer, const Route* route) {
-  const Surface* from = route != nullptr ? &route->from : nullptr;
-  do {
-    const std::uint64_t depth = next_depth(generations);
-    generations -= depth;
-    Surface* const to =
-        route != nullptr && (generations == 0 || !route->uses_bitmap) ? &route->to : nullptr;
-    pass(depth, from, to, observer, {});
-    from = to;
-  } while (generations != 0);
-}
-
-bool PackedCore::pass(std::uint64_t generations, const Surface* from, Surface* to,
-                      const RowsObserver* observer, StopToken stop) {
-  const PassPosition position{{area_.left, area_.top}, generation_, observer};
-  if (border_) border_->advance(*front_, generations);
-  if (from != nullptr && to != nullptr) {
-    runner_.run(*from, *to, generations, position, {});
-  } else if (steps_in_place()) {
-    BitmapSurface own(writable_bitmap(), context_.kernels);
-    runner_.run(from != nullptr ? *from : own, to != nullptr ? *to : own, generations, position,
-                {});
+void PackedCore::start(Size board, const std::shared_ptr<const CellSet>& cells) {
+  board_size_ = board;
+  if (is_twisted(context_.topology)) twisted_.emplace(*fold_, context_.topology);
+  fixed_ = fold_masks(perturbations_);
+  // Borrowed cells have no owner to keep them.
+  if (cells.use_count() != 0 && FoldedBoard::folded_like(*fold_, *cells) != nullptr) {
+    front_ =
+        std::const_pointer_cast<FoldedBoard>(std::static_pointer_cast<const FoldedBoard>(cells));
   } else {
-    if (!back_ || is_shared(back_)) back_ = new_bitmap();
-    const BitmapSurface front(*front_, context_.kernels);
-    BitmapSurface back(*back_, context_.kernels);
-    if (!(direct_ ? direct_->run(*front_, *back_, position, stop)
-                  : runner_.run(front, back, generations, position, stop))) {
-      return false;
-    }
-    std::swap(front_, back_);
+    front_ = new_board();
+    if (cells) folder_.combine(std::nullopt, *cells, *front_);
   }
-  if (border_) border_->write(*front_);
-  if (perturber_ && !direct_) perturber_->finish(back_ ? *back_ : *front_, *front_, generation_);
-  generation_ += generations;
-  ++passes_run_;
+  finish_change(all_rows());
+}
+
+bool PackedCore::follow(const Perturbation& perturbation) {
+  std::vector next{perturbation};
+  // The old planes live until the new ones are made.
+  const unsigned planes = FixedPlanes::count(perturbations_) + FixedPlanes::count(next);
+  if (perturbation.has_noise() != shape_.is_noisy || bytes_needed(planes) > context_.cap.bytes()) {
+    return false;
+  }
+  writable_board();
+  fixed_ = fold_masks(next);
+  perturbations_ = std::move(next);
+  noise_.clear();
+  finish_change(all_rows());
   return true;
 }
 
-std::uint64_t PackedCore::next_depth(std::uint64_t remaining) const noexcept {
-  return direct_ ? 1 : runner_.next_depth(at_once(remaining));
+std::unique_ptr<FixedPlanes> PackedCore::fold_masks(std::span<const Perturbation> perturbations) {
+  if (FixedPlanes::count(perturbations) == 0) return nullptr;
+  return std::make_unique<FixedPlanes>(fold_, context_.kernels, folder_, perturbations, area(),
+                                       board_size_);
 }
 
-// As many of these generations as the edges and the perturbation allow in one pass.
-std::uint64_t PackedCore::at_once(std::uint64_t generations) const noexcept {
-  if (perturber_) return 1;
-  return border_ ? std::min(generations, TwistedBorder::kDepth) : generations;
+void PackedCore::set_own_rules(std::span<const Totalistic> rules) {
+  own_rules_ = rules.empty() ? nullptr : std::make_unique<BitwiseRules>();
+  for (std::int64_t board = 0; const Totalistic rule : rules) {
+    own_rules_->set(fold_->patches_of(board++), rule);
+  }
 }
 
-std::shared_ptr<Bitmap> PackedCore::new_bitmap() const {
-  return std::make_shared<Bitmap>(area_.width(), area_.height());
+std::shared_ptr<FoldedBoard> PackedCore::new_board(const FoldedBoard* twin) const {
+  auto board = std::make_shared<FoldedBoard>(fold_, context_.kernels, twin);
+  if (planner_.most_threads() > 1) {
+    move_to_nodes(*board, planner_.choose_tiling(*fold_, kMaxGeneration).tiles,
+                  context_.executor.processors());
+  }
+  return board;
+}
+
+// A board that is left behind is the Pattern's from then on, and no longer counts here.
+void PackedCore::own_back() {
+  if (back_ && !is_shared(back_)) return;
+  back_.reset();
+  back_ = new_board(front_.get());
+}
+
+FoldedBoard& PackedCore::writable_board() {
+  if (!is_shared(front_)) return *front_;
+  own_back();
+  sweep(executor(), *fold_, all_rows(),
+        [&](Band rows) { std::ranges::copy(front_->words(rows), back_->words(rows).begin()); });
+  std::swap(front_, back_);
+  back_.reset();
+  forget_ghosts({0, 1});  // Those above and below were not copied.
+  return *front_;
+}
+
+void PackedCore::forget_ghosts(Band rows) noexcept {
+  population_.reset();
+  if (rows.rows() == 0) return;
+  if (stale_rows_.rows() == 0) stale_rows_ = rows;
+  stale_rows_ = {std::min(stale_rows_.top, rows.top), std::max(stale_rows_.bottom, rows.bottom)};
+}
+
+void PackedCore::finish_change(Band rows) {
+  forget_ghosts(rows);
+  if (!fixed_) return;
+  FoldedBoard& board = writable_board();
+  sweep(executor(), *fold_, rows, [&](Band band) { fixed_->hold(board, band); });
+}
+
+void PackedCore::fill_ghosts() {
+  const FoldedBoard& board = writable_board();
+  const FoldedKernels& kernels = *context_.kernels.folded;
+  sweep(executor(), *fold_, twisted_ ? all_rows() : stale_rows_,
+        [&](Band rows) { kernels.fill_sides(*fold_, board.row(rows.top), rows.rows()); });
+  kernels.fill_seam(*fold_, board.row(0), board.row(fold_->down.length - 1));
+  if (twisted_) twisted_->add_to(board.row(0));
+  stale_rows_ = {0, 0};
+}
+
+void PackedCore::read(const Rect& area, Surface& to) const {
+  Folder(executor()).unfold(*front_, area, to);
+}
+
+void PackedCore::copy_out(const Rect& area, Surface& to) { folder_.unfold(*front_, area, to); }
+
+void PackedCore::write(const Rect& area, const CellSource& from) {
+  folder_.fold(from, area, writable_board());
+  finish_change(stored_rows_of(*fold_, area));
+}
+
+void PackedCore::combine(Operation operation, const CellSet& cells, bool on_this_thread) {
+  const FoldedBoard* const alike = FoldedBoard::folded_like(*fold_, cells);
+  FoldedBoard& own = writable_board();
+  Band changed = all_rows();
+  try {
+    if (alike != nullptr) {
+      sweep(executor(), *fold_, changed, [&](Band rows) { own.combine(operation, *alike, rows); });
+    } else {
+      Folder alone(nullptr);
+      changed = (on_this_thread ? alone : folder_).combine(operation, cells, own);
+    }
+  } catch (...) {
+    finish_change(changed);  // A visit of the cells may have been cut short.
+    throw;
+  }
+  finish_change(changed);
+}
+
+Uint128 PackedCore::count(const FoldedBoard* other) const {
+  if (other == nullptr) {
+    wants_population_.store(true, std::memory_order_relaxed);
+    if (population_) return *population_;
+  }
+  std::atomic<std::uint64_t> total = 0;
+  sweep(executor(), *fold_, all_rows(), [&](Band rows) {
+    total += context_.kernels.folded->count(*fold_, front_->row(rows.top),
+                                            other != nullptr ? other->row(rows.top) : nullptr,
+                                            {0, rows.top, fold_->across.length, rows.bottom});
+  });
+  return total.load();
+}
+
+std::uint64_t PackedCore::advance(std::uint64_t generation, std::uint64_t remaining,
+                                  const FunctionRef<void()>* poll) {
+  Tiling tiling = planner_.choose_tiling(*fold_, remaining);
+  if (remaining != left_) longest_ = tiling;
+  if (stale_rows_.rows() != 0 || (tiling.in_place && is_shared(front_))) fill_ghosts();
+  // One generation into the other buffer gets away from shared cells without copying them.
+  if (remaining > 1 && is_shared(front_)) tiling = planner_.choose_tiling(*fold_, 1);
+  const std::uint64_t passes = is_shared(front_) ? 1 : planner_.passes_at_once(tiling, remaining);
+  reserve_for(tiling);
+
+  if (twisted_) {
+    for (std::uint64_t i = 0; i < passes; ++i) {
+      run_passes(tiling, 1, generation + i, poll);
+      twisted_->add_to(front_->row(0));
+    }
+  } else {
+    run_passes(tiling, passes, generation, poll);
+  }
+  const std::uint64_t done = passes * static_cast<std::uint64_t>(tiling.depth);
+  left_ = remaining - done;
+  return done;
+}
+
+void PackedCore::run(std::uint64_t generation, std::uint64_t generations,
+                     const FunctionRef<void()>* poll) {
+  for (std::uint64_t done = 0; done < generations;) {
+    done += advance(generation + done, generations - done, poll);
+  }
+}
+
+void PackedCore::reserve_for_runs(std::uint64_t generations) {
+  reserve_for(planner_.choose_tiling(*fold_, generations));
+}
+
+void PackedCore::reserve_for(const Tiling& tiling) {
+  tiling.in_place ? spare_rows_.reserve(static_cast<std::size_t>(tiling.spare_bytes(*fold_)))
+                  : own_back();
+  while (shape_.is_noisy && noise_.size() < (tiling.tiles > 1 ? context_.executor.slots() : 1)) {
+    noise_.emplace_back(*fold_, context_.kernels, perturbations_, area(), board_size_);
+  }
+}
+
+void PackedCore::run_passes(const Tiling& tiling, std::uint64_t count, std::uint64_t generation,
+                            const FunctionRef<void()>* poll) {
+  const Fold& fold = *fold_;
+  const FoldedKernels& kernels = *context_.kernels.folded;
+  const KernelRule& rule = context_.kernel_rules.transposed();
+  const std::uint64_t generations = count * static_cast<std::uint64_t>(tiling.depth);
+  const bool counts = wants_population_.load(std::memory_order_relaxed);
+  std::atomic<std::uint64_t> population = 0;
+
+  const auto step_rows = [&](const std::uint8_t* in, std::uint8_t* out, Band rows,
+                             std::uint64_t done, unsigned slot) {
+    PlaneRows planes{in, out, rows.rows(), fixed_ ? fixed_->row(rows.top) : nullptr};
+    planes.own_rules = own_rules_.get();
+    FlipPlanes flips;
+    if (shape_.is_noisy) planes.flips = &(flips = noise_[slot].flips(rows.top, generation + done));
+    kernels.step(fold, planes, rule);
+  };
+  const auto step = [&](const std::uint8_t* in, std::uint8_t* out, Band rows, std::uint64_t done,
+                        unsigned slot) {
+    constexpr std::int64_t kBytesInCache = 16 << 10;
+    const bool is_counted = counts && done + 1 == generations;
+    if (!shape_.is_noisy && !is_counted && poll == nullptr)
+      return step_rows(in, out, rows, done, slot);
+    const std::int64_t at_once = shape_.is_noisy ? 1 : ceil_div(kBytesInCache, fold.pitch);
+    std::uint64_t live = 0;
+    for (std::int64_t top = rows.top; top < rows.bottom; top += at_once) {
+      const Band part{top, std::min(rows.bottom, top + at_once)};
+      const std::int64_t at = (top - rows.top) * fold.pitch;
+      step_rows(in + at, out + at, part, done, slot);
+      if (poll != nullptr) (*poll)();
+      if (!is_counted) continue;
+      live +=
+          kernels.count(fold, out + at, nullptr, {0, part.top, fold.across.length, part.bottom});
+    }
+    if (live != 0) population += live;
+  };
+  detail::run_passes(context_.executor,
+                     {fold, kernels, tiling, count, front_->row(0),
+                      tiling.in_place ? spare_rows_.data() : back_->row(0), step});
+  if (!tiling.in_place && generations % 2 != 0) std::swap(front_, back_);
+  population_ = counts ? std::optional(population.load()) : std::nullopt;
+  wants_population_.store(false, std::memory_order_relaxed);
+}
+
+unsigned PackedCore::threads() const noexcept {
+  return static_cast<unsigned>(std::min(longest_.tiles, planner_.most_threads()));
+}
+
+Rect PackedCore::largest_tile() const noexcept {
+  const std::int64_t rows = ceil_div(fold_->down.length, longest_.tiles) * fold_->down.patches;
+  return {0, 0, fold_->across.cells, std::min(fold_->down.cells, rows)};
 }
 
 }  // namespace tilelife::detail

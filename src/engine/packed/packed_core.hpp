@@ -1,121 +1,139 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
+#include <vector>
 
-#include "engine/packed/direct_pass.hpp"
-#include "engine/packed/pass_runner.hpp"
-#include "engine/packed/twisted_border.hpp"
-#include "engine/perturber.hpp"
-#include "platform/buffer.hpp"
+#include "engine/packed/board/folding.hpp"
+#include "engine/packed/stepping/fixed_planes.hpp"
+#include "engine/packed/stepping/folded_noise.hpp"
+#include "engine/packed/stepping/planner.hpp"
+#include "engine/packed/stepping/twisted_ghosts.hpp"
 
 namespace tilelife::detail {
 
-/// The stepping of packed boards, for the packed engine, callers' arrays and MPI's blocks alike:
-/// the bitmaps, the choice of kernel, and the loop of passes.
+/// A folded board and all that steps it, for universes, callers' arrays, batches and MPI's blocks
+/// alike. It takes its area for the whole board. Its fixed cells have their states at all times.
 ///
-/// It steps a rectangle as though that were the whole board. Areas are in absolute coordinates.
+/// Const members may be called from any number of threads.
 class PackedCore {
  public:
-  /// A caller's cells, which stand in for the bitmap when the first pass reads and the last writes.
-  struct Route {
-    const Surface& from;
-    Surface& to;
-    bool uses_bitmap;  ///< In place. Otherwise `to` holds the generations between passes.
-    int bits_per_cell;
-  };
+  /// Chooses the fold, and allocates nothing large. Call bytes_needed() and then start(). There is
+  /// a perturbation for each board, or none, and then all have the context's.
+  PackedCore(Context& context, const CoreShape& shape,
+             std::span<const Perturbation> perturbations = {});
+  PackedCore(const PackedCore&) = delete;
+  PackedCore& operator=(const PackedCore&) = delete;
 
-  /// Allocates nothing yet. Cores that take turns may be lent one `scratch`.
-  PackedCore(Context& context, const Rect& area, bool in_place, Buffer* scratch = nullptr) noexcept
-      : context_(context), area_(area), in_place_(in_place), runner_(context, scratch) {}
-
-  /// Keeps the scratch. The cells are lost if the area changes.
-  void reshape(const Rect& area, bool in_place) noexcept;
-
-  /// Makes the passes honour a perturber of this area, or with null stop doing so. Call prepare()
-  /// next. A perturbed core advances one generation a pass, and takes no route. Under noise it
-  /// keeps two bitmaps, even in place.
-  void perturb(std::unique_ptr<const Perturber> perturber) noexcept;
-
-  /// Gives the fixed cells their states, in these rows of the bitmap or in all.
-  void hold(std::int64_t top, std::int64_t bottom);
-  void hold() { hold(0, area_.height()); }
-
-  /// The cells' generation, on which noise depends.
-  void set_generation(std::uint64_t generation) noexcept { generation_ = generation; }
-
-  /// Without the scratch. Check it against the memory cap before anything else.
+  /// For the memory cap.
   [[nodiscard]] Uint128 bytes_needed() const noexcept;
 
-  /// Chooses the kernel and plans for runs of this length. `held_bytes` count towards the memory
-  /// cap. Errors: limit; out_of_memory.
-  void prepare(std::uint64_t generations, Uint128 held_bytes, const Route* route = nullptr);
+  /// Makes dead boards, or takes over `cells` without a copy if they have the same fold. Noise and
+  /// masks refer to a board of this size.
+  void start(Size board, const std::shared_ptr<const CellSet>& cells = nullptr);
 
-  /// Fills a new bitmap with `cells`, which lie from (0, 0), or with null kills every cell. The
-  /// threads that will step each part do it, so that its pages are near them. Call prepare() first.
-  void load(const CellSet* cells, std::uint64_t generation);
+  /// Replaces the perturbation of a single board. Returns false, and changes nothing, if that needs
+  /// another fold or more memory than the cap allows.
+  bool follow(const Perturbation& perturbation);
 
-  /// The same without a copy, which is made only if the cells must change while others hold them.
-  void share(const std::shared_ptr<const Bitmap>& cells, std::uint64_t generation) noexcept;
+  /// Allocates now what runs of up to this length need, so that they cannot fail.
+  void reserve_for_runs(std::uint64_t generations);
 
-  /// Frees the second bitmap, until the next pass.
-  void release_spare() noexcept { back_.reset(); }
+  /// The same for write() and copy_out().
+  void reserve_for_copies() { folder_.reserve(*fold_); }
 
-  /// Returns the generations done, which are 0 only if a stop request cut the pass short.
-  std::uint64_t run_pass(std::uint64_t remaining, StopToken stop);
+  /// A rule for each board, or none for the context's rule.
+  void set_own_rules(std::span<const Totalistic> rules);
 
-  void run(std::uint64_t generations, const RowsObserver* observer = nullptr,
-           const Route* route = nullptr);
+  // In what follows, the shape's area is moved to (0, 0), and further boards lie below it.
 
-  [[nodiscard]] bool takes_one_pass(std::uint64_t generations) const noexcept {
-    return runner_.next_depth(generations) == generations;
+  void read(const Rect& area, Surface& to) const;
+  void write(const Rect& area, const CellSource& from);
+
+  /// As read(), but with scratch that is kept for the next call.
+  void copy_out(const Rect& area, Surface& to);
+
+  /// For a single board.
+  void combine(Operation operation, const CellSet& cells, bool on_this_thread = false);
+
+  /// For changes of single cells anywhere. Call finish_edit() afterwards.
+  FoldedBoard& begin_edit() { return writable_board(); }
+  void finish_edit() { finish_change(all_rows()); }
+
+  /// The live cells of the first board, or those in which it differs from `other`.
+  [[nodiscard]] Uint128 count(const FoldedBoard* other = nullptr) const;
+
+  /// Does as many of `remaining` generations as take a few milliseconds, or else one pass, and
+  /// returns how many. `generation` is that of the cells. `poll` is called often, on any thread.
+  std::uint64_t advance(std::uint64_t generation, std::uint64_t remaining,
+                        const FunctionRef<void()>* poll = nullptr);
+
+  /// Does them all.
+  void run(std::uint64_t generation, std::uint64_t generations,
+           const FunctionRef<void()>* poll = nullptr);
+
+  [[nodiscard]] bool is_noisy() const noexcept { return shape_.is_noisy; }
+  [[nodiscard]] const Rect& area() const noexcept { return shape_.area; }
+  [[nodiscard]] const Fold& fold() const noexcept { return *fold_; }
+  [[nodiscard]] const std::shared_ptr<const Fold>& shared_fold() const noexcept { return fold_; }
+
+  /// While others share the cells, a change or a step works on a copy.
+  [[nodiscard]] const FoldedBoard& board() const noexcept { return *front_; }
+  [[nodiscard]] std::shared_ptr<const FoldedBoard> shared_board() const noexcept { return front_; }
+
+  // These describe the last run, or before that a long one.
+  [[nodiscard]] unsigned threads() const noexcept;
+  [[nodiscard]] Rect largest_tile() const noexcept;
+  [[nodiscard]] std::uint64_t pass_depth() const noexcept {
+    return static_cast<std::uint64_t>(longest_.depth);
   }
-
-  [[nodiscard]] const Rect& area() const noexcept { return area_; }
-
-  /// The cells, moved to (0, 0).
-  [[nodiscard]] const Bitmap& bitmap() const noexcept { return *front_; }
-  [[nodiscard]] std::shared_ptr<const Bitmap> shared_bitmap() const noexcept { return front_; }
-  Bitmap& writable_bitmap();  ///< Allocates or copies the bitmap if it must.
-
-  /// Where the bits of `part` are, until the next pass. They may be written unless they are shared.
-  [[nodiscard]] BitRows rows_of(const Rect& part) const noexcept {
-    return BitRows{front_->row(0), front_->pitch()}.within(area_, part);
-  }
-
-  [[nodiscard]] unsigned threads() const noexcept {
-    return direct_ ? direct_->threads() : runner_.threads();
-  }
-  [[nodiscard]] Rect largest_tile() const noexcept {
-    return direct_ ? direct_->largest_tile() : runner_.tiling().largest_tile();
-  }
-  [[nodiscard]] std::uint64_t passes_run() const noexcept { return passes_run_; }
 
  private:
-  [[nodiscard]] Rect extent() const noexcept { return {0, 0, area_.width(), area_.height()}; }
-  [[nodiscard]] bool steps_in_place() const noexcept {
-    return in_place_ && !context_.perturbation.has_noise();
+  [[nodiscard]] const Executor* executor() const noexcept {
+    return shape_.uses_threads ? &context_.executor : nullptr;
   }
-  [[nodiscard]] std::shared_ptr<Bitmap> new_bitmap() const;
-  [[nodiscard]] std::uint64_t at_once(std::uint64_t generations) const noexcept;
+  [[nodiscard]] Band all_rows() const noexcept { return {0, fold_->down.length}; }
+  [[nodiscard]] Uint128 bytes_needed(unsigned fixed_planes) const noexcept;
+  [[nodiscard]] std::unique_ptr<FixedPlanes> fold_masks(
+      std::span<const Perturbation> perturbations);
+  [[nodiscard]] std::shared_ptr<FoldedBoard> new_board(const FoldedBoard* twin = nullptr) const;
 
-  /// Null surfaces stand for the bitmaps.
-  bool pass(std::uint64_t generations, const Surface* from, Surface* to,
-            const RowsObserver* observer, StopToken stop);
-  [[nodiscard]] std::uint64_t next_depth(std::uint64_t remaining) const noexcept;
+  void own_back();
+  FoldedBoard& writable_board();
+  void forget_ghosts(Band rows) noexcept;
+  void finish_change(Band rows);
+  void fill_ghosts();
+  void reserve_for(const Tiling& tiling);
+  void run_passes(const Tiling& tiling, std::uint64_t count, std::uint64_t generation,
+                  const FunctionRef<void()>* poll);
 
   Context& context_;
-  Rect area_;
-  bool in_place_;
-  std::uint64_t generation_ = 0;
-  std::uint64_t passes_run_ = 0;
-  PassRunner runner_;
-  std::optional<DirectPass> direct_;  // Takes the runner's place for the shortest runs.
-  std::optional<TwistedBorder> border_;
-  std::unique_ptr<const Perturber> perturber_;
-  std::shared_ptr<Bitmap> front_;
-  std::shared_ptr<Bitmap> back_;
+  std::vector<Perturbation> perturbations_;
+  CoreShape shape_;
+  Planner planner_;
+  std::shared_ptr<const Fold> fold_;
+  Folder folder_;
+
+  std::shared_ptr<FoldedBoard> front_;
+  std::shared_ptr<FoldedBoard> back_;
+  Buffer spare_rows_;       // In place, they stand in for back_.
+  Band stale_rows_{0, 0};   // Their ghosts must be filled before a step.
+  Tiling longest_;          // The first, and so the deepest, of the last run.
+  std::uint64_t left_ = 0;  // What the last call of advance() left to do.
+
+  // The planes beside the cells.
+  std::optional<TwistedGhosts> twisted_;
+  std::unique_ptr<FixedPlanes> fixed_;
+  std::vector<FoldedNoise> noise_;  // For each of the executor's slots.
+  std::unique_ptr<BitwiseRules> own_rules_;
+  Size board_size_;
+
+  // After a population was asked for, the next run counts its rows while they are in the cache.
+  mutable std::atomic<bool> wants_population_ = false;
+  std::optional<std::uint64_t> population_;
 };
 
 }  // namespace tilelife::detail

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "cells/cell_set.hpp"
-#include "kernel/register_kernels.hpp"
+#include "kernel/tiles/register_kernels.hpp"
 #include "platform/buffer.hpp"
 
 namespace tilelife::detail {

@@ -28,7 +28,7 @@ std::shared_ptr<const CompiledRule> compile(const Circuit& circuit, std::size_t 
   if (!memory) return nullptr;
   const Walks walks{.planes = memory->function_at<Walks::Walk>(planes),
                     .lone_words = memory->function_at<Walks::Walk>(lone_words),
-                    .words = memory->function_at<decltype(Walks::words)>(words),
+                    .words = memory->function_at<Walks::Walk>(words),
                     .lanes = lanes};
   return std::make_shared<const CompiledRule>(
       CompiledRule{std::move(*memory), walks, circuit.gates_per_cell()});

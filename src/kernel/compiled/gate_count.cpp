@@ -8,8 +8,8 @@ double gates_per_cell(const Rule& rule, unsigned gate_inputs) {
   if (gate_inputs != 2 && gate_inputs != 3) {
     detail::fail(ErrorKind::bad_input, "a gate has 2 or 3 inputs, not {}", gate_inputs);
   }
-  if (rule == Rule()) return gate_inputs == 2 ? 16 : 7.5;  // Those of LifeCircuit.
   const auto arity = static_cast<detail::Arity>(gate_inputs);
+  if (rule == Rule()) return detail::life_gates(arity);
   return detail::synthesise(rule, arity, detail::forecast_synthesis(rule).ample_seconds)
       .gates_per_cell();
 }

@@ -6,7 +6,6 @@
 #include <cstddef>
 
 #include "kernel/compiled/register_allocation.hpp"
-#include "kernel/compiled/walks.hpp"
 
 #ifdef __x86_64__
 
@@ -24,9 +23,8 @@ class WalkEncoder : Xbyak::CodeGenerator {
       : CodeGenerator(buffer.size(), buffer.data()), vector_bytes_(8 * lanes) {}
 
   /// Returns the size.
-  std::size_t encode(const WalkProgram& program, WalkKind kind) {
+  std::size_t encode(const WalkProgram& program) {
     endbr64();
-    if (kind == WalkKind::words) mov(last_bits_, ptr[rsp + 8]);
     if (program.stack_slots != 0) {
       push(rbp);
       mov(rbp, rsp);
@@ -51,24 +49,22 @@ class WalkEncoder : Xbyak::CodeGenerator {
   void encode(const Instruction& instruction) {
     const auto& [operation, result, middle, last, table] = instruction;
     switch (operation) {
-      case Operation::copy:
+      case Opcode::copy:
         if (!is_register(result)) return vmovups(address(result), vector(last));
         return is_register(last) ? vmovaps(vector(result), vector(last))
                                  : vmovups(vector(result), address(last));
-      case Operation::logic:
+      case Opcode::logic:
         return is_register(last)
                    ? encode_gate(table, vector(result), vector(middle), vector(last))
                    : encode_gate(table, vector(result), vector(middle), address(last));
-      case Operation::left_by_one:  // More ports can add than can shift.
+      case Opcode::left_by_one:  // More ports can add than can shift.
         return vpaddq(vector(result), vector(last), vector(last));
-      case Operation::right_by_one: return vpsrlq(vector(result), vector(last), 1);
-      case Operation::right_by_last_before:
-        return vpsrlq(vector(result), vector(last), ptr[last_bits_ + offsetof(LastBits, before)]);
-      case Operation::left_by_own_last:
-        return vpsllq(vector(result), vector(last), ptr[last_bits_ + offsetof(LastBits, own)]);
-      case Operation::begin_turn: return L(turn_);
-      case Operation::leave_if_done: cmp(rows_, 2); return je(done_, T_NEAR);
-      case Operation::end_turn:
+      case Opcode::right_by_one: return vpsrlq(vector(result), vector(last), 1);
+      case Opcode::right_by_63: return vpsrlq(vector(result), vector(last), 63);
+      case Opcode::left_by_63: return vpsllq(vector(result), vector(last), 63);
+      case Opcode::begin_turn: return L(turn_);
+      case Opcode::leave_if_done: cmp(rows_, 2); return je(done_, T_NEAR);
+      case Opcode::end_turn:
         for (const Xbyak::Reg64& column : columns_) lea(column, ptr[column + stride_ * 4]);
         sub(rows_, 4);
         return jne(turn_, T_NEAR);
@@ -113,11 +109,10 @@ class WalkEncoder : Xbyak::CodeGenerator {
     }
   }
 
-  // The arguments, and three more registers that a function need not keep.
+  // The arguments, and two more registers that a function need not keep.
   std::array<Xbyak::Reg64, 4> columns_{rdi, rsi, rdx, rcx};
   Xbyak::Reg64 stride_ = r8;
   Xbyak::Reg64 rows_ = r9;
-  Xbyak::Reg64 last_bits_ = rax;
   Xbyak::Reg64 three_strides_ = r10;
   Xbyak::Reg64 five_strides_ = r11;
 
@@ -140,7 +135,7 @@ std::vector<std::uint8_t> machine_code(const Circuit& circuit, WalkKind kind, st
   constexpr std::size_t kBytesOfFrame = 256;
   const WalkProgram program = allocate_registers(plan_walk(circuit, kind), lanes == 8 ? 32 : 16);
   std::vector<std::uint8_t> code(kBytesOfFrame + kLongestInstruction * program.instructions.size());
-  code.resize(WalkEncoder(code, lanes).encode(program, kind));
+  code.resize(WalkEncoder(code, lanes).encode(program));
   return code;
 }
 

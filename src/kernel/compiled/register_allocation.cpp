@@ -39,7 +39,7 @@ class RegisterAllocator {
   [[nodiscard]] bool is_needed(std::size_t index) const {
     const WalkPlan::Step& step = plan_.steps[index];
     return !values_[index].uses.empty() || step.place.area == Place::Area::out ||
-           step.operation >= Operation::begin_turn;
+           step.operation >= Opcode::begin_turn;
   }
 
   void list_uses() {
@@ -54,16 +54,16 @@ class RegisterAllocator {
   void translate(const WalkPlan::Step& step) {
     operands_ = step.inputs;
     switch (step.operation) {
-      case Operation::begin_turn: return begin_turn();
-      case Operation::leave_if_done: return emit({step.operation});
-      case Operation::end_turn: return end_turn();
-      case Operation::logic: return translate_gate(step);
-      case Operation::copy:
+      case Opcode::begin_turn: return begin_turn();
+      case Opcode::leave_if_done: return emit({step.operation});
+      case Opcode::end_turn: return end_turn();
+      case Opcode::logic: return translate_gate(step);
+      case Opcode::copy:
         if (step.inputs.empty()) {
           values_[now_].in_memory = step.place;
           return;
         }
-        emit({.operation = Operation::copy, .result = step.place, .last = load(step.inputs[0])});
+        emit({.operation = Opcode::copy, .result = step.place, .last = load(step.inputs[0])});
         return finish_operands();
       default:
         const Place source = load(step.inputs[0]);
@@ -90,13 +90,13 @@ class RegisterAllocator {
     }
 
     const std::size_t count = operands_.size();
-    Instruction gate{.operation = Operation::logic, .table = table_of(step)};
+    Instruction gate{.operation = Opcode::logic, .table = table_of(step)};
     gate.middle = load(operands_[count == 3 ? 1 : 0]);
     const Signal first = operands_.front();
     if (count == 3 && !(values_[first].in_register && dies_here(first))) {
       const Place source = place_of(first);
       gate.result = take_register(now_);
-      emit({.operation = Operation::copy, .result = gate.result, .last = source});
+      emit({.operation = Opcode::copy, .result = gate.result, .last = source});
     }
     gate.last = place_of(operands_.back());
     const Place overwritten = values_[first].in_register;
@@ -125,7 +125,7 @@ class RegisterAllocator {
       is_home_[values_[next].home.index] = true;
       leave_stack(first);
     }
-    emit({Operation::begin_turn});
+    emit({Opcode::begin_turn});
   }
 
   void end_turn() {
@@ -138,12 +138,12 @@ class RegisterAllocator {
       const auto next = std::ranges::min_element(
           away, {}, [&](Signal signal) { return holder_of_home(signal).has_value(); });
       if (const auto holder = holder_of_home(*next)) spill(*holder);  // Only in a cycle of moves.
-      emit({.operation = Operation::copy, .result = values_[*next].home, .last = place_of(*next)});
+      emit({.operation = Opcode::copy, .result = values_[*next].home, .last = place_of(*next)});
       leave_register(*next);
       occupy(values_[*next].home, *next);
       away.erase(next);
     }
-    emit({Operation::end_turn});
+    emit({Opcode::end_turn});
   }
 
   void emit(const Instruction& instruction) { program.instructions.push_back(instruction); }
@@ -168,8 +168,7 @@ class RegisterAllocator {
   Place load(Signal signal) {
     const Value& value = values_[signal];
     if (!value.in_register) {
-      emit(
-          {.operation = Operation::copy, .result = take_register(signal), .last = value.in_memory});
+      emit({.operation = Opcode::copy, .result = take_register(signal), .last = value.in_memory});
     }
     return value.in_register;
   }
@@ -226,7 +225,7 @@ class RegisterAllocator {
       program.stack_slots = std::max(program.stack_slots, value.in_memory.index + 1);
       slot_free_after_.resize(program.stack_slots);
       slot_free_after_[value.in_memory.index] = std::numeric_limits<int>::max();
-      emit({.operation = Operation::copy, .result = value.in_memory, .last = value.in_register});
+      emit({.operation = Opcode::copy, .result = value.in_memory, .last = value.in_register});
     }
     leave_register(signal);
   }

@@ -10,7 +10,7 @@ namespace tilelife::detail {
 
 /// Only `last` may be in memory, and the `result` of a copy.
 struct Instruction {
-  Operation operation;
+  Opcode operation;
   Place result;
   Place middle;  ///< Only for a gate.
   Place last;

@@ -11,9 +11,9 @@ class WalkPlanner {
   WalkPlanner(const Circuit& circuit, WalkKind kind) : circuit_(circuit), kind_(kind) {
     row(0);
     row(1);
-    add({Operation::begin_turn});
+    add({Opcode::begin_turn});
     add_pair(0);
-    add({Operation::leave_if_done});
+    add({Opcode::leave_if_done});
     add_pair(2);
     for (const std::size_t index : {0, 1}) {
       for (std::size_t signal = 0; signal < circuit.row_signals(); ++signal) {
@@ -23,7 +23,7 @@ class WalkPlanner {
         plan.carried.emplace_back(first, row(index + 4)[signal]);
       }
     }
-    add({Operation::end_turn});
+    add({Opcode::end_turn});
   }
 
   WalkPlan plan;
@@ -46,22 +46,20 @@ class WalkPlanner {
     std::vector<Signal>& values = rows_[index];
     if (!values.empty()) return values;
     const auto load = [&](Place::Area area) {
-      return add({.operation = Operation::copy, .place = {area, index}});
+      return add({.operation = Opcode::copy, .place = {area, index}});
     };
     const Signal cells = load(Place::Area::cells);
-    const auto beside = [&](Place::Area area, Operation shift, Operation shift_from_beyond) {
+    const auto beside = [&](Place::Area area, Opcode shift, Opcode shift_from_beyond) {
       if (kind_ == WalkKind::planes) return load(area);
       const Signal within = add({shift, {cells}});
       if (kind_ == WalkKind::lone_words) return within;
       const Signal beyond = add({shift_from_beyond, {load(area)}});
-      return add({Operation::logic, {within, beyond, beyond}, Gate::kOr});
+      return add({Opcode::logic, {within, beyond, beyond}, Gate::kOr});
     };
-    values = {beside(Place::Area::west, Operation::left_by_one, Operation::right_by_last_before),
-              cells,
-              beside(Place::Area::east, Operation::right_by_one, Operation::left_by_own_last)};
+    values = {beside(Place::Area::west, Opcode::left_by_one, Opcode::right_by_63), cells,
+              beside(Place::Area::east, Opcode::right_by_one, Opcode::left_by_63)};
     for (const auto& [in, table] : circuit_.row_gates) {
-      values.push_back(
-          add({Operation::logic, {values[in[0]], values[in[1]], values[in[2]]}, table}));
+      values.push_back(add({Opcode::logic, {values[in[0]], values[in[1]], values[in[2]]}, table}));
     }
     return values;
   }
@@ -77,10 +75,9 @@ class WalkPlanner {
       const Signal output = circuit_.outputs[half];
       while (inputs + results.size() <= output) {
         const auto& [in, table] = circuit_.pair_gates[results.size()];
-        results.push_back(
-            add({Operation::logic, {value(in[0]), value(in[1]), value(in[2])}, table}));
+        results.push_back(add({Opcode::logic, {value(in[0]), value(in[1]), value(in[2])}, table}));
       }
-      add({.operation = Operation::copy,
+      add({.operation = Opcode::copy,
            .inputs = {value(output)},
            .place = {Place::Area::out, top + half}});
     }

@@ -21,15 +21,15 @@ namespace tilelife::detail {
 /// As in Walks.
 enum class WalkKind { planes, lone_words, words };
 
-enum class Operation : std::uint8_t {
+enum class Opcode : std::uint8_t {
   copy,   ///< A load, a store or a move.
   logic,  ///< A gate.
 
-  // Shifts of each 64-bit word. The last two take their counts from LastBits.
+  // Shifts of each 64-bit word.
   left_by_one,
   right_by_one,
-  right_by_last_before,
-  left_by_own_last,
+  right_by_63,
+  left_by_63,
 
   begin_turn,
   leave_if_done,
@@ -49,7 +49,7 @@ struct Place {
 struct WalkPlan {
   /// Makes the value that has its own index in `steps`.
   struct Step {
-    Operation operation;
+    Opcode operation;
     std::vector<Signal> inputs;  ///< Three for a gate.
     std::uint8_t table = 0;
 

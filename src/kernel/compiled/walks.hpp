@@ -3,20 +3,9 @@
 // What the kernels see of a compiled rule: one loop, a walk down a column of vectors, in a version
 // for each way of finding a cell's side neighbours.
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
 
 namespace tilelife::detail {
-
-/// Which bit holds the last cell of the word before, and which that of the word itself. Each has a
-/// second element of 0, because the shift instructions read 16 bytes.
-struct LastBits {
-  std::array<std::uint64_t, 2> before;
-  std::array<std::uint64_t, 2> own;
-};
-
-inline constexpr LastBits kWholeWords{{63}, {63}};
 
 struct Walks {
   /// Writes the next generation of `rows` vectors, an even number and not 0, to `out`. The inputs
@@ -31,10 +20,8 @@ struct Walks {
   /// They are the adjacent bits of its 64-bit word, and dead beyond it. Only `cells` is read.
   Walk lone_words;
 
-  /// The same, but the row goes on in the words `west` and `east`. Bits past the last cell must be
-  /// 0, and are left undefined in `out`.
-  void (*words)(const void* west, const void* cells, const void* east, void* out,
-                std::size_t stride, std::size_t rows, const LastBits& last_bits) noexcept;
+  /// The same, but the row goes on in the words `west` and `east`.
+  Walk words;
 
   /// The 64-bit words in a vector.
   std::size_t lanes;

@@ -6,6 +6,8 @@
 
 #include "base/bits.hpp"
 
+#include "kernel/tiles/register_kernels.hpp"
+
 namespace tilelife::detail {
 namespace {
 
@@ -42,11 +44,11 @@ std::uint64_t first_run_of(std::uint64_t bits) {
   return bits & ~(filled + (bits & -bits));
 }
 
-/// Goes down the rows of a narrow board of one column, whose lanes hold bands of them.
+/// Goes down the rows of the stack of windows, whose lanes hold bands of them.
 class StackCursor {
  public:
-  StackCursor(const NarrowLayout& layout, std::uint64_t* column) noexcept
-      : lanes_(layout.lanes), band_rows_(layout.band_rows), band_(column + lanes_) {}
+  StackCursor(std::size_t lanes, std::size_t band_rows, std::uint64_t* column) noexcept
+      : lanes_(lanes), band_rows_(band_rows), band_(column + lanes_) {}
 
   /// Calls visit(row) for each of the next `count`.
   template <class Visit>
@@ -148,12 +150,12 @@ void Field::advance(std::uint64_t generations) {
   if (old_rows_.size() < old_row_count_ + rows) old_rows_.resize(old_row_count_ + rows + 4096);
 
   const std::size_t lanes = context_.kernels.lanes;
-  const NarrowLayout layout{64, std::max(rows, kDepth * lanes), false, false, lanes};
-  stack_.reserve(round_up(2 * layout.total_words * sizeof(std::uint64_t), 1 << 14));
+  const std::size_t band_rows = round_up(std::max<std::size_t>(ceil_div(rows, lanes), kDepth), 2);
+  const std::size_t words = (band_rows + 2) * lanes;
+  stack_.reserve(round_up(2 * words * sizeof(std::uint64_t), 1 << 14));
   auto* const stack = reinterpret_cast<std::uint64_t*>(stack_.data());
 
-  // What lies beside the column, where the layout wants zeros, reaches only the windows' rims.
-  StackCursor in(layout, stack);
+  StackCursor in(lanes, band_rows, stack);
   std::uint64_t* old_row = &old_rows_[old_row_count_];
   for (const auto [left, top, height] : windows) {
     const std::uint8_t* from = byte_at(left, top);
@@ -164,8 +166,10 @@ void Field::advance(std::uint64_t generations) {
   }
   old_row_count_ += rows;
 
-  StackCursor out(layout, context_.kernels.step_narrow(layout, stack, stack + layout.total_words,
-                                                       generations, context_.kernel_rule));
+  const RegisterRun run{&context_.kernel_rule, &context_.kernel_rule,
+                        static_cast<unsigned>(generations)};
+  StackCursor out(lanes, band_rows,
+                  context_.kernels.registers->step_stack(stack, stack + words, band_rows, run));
   for (const auto [left, top, height] : windows) {
     out.skip(kDepth);
     for (std::int64_t y = top + kDepth, end = top + height - kDepth; y < end; y += 64) {

@@ -1,4 +1,5 @@
 #include "verify/engines/engines.hpp"
+#include "verify/engines/uses.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,7 +28,7 @@ struct Tuning {
   unsigned pass_depth;
 };
 constexpr std::array<Tuning, 7> kTunings{
-    {{0, 3, 0}, {64, 2, 1}, {37, 3, 2}, {512, 5, 3}, {1024, 8, 0}, {0, 2, 8}, {4096, 3, 5}}};
+    {{0, 3, 0}, {64, 2, 1}, {37, 3, 2}, {5, 5, 3}, {1, 8, 0}, {0, 2, 8}, {4096, 1, 5}}};
 
 /// Life has a circuit of its own. Between them the next four have each count both on and off, and
 /// the rest take each length of the general circuit. The last has no symmetry, and B0.
@@ -188,6 +189,50 @@ class EngineCheck {
         return findings;
       }
     }
+    return check_use(trial, index);
+  }
+
+  /// Each board that the reference is quick on also takes one use, in turn, with some of the
+  /// configurations.
+  std::optional<Findings> check_use(const Trial& trial, std::size_t index) {
+    constexpr std::uint64_t kMostUpdates = 1 << 18;
+    if (trial.generations > kMostUpdates / trial.board.cells.size()) return std::nullopt;
+    const Use& use = kUses[index % kUses.size()];
+    const std::size_t turn = index / kUses.size();
+    const Perturbation perturbation = use.perturbation(trial.board.size, turn);
+    std::optional<Grid> expected;
+    const std::size_t stride = std::min(sweep_.configurations.size(), kShare);
+    for (std::size_t i = turn % stride; i < sweep_.configurations.size(); i += stride) {
+      const Options& untuned = sweep_.configurations[i];
+      const Options options =
+          (i + turn) % 2 == 0 ? untuned
+                              : tuned(untuned, kTunings[turn % kTunings.size()], trial.board.size);
+      if (!use.suits(trial, options)) continue;
+      throw_if_stopped(settings_.stop);
+      if (!expected) expected = kUses[0].run(trial, perturbation, reference_options());
+      const Grid actual = use.run(trial, perturbation, options);
+      const auto wrong = std::ranges::mismatch(actual.cells, expected->cells).in1;
+      if (wrong == actual.cells.end()) {
+        ++runs_;
+        uses_run_.insert(use.name);
+        continue;
+      }
+      const Point cell = actual.position_of(wrong - actual.cells.begin());
+      return Findings{
+          .fault = Fault::wrong_cell,
+          .report = fmt::format("Wrong cell ({}, {}) after {} of a {}x{} board ({}), with {}.\n"
+                                "The kernel was {}.\n",
+                                cell.x, cell.y, counted(trial.generations, "generation"),
+                                actual.size.width, actual.size.height, describe(trial.world),
+                                use.name, describe_engine(options)),
+          .runs_passed = runs_,
+          .board = trial.pattern().set_perturbation(perturbation),
+          .generations = trial.generations,
+          .cell = cell,
+          .expected = *wrong == 0,
+          .actual = *wrong != 0,
+          .engine_options = options};
+    }
     return std::nullopt;
   }
 
@@ -212,9 +257,11 @@ class EngineCheck {
     return fmt::format(
         "OK: {} on {} agree with the reference.\n"
         "  engines           {}\n{}"
-        "  memory            {}\n  boundaries        {}\n  rules             {}\n",
+        "  memory            {}\n  boundaries        {}\n  rules             {}\n"
+        "  also with         {}\n",
         counted(runs_, "run"), counted(cases_.size(), "board"), fmt::join(engines_run_, ", "),
-        processor, fmt::join(buffers, ", "), fmt::join(boundaries, ", "), fmt::join(rules, ", "));
+        processor, fmt::join(buffers, ", "), fmt::join(boundaries, ", "), fmt::join(rules, ", "),
+        uses_run_.empty() ? "nothing else" : fmt::to_string(fmt::join(uses_run_, "; ")));
   }
 
   const Settings& settings_;
@@ -222,6 +269,7 @@ class EngineCheck {
   const RunEngine& run_;
   std::vector<Case> cases_;
   std::set<std::string> engines_run_;
+  std::set<std::string_view> uses_run_;
   std::uint64_t runs_ = 0;
 };
 

@@ -1,0 +1,240 @@
+// Universe::accumulate. Each cell's counter is sliced into planes of bits, which are folded as the
+// board is. Now and then the counters are emptied into the caller's arrays.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/fail.hpp"
+#include "cells/bitmap.hpp"
+#include "cells/view_overlap.hpp"
+#include "engine/backend.hpp"
+#include "engine/measures/number_rows.hpp"
+#include "engine/packed/board/folding.hpp"
+#include "engine/packed/stepping/planner.hpp"
+#include "tilelife/universe.hpp"
+
+namespace tilelife {
+namespace detail {
+namespace {
+
+void check_counters(CellView counts, std::string_view name, const Topology& board,
+                    std::uint64_t generations) {
+  check_view(counts);
+  if (counts.width() != board.width() || counts.height() != board.height()) {
+    fail(ErrorKind::bad_input, "the board is {}x{}, but the array of {} is {}x{}", board.width(),
+         board.height(), name, counts.width(), counts.height());
+  }
+  const std::uint64_t largest = largest_exact_count(counts);
+  const bool has_room =
+      !holds_bits(counts) && generations <= largest &&
+      with_cell_type(counts.type(), [&]<class T>(T /*zero*/) {
+        const auto most = static_cast<T>(largest - generations);
+        const auto row_fits = [&](const std::uint8_t* row, auto stride) {
+          unsigned misfits = 0;
+          for (std::int64_t x = 0; x < cells_of(counts).right; ++x) {
+            misfits |= load_element<T>(row + x * stride) <= most ? 0U : 1U;
+          }
+          return misfits == 0;
+        };
+        // A constant stride lets the compiler use vectors.
+        constexpr std::integral_constant<std::ptrdiff_t, sizeof(T)> kAdjacent;
+        for (std::int64_t y = 0; y < cells_of(counts).bottom; ++y) {
+          const std::uint8_t* const row = address_of(counts, {0, y});
+          if (!(counts.x_stride() == kAdjacent ? row_fits(row, kAdjacent)
+                                               : row_fits(row, counts.x_stride())))
+            return false;
+        }
+        return true;
+      });
+  if (has_room) return;
+  fail(ErrorKind::bad_input,
+       "an element of the array of {} is not a count to which {} can be added without passing {}; "
+       "use a wider type",
+       name, generations, largest);
+}
+
+class PlaneCounter {
+ public:
+  /// As many additions as a byte can count, and a power of two.
+  static constexpr std::uint64_t kMostAdditions = 128;
+
+  PlaneCounter(const Context& context, std::shared_ptr<const Fold> fold, std::uint64_t additions)
+      : context_(context), fold_(std::move(fold)), length_(length_for(additions)) {
+    for (std::size_t i = 0; i < 2 * length_ + 1; ++i) {
+      const FoldedBoard& plane = planes_.emplace_back(fold_, context.kernels);
+      (i % 2 == 0 ? waiting_ : digits_)[i / 2] = words_of(plane);
+    }
+  }
+
+  [[nodiscard]] static Uint128 bytes_needed(const Fold& fold, std::uint64_t additions) noexcept {
+    return FoldedBoard::bytes_needed(fold) * (3 * length_for(additions) + 2);
+  }
+
+  /// Counts the cells that are alive in `cells`, or that differ from those of `before`.
+  void add(const FoldedBoard& cells, const FoldedBoard* before) {
+    add_at(0, words_of(cells), before != nullptr ? words_of(*before) : nullptr);
+  }
+
+  /// Adds the counts to the array, and starts again.
+  void empty_into(CellView counts) {
+    if (added_ == 0) return;
+    while (!std::has_single_bit(added_)) add_at(std::countr_zero(added_), nullptr, nullptr);
+    const auto top = static_cast<std::size_t>(std::countr_zero(std::exchange(added_, 0)));
+    const Rect board = fold_->extent();
+    Bitmap bits(board.right, board.bottom * static_cast<std::int64_t>(top + 1));
+    for (std::size_t i = 0; i <= top; ++i) {
+      BitSurface to({bits.row(static_cast<std::int64_t>(i)), (top + 1) * bits.pitch()}, board,
+                    context_.kernels);
+      folder_.unfold(planes_[i == 0 ? 2 * top : 2 * (top - i) + 1], board, to);
+      if (i != 0) std::fill_n(digits_[top - i], words(), 0);
+    }
+    const auto add_rows = [&](Band rows, std::size_t /*task*/) {
+      const auto width = static_cast<std::size_t>(board.right);
+      std::vector<std::uint8_t> sums(round_up(width, 64));
+      for (std::int64_t y = rows.top; y < rows.bottom; ++y) {
+        const std::uint8_t* const first = bits.row(y * static_cast<std::int64_t>(top + 1));
+        context_.kernels.counting->sum_strings(reinterpret_cast<const std::uint64_t*>(first),
+                                               bits.pitch() / 8, top + 1, /*is_binary=*/true,
+                                               sums.data(), sums.size() / 64);
+        store_numbers(context_.kernels, sums.data(), width, counts, {0, y}, /*adds=*/true);
+      }
+    };
+    for_each_band(context_.executor, {0, board.bottom},
+                  count_tasks(context_.executor, board.bottom, kConversionWork * cells_in(board)),
+                  add_rows);
+  }
+
+ private:
+  static constexpr std::size_t kMostDigits = 8;
+
+  static std::size_t length_for(std::uint64_t additions) noexcept {
+    return static_cast<std::size_t>(
+        std::countr_zero(std::bit_ceil(std::min(additions, kMostAdditions))));
+  }
+
+  /// The ghosts are counted too, so that the rows make one run of words.
+  static std::uint64_t* words_of(const FoldedBoard& board) noexcept {
+    return board.words({0, 0}).data();
+  }
+  [[nodiscard]] std::size_t words() const noexcept {
+    return static_cast<std::size_t>(fold_->down.length * fold_->pitch / 8);
+  }
+
+  void add_at(int digit, const std::uint64_t* a, const std::uint64_t* b) {
+    const auto carries = static_cast<std::size_t>(std::countr_one(added_ >> digit));
+    const auto add_rows = [&](Band rows, std::size_t /*task*/) {
+      context_.kernels.counting->add_plane(
+          {a, b, carries, &digits_[digit], &waiting_[digit],
+           static_cast<std::size_t>(rows.top * fold_->pitch / 8),
+           static_cast<std::size_t>(rows.bottom * fold_->pitch / 8)});
+    };
+    const Band rows{0, fold_->down.length};
+    for_each_band(context_.executor, rows,
+                  count_tasks(context_.executor, rows.rows(), cells_in(fold_->extent())), add_rows);
+    added_ += std::uint64_t{1} << digit;
+  }
+
+  const Context& context_;
+  std::shared_ptr<const Fold> fold_;
+  std::size_t length_;
+  std::deque<FoldedBoard> planes_;  // Each digit's waiting carry, and then the digit.
+  std::array<std::uint64_t*, kMostDigits> digits_{};
+  std::array<std::uint64_t*, kMostDigits> waiting_{};
+  Folder folder_{&context_.executor};
+  std::uint64_t added_ = 0;
+};
+
+class Accumulator {
+ public:
+  Accumulator(const Context& context, const Universe& life, std::uint64_t generations,
+              std::optional<CellView> occupancy, std::optional<CellView> flips)
+      : context_(context),
+        life_(life),
+        fold_(
+            std::make_shared<Fold>(Planner(context, {.area = cells_of(context.topology),
+                                                     .is_noisy = context.perturbation.has_noise()})
+                                       .choose_fold())),
+        occupancy_(occupancy),
+        flips_(flips) {
+    context.cap.require(
+        PlaneCounter::bytes_needed(*fold_, generations) * (occupancy && flips ? 2 : 1),
+        "counting for each cell");
+    if (occupancy) alive_.emplace(context, fold_, generations);
+    if (!flips) return;
+    changed_.emplace(context, fold_, generations);
+    before_ = present_cells();
+  }
+
+  void count_generation() {
+    const std::shared_ptr<const FoldedBoard> now = present_cells();
+    if (alive_) alive_->add(*now, nullptr);
+    if (changed_) changed_->add(*now, std::exchange(before_, now).get());
+  }
+
+  void empty() {
+    if (alive_ && occupancy_) alive_->empty_into(*occupancy_);
+    if (changed_ && flips_) changed_->empty_into(*flips_);
+  }
+
+ private:
+  /// `packed` shares its own, and the others' are folded.
+  [[nodiscard]] std::shared_ptr<const FoldedBoard> present_cells() const {
+    const std::shared_ptr<const CellSet> cells = UniverseAccess::backend(life_).borrow();
+    if (const FoldedBoard* const alike = FoldedBoard::folded_like(*fold_, *cells))
+      return {cells, alike};
+    auto board = std::make_shared<FoldedBoard>(fold_, context_.kernels);
+    Folder(&context_.executor).combine(std::nullopt, *cells, *board);
+    return board;
+  }
+
+  const Context& context_;
+  const Universe& life_;
+  std::shared_ptr<const Fold> fold_;
+  std::optional<CellView> occupancy_;
+  std::optional<CellView> flips_;
+  std::optional<PlaneCounter> alive_;
+  std::optional<PlaneCounter> changed_;
+  std::shared_ptr<const FoldedBoard> before_;
+};
+
+}  // namespace
+}  // namespace detail
+
+std::uint64_t Universe::accumulate(std::uint64_t generations, std::optional<CellView> occupancy,
+                                   std::optional<CellView> flips, const std::atomic<bool>* stop) {
+  detail::last_generation(generation(), generations);
+  if (!topology().is_bounded()) {
+    detail::fail(ErrorKind::unsupported,
+                 "counting for each cell needs a bounded board; give the board a size");
+  }
+  if (occupancy) detail::check_counters(*occupancy, "occupancy", topology(), generations);
+  if (flips) detail::check_counters(*flips, "flips", topology(), generations);
+  if (occupancy && flips && detail::views_overlap(*occupancy, *flips)) {
+    detail::fail(ErrorKind::bad_input, "the arrays of occupancy and flips overlap");
+  }
+  if (generations == 0 || (!occupancy && !flips)) return step(generations, stop);
+
+  detail::Accumulator counters(detail::UniverseAccess::context(*this), *this, generations,
+                               occupancy, flips);
+  std::uint64_t done = 0;
+  try {
+    while (done < generations && step(1, stop) == 1) {
+      counters.count_generation();
+      if (++done % detail::PlaneCounter::kMostAdditions == 0) counters.empty();
+    }
+  } catch (...) {
+    counters.empty();  // The arrays then match the generation that was reached.
+    throw;
+  }
+  counters.empty();
+  return done;
+}
+
+}  // namespace tilelife

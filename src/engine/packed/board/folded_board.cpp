@@ -1,0 +1,138 @@
+#include "engine/packed/board/folded_board.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+#include <typeinfo>
+#include <utility>
+
+#include "engine/packed/board/folding.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+constexpr std::int64_t kPage = 4096;
+
+/// A load waits for an earlier store whose address agrees with its own in the low 12 bits. A row is
+/// made from three rows of the twin, so this is the middle of the widest gap among those.
+std::int64_t distance_from_twin(std::int64_t pitch) noexcept {
+  const std::int64_t nearest = std::min(pitch % kPage, kPage - pitch % kPage);
+  return 3 * nearest <= kPage ? kPage / 2 : round_up(nearest / 2, kCacheLine);
+}
+
+/// Finds the first or the last cell along one axis that is alive in any row or column.
+class EdgeSearch {
+ public:
+  EdgeSearch(const FoldedBoard& board, const PatchBits& occupied, bool is_across) noexcept
+      : board_(board),
+        fold_(board.fold()),
+        occupied_(occupied),
+        is_across_(is_across),
+        axis_(is_across ? fold_.across : fold_.down) {}
+
+  /// `step` is 1 for the first, and -1 for the last. There must be one.
+  [[nodiscard]] std::int64_t find(std::int64_t step) const noexcept {
+    const Rect grid{0, 0, fold_.across.patches, fold_.down.patches};
+    std::int64_t patch = step > 0 ? 0 : axis_.patches - 1;
+    while (!have_common_patch(occupied_, fold_.patches_in(slice(grid, patch)))) patch += step;
+    const PatchBits wanted = fold_.patches_in(slice(grid, patch));
+    for (std::int64_t i = step > 0 ? 0 : axis_.length - 1;; i += step) {
+      const Rect vectors = slice(board_.vectors(), i);
+      if (have_common_patch(wanted, board_.kernels().folded->find(fold_, board_.row(vectors.top),
+                                                                  nullptr, vectors))) {
+        return axis_.start_of(patch) + i;
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Rect slice(const Rect& whole, std::int64_t i) const noexcept {
+    return is_across_ ? Rect{i, 0, i + 1, whole.bottom} : Rect{0, i, whole.right, i + 1};
+  }
+
+  const FoldedBoard& board_;
+  const Fold& fold_;
+  const PatchBits& occupied_;
+  bool is_across_;
+  const FoldAxis& axis_;
+};
+
+}  // namespace
+
+FoldedBoard::FoldedBoard(std::shared_ptr<const Fold> fold, const Kernels& kernels,
+                         const FoldedBoard* twin)
+    : fold_(std::move(fold)),
+      kernels_(kernels),
+      buffer_(static_cast<std::size_t>(
+          std::min<Uint128>(bytes_needed(*fold_), std::numeric_limits<std::size_t>::max()))),
+      cells_(buffer_.data() + fold_->pitch + fold_->vector_bytes()) {
+  if (twin == nullptr) return;
+  const auto apart =
+      reinterpret_cast<std::intptr_t>(twin->cells_) - reinterpret_cast<std::intptr_t>(cells_);
+  cells_ += floor_mod(apart + distance_from_twin(fold_->pitch), kPage);
+}
+
+Uint128 FoldedBoard::bytes_needed(const Fold& fold) noexcept {
+  return Uint128(fold.pitch) * (fold.down.length + 2) + kPage;
+}
+
+// Unlike dynamic_cast, this is quick even beside the work on a small board.
+const FoldedBoard* FoldedBoard::of(const CellSet& cells) noexcept {
+  return typeid(cells) == typeid(FoldedBoard) ? static_cast<const FoldedBoard*>(&cells) : nullptr;
+}
+
+const FoldedBoard* FoldedBoard::folded_like(const Fold& fold, const CellSet& cells) noexcept {
+  const FoldedBoard* const board = of(cells);
+  return board != nullptr && board->fold() == fold ? board : nullptr;
+}
+
+Rect FoldedBoard::bounds() const noexcept {
+  const PatchBits occupied = kernels_.folded->find(*fold_, cells_, nullptr, vectors());
+  if (!have_common_patch(occupied, fold_->first_board)) return {};
+  const EdgeSearch across(*this, occupied, /*is_across=*/true);
+  const EdgeSearch down(*this, occupied, /*is_across=*/false);
+  return {across.find(1), down.find(1), across.find(-1) + 1, down.find(-1) + 1};
+}
+
+void FoldedBoard::count_boards(std::span<std::uint64_t> populations,
+                               const FoldedBoard* other) const noexcept {
+  alignas(kCacheLine) std::array<std::uint64_t, 64 * kMostLanes> in_patch;
+  kernels_.folded->count_patches(*fold_, cells_, other != nullptr ? other->cells_ : nullptr,
+                                 vectors(), in_patch.data());
+  const std::int64_t lines = fold_->lines;
+  const std::int64_t patches = fold_->down.patches;
+  for (std::int64_t column = 1; column < fold_->across.patches; ++column) {
+    for (std::int64_t line = 0; line < lines; ++line)
+      in_patch[line] += in_patch[column * lines + line];
+  }
+  for (const std::uint64_t* first = in_patch.data(); std::uint64_t & population : populations) {
+    population = std::accumulate(first, first + patches, std::uint64_t{0});
+    first += patches;
+  }
+}
+
+// Each run of rows transposes the stored rows anew, so a board with many lines takes long runs.
+void FoldedBoard::visit(const Rect& window, SpanVisitor visitor) const {
+  constexpr std::int64_t kUsualWords = 1 << 15;
+  constexpr std::int64_t kMostRuns = 16;
+  const Rect part = window.intersection(extent());
+  if (part.empty()) return;
+  const std::int64_t words = ceil_div(part.width(), 64);
+  const std::int64_t rows =
+      std::min(part.height(), std::max(ceil_div(kUsualWords, words),
+                                       fold_->down.patches > 4 ? part.height() / kMostRuns : 1));
+  const Buffer bits(static_cast<std::size_t>(8 * words * rows));
+  RowFolder folder;
+  for (Rect run = part; run.top < part.bottom; run.top = run.bottom) {
+    run.bottom = std::min(part.bottom, run.top + rows);
+    BitSurface surface({bits.data(), static_cast<std::size_t>(8 * words)}, run, kernels_);
+    folder.unfold(*this, run, stored_rows_of(*fold_, run), surface);
+    const auto* row = reinterpret_cast<const std::uint64_t*>(bits.data());
+    for (std::int64_t y = run.top; y < run.bottom; ++y, row += words) {
+      visitor({run.left, y, {row, static_cast<std::size_t>(words)}});
+    }
+  }
+}
+
+}  // namespace tilelife::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "cells/cell_set.hpp"
+#include "engine/bands.hpp"
+#include "kernel/folded/folded_kernels.hpp"
+#include "kernel/kernels.hpp"
+#include "platform/buffer.hpp"
+
+namespace tilelife::detail {
+
+/// The memory of a fold, with its frame of ghosts. As a CellSet, it is the fold's first board.
+class FoldedBoard final : public CellSet {
+ public:
+  /// All dead. Check bytes_needed() against the memory cap first. A board that will take turns with
+  /// a `twin` is placed so that loads from one do not seem to depend on stores to the other.
+  FoldedBoard(std::shared_ptr<const Fold> fold, const Kernels& kernels,
+              const FoldedBoard* twin = nullptr);
+
+  [[nodiscard]] static Uint128 bytes_needed(const Fold& fold) noexcept;
+
+  /// The cells, if they are a folded board.
+  [[nodiscard]] static const FoldedBoard* of(const CellSet& cells) noexcept;
+
+  /// The cells, if they are stored in this very way.
+  [[nodiscard]] static const FoldedBoard* folded_like(const Fold& fold,
+                                                      const CellSet& cells) noexcept;
+
+  [[nodiscard]] const Fold& fold() const noexcept { return *fold_; }
+  [[nodiscard]] const Kernels& kernels() const noexcept { return kernels_; }
+
+  /// Vector 0 of a stored row. The rows -1 and fold().down.length are ghosts.
+  [[nodiscard]] std::uint8_t* row(std::int64_t index) const noexcept {
+    return cells_ + index * fold_->pitch;
+  }
+
+  /// Whole stored rows, from the west ghost of the first.
+  [[nodiscard]] std::span<std::uint64_t> words(Band rows) const noexcept {
+    return {reinterpret_cast<std::uint64_t*>(row(rows.top)) - fold_->lanes,
+            static_cast<std::size_t>(rows.rows() * fold_->pitch / 8)};
+  }
+
+  /// The rectangle of vectors that hold cells.
+  [[nodiscard]] Rect vectors() const noexcept {
+    return {0, 0, fold_->across.length, fold_->down.length};
+  }
+
+  [[nodiscard]] bool get(Point cell) const noexcept {
+    return test_bit(cells_, static_cast<std::size_t>(fold_->bit_of(cell)));
+  }
+
+  /// For as many of the fold's boards as there is room for: the live cells, or those that differ
+  /// from `other`.
+  void count_boards(std::span<std::uint64_t> populations,
+                    const FoldedBoard* other = nullptr) const noexcept;
+
+  /// With a board of the same fold, in some stored rows. Their ghosts are spoilt.
+  void combine(Operation operation, const FoldedBoard& other, Band rows) noexcept {
+    const std::span<std::uint64_t> own = words(rows);
+    kernels_.combine_words(operation, own.data(), other.words(rows).data(), own.size());
+  }
+
+  /// The tightest rectangle around the live cells.
+  [[nodiscard]] Rect bounds() const noexcept;
+
+  [[nodiscard]] Rect extent() const noexcept override { return fold_->extent(); }
+  void visit(const Rect& window, SpanVisitor visitor) const override;
+  [[nodiscard]] std::uint64_t bytes_held() const noexcept override { return buffer_.size(); }
+
+ private:
+  std::shared_ptr<const Fold> fold_;
+  const Kernels& kernels_;
+  Buffer buffer_;
+  std::uint8_t* cells_;
+};
+
+}  // namespace tilelife::detail

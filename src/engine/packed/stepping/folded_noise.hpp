@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/noise.hpp"
+#include "kernel/folded/folded_kernels.hpp"
+
+namespace tilelife::detail {
+
+/// One thread's scratch for the noise of a stored row. Noise is defined on adjacent cells, so its
+/// planes are drawn in reading order and then folded.
+class FoldedNoise {
+ public:
+  /// Each of the fold's boards has a perturbation, and holds the cells `area` of a board of this
+  /// size.
+  FoldedNoise(const Fold& fold, const Kernels& kernels, std::span<const Perturbation> boards,
+              const Rect& area, Size board);
+
+  /// For the step that starts from `generation`. They are valid until the next call.
+  [[nodiscard]] FlipPlanes flips(std::int64_t row, std::uint64_t generation) noexcept;
+
+ private:
+  [[nodiscard]] std::uint8_t* folded_plane(std::size_t index) const noexcept;
+
+  const Fold& fold_;
+  const Kernels& kernels_;
+  std::vector<std::uint64_t> seeds_;
+  std::int64_t top_;
+  std::int64_t board_height_;
+  NoiseDrawer drawer_;
+  Buffer scratch_;  // For folding, and then the planes, of which the first two are constant.
+  std::vector<NoiseKeys> keys_;
+  std::uint64_t keyed_generation_ = ~std::uint64_t{0};
+};
+
+}  // namespace tilelife::detail

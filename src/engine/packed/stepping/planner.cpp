@@ -1,0 +1,185 @@
+// The constants are rough on purpose: each optimum is flat, and no choice changes the result.
+
+#include "engine/packed/stepping/planner.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "engine/shortcuts.hpp"
+#include "platform/made_once.hpp"
+#include "tilelife/machine.hpp"
+
+#include <cstdlib>
+#define TUNE(name, value) static const double name = getenv(#name) ? atof(getenv(#name)) : value
+
+namespace tilelife::detail {
+namespace {
+
+// A fold's cost is counted in vectors stepped under Life.
+TUNE(kSidesCost, 4);      // Filling and reading the two ghosts of a stored row.
+TUNE(kSeamCost, 1.3);     // Filling the two ghosts of a column.
+TUNE(kLevel2Cost, 0.5);   // More for a vector that comes from the level 2 cache.
+TUNE(kCrossingCost, 12);  // Each cache line of a row that lies between two threads' tiles.
+TUNE(kRoundsCost, 3000);  // The waiting in a pass, for each thread.
+TUNE(kChunkCost, 100);    // Converting a chunk of a stored row.
+TUNE(kConversionsPerGeneration, 0.02);
+TUNE(kMostDepth, 64);
+TUNE(kWaveShare, 0.8);
+TUNE(kLeastWave, 4);
+TUNE(kDepthShare, 0.125);
+TUNE(kPrefetch, 1);
+
+/// A board that takes more bytes than this must spend less than a twentieth on ghosts and padding.
+constexpr double kLargeBoard = 16 << 20;
+
+double real(std::int64_t value) noexcept { return static_cast<double>(value); }
+
+std::int64_t as_size(std::uint64_t option) noexcept {
+  return static_cast<std::int64_t>(std::min<std::uint64_t>(option, kMaxCoordinate));
+}
+
+std::int64_t power_of_two_within(std::int64_t value) noexcept {
+  return static_cast<std::int64_t>(std::bit_floor(std::max<std::uint64_t>(value, 1)));
+}
+
+struct Caches {
+  // The lower bounds stand in where the system does not say.
+  double level1 = real(std::clamp<std::int64_t>(as_size(cache_size(1)), 32 << 10, 128 << 10));
+  double level2 = real(std::clamp<std::int64_t>(as_size(cache_size(2)), 256 << 10, 2 << 20));
+
+  /// A wave and the two rows beside it should fit in level 1, in both buffers.
+  [[nodiscard]] double wave_rows(double pitch) const noexcept {
+    return kWaveShare * level1 / (2 * pitch) - 2;
+  }
+
+  /// The rows behind a wave should fit in level 2.
+  [[nodiscard]] double depth(double pitch) const noexcept {
+    return std::clamp(level2 / 2 / (2 * pitch), 2.0, kMostDepth);
+  }
+};
+
+const Caches& caches() {
+  return made_once([] { return Caches(); });
+}
+
+}  // namespace
+
+Planner::Planner(const Context& context, const CoreShape& shape)
+    : context_(context),
+      shape_(shape),
+      is_twisted_(is_twisted(context.topology)),
+      asked_depth_(context.options.pass_depth()),
+      work_(cells_in(shape.area) * real(shape.boards) * (shape.is_noisy ? kNoiseWork : 1)) {
+  if (!shape.uses_threads) return;
+  asked_tiles_ = count_asked_tiles(context.options, shape.area.height());
+  if (asked_tiles_ != 0) {
+    threads_ = std::min<std::int64_t>(asked_tiles_, context.executor.threads());
+  } else {
+    threads_ = count_tasks(context.executor, shape.area.height(), work_ * kLongRunWork);
+  }
+}
+
+double Planner::cost_of(FoldAxis across, FoldAxis down) const noexcept {
+  const double vector_bytes = 8 * static_cast<double>(context_.kernels.lanes);
+  const double columns = real(round_up(across.length, 2));
+  const double rows = real(down.length);
+  const double pitch = (columns + 2) * vector_bytes;
+  const double bytes = pitch * (rows + 2);
+  const double threads = std::min(real(threads_), std::max(1.0, std::floor(rows / 2)));
+
+  double row = columns + kSidesCost;
+  if (2 * bytes > caches().level1) {
+    // Long rows make short waves, which reuse less, and shallow passes.
+    row += columns *
+           (kLevel2Cost * 2 / std::max(2.0, caches().wave_rows(pitch)) + pitch / caches().level2);
+  }
+  row += std::ceil(columns / RowPiece::kChunk) * kChunkCost *
+         (shape_.is_noisy ? 1 : kConversionsPerGeneration);
+  if (shape_.is_noisy) row += columns * kNoiseWork;
+  double cost = rows * row / threads + (columns + 2) * kSeamCost;
+  if (threads > 1) {
+    const double depth = shape_.is_noisy ? 1 : std::clamp(rows / threads / 2, 1.0, kMostDepth);
+    cost += kCrossingCost * pitch / 64 + kRoundsCost / depth;
+  }
+  const double bare = real(across.cells) * real(down.cells) * real(shape_.boards) / 8;
+  return bytes > kLargeBoard ? cost * std::pow(std::max(1.0, bytes / bare / 1.04), 16) : cost;
+}
+
+Fold Planner::choose_fold() const noexcept {
+  constexpr std::int64_t kRowsForEveryPath = 24;
+  constexpr std::int64_t kWidestAskedPatch = 1 << 20;
+  const std::int64_t width = shape_.area.width();
+  const std::int64_t height = shape_.area.height();
+  const std::int64_t patches =
+      static_cast<std::int64_t>(64 * context_.kernels.lanes) / shape_.boards;
+  const std::int64_t most_across = std::min(patches, power_of_two_within(width));
+  const std::int64_t most_down = power_of_two_within(
+      Shortcuts::are_on(context_.options) ? height : height / kRowsForEveryPath);
+  const auto down_for = [&](std::int64_t across) {
+    return FoldAxis(height, std::min(patches / across, most_down));
+  };
+
+  std::int64_t best = 1;
+  if (const std::int64_t asked = as_size(context_.options.tile_width()); asked != 0) {
+    best = std::min(most_across, power_of_two_within(width / std::min(asked, kWidestAskedPatch)));
+  } else {
+    double least = std::numeric_limits<double>::infinity();
+    for (std::int64_t across = 1; across <= most_across; across *= 2) {
+      const double cost = cost_of({width, across}, down_for(across));
+      if (cost < least) least = cost, best = across;
+    }
+  }
+  return {{width, best}, down_for(best), context_.kernels.lanes, context_.torus};
+}
+
+Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const noexcept {
+  constexpr std::int64_t kLeastRowsInPlace = 8;
+  const std::int64_t rows = Tiling::tiled_rows(fold).rows();
+  const double pitch = real(fold.pitch);
+  Tiling tiling{.in_place = shape_.in_place && rows >= kLeastRowsInPlace};
+
+  // Twisted edges need whole generations, so the threads start anew for each.
+  const double work = work_ * (is_twisted_ ? 1 : static_cast<double>(generations));
+  const double tiles =
+      asked_tiles_ != 0 ? real(asked_tiles_) : std::min(real(threads_), work / kLeastWorkInTask);
+  if (tiles >= 2) {
+    tiling.tiles = std::max<std::int64_t>(
+        1, static_cast<std::int64_t>(std::min(tiles, real(rows / (tiling.in_place ? 4 : 2)))));
+  }
+  if (generations == 1 && !tiling.in_place) return tiling;
+
+  const std::int64_t tile_rows = rows / tiling.tiles;
+  const double tile_bytes = 2 * pitch * real(tile_rows);
+  double depth = caches().depth(pitch);
+  if (tiling.tiles == 1) depth = std::min(depth, real(tile_rows) * kDepthShare);
+  // In place, the spare rows grow with the depth.
+  if (tiling.in_place) depth = std::min(depth, std::max(8.0, real(tile_rows) / 64));
+  if (shape_.is_noisy || (tiling.tiles == 1 && tile_bytes <= caches().level1)) depth = 1;
+  if (asked_depth_ != 0) depth = real(asked_depth_);
+  if (is_twisted_) depth = 1;
+  std::int64_t deepest = std::min(static_cast<std::int64_t>(depth), tile_rows / 2);
+  if (tiling.in_place && !is_twisted_ && asked_depth_ != 1) {
+    deepest = std::max<std::int64_t>(2, deepest - deepest % 2);  // That saves the copy.
+  }
+  tiling.depth = std::clamp<std::int64_t>(deepest, 1, as_size(generations));
+  tiling.wave = static_cast<std::int64_t>(std::clamp(caches().wave_rows(pitch), kLeastWave, 64.0));
+  if (!Shortcuts::are_on(context_.options)) tiling.wave = 2;
+  tiling.prefetches = kPrefetch && tiling.depth > 2 && tile_bytes > caches().level2;
+  return tiling;
+}
+
+std::uint64_t Planner::passes_at_once(const Tiling& tiling,
+                                      std::uint64_t generations) const noexcept {
+  constexpr double kWorkBetweenStops = 1 << 29;
+  constexpr double kLeastWorkOfPass = 1 << 13;
+  const auto depth = static_cast<std::uint64_t>(tiling.depth);
+  if (generations < 2 * depth) return 1;
+  const double pass = std::max(kLeastWorkOfPass,
+                               work_ * real(tiling.depth) / real(std::min(tiling.tiles, threads_)));
+  return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(kWorkBetweenStops / pass), 1,
+                                   generations / depth);
+}
+
+}  // namespace tilelife::detail

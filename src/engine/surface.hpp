@@ -1,0 +1,134 @@
+#pragma once
+
+// A surface is a board seen as rectangles of bits, whatever its real storage. The engines fill
+// their own layouts from one, so they treat files, messages and callers' arrays alike.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/rect.hpp"
+#include "kernel/kernels.hpp"
+#include "tilelife/batch.hpp"
+#include "tilelife/cell_view.hpp"
+
+namespace tilelife::detail {
+
+/// A rectangle of bits: rows `pitch` bytes apart that each start at position `bit`.
+struct BitRows {
+  std::uint8_t* data;
+  std::size_t pitch;
+  std::size_t bit = 0;
+
+  /// The rows of `part`, given that these are the rows of `whole`.
+  [[nodiscard]] BitRows within(const Rect& whole, const Rect& part) const noexcept {
+    return {data + static_cast<std::size_t>(part.top - whole.top) * pitch, pitch,
+            bit + static_cast<std::size_t>(part.left - whole.left)};
+  }
+};
+
+/// Copies as many bits as `size` has cells.
+void copy_rows(const Kernels& kernels, BitRows to, BitRows from, const Rect& size) noexcept;
+
+/// The cells from `left` up to `right` of `count` rows that are `step` apart. There is at least
+/// one.
+struct Lines {
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Lines(const Rect& area) noexcept : Lines(area.left, area.right, area.top, area.height(), 1) {}
+  Lines(std::int64_t first_x, std::int64_t end_x, std::int64_t first_y, std::int64_t rows,
+        std::int64_t apart) noexcept
+      : left(first_x), right(end_x), top(first_y), count(rows), step(apart) {}
+
+  /// As many cells, in adjacent rows.
+  [[nodiscard]] Rect size() const noexcept { return {0, 0, right - left, count}; }
+
+  std::int64_t left;
+  std::int64_t right;
+  std::int64_t top;
+  std::int64_t count;
+  std::int64_t step;
+};
+
+/// The bits that are passed lie in whole, aligned words.
+class CellSource {
+ public:
+  CellSource() = default;
+  CellSource(const CellSource&) = delete;
+  CellSource& operator=(const CellSource&) = delete;
+
+  /// `to` starts at bit 0, and the rest of each row's last word may be cleared.
+  virtual void read(const Lines& lines, BitRows to) const noexcept = 0;
+
+ protected:
+  ~CellSource() = default;
+};
+
+class Surface : public CellSource {
+ public:
+  /// Threads may write to different rows.
+  virtual void write(const Lines& lines, BitRows from) noexcept = 0;
+
+ protected:
+  ~Surface() = default;
+};
+
+/// Bits in reading order, which stand for the cells of `area`.
+class BitSurface final : public Surface {
+ public:
+  BitSurface(BitRows rows, const Rect& area, const Kernels& kernels) noexcept
+      : rows_(rows), area_(area), kernels_(kernels) {}
+
+  void read(const Lines& lines, BitRows to) const noexcept override;
+  void write(const Lines& lines, BitRows from) noexcept override;
+
+ private:
+  [[nodiscard]] BitRows rows_of(const Lines& lines) const noexcept;
+
+  BitRows rows_;
+  Rect area_;
+  const Kernels& kernels_;
+};
+
+/// A caller's array. One made from a read-only view must not be written to.
+class ArraySurface final : public Surface {
+ public:
+  ArraySurface(ConstCellView view, const Kernels& kernels) noexcept;
+  ArraySurface(std::vector<std::vector<int>>& rows, const Kernels& kernels) noexcept;
+
+  /// Only the cells in `window`, moved to (0, 0). What is written outside `writable`, which is in
+  /// the view's own coordinates too, is dropped.
+  ArraySurface(ConstCellView view, const Rect& window, const Rect& writable,
+               const Kernels& kernels) noexcept;
+
+  /// The array's first cell is the surface's cell `origin`.
+  ArraySurface(ConstCellView view, Point origin, const Kernels& kernels) noexcept;
+
+  /// The boards from number `first` on, one below another, as the cells `stack`. Lines must lie in
+  /// one board, or be the same row of each.
+  ArraySurface(const ConstBatchView& boards, std::size_t first, const Rect& stack,
+               const Kernels& kernels) noexcept;
+
+  [[nodiscard]] Rect extent() const noexcept { return {0, 0, window_.width(), window_.height()}; }
+  [[nodiscard]] bool writes_everywhere() const noexcept { return writable_ == extent(); }
+
+  /// The whole of the array's row that holds row y, as a view of its own.
+  [[nodiscard]] CellView row(std::int64_t y) const noexcept;
+
+  void read(const Lines& lines, BitRows to) const noexcept override;
+  void write(const Lines& lines, BitRows from) noexcept override;
+
+ private:
+  /// Calls `convert(cells, x, bits)` for views that together hold the lines, from their column x.
+  template <class Convert>
+  void for_each_view(const Lines& lines, BitRows bits, const Convert& convert) const noexcept;
+
+  CellView view_;
+  std::vector<std::vector<int>>* nested_rows_ = nullptr;
+  std::optional<std::ptrdiff_t> stack_stride_;
+  Rect window_;
+  Rect writable_ = extent();
+  const Kernels& kernels_;
+};
+
+}  // namespace tilelife::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+// The kernels that turn cells into small numbers: counts over space, and over time.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace tilelife::detail {
+
+/// Rows of bytes for the kernels below have room for this many more.
+inline constexpr std::size_t kSpareBytes = 128;
+
+/// One addition to a binary counter that has a plane of bits for each digit. A carry waits at its
+/// digit until a second one comes, so that a full adder can take both.
+struct PlaneAddition {
+  /// The plane that is added is a ^ b. Either may be null, for zeros.
+  const std::uint64_t* a;
+  const std::uint64_t* b;
+
+  /// It passes through this many digits that have a carry waiting, and then waits itself.
+  std::size_t carries;
+  std::uint64_t* const* digits;
+  std::uint64_t* const* waiting;
+
+  std::size_t first;  ///< The words, in whole vectors.
+  std::size_t end;
+};
+
+struct CountingKernels {
+  /// Cuts the bits [bit, end) into runs, and adds each run's ones to its element of `counts`.
+  void (*add_run_counts)(const std::uint64_t* words, std::size_t bit, std::size_t end,
+                         std::size_t first_run, std::size_t run, std::uint64_t* counts) noexcept;
+
+  /// Byte i becomes the sum of bit i of some strings that are `pitch` words apart. With
+  /// `is_binary`, each string counts twice as much as the next.
+  void (*sum_strings)(const std::uint64_t* first, std::size_t pitch, std::size_t strings,
+                      bool is_binary, std::uint8_t* sums, std::size_t words) noexcept;
+
+  /// Replaces the first `runs` bytes by the sums of runs of `side` bytes, which is below 16.
+  void (*sum_runs)(std::uint8_t* bytes, std::size_t side, std::size_t runs) noexcept;
+
+  /// Sums the eight bytes around each of a rectangle. The rows of both arrays are `pitch` apart.
+  void (*sum_neighbours)(const std::uint8_t* cells, std::uint8_t* sums, std::size_t pitch,
+                         std::size_t width, std::size_t rows) noexcept;
+
+  void (*add_plane)(const PlaneAddition& addition) noexcept;
+
+  /// Assigns or adds bytes to adjacent, aligned elements. Indexed by CellType.
+  using Store = void (*)(const std::uint8_t* numbers, void* elements, std::size_t count,
+                         bool adds) noexcept;
+  std::array<Store, 6> store;
+};
+
+}  // namespace tilelife::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+// The kernels for the layout in fold.hpp. A pointer to a stored row is to its vector 0, which comes
+// after the row's west ghost.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "kernel/folded/fold.hpp"
+#include "kernel/kernel_rule.hpp"
+
+namespace tilelife {
+enum class Operation;
+}  // namespace tilelife
+
+namespace tilelife::detail {
+
+/// A stored row of the cells that noise inverts, for each kind of cell: the old state plus twice
+/// the state that the rule gives.
+using FlipPlanes = std::array<const std::uint8_t*, 4>;
+
+/// The planes that one generation of some stored rows is made from. Those that are null play no
+/// part.
+struct PlaneRows {
+  const std::uint8_t* in;  ///< These rows and the two beside them have their ghosts.
+  std::uint8_t* out;
+  std::int64_t count;
+
+  const std::uint8_t* fixed = nullptr;      ///< The cells that keep their states.
+  const FlipPlanes* flips = nullptr;        ///< Only for a single row.
+  const BitwiseRules* own_rules = nullptr;  ///< They take the place of the rule.
+};
+
+/// Part of one stored row, and the same cells in reading order: a string of bits for each line.
+struct RowPiece {
+  /// The columns of vectors that are transposed together. With up to seven bits before them in
+  /// their first byte, a patch's cells fit in one word.
+  static constexpr std::int64_t kChunk = 56;
+
+  /// The scratch for each chunk, with a vector more so that chunks fall in different cache sets.
+  static constexpr std::size_t kChunkWords = 65 * kMostLanes;
+
+  Rect patches;  ///< As in Fold::patches_in.
+
+  /// The columns of vectors, which are all of them unless there is one column of patches.
+  std::int64_t first;
+  std::int64_t end;
+
+  std::uint8_t* bits;  ///< Each string has room for 8 more bytes, which unfolding may spoil.
+  std::size_t pitch;
+  std::uint64_t* scratch;  ///< Starts on a cache line. Folding needs that of one chunk.
+};
+
+struct FoldedKernels {
+  /// Writes the next generation of the rows, and their west and east ghosts. The circuits walk
+  /// along the rows, so `rule` must have x and y exchanged.
+  void (*step)(const Fold& fold, const PlaneRows& rows, const KernelRule& rule) noexcept;
+
+  /// Fills the west and east ghosts of some rows.
+  void (*fill_sides)(const Fold& fold, std::uint8_t* row, std::int64_t count) noexcept;
+
+  /// Fills the north and south ghosts, from the first row and the last two, which have their sides.
+  void (*fill_seam)(const Fold& fold, std::uint8_t* first_row, std::uint8_t* last_row) noexcept;
+
+  /// Copies the bits into the stored row, or combines them with it. Ghosts may be spoilt.
+  void (*fold)(const Fold& fold, const RowPiece& piece, std::uint8_t* row,
+               std::optional<Operation> operation) noexcept;
+  void (*unfold)(const Fold& fold, const std::uint8_t* row, const RowPiece& piece) noexcept;
+
+  /// Transposes the square of bits in each lane of 64 vectors, which start on a cache line.
+  void (*transpose)(std::uint64_t* words) noexcept;
+
+  // The next three look at `part`, a rectangle of vectors, in two boards. `a` and `b` point
+  // to its top row. They find the cells in which those differ, and a null `b` stands for dead
+  // cells.
+
+  /// How many there are in the first board.
+  std::uint64_t (*count)(const Fold& fold, const std::uint8_t* a, const std::uint8_t* b,
+                         const Rect& part) noexcept;
+
+  /// The patches that have any.
+  PatchBits (*find)(const Fold& fold, const std::uint8_t* a, const std::uint8_t* b,
+                    const Rect& part) noexcept;
+
+  /// How many there are in each patch, in the order of their numbers, from a cache line on.
+  void (*count_patches)(const Fold& fold, const std::uint8_t* a, const std::uint8_t* b,
+                        const Rect& part, std::uint64_t* counts) noexcept;
+};
+
+}  // namespace tilelife::detail
