@@ -22,4 +22,10 @@ class MemoryCap {
   std::uint64_t bytes_;
 };
 
+/// The same for the default cap. A small need passes at once, since finding the cap takes longer
+/// than the work.
+inline void require_default_room(Uint128 needed, std::string_view what) {
+  if (needed > 1 << 20) MemoryCap().require(needed, what);
+}
+
 }  // namespace tilelife::detail

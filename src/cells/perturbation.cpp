@@ -21,9 +21,10 @@ double checked_probability(double probability, std::string_view name) {
 }
 
 bool has_live_cells(const Pattern& mask) {
-  require_expandable(*detail::PatternAccess::state(mask).cells, detail::MemoryCap());
   // Most masks have a cell in their first rows, which saves measuring all of them.
   const detail::CellSet& cells = *detail::PatternAccess::state(mask).cells;
+  if (cells.is_soup() || cells.as_quadtree() != nullptr)
+    require_expandable(cells, detail::MemoryCap());
   detail::Rect top = cells.extent();
   top.bottom = std::min(top.bottom, top.top + 2);
   return (cells.as_quadtree() == nullptr && !live_bounds(cells, top).empty()) || mask.bounds();

@@ -31,11 +31,9 @@ void require_expandable(const CellSet& cells, const MemoryCap& cap) {
 }
 
 void require_finite_soup(const CellSet& cells, const Rect& window) {
-  constexpr Uint128 kSmall = 1 << 20;  // Finding the cap would take longer than such cells do.
   const Rect part = cells.extent().intersection(window);
   if (!cells.is_soup() || part.empty()) return;
-  const Uint128 bytes = Uint128{part.box().width} * part.box().height / 8;
-  if (bytes > kSmall) MemoryCap().require(bytes, "the soup");
+  require_default_room(Uint128{part.box().width} * part.box().height / 8, "the soup");
 }
 
 std::uint64_t count_bits_portably(std::span<const std::uint64_t> words) noexcept {

@@ -71,8 +71,8 @@ Pattern::Pattern(ConstCellView cells) {
   detail::check_view(cells);
   const detail::Rect board =
       detail::cells_of(Topology(Boundary::dead, cells.width(), cells.height()));
-  detail::MemoryCap().require(detail::Bitmap::bytes_needed(board.right, board.bottom),
-                              "a copy of the array");
+  detail::require_default_room(detail::Bitmap::bytes_needed(board.right, board.bottom),
+                               "a copy of the array");
   auto bitmap = std::make_shared<detail::Bitmap>(board.right, board.bottom);
   detail::copy_to_bits(detail::kernels_for({}), nullptr, cells, {bitmap->row(0), bitmap->pitch()});
   *this = detail::matrix_pattern(std::move(bitmap), cells.width(), cells.height());

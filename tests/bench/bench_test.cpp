@@ -77,7 +77,7 @@ TEST(Bench, RecordsTheTileSizeThatRan) {
                 .set_threads({1})
                 .set_engines({Engine::packed, Engine::bytes, Engine::reference})
                 .set_tile_sizes({{500, 10}}));
-  EXPECT_EQ(report.row(0).tile_size_used, (Size{512, 10}));  // Strips are multiples of 512.
+  EXPECT_EQ(report.row(0).tile_size_used, (Size{2000, 12}));  // Three stored rows of four lines.
   EXPECT_EQ(report.row(1).tile_size_used.height, 10U);
   EXPECT_EQ(report.row(2).tile_size_used, Size{});
   for (const std::uint64_t step : {0, 1}) {

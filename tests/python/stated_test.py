@@ -134,7 +134,7 @@ def test_every_option_of_the_table_is_a_keyword():
     assert_array_equal(life, future(soup(20, 70), 9))
     assert_array_equal(tilelife.step(soup(20, 70), 9, **options), life)
     with pytest.raises(ValueError, match="in place"):
-        life.perturbation = NOISE
+        tilelife.Universe(soup(20, 70), **{**options, "engine": "reference"})
 
 
 @pytest.mark.parametrize(

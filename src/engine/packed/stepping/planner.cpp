@@ -11,25 +11,28 @@
 #include "platform/made_once.hpp"
 #include "tilelife/machine.hpp"
 
-#include <cstdlib>
-#define TUNE(name, value) static const double name = getenv(#name) ? atof(getenv(#name)) : value
-
 namespace tilelife::detail {
 namespace {
 
 // A fold's cost is counted in vectors stepped under Life.
-TUNE(kSidesCost, 4);      // Filling and reading the two ghosts of a stored row.
-TUNE(kSeamCost, 1.3);     // Filling the two ghosts of a column.
-TUNE(kLevel2Cost, 0.5);   // More for a vector that comes from the level 2 cache.
-TUNE(kCrossingCost, 12);  // Each cache line of a row that lies between two threads' tiles.
-TUNE(kRoundsCost, 3000);  // The waiting in a pass, for each thread.
-TUNE(kChunkCost, 100);    // Converting a chunk of a stored row.
-TUNE(kConversionsPerGeneration, 0.02);
-TUNE(kMostDepth, 64);
-TUNE(kWaveShare, 0.8);
-TUNE(kLeastWave, 4);
-TUNE(kDepthShare, 0.125);
-TUNE(kPrefetch, 1);
+constexpr double kSidesCost = 4;     // Filling and reading the two ghosts of a stored row.
+constexpr double kSeamCost = 1.3;    // Filling the two ghosts of a column.
+constexpr double kLevel2Cost = 0.5;  // More for a vector that comes from the level 2 cache.
+constexpr double kCrossingCost =
+    12;  // Each cache line of a row that lies between two threads' tiles.
+constexpr double kRoundsCost = 3000;  // The waiting in a pass, for each thread.
+constexpr double kChunkCost = 100;    // Converting a chunk of a stored row.
+constexpr double kConversionsPerGeneration = 0.02;
+constexpr double kMostDepth = 64;
+constexpr double kWaveShare = 0.8;
+constexpr double kLeastWave = 4;
+constexpr double kDepthShare = 0.125;
+
+constexpr std::int64_t kMostAskedDepth = 128;
+constexpr std::int64_t kMostAskedTiles = 4096;
+
+/// A run can stop only between passes, so a thread does at most this much in one: about a second.
+constexpr double kMostWorkInPass = 0x1p37;
 
 /// A board that takes more bytes than this must spend less than a twentieth on ghosts and padding.
 constexpr double kLargeBoard = 16 << 20;
@@ -70,7 +73,7 @@ Planner::Planner(const Context& context, const CoreShape& shape)
     : context_(context),
       shape_(shape),
       is_twisted_(is_twisted(context.topology)),
-      asked_depth_(context.options.pass_depth()),
+      asked_depth_(std::min<std::int64_t>(context.options.pass_depth(), kMostAskedDepth)),
       work_(cells_in(shape.area) * real(shape.boards) * (shape.is_noisy ? kNoiseWork : 1)) {
   if (!shape.uses_threads) return;
   asked_tiles_ = count_asked_tiles(context.options, shape.area.height());
@@ -115,15 +118,23 @@ Fold Planner::choose_fold() const noexcept {
   const std::int64_t patches =
       static_cast<std::int64_t>(64 * context_.kernels.lanes) / shape_.boards;
   const std::int64_t most_across = std::min(patches, power_of_two_within(width));
-  const std::int64_t most_down = power_of_two_within(
-      Shortcuts::are_on(context_.options) ? height : height / kRowsForEveryPath);
+  // The tiles and the depth that were asked for need stored rows, even if bits must stay idle.
+  const std::int64_t least_rows =
+      std::max(Shortcuts::are_on(context_.options) ? 1 : kRowsForEveryPath,
+               asked_tiles_ + asked_depth_ == 0
+                   ? 1
+                   : 1 + std::min(kMostAskedTiles, std::max(asked_tiles_, threads_)) * 2 *
+                             std::max<std::int64_t>(asked_depth_, 1));
+  const std::int64_t most_down = power_of_two_within(height / least_rows);
   const auto down_for = [&](std::int64_t across) {
     return FoldAxis(height, std::min(patches / across, most_down));
   };
 
   std::int64_t best = 1;
   if (const std::int64_t asked = as_size(context_.options.tile_width()); asked != 0) {
-    best = std::min(most_across, power_of_two_within(width / std::min(asked, kWidestAskedPatch)));
+    best =
+        std::min(most_across,
+                 power_of_two_within(2 * ceil_div(width, std::min(asked, kWidestAskedPatch)) - 1));
   } else {
     double least = std::numeric_limits<double>::infinity();
     for (std::int64_t across = 1; across <= most_across; across *= 2) {
@@ -152,7 +163,7 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
 
   const std::int64_t tile_rows = rows / tiling.tiles;
   const double tile_bytes = 2 * pitch * real(tile_rows);
-  double depth = caches().depth(pitch);
+  double depth = std::min(caches().depth(pitch), kMostWorkInPass * real(threads_) / work_);
   if (tiling.tiles == 1) depth = std::min(depth, real(tile_rows) * kDepthShare);
   // In place, the spare rows grow with the depth.
   if (tiling.in_place) depth = std::min(depth, std::max(8.0, real(tile_rows) / 64));
@@ -166,7 +177,7 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
   tiling.depth = std::clamp<std::int64_t>(deepest, 1, as_size(generations));
   tiling.wave = static_cast<std::int64_t>(std::clamp(caches().wave_rows(pitch), kLeastWave, 64.0));
   if (!Shortcuts::are_on(context_.options)) tiling.wave = 2;
-  tiling.prefetches = kPrefetch && tiling.depth > 2 && tile_bytes > caches().level2;
+  tiling.prefetches = tiling.depth > 2 && tile_bytes > caches().level2;
   return tiling;
 }
 
@@ -175,7 +186,7 @@ std::uint64_t Planner::passes_at_once(const Tiling& tiling,
   constexpr double kWorkBetweenStops = 1 << 29;
   constexpr double kLeastWorkOfPass = 1 << 13;
   const auto depth = static_cast<std::uint64_t>(tiling.depth);
-  if (generations < 2 * depth) return 1;
+  if (generations < 2 * depth || !Shortcuts::are_on(context_.options)) return 1;
   const double pass = std::max(kLeastWorkOfPass,
                                work_ * real(tiling.depth) / real(std::min(tiling.tiles, threads_)));
   return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(kWorkBetweenStops / pass), 1,
