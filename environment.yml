@@ -28,7 +28,7 @@ dependencies:
   - giflib
   - libpng
   # MPI and Python
-  - nanobind >=2.4
+  - nanobind >=2.12
   - numpy >=1.23
   - openmpi
   - python >=3.10

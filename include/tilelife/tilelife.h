@@ -228,6 +228,14 @@ TILELIFE_API tilelife_status tilelife_universe_record(tilelife_universe* univers
                                                       uint64_t generations, uint64_t every,
                                                       tilelife_series series);
 
+/// Steps, and adds to each cell's element the number of new generations in which the cell was
+/// alive, or in which it changed. The arrays have the size of the board, and either may be NULL. An
+/// array is refused if an element, taken as signed, might not hold its sum exactly.
+TILELIFE_API tilelife_status tilelife_universe_accumulate(tilelife_universe* universe,
+                                                          uint64_t generations,
+                                                          const tilelife_view* occupancy,
+                                                          const tilelife_view* flips);
+
 /// Makes the step in progress, or else the next one, soon return TILELIFE_STOPPED. It may be called
 /// from any thread and from a signal handler.
 TILELIFE_API void tilelife_universe_stop(tilelife_universe* universe);

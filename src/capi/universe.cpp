@@ -169,6 +169,17 @@ tilelife_status tilelife_universe_record(tilelife_universe* universe, uint64_t g
   });
 }
 
+tilelife_status tilelife_universe_accumulate(tilelife_universe* universe, uint64_t generations,
+                                             const tilelife_view* occupancy,
+                                             const tilelife_view* flips) {
+  const auto if_given = [](const tilelife_view* view) {
+    return view != nullptr ? std::optional(cell_view(*view)) : std::nullopt;
+  };
+  return stoppable(universe, generations, [&](Universe& life, const std::atomic<bool>* stop) {
+    life.accumulate(generations, if_given(occupancy), if_given(flips), stop);
+  });
+}
+
 void tilelife_universe_stop(tilelife_universe* universe) {
   if (universe != nullptr) universe->stop = true;
 }

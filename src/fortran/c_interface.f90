@@ -26,6 +26,11 @@ module tilelife_c_interface
       type(*), intent(in), target :: cells(:, :)
     end function
 
+    type(view) function counters_of(counts) bind(c, name='tilelife_fortran_counters')
+      import
+      type(*), intent(in), target :: counts(:, :)
+    end function
+
     type(c_ptr) function c_last_error() bind(c, name='tilelife_last_error')
       import
     end function
@@ -262,6 +267,13 @@ module tilelife_c_interface
       type(c_ptr), value :: life
       integer(c_int64_t), value :: generations, every
       type(series), value :: arrays
+    end function
+
+    integer(c_int) function c_universe_accumulate(life, generations, occupancy, flips) &
+        bind(c, name='tilelife_universe_accumulate')
+      import
+      type(c_ptr), value :: life, occupancy, flips
+      integer(c_int64_t), value :: generations
     end function
 
     integer(c_int) function c_universe_combine(life, operation, other, offset) &

@@ -60,7 +60,8 @@ module tilelife
     procedure :: get => universe_get, set => universe_set, place => universe_place
     procedure :: read => universe_read, write => universe_write
     procedure :: read_bits => universe_read_bits, write_bits => universe_write_bits
-    procedure :: record => universe_record, copy => universe_copy
+    procedure :: record => universe_record, accumulate => universe_accumulate
+    procedure :: copy => universe_copy
     procedure :: combine => universe_combine, distance => universe_distance
     procedure :: count_blocks => universe_count_blocks
     procedure :: count_neighbours => universe_count_neighbours
@@ -561,6 +562,28 @@ contains
     end subroutine
   end subroutine
 
+  ! Adds to each cell's element the new generations in which the cell was alive, or changed.
+  subroutine universe_accumulate(life, generations, occupancy, flips, status)
+    class(tilelife_universe), intent(inout) :: life
+    class(*), intent(in) :: generations
+    type(*), intent(inout), target, optional :: occupancy(:, :), flips(:, :)
+    integer, intent(out), optional :: status
+    type(view), target :: views(2)
+    type(c_ptr) :: given(2)
+
+    given = c_null_ptr
+    if (present(occupancy)) then
+      views(1) = counters_of(occupancy)
+      given(1) = c_loc(views(1))
+    end if
+    if (present(flips)) then
+      views(2) = counters_of(flips)
+      given(2) = c_loc(views(2))
+    end if
+    call finish(c_universe_accumulate(to_change(life%handle), whole(generations), given(1), &
+                                      given(2)), status)
+  end subroutine
+
   ! Makes `life` a copy of `other`, as `load` makes it from a file.
   subroutine universe_copy(life, other, status)
     class(tilelife_universe), intent(inout) :: life
@@ -606,7 +629,7 @@ contains
     type(*), intent(inout), target :: out(:, :)
     integer, intent(out), optional :: status
     call finish(c_universe_count_blocks(to_read(life%handle), whole(x), whole(y), whole(side), &
-                                        view_of(out)), status)
+                                        counters_of(out)), status)
   end subroutine
 
   subroutine universe_count_neighbours(life, x, y, out, status)
@@ -615,7 +638,7 @@ contains
     type(*), intent(inout), target :: out(:, :)
     integer, intent(out), optional :: status
     call finish(c_universe_count_neighbours(to_read(life%handle), whole(x), whole(y), &
-                                            view_of(out)), status)
+                                            counters_of(out)), status)
   end subroutine
 
   ! The verifier -----------------------------------------------------------------------------------

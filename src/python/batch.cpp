@@ -2,12 +2,19 @@
 
 #include "tilelife/batch.hpp"
 
+#include <nanobind/stl/unique_ptr.h>
+
+#include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "python/bindings.hpp"
 #include "python/buffers.hpp"
+#include "python/shared.hpp"
 #include "tilelife/perturbation.hpp"
 
 namespace tilelife::python {
@@ -16,11 +23,24 @@ namespace {
 /// Keeps a 3-D array of at least one board in place.
 class LentBoards {
  public:
-  LentBoards(const nb::object& array, std::string_view name, LentArray::Access access)
+  LentBoards(nb::handle array, std::string_view name, LentArray::Access access)
       : first_(nb::object(array[nb::int_(0)]), name, access), all_(array) {}
 
   [[nodiscard]] BatchView view() const noexcept {
     return {first_.view(), static_cast<std::size_t>(all_.shape[0]), all_.strides[0]};
+  }
+
+  [[nodiscard]] BatchView part(std::size_t first, std::size_t count) const noexcept {
+    const CellView board = first_.view();
+    void* const data = static_cast<std::byte*>(board.data()) +
+                       static_cast<std::ptrdiff_t>(first) * all_.strides[0];
+    return {{data, board.type(), board.width(), board.height(), board.x_stride(), board.y_stride()},
+            count,
+            all_.strides[0]};
+  }
+
+  [[nodiscard]] double cells() const noexcept {
+    return first_.cells() * static_cast<double>(all_.shape[0]);
   }
 
  private:
@@ -28,19 +48,55 @@ class LentBoards {
   Buffer all_;
 };
 
+/// For an array of int64 without gaps.
+std::span<const std::int64_t> numbers_in(const Buffer& buffer) {
+  return {static_cast<const std::int64_t*>(buffer.buf), static_cast<std::size_t>(buffer.len) / 8};
+}
+
 using SharedBatch = Shared<Batch>;
+
+/// The array has a board for each of the numbers. Calls copy(batch, first number, boards) for each
+/// run of consecutive numbers.
+template <class Copy>
+void copy_boards(SharedBatch& shared, nb::handle array_of_numbers, const LentBoards& boards,
+                 const Copy& copy) {
+  const Buffer buffer(array_of_numbers);
+  const std::span numbers = numbers_in(buffer);
+  shared.with_lock(boards.cells(), [&](Batch& batch) {
+    for (std::size_t start = 0, end = 1; start < numbers.size(); start = end++) {
+      while (end < numbers.size() && numbers[end] == numbers[end - 1] + 1) ++end;
+      copy(batch, static_cast<std::size_t>(numbers[start]), boards.part(start, end - start));
+    }
+  });
+}
+
+/// The three arrays have one size.
+void flip_cells(SharedBatch& shared, nb::handle boards, nb::handle xs, nb::handle ys) {
+  const Buffer board(boards);
+  const Buffer x(xs);
+  const Buffer y(ys);
+  try {
+    shared.with_lock([&](Batch& batch) {
+      batch.flip(numbers_in(board).data(), numbers_in(x).data(), numbers_in(y).data(),
+                 numbers_in(board).size());
+    });
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::bad_input) throw;
+    throw nb::index_error(error.what());
+  }
+}
 
 }  // namespace
 
 void bind_batch(nb::module_& module) {
-  module.def(
-      "step_batch", [](const nb::object& array, const nb::object& result, std::uint64_t generations,
-                       const Rule& rule, std::string_view boundary, const Options& options) {
-        const LentBoards in(array, "the array", LentArray::kRead);
-        const LentBoards out(result, "out", LentArray::kWrite);
-        const GilReleased released;
-        step_batch(in.view(), out.view(), generations, rule, parse_boundary(boundary), options);
-      });
+  module.def("step_batch", [](nb::handle array, nb::handle result, std::uint64_t generations,
+                              const Rule& rule, std::string_view boundary, const Options& options) {
+    const LentBoards in(array, "the array", LentArray::kRead);
+    const LentBoards out(result, "out", LentArray::kWrite);
+    work_on(in.cells() * (static_cast<double>(generations) + 1), [&] {
+      step_batch(in.view(), out.view(), generations, rule, parse_boundary(boundary), options);
+    });
+  });
 
   using Self = SharedBatch;
   nb::class_<Self>(module, "Batch")
@@ -51,15 +107,26 @@ void bind_batch(nb::module_& module) {
                  Self(Batch(count, {size[0], size[1]}, Rule(), parse_boundary(boundary), options),
                       static_cast<double>(count) * padded_cells(size[0], size[1]));
            })
+      .def("copy",
+           [](Self& self) {
+             return std::make_unique<Self>(self.with_lock(std::mem_fn(&Batch::copy)), self.cells());
+           })
       .def("write",
-           [](Self& self, const nb::object& array) {
-             const LentBoards boards(array, "the array", LentArray::kRead);
-             self.with_lock([&](Batch& batch) { batch.write(0, boards.view()); });
+           [](Self& self, nb::handle numbers, nb::handle array) {
+             copy_boards(self, numbers, LentBoards(array, "the array", LentArray::kRead),
+                         std::mem_fn(&Batch::write));
            })
       .def("read",
-           [](Self& self, const nb::object& array) {
-             const LentBoards boards(array, "out", LentArray::kWrite);
-             self.with_lock([&](const Batch& batch) { batch.read(0, boards.view()); });
+           [](Self& self, nb::handle numbers, nb::handle array) {
+             copy_boards(self, numbers, LentBoards(array, "out", LentArray::kWrite),
+                         std::mem_fn(&Batch::read));
+           })
+      .def("flip", flip_cells)
+      .def("distance",
+           [](Self& self, nb::handle array) {
+             const LentBoards targets(array, "the target", LentArray::kRead);
+             return bytes_of(self.with_lock(
+                 [&](const Batch& batch) { return batch.distance(targets.view()); }));
            })
       .def("set_rules",
            [](Self& self, std::vector<Rule> rules) {
@@ -68,13 +135,17 @@ void bind_batch(nb::module_& module) {
                batch.set_rules(rules);
              });
            })
-      .def("set_perturbation",
-           [](Self& self, const Perturbation& given, const std::vector<std::uint64_t>& seeds) {
-             self.with_lock([&](Batch& batch) { batch.set_perturbation(given, seeds); });
+      .def("set_perturbations",
+           [](Self& self, const std::vector<Perturbation>& given,
+              const std::vector<std::uint64_t>& seeds) {
+             self.with_lock([&](Batch& batch) {
+               given.size() == 1 ? batch.set_perturbation(given.front(), seeds)
+                                 : batch.set_perturbations(given, seeds);
+             });
            })
       .def("set_generation",
            [](Self& self, std::uint64_t generation) {
-             self.with_lock([&](Batch& batch) { batch.set_generation(generation); });
+             self.with_lock(0, [&](Batch& batch) { batch.set_generation(generation); });
            })
       .def("step",
            [](Self& self, std::uint64_t generations) {
@@ -82,9 +153,8 @@ void bind_batch(nb::module_& module) {
                             [&](Batch& batch) { batch.step(generations); });
            })
       .def("generation",
-           [](Self& self) {
-             return self.with_lock([](const Batch& batch) { return batch.generation(); });
-           })
+           [](Self& self) { return self.with_lock(0, std::mem_fn(&Batch::generation)); })
+      .def("options", [](Self& self) { return self.with_lock(0, std::mem_fn(&Batch::options)); })
       .def("populations",
            [](Self& self) { return bytes_of(self.with_lock(std::mem_fn(&Batch::populations))); });
 }

@@ -27,6 +27,10 @@ BenchOptions bench_options(const nb::dict& given) {
   if (const auto path = nb::cast<std::optional<nb::bytes>>(given["baseline"])) {
     options.set_baseline(view_of(*path));
   }
+  if (const auto board = nb::cast<std::optional<Pattern>>(given["board"]))
+    options.set_board(*board);
+  if (const auto ratio = nb::cast<std::optional<double>>(given["fail_below"]))
+    options.set_fail_below(*ratio);
   const auto fixed = nb::cast<Options>(given["options"]);
   if (!fixed.isa().empty()) options.set_isas({fixed.isa()});
   options.set_tile_sizes({{fixed.tile_width(), fixed.tile_height()}});
@@ -34,6 +38,7 @@ BenchOptions bench_options(const nb::dict& given) {
   for (const std::string& name : nb::cast<std::vector<std::string>>(given["engines"])) {
     engines.push_back(parse_engine(name));
   }
+  options.set_soup(nb::cast<double>(given["density"]), nb::cast<std::uint64_t>(given["seed"]));
   return options.set_sizes(sizes_from(given["sizes"]))
       .set_threads(nb::cast<std::vector<unsigned>>(given["threads"]))
       .set_engines(engines)

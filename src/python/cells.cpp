@@ -170,6 +170,27 @@ void record(SharedUniverse& universe, std::uint64_t every, std::size_t rows,
   universe.record(every, {rows, counts(0), counts(1), counts(2), static_cast<Box*>(data(3))});
 }
 
+/// The arrays may be None.
+void accumulate(SharedUniverse& universe, nb::handle count, nb::handle occupancy,
+                nb::handle flips) {
+  std::uint64_t left = count_of("generations", count);
+  std::array<std::optional<LentArray>, 2> lent;
+  std::array<std::optional<CellView>, 2> views;
+  if (!occupancy.is_none())
+    views[0] = lent[0].emplace(occupancy, "occupancy", LentArray::kWrite).view();
+  if (!flips.is_none()) views[1] = lent[1].emplace(flips, "flips", LentArray::kWrite).view();
+  if (const double updates = universe.cells() * static_cast<double>(left);
+      updates <= kUpdatesUnheard) {
+    return universe.with_lock(universe.cells() + updates,
+                              [&](Universe& life) { life.accumulate(left, views[0], views[1]); });
+  }
+  run_until_done([&](const std::atomic<bool>* stop) {
+    left -= universe.with_lock_and_no_gil(
+        [&](Universe& life) { return life.accumulate(left, views[0], views[1], stop); });
+    return left == 0;
+  });
+}
+
 void bind_universe(nb::module_& module) {
   using Self = SharedUniverse;
   bind_common<Self>(module, "Universe")
@@ -200,6 +221,7 @@ void bind_universe(nb::module_& module) {
           },
           nb::arg().none(), nb::arg().none(), nb::arg())
       .def("record", record)
+      .def("accumulate", accumulate, nb::arg().none(), nb::arg().none(), nb::arg().none())
       .def("set_perturbation",
            [](Self& self, const Perturbation& perturbation) {
              self.with_lock([&](Universe& life) { life.set_perturbation(perturbation); });

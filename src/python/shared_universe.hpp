@@ -12,6 +12,9 @@
 
 namespace tilelife::python {
 
+/// Listening for signals would take longer than a small step does.
+inline constexpr double kUpdatesUnheard = 0x1p24;
+
 class SharedUniverse : public Shared<Universe> {
  public:
   SharedUniverse(const Pattern& pattern, const Options& options)
@@ -19,8 +22,6 @@ class SharedUniverse : public Shared<Universe> {
 
   /// Works in slices. Between them the lock is free, so a signal handler may use the universe.
   void step(std::uint64_t generations) {
-    // Listening for signals would take longer than a small step does.
-    constexpr double kUpdatesUnheard = 0x1p24;
     if (const double updates = cells() * static_cast<double>(generations);
         updates <= kUpdatesUnheard) {
       return with_lock(updates, [=](Universe& life) { life.step(generations); });

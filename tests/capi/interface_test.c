@@ -327,6 +327,27 @@ static void a_time_loop_records_combines_and_counts(void) {
   tilelife_universe_free(life);
 }
 
+static void a_blinkers_occupancy_and_flips_are_accumulated(void) {
+  uint64_t words[3] = {0, 7, 0};
+  int32_t alive[9] = {10};
+  int8_t flips[9] = {0};
+  const int32_t expected_alive[9] = {10, 3, 0, 2, 5, 2, 0, 3, 0};
+  const int8_t expected_flips[9] = {0, 7, 0, 7, 0, 7, 0, 7, 0};
+  const tilelife_view alive_view = tilelife_rows(alive, TILELIFE_INT32, 3, 3);
+  const tilelife_view flips_view = tilelife_rows(flips, TILELIFE_INT8, 3, 3);
+  tilelife_universe* life = NULL;
+  CHECK_OK(tilelife_universe_from_array(&life, tilelife_bits(words, 3, 3), NULL));
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "wider type",
+              tilelife_universe_accumulate(life, 301, &alive_view, &flips_view));
+  CHECK_OK(tilelife_universe_accumulate(life, 5, &alive_view, &flips_view));
+  CHECK_OK(tilelife_universe_accumulate(life, 2, NULL, &flips_view));
+  tilelife_universe_stop(life);
+  CHECK(tilelife_universe_accumulate(life, 5, &alive_view, NULL) == TILELIFE_STOPPED);
+  CHECK(memcmp(alive, expected_alive, sizeof alive) == 0);
+  CHECK(memcmp(flips, expected_flips, sizeof flips) == 0);
+  tilelife_universe_free(life);
+}
+
 static void noise_and_fixed_cells_reach_universes_and_blocks(void) {
   enum { kSide = 12 };
   uint8_t start[kSide][kSide];
@@ -442,6 +463,7 @@ int main(void) {
   a_population_past_64_bits_is_exact();
   a_soup_goes_through_files();
   a_time_loop_records_combines_and_counts();
+  a_blinkers_occupancy_and_flips_are_accumulated();
   noise_and_fixed_cells_reach_universes_and_blocks();
   a_file_goes_on_as_its_run_did();
   the_rule_and_the_generation_are_replaced();

@@ -59,6 +59,7 @@ program module_test
   call a_population_past_63_bits_fails()
   call bits_are_stepped_read_and_written()
   call a_time_loop_records_combines_and_counts()
+  call occupancy_and_flips_are_accumulated()
   call noise_and_fixed_cells_reach_universes_and_blocks()
   call a_file_goes_on_as_its_run_did()
   call the_verifier_tells_right_from_wrong()
@@ -113,6 +114,27 @@ contains
     call life%read_bits(-1, 0, 4, bytes, big=.true.)
     call check(all(bytes(1, :) == [32, 16, 112]), 'reading bits, highest first')
     call life%free()
+  end subroutine
+
+  subroutine occupancy_and_flips_are_accumulated()
+    integer :: occupancy(nx, ny), first(nx, ny), second(nx, ny)
+    real :: flips(nx, ny)
+    logical :: truths(nx, ny)
+    type(tilelife_universe) :: life
+
+    first = future(start, 1, .false.)
+    second = future(start, 2, .false.)
+    occupancy = 10
+    flips = 0
+    truths = .false.
+    call life%from_array(start)
+    call life%accumulate(2, truths, status=status)
+    call check_failure(tilelife_bad_input, 'wider type')
+    call life%accumulate(2, occupancy, flips)
+    call life%accumulate(1, flips=flips)
+    call check(all(occupancy == 10 + first + second), 'occupancy')
+    call check(all(nint(flips) == ieor(start, first) + ieor(first, second) + &
+                   ieor(second, expected)), 'flips')
   end subroutine
 
   subroutine a_time_loop_records_combines_and_counts()

@@ -25,6 +25,19 @@ def test_functions_get_rows_beside_the_engine_with_the_right_digest():
     assert "once" in str(report)
 
 
+def test_the_cells_may_be_another_soup_or_a_board():
+    cells = tilelife.Pattern.soup(20, 12, 0.6, seed=5)
+    given = tilelife.Pattern(cells, rule="B36/S23")
+    for keywords, births in (
+        ({"density": 0.6, "seed": 5}, (3,)),
+        ({"board": given, "sizes": []}, (3, 6)),
+    ):
+        (row,) = tilelife.bench(boundary="dead", **QUICK | keywords).rows
+        assert int(row["digest"], 16) == tilelife.Pattern(future(cells, 3, births=births)).digest
+    with pytest.raises(ValueError, match="positive|above"):
+        tilelife.bench(fail_below=0, **QUICK)
+
+
 def test_a_function_that_is_wrong_raises_or_dies_loses_only_its_row():
     kernels = {
         "wraps": lambda board: future(board, boundary="torus"),

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -23,9 +24,17 @@ FOR_EVER = 2**61
 @contextlib.contextmanager
 def signalled(number, error):
     """The signal comes from a Python thread, which can only run if the GIL is released."""
-    timer = threading.Timer(0.1, os.kill, (os.getpid(), number))
+    is_working = threading.Event()
+
+    def send():
+        is_working.wait()  # On a busy machine, starting a thread may outlast the delay.
+        time.sleep(0.1)
+        os.kill(os.getpid(), number)
+
+    timer = threading.Thread(target=send)
+    timer.start()
     with pytest.raises(error):
-        timer.start()
+        is_working.set()
         yield
     timer.join()
 
@@ -95,6 +104,13 @@ def test_ctrl_c_leaves_a_universe_at_a_whole_generation():
         life.step(FOR_EVER)
     life.step(1)
     assert_array_equal(life, future(soup(200, 200), life.generation, "torus"))
+
+
+def test_ctrl_c_leaves_the_counts_of_the_generations_done():
+    life, flips = tilelife.Universe([[0] * 3, [1] * 3, [0] * 3]), np.zeros((3, 3), np.int64)
+    with signalled(signal.SIGINT, KeyboardInterrupt):
+        life.accumulate(FOR_EVER, flips=flips)
+    assert flips[1].tolist() == [life.generation, 0, life.generation] != [0] * 3
 
 
 def test_ctrl_c_ends_a_leap_of_hashlife():

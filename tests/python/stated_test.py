@@ -68,7 +68,6 @@ def test_boards_that_cannot_go_together_are_refused(take):
     for cause, keywords in [
         ("differ in their boundary", {"boundary": "torus"}),
         ("differ in their generation", {"generation": 1}),
-        ("differ in their perturbation", {"perturbation": NOISE}),
         ("use a Universe", {"topology": ":T8+1,8"}),
     ]:
         with pytest.raises(ValueError, match=cause):

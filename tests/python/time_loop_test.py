@@ -1,7 +1,5 @@
 """What a simulation does between steps, against Life in NumPy."""
 
-import copy
-
 import numpy as np
 import pytest
 from plain import future, soup
@@ -77,6 +75,24 @@ def test_the_bounds_are_columns_too():
     ]
 
 
+@pytest.mark.parametrize("generations", [0, 5, 9000])
+def test_occupancy_and_flips_are_added_to_the_arrays(generations):
+    history = [soup(20, 30)]
+    for _ in range(min(generations, 600)):
+        history.append(future(history[-1]))
+    while len(history) <= generations:
+        assert np.array_equal(history[-1], history[-3])
+        history.append(history[-2])
+    history = np.array(history, int)
+    occupancy, flips = np.full((20, 30), 7, np.uint16), np.zeros((20, 60), order="F")[:, ::2]
+    life = tilelife.Universe(history[0])
+    life.copy().accumulate(generations, flips=flips)
+    life.accumulate(generations, occupancy=occupancy, flips=flips)
+    assert np.array_equal(occupancy, 7 + history[1:].sum(0))
+    assert np.array_equal(flips, 2 * abs(np.diff(history, axis=0)).sum(0))
+    assert np.array_equal(life, history[-1]) and life.generation == generations
+
+
 def test_combining_and_copying():
     a = soup(20, 30)
     b = a[::-1]
@@ -116,6 +132,10 @@ def test_mistakes_are_named_and_change_nothing():
         "up to 32 bits": lambda: tilelife.Bits(packed, 33),
         "uint64 is little": lambda: tilelife.Bits(np.zeros((1, 1), np.uint64), bitorder="big"),
         "must have the shape": lambda: life.read(out=np.empty((20, 31))),
+        "occupancy holds one bit": lambda: life.accumulate(1, np.zeros((20, 32), bool)),
+        "out holds one bit": lambda: life.count_neighbours(out=np.zeros((20, 32), bool)),
+        "wider type": lambda: life.accumulate(300, flips=np.zeros((20, 32), np.uint8)),
+        "flips is 20x32": lambda: life.accumulate(1, flips=np.zeros((32, 20))),
         "need ghosts": lambda: tilelife.step(cells, walls=["top"]),
     }.items():
         with pytest.raises(ValueError, match=cause):
@@ -123,7 +143,7 @@ def test_mistakes_are_named_and_change_nothing():
     assert life.snapshot() == tilelife.Pattern(cells)
 
 
-def test_masks_at_the_extremes_and_copies_of_a_batch():
+def test_masks_at_the_extremes():
     cells = np.asfortranarray(soup(20, 30))
     nothing = tilelife.Perturbation(keep_dead=np.zeros((20, 30)))
     assert np.array_equal(
@@ -131,5 +151,3 @@ def test_masks_at_the_extremes_and_copies_of_a_batch():
     )
     with pytest.raises(tilelife.LimitError):
         tilelife.Perturbation(keep_dead=tilelife.Pattern.soup(10**8, 10**8, 0.5))
-    with pytest.raises(TypeError, match="cannot be copied"):
-        copy.copy(tilelife.Batch([cells]))

@@ -75,6 +75,24 @@ def destination(out: NDArray[Any] | Bits) -> NDArray[Any] | Bits:
     return _writable_view(out)
 
 
+def counters(name: str, out: NDArray[Any] | Bits) -> NDArray[Any]:
+    """An array for counts. The library would take booleans for bytes."""
+    array = destination(out)
+    if isinstance(array, Bits) or array.dtype.kind == "b":
+        raise ValueError(f"{name} holds one bit a cell, which is too narrow for counts")
+    return array
+
+
+def indices(name: str, values: ArrayLike) -> NDArray[np.int64]:
+    """As int64 without gaps. The same array, if it is that."""
+    array = np.asarray(values)
+    if array.dtype == np.int64 and array.flags.carray:
+        return array
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must be integers of up to 64 bits, not {array.dtype}")
+    return array.astype(np.int64, order="C")
+
+
 def _writable_view(tensor: Any) -> NDArray[Any]:
     """NumPy makes its view read-only unless both it and the producer are recent, so ask DLPack."""
     try:

@@ -22,7 +22,7 @@ from ._arguments import (
     sides,
     text,
 )
-from ._batch import Batch, Rules, is_brief
+from ._batch import Batch, Perturbations, Rules, is_brief
 from ._bits import Bits
 from ._cells import NO_PERTURBATION, Cells, Pattern, Perturbation, native_perturbation
 from ._options import Options, options_from
@@ -64,7 +64,7 @@ def step(
     ghosts: int | None = ...,
     walls: Iterable[str] = ...,
     region: str = ...,
-    perturbation: Perturbation | None = ...,
+    perturbation: Perturbations | None = ...,
     generation: int | None = ...,
     position: tuple[int, int] | None = ...,
     board_size: Size | None = ...,
@@ -81,7 +81,7 @@ def step(
     ghosts: int | None = None,
     walls: Iterable[str] = (),
     region: str = "all",
-    perturbation: Perturbation | None = None,
+    perturbation: Perturbations | None = None,
     generation: int | None = None,
     position: tuple[int, int] | None = None,
     board_size: Size | None = None,
@@ -96,8 +96,8 @@ def step(
     A bounded Pattern or Universe gives an array too. It is stepped under its own rule, grid,
     generation and perturbation, unless a keyword replaces that.
 
-    An array of shape (..., H, W) is many boards, which may differ in `rule` and `noise_seeds` as
-    those of a Batch do. Noise in a `perturbation` needs the array's `generation`.
+    An array of shape (..., H, W) is many boards, which may differ in `rule`, `perturbation` and
+    `noise_seeds` as those of a Batch do. Noise needs the array's `generation`.
 
     With `ghosts`, the array is one block of a larger board, inside a frame of that many cells which
     are not written. `walls` names the sides beyond which all is dead: "left", "right", "top" or
@@ -120,8 +120,9 @@ def step(
         if ghosts is not None or noise_seeds is not None:
             raise ValueError("a pattern is one whole board, so it takes no ghosts or noise_seeds")
         name = None if rule is None else text("rule", rule)
+        one = cast("Perturbation | None", perturbation)  # Pattern refuses several.
         start = Pattern(
-            array, rule=name, boundary=boundary, generation=generation, perturbation=perturbation
+            array, rule=name, boundary=boundary, generation=generation, perturbation=one
         )
         return _step_pattern(start, out, generations, options)
     else:
@@ -132,7 +133,8 @@ def step(
 
     native, first = NO_PERTURBATION, 0
     if (perturbation is not None or generation is not None) and not has_patterns:
-        native, first = _perturbed_from(perturbation, generation)
+        for each in np.asarray(perturbation, object).flat if cells.ndim > 2 else [perturbation]:
+            native, first = _perturbed_from(cast("Perturbation | None", each), generation)
     if out is not None:
         result = destination(out)
     elif ghosts is None and type(cells) is np.ndarray:

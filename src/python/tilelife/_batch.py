@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
+import copy
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._arguments import array_of, count, readable, require_memory, rule_from, text
+from ._arguments import array_of, count, indices, readable, require_memory, rule_from, text
 from ._cells import Perturbation, native_perturbation
 from ._options import Options, options_from
 from ._stacks import (
     Stack,
     boards_of,
+    own_perturbations,
     rule_and_boundary,
     shaped,
     shared,
     shared_boundary,
-    shared_perturbation,
     stacked,
     write_back,
 )
@@ -29,6 +30,10 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Rules = str | Sequence[Any] | NDArray[Any]
+Perturbations = Perturbation | Sequence[Any] | NDArray[Any]
+
+_PICKLE_VERSION = 1
+_Self = TypeVar("_Self", bound="Batch")
 
 #: The cell updates of one call into the library, which Ctrl-C has to wait for.
 _UPDATES_IN_CALL = 2**33
@@ -38,20 +43,24 @@ class Batch(Stack):
     """Boards that stay in the library between steps, from an array of shape (..., H, W).
 
     Each evolves exactly as a Universe would. `boundary` is "dead" or "torus". `rule` may be an
-    array of B/S rules, and `noise_seeds` one of seeds, which are broadcast over the leading axes.
-    By default each board's seed is a hash of the perturbation's seed and its place in C order.
+    array of B/S rules, `perturbation` one of perturbations and `noise_seeds` one of seeds, which
+    are broadcast over the leading axes. By default each board's seed is a hash of its
+    perturbation's seed and its number. The boards are numbered in C order.
 
-    Patterns and universes bring their own rules, boundary, generation and perturbation, unless a
-    keyword replaces that. They must agree in all but their rules and their noise seeds.
+    `batch[i]` is a copy of a board, and `batch[i] = board` replaces it. The index may be anything
+    that NumPy takes for the leading axes, such as a slice or an array of booleans.
 
-    Boards are stepped in groups of 64, so a few large ones are better off in universes.
+    Patterns and universes bring their own rules, boundary, generation and perturbations, unless a
+    keyword replaces that. They must agree in their boundary and their generation.
     """
 
     __module__ = "tilelife"
     __slots__ = (
         "__weakref__",
         "_boundary",
+        "_generations_in_call",
         "_native",
+        "_numbers",
         "_perturbation",
         "_rules",
         "_seeds",
@@ -64,7 +73,7 @@ class Batch(Stack):
         *,
         rule: Rules | None = None,
         boundary: str | None = None,
-        perturbation: Perturbation | None = None,
+        perturbation: Perturbations | None = None,
         noise_seeds: ArrayLike | None = None,
         generation: int | None = None,
         **options: Unpack[Options],
@@ -74,6 +83,7 @@ class Batch(Stack):
         if array.ndim < 2:
             raise ValueError(f"the boards must have the shape (..., H, W), but have {array.shape}")
         self._shape = array.shape
+        self._numbers = np.arange(math.prod(array.shape[:-2])).reshape(array.shape[:-2] or 1)
         self._seeds: list[int] = []
         if isinstance(rule, str):
             rule, boundary = rule_and_boundary(rule, boundary, array.shape[-2:])
@@ -85,14 +95,12 @@ class Batch(Stack):
             if generation is None:
                 generation = shared("generation", [pattern.generation for pattern in patterns])
             if perturbation is None:
-                perturbation, self._seeds = shared_perturbation(patterns)
+                perturbation, self._seeds = own_perturbations(patterns, array.shape[:-2])
         self._boundary = _core.boundary_name(
             "dead" if boundary is None else text("boundary", boundary)
         )
         size = array.shape[-1], array.shape[-2]
-        self._native = _core.Batch(
-            math.prod(array.shape[:-2]), size, self._boundary, native_options
-        )
+        self._native = _core.Batch(self._numbers.size, size, self._boundary, native_options)
         self.rule = "B3/S23" if rule is None else rule
         self.generation = 0 if generation is None else generation
         if noise_seeds is not None:
@@ -148,27 +156,80 @@ class Batch(Stack):
     @property
     def populations(self) -> NDArray[np.int64]:
         """The population of each board, in the shape of the leading axes."""
-        return np.frombuffer(self._native.populations(), np.int64).reshape(self._shape[:-2])
+        return np.ndarray(self._shape[:-2], np.int64, self._native.populations())
 
     @property
-    def perturbation(self) -> Perturbation | None:
-        """The noise and fixed cells of every board. It may be replaced between steps."""
+    def perturbation(self) -> Perturbations | None:
+        """The noise and fixed cells of all boards, or of each. It may be replaced between steps."""
         return self._perturbation
 
     @perturbation.setter
-    def perturbation(self, perturbation: Perturbation | None) -> None:
-        self._native.set_perturbation(native_perturbation(perturbation), self._seeds)
+    def perturbation(self, perturbation: Perturbations | None) -> None:
+        each: list[Any] = [perturbation]
+        if not isinstance(perturbation, Perturbation | None):
+            each = self._for_each_board("perturbation", perturbation)
+            perturbation = np.array(each, object).reshape(self._shape[:-2])
+            perturbation.flags.writeable = False  # A change to it would not reach the boards.
+        self._native.set_perturbations(list(map(native_perturbation, each)), self._seeds)
         self._perturbation = perturbation
+        most = max(16, _UPDATES_IN_CALL // _padded_cells(self._shape))
+        self._generations_in_call = most if perturbation is None else most // 16
 
     def step(self, generations: int = 1) -> None:
         """After Ctrl-C all boards hold the same generation; `generation` says which."""
         left = count("generations", generations, 62)
-        most = max(16, _UPDATES_IN_CALL // _padded_cells(self._shape))
-        if self._perturbation is not None:
-            most //= 16
-        while left:
-            self._native.step(min(left, most))
-            left -= min(left, most)
+        while left > self._generations_in_call:
+            self._native.step(self._generations_in_call)
+            left -= self._generations_in_call
+        self._native.step(left)
+
+    def flip(self, boards: ArrayLike, xs: ArrayLike, ys: ArrayLike) -> None:
+        """Inverts cell (xs[i], ys[i]) of board number boards[i], for each i in turn.
+
+        The three are broadcast together. An index that is negative or too large is an IndexError,
+        and then no cell changes.
+        """
+        board, x, y = indices("boards", boards), indices("xs", xs), indices("ys", ys)
+        if not board.shape == x.shape == y.shape:
+            board, x, y = (each.flatten() for each in np.broadcast_arrays(board, x, y))
+        self._native.flip(board, x, y)
+
+    def distance(self, target: ArrayLike) -> NDArray[np.int64]:
+        """For each board, the number of cells in which it differs from the one target or its own."""
+        targets = self._boards_for(self._shape[:-2], "the target", target)
+        if not targets.size:
+            return self.populations
+        return np.ndarray(self._shape[:-2], np.int64, self._native.distance(targets))
+
+    def _boards_for(self, axes: tuple[int, ...], name: str, boards: ArrayLike) -> NDArray[Any]:
+        """A stack of one board, or of one for each place in these axes."""
+        array, board = readable(array_of(boards)), self._shape[-2:]
+        if array.shape not in (board, axes + board):
+            shapes = f"{board} or {axes + board}" if axes else board
+            raise ValueError(f"{name} must have the shape {shapes}, not {array.shape}")
+        return stacked(array)
+
+    def __len__(self) -> int:
+        """The length of the first axis, as for an array."""
+        return len(self._numbers)
+
+    def __getitem__(self, index: Any) -> NDArray[np.uint8]:
+        numbers = np.array(self._numbers[index], order="C")
+        boards = np.empty(numbers.shape + self._shape[-2:], np.uint8)
+        if numbers.size:
+            self._native.read(numbers, stacked(boards))
+        return boards
+
+    def __setitem__(self, index: Any, boards: ArrayLike) -> None:
+        numbers = np.array(self._numbers[index], order="C")
+        stack = self._boards_for(numbers.shape, "the boards", boards)
+        if len(stack) != numbers.size:
+            stack = np.broadcast_to(stack, (numbers.size, *self._shape[-2:]))
+        if numbers.size:
+            self._native.write(numbers, stack)
+
+    def __iter__(self) -> Iterator[NDArray[np.uint8]]:
+        return (self[i] for i in range(len(self)))
 
     def record(self, generations: int, every: int = 1) -> NDArray[np.int64]:
         """Steps, and returns the populations now and after each `every` generations, as rows."""
@@ -189,7 +250,7 @@ class Batch(Stack):
         result = np.empty(self._shape, dtype) if out is None else shaped(out, self._shape)
         if result.size:
             boards = stacked(result)
-            self._native.read(boards)
+            self._native.read(self._numbers, boards)
             write_back(boards, result)
         return result
 
@@ -199,15 +260,48 @@ class Batch(Stack):
         if array.shape != self._shape:
             raise ValueError(f"the boards must have the shape {self._shape}, not {array.shape}")
         if array.size:
-            self._native.write(stacked(array))
+            self._native.write(self._numbers, stacked(array))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("the cells are packed, so an array of them is always a copy")
         return self.read().astype(np.uint8 if dtype is None else dtype, copy=False)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Batch cannot be copied or pickled; make another from its read()")
+    def copy(self: _Self) -> _Self:  # noqa: PYI019 - Self needs Python 3.11.
+        """A batch with the same state and options, which evolves on its own."""
+        return copy.copy(self)
+
+    def __copy__(self: _Self) -> _Self:  # noqa: PYI019
+        other = object.__new__(type(self))
+        for name in Batch.__slots__[1:]:  # None of their values is ever changed in place.
+            setattr(other, name, getattr(self, name))
+        other._native = self._native.copy()
+        getattr(other, "__dict__", {}).update(getattr(self, "__dict__", {}))  # Of a subclass.
+        return other
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """A stored format, which later releases must read. It holds none of NumPy's objects."""
+        now = Batch.__copy__(self)  # Another thread may be stepping.
+        keywords: dict[str, Any] = {
+            "rule": np.asarray(now.rule, object).tolist(),
+            "boundary": now.boundary,
+            "perturbation": np.asarray(now.perturbation, object).tolist(),
+            "noise_seeds": np.array(now._seeds, object).reshape(now.shape[:-2]).tolist()
+            if now._seeds
+            else None,
+            "generation": now.generation,
+            **now._native.options().texts(),
+        }
+        bits = np.packbits(Batch.read(now)).tobytes()
+        return _PICKLE_VERSION, now.shape, bits, keywords, getattr(self, "__dict__", {})
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] > _PICKLE_VERSION:
+            raise ValueError(f"a later tilelife made this pickle, of version {state[0]}; upgrade")
+        _, shape, bits, keywords, attributes = state
+        cells = np.unpackbits(np.frombuffer(bits, np.uint8))[: math.prod(shape)]
+        getattr(self, "__dict__", {}).update(attributes)
+        Batch.__init__(self, cells.reshape(shape), **keywords)
 
     def __repr__(self) -> str:
         return f"<tilelife.Batch of shape {self._shape}, generation {self.generation}>"

@@ -8,8 +8,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from numpy.typing import ArrayLike
+
 from . import _core
 from ._arguments import Size, count, rule_from, sides, text
+from ._cells import native_pattern
 from ._kernels import Adapter, Kernel
 from ._options import Tuning, options_from
 
@@ -58,13 +61,17 @@ def bench(
     sizes: Iterable[Size] = (),
     threads: Iterable[int] = (),
     engines: str | Iterable[str] = (),
-    rule: str | Iterable[str] = "B3/S23",
+    rule: str | Iterable[str] = (),
     boundary: str | None = None,
+    density: float = 0.37,
+    seed: int = 0,
+    board: ArrayLike | None = None,
     weak: bool = False,
     generations: int = 0,
     step: int = 0,
     repeats: int = 0,
     baseline: str | os.PathLike[str] | None = None,
+    fail_below: float | None = None,
     isolated: bool = False,
     timeout: float = 10,
     **options: Unpack[Tuning],
@@ -89,11 +96,15 @@ def bench(
         "engines": [text("engines", name) for name in _one_or_many(engines)],
         "rules": [rule_from(name) for name in _one_or_many(rule)],
         "boundary": None if boundary is None else text("boundary", boundary),
+        "density": float(density),
+        "seed": count("seed", seed),
+        "board": None if board is None else native_pattern(board),
         "weak": bool(weak),
         "generations": count("generations", generations),
         "step": count("step", step),
         "repeats": count("repeats", repeats, 20),
         "baseline": None if baseline is None else os.fsencode(baseline),
+        "fail_below": None if fail_below is None else float(fail_below),
         "isolated": bool(isolated),
         "timeout": float(timeout),
         "options": options_from(options, bench),

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import array_of, boundary_of_array, destination, split_rule, topology_from
-from ._cells import Cells, Pattern, Perturbation
+from ._cells import Cells, Pattern
 
 _Value = TypeVar("_Value")
 
@@ -71,11 +71,16 @@ def shared_boundary(patterns: list[Pattern]) -> str:
     return shared("boundary", [boundary_of_array(grid) for grid in grids])
 
 
-def shared_perturbation(patterns: list[Pattern]) -> tuple[Perturbation | None, list[int]]:
-    """Only the seeds of the noise may differ, and they are returned too."""
+def own_perturbations(patterns: list[Pattern], axes: tuple[int, ...]) -> tuple[Any, list[int]]:
+    """One perturbation if only the seeds of the noise differ, or else an array; and those seeds."""
     own = [pattern.perturbation for pattern in patterns]
-    shared("perturbation", [each and dataclasses.replace(each, noise_seed=0) for each in own])
-    return own[0], [each.noise_seed for each in own if each and each._native.has_noise()]
+    seeds = [each.noise_seed if each else 0 for each in own]
+    if not any(each and each._native.has_noise() for each in own):
+        seeds = []
+    unseeded = [each and dataclasses.replace(each, noise_seed=0) for each in own]
+    if all(each == unseeded[0] for each in unseeded):
+        return own[0], seeds
+    return np.array(own, object).reshape(axes), seeds
 
 
 def rule_and_boundary(

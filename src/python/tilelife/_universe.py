@@ -10,7 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Size, choice, count, point, require_memory, rule_from, source, split_rule
+from ._arguments import (
+    Size,
+    choice,
+    count,
+    counters,
+    point,
+    require_memory,
+    rule_from,
+    source,
+    split_rule,
+)
 from ._bits import Bits
 from ._cells import Box, Cells, Pattern, Perturbation, native_pattern, native_perturbation
 from ._options import Options, options_from
@@ -120,6 +130,24 @@ class Universe(Cells):
             found.update(zip(Box._fields, tables["bounds"].T))
         return {name: found[name] for name in names}
 
+    def accumulate(
+        self,
+        generations: int,
+        occupancy: NDArray[Any] | None = None,
+        flips: NDArray[Any] | None = None,
+    ) -> None:
+        """Steps, and adds to each cell's element of two arrays of the board's shape.
+
+        `occupancy` gains the number of new generations in which the cell was alive, and `flips` the
+        number in which it changed. Either may be left out. An array is refused if an element, taken
+        as signed, might not hold its sum exactly. After Ctrl-C they count the generations done.
+        """
+        self._native.accumulate(
+            generations,
+            None if occupancy is None else counters("occupancy", occupancy),
+            None if flips is None else counters("flips", flips),
+        )
+
     def get(self, x: int, y: int) -> bool:
         """Cells off the board are dead."""
         return self._native.get(x, y)
@@ -164,16 +192,18 @@ class Universe(Cells):
         if side == 0:
             raise ValueError("side must be at least 1")
         x, y, counts = self._array_for(box, out, np.int64, side)
+        counts = counters("out", counts)
         self._native.count_blocks(x, y, side, counts)
-        return np.asarray(counts)
+        return counts
 
     def count_neighbours(
         self, box: tuple[int, int, int, int] | None = None, *, out: NDArray[Any] | None = None
     ) -> NDArray[Any]:
         """Like `read`, but gives the number of each cell's eight neighbours that are alive."""
         x, y, counts = self._array_for(box, out, np.uint8)
+        counts = counters("out", counts)
         self._native.count_neighbours(x, y, counts)
-        return np.asarray(counts)
+        return counts
 
     def copy(self: _Self) -> _Self:  # noqa: PYI019
         """A universe with the same state and options, which evolves on its own."""
