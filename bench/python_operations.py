@@ -3,6 +3,7 @@
 Each operation runs on one thread, on a small and a large torus whose sides are drawn from a seed.
 One that takes an array runs with each element type and layout. A board in the library counts as one
 bit a cell. The copy is NumPy's, so it includes the cost of a call, as the operation does.
+Files wait for the disk, so they are left out of the list of the worst.
 """
 
 import argparse
@@ -29,6 +30,17 @@ NOISE = tilelife.Perturbation(update_probability=0.9)
 
 #: An operation's name, the bytes that it must read or write, and a call of it.
 Case = tuple[str, float, Callable[[], object]]
+
+
+@dataclasses.dataclass
+class Run:
+    """A call that advances many generations. It is listed with the time of one."""
+
+    generations: int
+    call: Callable[[], object]
+
+    def __call__(self) -> object:
+        return self.call()
 
 
 class Row(NamedTuple):
@@ -86,7 +98,7 @@ def counting_cases(cells: NDArray[Any], dtype: str, layout: str) -> Iterator[Cas
         out.fill(0)
         life.accumulate(100, occupancy=out)
 
-    yield "accumulate(100)", 200 * board + 3 * out.nbytes, accumulate
+    yield "accumulate", 2 * board + 3 * out.nbytes / 100, Run(100, accumulate)
 
 
 def board_cases(cells: NDArray[Any], folder: Path) -> Iterator[Case]:
@@ -94,6 +106,7 @@ def board_cases(cells: NDArray[Any], folder: Path) -> Iterator[Case]:
     life = tilelife.Universe(cells, engine="packed", **TORUS)
     twin, start, board = life.copy(), life.snapshot(), cells.size / 8
     (height, width), data = cells.shape, pickle.dumps(start)
+    same = tilelife.Pattern(cells, boundary="torus")
     for kind in start, life:
         name = type(kind).__name__
         for measure in "population", "bounds", "digest":
@@ -101,15 +114,14 @@ def board_cases(cells: NDArray[Any], folder: Path) -> Iterator[Case]:
         yield f"{name}.live_cells", board + 16 * kind.population, kind.live_cells
         yield f"{name}.read", board + cells.size, kind.read
     yield "Pattern.soup", board, lambda: tilelife.Pattern.soup(width, height, 0.5).population
-    yield "Pattern ==", 2 * board, lambda: start == twin.snapshot()
-    yield "diff", 2 * board, lambda: tilelife.diff(start, twin)
+    yield "Pattern ==", 2 * board, lambda: start == same
+    yield "diff", 2 * board, lambda: tilelife.diff(start, same)
     yield "pickle.dumps", 2 * board, lambda: pickle.dumps(start)
     yield "pickle.loads", 2 * board, lambda: pickle.loads(data)
     for path in folder / "board.rle", folder / "board.pbm", folder / "board.npy":
-        pattern = start if path.suffix != ".npy" else cells
-        tilelife.save(pattern, path)
+        tilelife.save(cells, path)
         size = board + path.stat().st_size
-        yield f"save {path.suffix}", size, functools.partial(tilelife.save, pattern, path)
+        yield f"save {path.suffix}", size, functools.partial(tilelife.save, cells, path)
         yield f"load {path.suffix}", size, functools.partial(tilelife.load, path)
     yield "Universe(pattern)", 2 * board, lambda: tilelife.Universe(start, threads=1)
     yield "Universe.copy", 2 * board, life.copy
@@ -118,9 +130,9 @@ def board_cases(cells: NDArray[Any], folder: Path) -> Iterator[Case]:
     yield "Universe.set", 1, lambda: life.set(3, 5)
     yield "Universe.place(small)", 2, functools.partial(life.place, 3, 5, tilelife.Pattern([[1]]))
     yield "Universe.step", 2 * board, life.step
-    yield "Universe.record(100)", 200 * board, lambda: life.record(100)
+    yield "Universe.record", 2 * board, Run(100, lambda: life.record(100))
     every_column = "generation,population,births,deaths,bounds"
-    yield "Universe.record(100, all)", 200 * board, lambda: life.record(100, 1, every_column)
+    yield "Universe.record(all)", 2 * board, Run(100, lambda: life.record(100, 1, every_column))
     for other in twin, start:
         name = type(other).__name__
         yield f"Universe.distance({name})", 2 * board, functools.partial(life.distance, other)
@@ -154,7 +166,7 @@ def batch_cases(stack: NDArray[Any], random: np.random.Generator) -> Iterator[Ca
     yield "Batch.populations", boards + numbers.nbytes, lambda: batch.populations
     yield "Batch.flip", 4 * numbers.nbytes, lambda: batch.flip(numbers, xs, ys)
     yield "Batch flip, step, populations", 3 * boards + 5 * numbers.nbytes, turn
-    yield "Batch.record(10)", 20 * boards, lambda: batch.record(10)
+    yield "Batch.record", 2 * boards, Run(10, lambda: batch.record(10))
     yield "Batch.distance(board)", boards + numbers.nbytes, lambda: batch.distance(one)
     yield "batch[i]", one.nbytes, lambda: batch[3]
     yield "batch[i] =", one.nbytes, lambda: batch.__setitem__(3, one)
@@ -210,8 +222,10 @@ def main() -> None:
             for operation, touched, call in cases:
                 if re.search(arguments.filter, name := f"{operation}, {variant}"):
                     own, copy = best_seconds(call), copy_seconds(int(touched))
+                    own /= call.generations if isinstance(call, Run) else 1
                     print(row := Row(own / copy, own, copy, name), flush=True)
-                    worst[operation] = max(row, worst.get(operation, row))
+                    if not operation.startswith(("save", "load")):
+                        worst[operation] = max(row, worst.get(operation, row))
     print(f"\nThe ten worst operations, each at its worst\n{heading}")
     print(*sorted(worst.values(), reverse=True)[:10], sep="\n")
 

@@ -25,13 +25,14 @@ from ._arguments import (
 from ._batch import Batch, Perturbations, Rules, is_brief
 from ._bits import Bits
 from ._cells import NO_PERTURBATION, Cells, Pattern, Perturbation, native_perturbation
-from ._options import Options, options_from
+from ._options import DEFAULTS, Options, options_from
 from ._stacks import boards_of, require_board, rule_and_boundary, shaped, stacked, write_back
 from ._universe import Universe
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+_LIFE = rule_from("B3/S23")
 _SIDES = ("left", "right", "top", "bottom")
 _REGIONS = ("all", "interior", "rim")
 
@@ -106,7 +107,7 @@ def step(
 
     A refused array is untouched. After Ctrl-C, `out` holds the start or else the whole result.
     """
-    native_options = options_from(options, step)
+    native_options = options_from(options, step) if options else DEFAULTS
     generations = count("generations", generations)
     if ghosts is None and (walls or region != "all" or position or board_size):
         raise ValueError("walls, a region and a position need ghosts")
@@ -153,7 +154,7 @@ def step(
         if is_plain and (
             not native_options.packs() or is_brief(cells.shape, generations, native_options)
         ):
-            law = _rule_and_edges(_one_rule(rule), boundary, cells.shape[-2:])
+            law = _rule_and_edges(rule, boundary, cells)
             _step_boards(cells, boards, generations, *law, native_options)
         elif cells.size:
             batch = Batch(
@@ -170,9 +171,9 @@ def step(
     elif noise_seeds is not None:
         raise ValueError("noise_seeds are for many boards; one takes the perturbation's seed")
     else:
-        native_rule, edges = _rule_and_edges(_one_rule(rule), boundary, cells.shape)
+        native_rule, edges = _rule_and_edges(rule, boundary, cells)
         if ghosts is None:
-            edges = edges or "dead"
+            edges = "dead" if edges is None else edges
             _core.step(
                 cells, result, generations, native_rule, edges, native_options, native, first
             )
@@ -198,16 +199,21 @@ def _step_pattern(
     return result
 
 
-def _one_rule(rule: Rules | None) -> str:
-    return "B3/S23" if rule is None else text("rule", rule)
-
-
-@functools.lru_cache(maxsize=64)
 def _rule_and_edges(
-    rule: str, boundary: str | None, shape: tuple[int, ...]
+    rule: Rules | None, boundary: str | None, cells: NDArray[Any] | Bits
 ) -> tuple[_core.Rule, str | None]:
-    name, edges = rule_and_boundary(rule, boundary, shape)
-    return rule_from(name), edges if edges is None else _core.boundary_name(text("boundary", edges))
+    """The library checks the boundary's name."""
+    if boundary is not None and type(boundary) is not str:
+        text("boundary", boundary)
+    if rule is None:
+        return _LIFE, boundary
+    name = text("rule", rule)
+    if ":" in name:
+        name, boundary = _grid_taken_off(name, boundary, cells.shape[-2:])
+    return rule_from(name), boundary
+
+
+_grid_taken_off = functools.lru_cache(maxsize=64)(rule_and_boundary)
 
 
 def _perturbed_from(
@@ -248,9 +254,9 @@ def _step_boards(
     boundary: str | None,
     options: _core.Options,
 ) -> None:
+    job = generations, rule, _core.boundary_name("dead" if boundary is None else boundary), options
     if not boards.size:
         return
-    job = generations, rule, boundary or "dead", options
     if is_brief(boards.shape, generations, options):
         result = stacked(out)
         _core.step_batch(stacked(boards), result, *job)

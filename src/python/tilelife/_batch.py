@@ -107,6 +107,7 @@ class Batch(Stack):
             seeds = self._for_each_board("noise_seeds", noise_seeds)
             self._seeds = [count("a noise seed", seed) for seed in seeds]
         self.write(array)
+        self._perturbation: Perturbations | None = None
         self.perturbation = perturbation
 
     def _for_each_board(self, name: str, values: Any) -> list[Any]:
@@ -170,7 +171,8 @@ class Batch(Stack):
             each = self._for_each_board("perturbation", perturbation)
             perturbation = np.array(each, object).reshape(self._shape[:-2])
             perturbation.flags.writeable = False  # A change to it would not reach the boards.
-        self._native.set_perturbations(list(map(native_perturbation, each)), self._seeds)
+        if perturbation is not None or self._perturbation is not None:  # It moves every board.
+            self._native.set_perturbations(list(map(native_perturbation, each)), self._seeds)
         self._perturbation = perturbation
         most = max(16, _UPDATES_IN_CALL // _padded_cells(self._shape))
         self._generations_in_call = most if perturbation is None else most // 16

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
 from ._arguments import (
+    READABLE,
     LimitError,
     Size,
     count,
@@ -373,6 +374,8 @@ def wrap(native: _core.Pattern) -> Pattern:
 
 
 def native_pattern(cells: ArrayLike | Bits | None) -> _core.Pattern:
+    if type(cells) is np.ndarray and cells.dtype in READABLE:
+        return _core.pattern_of(cells)
     if cells is None:
         return _NO_CELLS
     if isinstance(cells, Cells):

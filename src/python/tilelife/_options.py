@@ -9,7 +9,7 @@ from . import _core
 from ._arguments import Size
 
 _HELPS = dict(_core.option_helps())
-_DEFAULTS = _core.Options({})
+DEFAULTS = _core.Options({})
 
 
 class Tuning(TypedDict, total=False):
@@ -39,7 +39,7 @@ def describe_options() -> str:
 def options_from(given: Mapping[str, object], taker: Callable[..., object]) -> _core.Options:
     """`taker` is the function whose `**options` these are."""
     if not given:
-        return _DEFAULTS
+        return DEFAULTS
     try:
         return _remembered(taker, **given)
     except TypeError:  # A list cannot be hashed. Any other cause comes up again.
