@@ -25,7 +25,7 @@ def test_boards_are_indexed_as_in_an_array(index):
     boards = stack(70, 2)
     batch = tilelife.Batch(boards)
     assert len(batch) == 70
-    assert_array_equal(batch[index], boards[index], strict=True)
+    assert batch[index].tolist() == boards[index].tolist()
     for new in 1 - boards[index], np.eye(6, 9):
         batch[index] = boards[index] = new
         assert_array_equal(list(batch), boards)
@@ -34,10 +34,10 @@ def test_boards_are_indexed_as_in_an_array(index):
 
 
 def test_no_boards_and_a_single_one():
-    none, one = tilelife.Batch(stack(3)[:0]), tilelife.Batch(stack())
+    none, one = tilelife.Batch(stack(3, 2)[:0]), tilelife.Batch(stack())
     assert (len(none), len(one), one[1:].shape) == (0, 1, (0, 6, 9))
     none.flip([], [], [])
-    assert none.distance(stack()).shape == (0,)
+    assert none.distance(stack()).shape == (0, 2)
     assert_array_equal(one[0], stack())
     for batch in none, one:
         assert_array_equal(pickle.loads(pickle.dumps(batch)), batch)
@@ -110,9 +110,38 @@ def test_each_board_has_its_own_noise():
     expected = [[life.read() for life in row] for row in universes_of_the_model(5)]
     assert_array_equal(tilelife.step(stack(2, 3), 5, **MODEL), expected)
     assert_array_equal(tilelife.step(universes_of_the_model(0), 5), expected)
-    assert tilelife.Batch(stack(2, 3), **MODEL).perturbation.tolist() == [NOISES] * 2
+    assert tilelife.Batch(stack(2, 3), **MODEL).perturbation.tolist() == NOISES
     with pytest.raises(ValueError, match="generation"):
         tilelife.step(stack(3), perturbation=NOISES)
+
+
+def test_probabilities_are_broadcast_over_the_boards():
+    updates, flips = np.array([[0.5], [1]]), [0, 0.25, 0.5]
+    grid = tilelife.Perturbation(
+        update_probability=updates, flip_probability=flips, keep_alive=np.eye(6, 9)
+    )
+    updates[0] = 0  # They were copied.
+    assert (grid.update_probability, grid.flip_probability) == (((0.5,), (1,)), (0, 0.25, 0.5))
+    batch = pickle.loads(
+        pickle.dumps(tilelife.Batch(stack(2, 3), perturbation=grid, noise_seeds=7))
+    )
+    assert batch.perturbation == grid
+    batch.step(4)
+    for i, j in np.ndindex(2, 3):
+        own = dataclasses.replace(
+            grid, update_probability=(0.5, 1)[i], flip_probability=flips[j], noise_seed=7
+        )
+        life = tilelife.Universe(stack(2, 3)[i, j], perturbation=own, engine="reference")
+        life.step(4)
+        assert_array_equal(batch[i, j], life)
+    for cause, mistake in {
+        "for many boards": lambda: tilelife.Universe(stack(), perturbation=grid),
+        "has the shape": lambda: tilelife.Batch(stack(2), perturbation=grid),
+        "generation": lambda: tilelife.step(stack(2, 3), perturbation=grid),
+        "from 0 to 1": lambda: tilelife.Perturbation(flip_probability=[0.5, 2]),
+    }.items():
+        with pytest.raises(ValueError, match=cause):
+            mistake()
 
 
 def test_copies_and_pickles_go_on_alike_and_on_their_own():

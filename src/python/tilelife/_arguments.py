@@ -67,17 +67,17 @@ def source(cells: ArrayLike | Bits) -> NDArray[Any] | Bits:
     return cells if isinstance(cells, Bits) else readable(array_of(cells))
 
 
-def destination(out: NDArray[Any] | Bits) -> NDArray[Any] | Bits:
+def destination(out: NDArray[Any] | Bits, name: str = "out") -> NDArray[Any] | Bits:
     if isinstance(out, (np.ndarray, Bits)):
         return out
     if not hasattr(out, "__dlpack__"):
-        raise TypeError(f"out must be a NumPy array or offer DLPack, not {type(out).__name__}")
+        raise TypeError(f"{name} must be a NumPy array or offer DLPack, not {type(out).__name__}")
     return _writable_view(out)
 
 
 def counters(name: str, out: NDArray[Any] | Bits) -> NDArray[Any]:
     """An array for counts. The library would take booleans for bytes."""
-    array = destination(out)
+    array = destination(out, name)
     if isinstance(array, Bits) or array.dtype.kind == "b":
         raise ValueError(f"{name} holds one bit a cell, which is too narrow for counts")
     return array

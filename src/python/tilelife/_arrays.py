@@ -24,7 +24,14 @@ from ._arguments import (
 )
 from ._batch import Batch, Perturbations, Rules, is_brief
 from ._bits import Bits
-from ._cells import NO_PERTURBATION, Cells, Pattern, Perturbation, native_perturbation
+from ._cells import (
+    NO_PERTURBATION,
+    Cells,
+    Pattern,
+    Perturbation,
+    native_perturbation,
+    native_perturbations,
+)
 from ._options import DEFAULTS, Options, options_from
 from ._stacks import boards_of, require_board, rule_and_boundary, shaped, stacked, write_back
 from ._universe import Universe
@@ -134,8 +141,9 @@ def step(
 
     native, first = NO_PERTURBATION, 0
     if (perturbation is not None or generation is not None) and not has_patterns:
-        for each in np.asarray(perturbation, object).flat if cells.ndim > 2 else [perturbation]:
-            native, first = _perturbed_from(cast("Perturbation | None", each), generation)
+        first = _first_generation(generation, perturbation)
+        if cells.ndim <= 2:
+            native = native_perturbation(cast("Perturbation | None", perturbation))
     if out is not None:
         result = destination(out)
     elif ghosts is None and type(cells) is np.ndarray:
@@ -216,17 +224,14 @@ def _rule_and_edges(
 _grid_taken_off = functools.lru_cache(maxsize=64)(rule_and_boundary)
 
 
-def _perturbed_from(
-    perturbation: Perturbation | None, generation: int | None
-) -> tuple[_core.Perturbation, int]:
-    native = native_perturbation(perturbation)
+def _first_generation(generation: int | None, perturbation: Perturbations | None) -> int:
     if generation is not None:
-        return native, count("generation", generation)
-    if native.has_noise():
+        return count("generation", generation)
+    if any(each.has_noise() for each in native_perturbations(perturbation).flat):
         raise ValueError(
             "noise needs the array's generation, or every call would get the same noise"
         )
-    return native, 0
+    return 0
 
 
 def _walls_from(walls: Iterable[str]) -> list[bool]:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
 from ._arguments import array_of, count, indices, readable, require_memory, rule_from, text
-from ._cells import Perturbation, native_perturbation
+from ._cells import Perturbation, native_perturbations
 from ._options import Options, options_from
 from ._stacks import (
     Stack,
@@ -42,9 +42,9 @@ _UPDATES_IN_CALL = 2**33
 class Batch(Stack):
     """Boards that stay in the library between steps, from an array of shape (..., H, W).
 
-    Each evolves exactly as a Universe would. `boundary` is "dead" or "torus". `rule` may be an
-    array of B/S rules, `perturbation` one of perturbations and `noise_seeds` one of seeds, which
-    are broadcast over the leading axes. By default each board's seed is a hash of its
+    Each evolves exactly as a Universe would. `boundary` is "dead" or "torus". `rule`, `noise_seeds`
+    and `perturbation` or its probabilities may be arrays, which are broadcast over the leading
+    axes. Rules that differ must be B/S rules. By default each board's seed is a hash of its
     perturbation's seed and its number. The boards are numbered in C order.
 
     `batch[i]` is a copy of a board, and `batch[i] = board` replaces it. The index may be anything
@@ -166,13 +166,13 @@ class Batch(Stack):
 
     @perturbation.setter
     def perturbation(self, perturbation: Perturbations | None) -> None:
-        each: list[Any] = [perturbation]
+        natives = native_perturbations(perturbation)
+        each = self._for_each_board("perturbation", natives) if natives.ndim else [natives.item()]
         if not isinstance(perturbation, Perturbation | None):
-            each = self._for_each_board("perturbation", perturbation)
-            perturbation = np.array(each, object).reshape(self._shape[:-2])
+            perturbation = np.array(perturbation, object)
             perturbation.flags.writeable = False  # A change to it would not reach the boards.
         if perturbation is not None or self._perturbation is not None:  # It moves every board.
-            self._native.set_perturbations(list(map(native_perturbation, each)), self._seeds)
+            self._native.set_perturbations(each, self._seeds)
         self._perturbation = perturbation
         most = max(16, _UPDATES_IN_CALL // _padded_cells(self._shape))
         self._generations_in_call = most if perturbation is None else most // 16
@@ -294,6 +294,8 @@ class Batch(Stack):
             "generation": now.generation,
             **now._native.options().texts(),
         }
+        if not now._numbers.size:  # Empty lists would lose their shapes.
+            keywords.update(rule=None, perturbation=None)
         bits = np.packbits(Batch.read(now)).tobytes()
         return _PICKLE_VERSION, now.shape, bits, keywords, getattr(self, "__dict__", {})
 

@@ -288,6 +288,7 @@ class Perturbation:
     A birth or a survival that the rule calls for happens with its probability. A cell then takes
     its new state with `update_probability`, and otherwise keeps the old one. It is then inverted
     with `flip_probability`. Its random number depends on (noise_seed, generation, x, y) alone.
+    For many boards, a probability may be an array, which is broadcast over their leading axes.
 
     The live cells of `keep_dead` and `keep_alive`, each an array or a Pattern of the board's size,
     are held in that state. They are copied, and `dataclasses.replace` makes a changed perturbation.
@@ -297,10 +298,10 @@ class Perturbation:
 
     __module__ = "tilelife"  # Pickles hold this name.
 
-    birth_probability: float = 1.0
-    survival_probability: float = 1.0
-    update_probability: float = 1.0
-    flip_probability: float = 0.0
+    birth_probability: ArrayLike = 1.0
+    survival_probability: ArrayLike = 1.0
+    update_probability: ArrayLike = 1.0
+    flip_probability: ArrayLike = 0.0
     noise_seed: int = 0
     keep_dead: ArrayLike | Bits | None = None
     keep_alive: ArrayLike | Bits | None = None
@@ -308,10 +309,10 @@ class Perturbation:
     def __init__(
         self,
         *,
-        birth_probability: float = 1.0,
-        survival_probability: float = 1.0,
-        update_probability: float = 1.0,
-        flip_probability: float = 0.0,
+        birth_probability: ArrayLike = 1.0,
+        survival_probability: ArrayLike = 1.0,
+        update_probability: ArrayLike = 1.0,
+        flip_probability: ArrayLike = 0.0,
         noise_seed: int = 0,
         keep_dead: ArrayLike | Bits | None = None,
         keep_alive: ArrayLike | Bits | None = None,
@@ -330,22 +331,25 @@ class Perturbation:
             else:
                 masks[i] = mask = native_pattern(kept[i])
                 kept[i] = wrap(mask)
+        seed = count("noise_seed", noise_seed)
+        noise: Any = birth_probability, survival_probability, update_probability, flip_probability
+        birth, survival, update, flip = noise
         fields = self.__dict__
-        fields["birth_probability"] = birth_probability
-        fields["survival_probability"] = survival_probability
-        fields["update_probability"] = update_probability
-        fields["flip_probability"] = flip_probability
+        if type(birth) is type(survival) is type(update) is type(flip) is float:
+            fields["_native"] = base.amended(
+                birth, survival, update, flip, seed, masks[0], masks[1]
+            )
+        else:
+            arrays = [np.asarray(probability, float) for probability in noise]
+            birth, survival, update, flip = (_frozen(array.tolist()) for array in arrays)
+            amend: Any = np.frompyfunc(base.amended, 7, 1)
+            fields["_native"] = amend(*arrays, np.array(seed, object), *masks)
+        fields["birth_probability"] = birth
+        fields["survival_probability"] = survival
+        fields["update_probability"] = update
+        fields["flip_probability"] = flip
         fields["noise_seed"] = noise_seed
         fields["keep_dead"], fields["keep_alive"] = kept
-        fields["_native"] = base.amended(
-            float(birth_probability),
-            float(survival_probability),
-            float(update_probability),
-            float(flip_probability),
-            count("noise_seed", noise_seed),
-            masks[0],
-            masks[1],
-        )
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
@@ -356,7 +360,7 @@ class Perturbation:
     if TYPE_CHECKING:
 
         @property
-        def _native(self) -> _core.Perturbation: ...
+        def _native(self) -> _core.Perturbation | NDArray[Any]: ...
 
 
 def native_perturbation(perturbation: Perturbation | None) -> _core.Perturbation:
@@ -364,7 +368,21 @@ def native_perturbation(perturbation: Perturbation | None) -> _core.Perturbation
         return NO_PERTURBATION
     if not isinstance(perturbation, Perturbation):
         raise TypeError(f"perturbation must be a Perturbation, not {type(perturbation).__name__}")
-    return perturbation._native
+    native = perturbation._native
+    if type(native) is not _core.Perturbation:
+        raise ValueError("arrays of probabilities are for many boards; one board takes numbers")
+    return native
+
+
+def native_perturbations(perturbations: object) -> NDArray[Any]:
+    """An array, to be broadcast over the boards."""
+    if isinstance(perturbations, Perturbation):
+        return np.asarray(perturbations._native, object)
+    return np.asarray(np.frompyfunc(native_perturbation, 1, 1)(np.asarray(perturbations, object)))
+
+
+def _frozen(values: Any) -> Any:
+    return tuple(map(_frozen, values)) if isinstance(values, list) else values
 
 
 def wrap(native: _core.Pattern) -> Pattern:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import array_of, boundary_of_array, destination, split_rule, topology_from
-from ._cells import Cells, Pattern
+from ._cells import Cells, Pattern, native_perturbation
 
 _Value = TypeVar("_Value")
 
@@ -75,7 +75,7 @@ def own_perturbations(patterns: list[Pattern], axes: tuple[int, ...]) -> tuple[A
     """One perturbation if only the seeds of the noise differ, or else an array; and those seeds."""
     own = [pattern.perturbation for pattern in patterns]
     seeds = [each.noise_seed if each else 0 for each in own]
-    if not any(each and each._native.has_noise() for each in own):
+    if not any(native_perturbation(each).has_noise() for each in own):
         seeds = []
     unseeded = [each and dataclasses.replace(each, noise_seed=0) for each in own]
     if all(each == unseeded[0] for each in unseeded):
