@@ -106,6 +106,16 @@ def test_combining_and_copying():
     assert life.population == a[4, 3:5].sum()
 
 
+def test_a_soup_so_large_that_ctrl_c_is_listened_for_is_combined_whole():
+    large = tilelife.Pattern.soup(17_000, 16_000, 0.5)
+    life = tilelife.Universe(size=large.size, generation=3, engine="packed")
+    life.place(0, 0, large)
+    life.set(5, 7, not life.get(5, 7))
+    assert life.distance(large) == 1
+    life.combine("xor", large)
+    assert (life.live_cells().tolist(), life.generation) == ([[5, 7]], 3)
+
+
 def test_counts_of_blocks_and_neighbours():
     cells = soup(20, 30)
     life = tilelife.Universe(cells, boundary="torus")
