@@ -8,6 +8,7 @@
 #include <array>
 #include <functional>
 #include <numeric>
+#include <sstream>
 
 #include "support/boards.hpp"
 #include "support/errors.hpp"
@@ -262,6 +263,28 @@ TEST(Coupling, BlocksOfAnySideAreCountedFromAnyCorner) {
       std::vector<double> counts(expected.size(), -1);
       life.count_blocks(origin, side, CellView(counts.data(), across, down));
       EXPECT_EQ(counts, expected) << side;
+    }
+  }
+}
+
+TEST(Coupling, BlocksOfAHugeMacrocellPatternAreCountedOnItsTree) {
+  // A square with sides of 2^40, in which the cells whose x and y are multiples of 8 are alive.
+  std::stringstream file;
+  file << "[M2]\n#R B3/S23\n*$\n";
+  for (int level = 4; level <= 40; ++level)
+    file << fmt::format("{0} {1} {1} {1} {1}\n", level, level - 3);
+  const Universe life(load(file));
+  const Box box = life.bounds().value();
+  for (const std::int64_t side : {5LL, 65LL, 1001LL, 3'000'000'001LL}) {
+    // Along one axis, from one cell before the first live one.
+    const auto live_in = [&](std::int64_t block) {
+      return static_cast<std::uint64_t>(((block + 1) * side + 6) / 8 - (block * side + 6) / 8);
+    };
+    std::array<std::uint64_t, 6> counts{};
+    life.count_blocks({box.x - 1, box.y - 1}, static_cast<std::uint64_t>(side),
+                      CellView(counts.data(), 3, 2));
+    for (std::int64_t i = 0; i < 6; ++i) {
+      EXPECT_EQ(counts[static_cast<std::size_t>(i)], live_in(i % 3) * live_in(i / 3)) << side;
     }
   }
 }

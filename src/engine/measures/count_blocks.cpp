@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
 #include <vector>
 
 #include "base/fail.hpp"
 #include "cells/bitmap.hpp"
-#include "cells/queries.hpp"
+#include "cells/quadtree/quadtree.hpp"
 #include "engine/bands.hpp"
 #include "engine/measures/counts.hpp"
 #include "engine/measures/number_rows.hpp"
@@ -104,6 +107,77 @@ void count_spans(const Context& context, const CellSet& cells, const Rect& windo
       });
 }
 
+/// Counts a quadtree's cells in blocks of any size. A square that recurs within them is counted
+/// once for each way in which their edges cut it.
+class TreeCounter {
+ public:
+  TreeCounter(const Quadtree& tree, std::uint64_t side) : tree_(tree), side_(side) {}
+
+  std::uint64_t count(const Rect& block) {
+    constexpr std::size_t kMostKnown = 1 << 18;
+    if (known_.size() > kMostKnown) known_.clear();
+    return count(tree_.root(), block);
+  }
+
+ private:
+  std::uint64_t count(const Square& square, const Rect& block) {
+    if (square.ref == kEmpty) return 0;
+    const auto within = [&](Int128 offset) { return std::clamp<Int128>(offset, 0, square.side()); };
+    const Int128 left = within(block.left - square.left);
+    const Int128 top = within(block.top - square.top);
+    const Int128 right = within(block.right - square.left);
+    const Int128 bottom = within(block.bottom - square.top);
+    if (left == right || top == bottom) return 0;
+    if (square.side() > side_) return count_quarters(square, block);
+
+    const Rect part{std::int64_t(left), std::int64_t(top), std::int64_t(right),
+                    std::int64_t(bottom)};
+    if (square.level == kLeafLevel) return count_leaf(tree_.store().leaf(square.ref), part);
+    const auto [entry, is_new] =
+        known_.try_emplace({square.ref, part.left, part.top, part.right, part.bottom});
+    if (is_new) entry->second = count_quarters(square, block);
+    return entry->second;
+  }
+
+  std::uint64_t count_quarters(const Square& square, const Rect& block) {
+    std::uint64_t total = 0;
+    for (std::size_t i = 0; i < 4; ++i) {
+      total += count(square.quarter(i, tree_.store().quarters(square.ref)[i]), block);
+    }
+    return total;
+  }
+
+  static std::uint64_t count_leaf(const Leaf& leaf, const Rect& part) noexcept {
+    const std::uint64_t columns = low_bits(static_cast<std::size_t>(part.width())) << part.left;
+    std::uint64_t total = 0;
+    for (std::int64_t y = part.top; y < part.bottom; ++y) {
+      const std::uint64_t cells = leaf.rows[static_cast<std::size_t>(y)] & columns;
+      if (cells != 0) total += static_cast<unsigned>(std::popcount(cells));
+    }
+    return total;
+  }
+
+  const Quadtree& tree_;
+  std::uint64_t side_;                                          // Larger than a leaf's.
+  std::map<std::array<std::int64_t, 5>, std::uint64_t> known_;  // By the square and its part.
+};
+
+void count_tree(const Kernels& kernels, const Quadtree& tree, Point origin, std::uint64_t side,
+                CellView out) {
+  const auto edge = [&](std::int64_t first, std::size_t blocks) {
+    return static_cast<std::int64_t>(first + Int128{side} * blocks);
+  };
+  TreeCounter counter(tree, side);
+  std::vector<std::uint64_t> counts(out.width());
+  for (std::size_t y = 0; y < out.height(); ++y) {
+    for (std::size_t x = 0; x < out.width(); ++x) {
+      counts[x] = counter.count(
+          {edge(origin.x, x), edge(origin.y, y), edge(origin.x, x + 1), edge(origin.y, y + 1)});
+    }
+    store_numbers(kernels, counts.data(), counts.size(), out, {0, static_cast<std::int64_t>(y)});
+  }
+}
+
 }  // namespace
 
 void count_blocks(const Context& context, const Backend& cells, Point origin, std::uint64_t side,
@@ -123,8 +197,8 @@ void count_blocks(const Context& context, const Backend& cells, Point origin, st
     return count_dense_blocks(context, cells, origin, static_cast<std::int64_t>(side), out);
   }
   const std::shared_ptr<const CellSet> stored = cells.borrow();
-  if (Uint128{window.box().width} * window.box().height / 8 > context.cap.bytes()) {
-    require_expandable_tree(*stored, context.cap);
+  if (const Quadtree* const tree = stored->as_quadtree()) {
+    return count_tree(context.kernels, *tree, origin, side, out);
   }
   count_spans(context, *stored, window, side, out);
 }
