@@ -13,13 +13,15 @@ void ArrayPiece::step(const ArraySurface& from, ArraySurface& to, std::uint64_t 
   const bool is_folded =
       (generations != 1 || !can_stream) &&
       make_core(cells.moved(place.origin.x, place.origin.y), place.board, can_stream);
-  context_.kernel_rules.expect_call(cells, generations, is_folded, is_repeated_);
+  const KernelRule& rule =
+      context_.kernel_rules.for_call(cells, generations, is_folded, is_repeated_);
   if (!is_folded) {
-    for (std::uint64_t done = 0; done < generations; ++done) stream(done == 0 ? from : to, to);
+    for (std::uint64_t done = 0; done < generations; ++done)
+      stream(rule, done == 0 ? from : to, to);
     return;
   }
   core_->write(cells, from);
-  core_->run(place.generation, generations);
+  core_->run(rule, place.generation, generations);
   core_->copy_out(cells, to);
 }
 
@@ -37,7 +39,7 @@ bool ArrayPiece::make_core(const Rect& area, Size board, bool can_stream) {
   return true;
 }
 
-void ArrayPiece::stream(const ArraySurface& from, ArraySurface& to) {
+void ArrayPiece::stream(const KernelRule& rule, const ArraySurface& from, ArraySurface& to) {
   const Rect cells = from.extent();
   const std::int64_t asked = count_asked_tiles(context_.options, cells.bottom);
   const std::int64_t bands =
@@ -52,9 +54,8 @@ void ArrayPiece::stream(const ArraySurface& from, ArraySurface& to) {
     streams_.emplace_back(context_.kernels, from, cells, context_.torus, rows.part(band, bands),
                           std::span(scratch, words));
   }
-  for_each_band(context_.executor, rows, bands, [&](Band /*band*/, std::size_t task) {
-    streams_[task].step(context_.kernel_rule, to);
-  });
+  for_each_band(context_.executor, rows, bands,
+                [&](Band /*band*/, std::size_t task) { streams_[task].step(rule, to); });
 }
 
 }  // namespace tilelife::detail

@@ -34,7 +34,7 @@ class ArrayPiece {
             const Place& place);
 
  private:
-  void stream(const ArraySurface& from, ArraySurface& to);
+  void stream(const KernelRule& rule, const ArraySurface& from, ArraySurface& to);
 
   /// Returns false if the memory cap leaves no room, and the step can do without.
   bool make_core(const Rect& area, Size board, bool can_stream);

@@ -167,14 +167,14 @@ class Batch::State {
         std::ranges::any_of(cores_, &PackedCore::is_noisy) ? detail::kNoiseWork : 1;
     const double most = std::max(kWorkBetweenStops / (1 + cells_in(groups_.stack())), kLeastWeight);
     const auto generations = std::min(remaining, static_cast<std::uint64_t>(most / weight));
-    if (own_rules_.empty()) {
-      context.kernel_rules.expect_on_board(groups_.stack(), remaining);
-      context.kernel_rules.record_on_board(groups_.stack(), generations);
-    }
+    const detail::KernelRule& kernel_rule =
+        own_rules_.empty() ? context.kernel_rules.for_board(groups_.stack(), generations, remaining)
+                           : context.kernel_rules.never_compiling();
     // Before any work, so that a failure leaves every board as it was.
     for (PackedCore& core : cores_) core.reserve_for_runs(generations);
-    for_each_group(weight * static_cast<double>(generations),
-                   [&](std::size_t group) { cores_[group].run(generation, generations); });
+    for_each_group(weight * static_cast<double>(generations), [&](std::size_t group) {
+      cores_[group].run(kernel_rule, generation, generations);
+    });
     generation += generations;
     return generations;
   }

@@ -33,12 +33,13 @@ auto board_of(const View& view, std::size_t index) noexcept {
 
 void stream_boards(Context& context, const BatchGroups& groups, const ConstBatchView& in,
                    const BatchView& out) {
-  context.kernel_rules.expect_call(groups.stack(), 1, /*is_folded=*/false, /*is_repeated=*/false);
+  const KernelRule& rule =
+      context.kernel_rules.for_call(groups.stack(), 1, /*is_folded=*/false, /*is_repeated=*/false);
   const Band all{0, static_cast<std::int64_t>(in.count)};
   const auto stream = [&](Band boards, std::size_t /*task*/) {
     for (auto i = static_cast<std::size_t>(boards.top); std::cmp_less(i, boards.bottom); ++i) {
       ArraySurface to(board_of(out, i), context.kernels);
-      step_on_stack(context.kernels, context.kernel_rule, context.torus, to.extent(),
+      step_on_stack(context.kernels, rule, context.torus, to.extent(),
                     ArraySurface(board_of(in, i), context.kernels), to);
     }
   };
@@ -48,7 +49,7 @@ void stream_boards(Context& context, const BatchGroups& groups, const ConstBatch
 
 void fold_groups(Context& context, const BatchGroups& groups, const ConstBatchView& in,
                  const BatchView& out, std::uint64_t generations) {
-  context.kernel_rules.expect_on_board(groups.stack(), generations);
+  const KernelRule& rule = context.kernel_rules.for_board(groups.stack(), 0, generations);
   const std::int64_t tasks =
       groups.tasks_for(static_cast<double>(generations) + 2 * kConversionWork);
   context.cap.require(PackedCore(context, groups.shape_of(0)).bytes_needed() * tasks,
@@ -62,7 +63,7 @@ void fold_groups(Context& context, const BatchGroups& groups, const ConstBatchVi
       const auto first = static_cast<std::size_t>(groups.boards_of(group).top);
       const Rect stack{0, 0, shape.area.right, shape.area.bottom * shape.boards};
       core->write(stack, ArraySurface(in, first, stack, context.kernels));
-      core->run(0, generations);
+      core->run(rule, 0, generations);
       ArraySurface to(out, first, stack, context.kernels);
       core->copy_out(stack, to);
     }

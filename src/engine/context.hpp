@@ -56,7 +56,6 @@ struct Context {
 
   /// On an unbounded board, these step the cells that differ from the background.
   KernelRules kernel_rules;
-  const KernelRule& kernel_rule = kernel_rules.even();
 };
 
 }  // namespace tilelife::detail

@@ -1,6 +1,7 @@
 #include "engine/kernel_rules.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "kernel/tiles/register_kernels.hpp"
 #include "rule/rule_table.hpp"
@@ -21,33 +22,39 @@ void KernelRules::set(const Rule& even, const Rule& odd) noexcept {
   if (const Rule other = transposed_rule(even); other != even) transposed_.emplace(other);
 }
 
-void KernelRules::expect_on_tiles(std::uint64_t generations) noexcept {
-  const double updates =
-      last_generation_on_tiles_ * static_cast<double>(std::min(generations, kNearGenerations));
-  expect(even_, odd_ ? updates / 2 : updates);
-  if (odd_) expect(*odd_, updates / 2);
+void KernelRules::weigh_board(const Rect& board, std::uint64_t done, std::uint64_t ahead) {
+  folded().record_work(updates_per_thread(board, done));
+  expect(folded(), near_updates(board, ahead));
 }
 
-void KernelRules::record_on_tiles(double steps, std::uint64_t generations) noexcept {
-  const double updates = steps * kRegisterTileSide * kRegisterTileSide;
-  last_generation_on_tiles_ = updates / static_cast<double>(generations);
-  even_.record_work(odd_ ? updates / 2 : updates);
-  if (odd_) odd_->record_work(updates / 2);
+RegisterRun KernelRules::for_tiles(std::uint64_t from, unsigned depth, const TileWork& work,
+                                   std::uint64_t ahead) noexcept {
+  if (is_life()) return {&even_, &even_, depth};
+  const double updates = work.steps * kRegisterTileSide * kRegisterTileSide / (odd_ ? 2 : 1);
+  const double to_come = updates / static_cast<double>(work.generations) *
+                         static_cast<double>(std::min(ahead, kNearGenerations));
+  const std::array rules{&even_, odd_ ? &*odd_ : &even_};
+  for (AdaptiveRule* const rule : std::span(rules).first(odd_ ? 2 : 1)) {
+    rule->record_work(updates);
+    expect(*rule, to_come);
+  }
+  return {rules[phase(from)], rules[phase(from + 1)], depth};
 }
 
-void KernelRules::expect_call(const Rect& array, std::uint64_t generations, bool is_folded,
-                              bool is_repeated) {
+const KernelRule& KernelRules::for_call(const Rect& array, std::uint64_t generations,
+                                        bool is_folded, bool is_repeated) {
   constexpr double kLikelyCalls = 64;
   constexpr double kUpdatesToPayForAnyRule = 1 << 27;
-  if (is_life()) return;
+  AdaptiveRule& rule = is_folded ? folded() : even_;
+  if (is_life()) return rule;
   const double updates = updates_per_thread(array, generations);
   double& largest = largest_calls_[is_folded ? 1 : 0];
-  if (updates <= largest) return;
+  if (updates <= largest) return rule;
   largest = updates;
-  AdaptiveRule& rule = is_folded && transposed_ ? *transposed_ : even_;
   rule.record_work(updates);
   const double repeats = std::min(kLikelyCalls * updates, kUpdatesToPayForAnyRule);
   expect(rule, is_repeated ? std::max(updates, repeats) : updates);
+  return rule;
 }
 
 // Only a large board is shared among all the threads.

@@ -10,6 +10,7 @@
 #include "cells/view_access.hpp"
 #include "cells/watched.hpp"
 #include "engine/backend.hpp"
+#include "engine/bands.hpp"
 #include "engine/engine_table.hpp"
 #include "engine/measures/counts.hpp"
 #include "engine/surface.hpp"
@@ -19,12 +20,29 @@ namespace tilelife {
 
 using detail::fail;
 
+namespace {
+
+CellView view_of(detail::Bitmap& bits) {
+  const Box size = bits.extent().box();
+  return {bits.row(0), CellType::bit_little,
+          size.width,  size.height,
+          1,           static_cast<std::ptrdiff_t>(bits.pitch())};
+}
+
+}  // namespace
+
 struct Universe::State {
   State(const detail::PatternState& pattern, const Options& options)
       : generation(pattern.generation), context(pattern.rule, pattern.topology, options) {
     if (!pattern.perturbation.empty()) context.perturbation = checked(pattern.perturbation);
     backend = make_backend(context, {pattern.cells, generation});
     backend->hold(context.perturbation);
+  }
+
+  [[nodiscard]] std::unique_ptr<State> continued_from(const Pattern& pattern) const {
+    auto next = std::make_unique<State>(detail::PatternAccess::state(pattern), context.options);
+    next->has_skipped_cells = has_skipped_cells || backend->has_jumped();
+    return next;
   }
 
   [[nodiscard]] Perturbation checked(const Perturbation& given) const {
@@ -49,6 +67,30 @@ struct Universe::State {
     if (own.width() == other.width() && own.height() == other.height()) return;
     fail(ErrorKind::bad_input, "the board is {}x{}, but the other is {}x{}{}", own.width(),
          own.height(), other.width(), other.height(), advice);
+  }
+
+  [[nodiscard]] bool must_hold_fixed_cells() const noexcept {
+    return context.perturbation.has_fixed_cells() && !backend->holds_fixed_cells();
+  }
+
+  /// Gives the fixed cells among `bits` their states, and writes them all.
+  void write_held(Point origin, detail::Bitmap& bits) {
+    detail::hold_fixed_cells(context.perturbation, origin, bits);
+    backend->write(origin, view_of(bits));
+  }
+
+  /// Restores the fixed cells after a change within `changed`.
+  void hold_within(const detail::Rect& changed) {
+    constexpr double kLargestShare = 1.0 / 16;
+    if (!must_hold_fixed_cells()) return;
+    const detail::Rect board = detail::cells_of(context.topology);
+    const detail::Rect area = changed.intersection(board);
+    if (area.empty()) return;
+    if (cells_in(area) > kLargestShare * cells_in(board))
+      return backend->hold(context.perturbation);
+    detail::Bitmap bits(area.width(), area.height());
+    backend->read({area.left, area.top}, view_of(bits));
+    write_held({area.left, area.top}, bits);
   }
 
   /// Two quadtrees are compared without expanding either.
@@ -97,15 +139,9 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
   detail::require_masks_given(state.context.perturbation);
   state.backend->prepare(generations);
   const detail::StopToken token(stop);
-  detail::KernelRules& rules = state.context.kernel_rules;
-  const detail::Rect board = detail::cells_of(state.context.topology);
   std::uint64_t done = 0;
   while (done < generations && !token.requested()) {
-    const bool is_dense = detail::engine_info(engine()).has_packed_core;
-    is_dense ? rules.expect_on_board(board, generations - done)
-             : rules.expect_on_tiles(generations - done);
     const std::uint64_t advanced = state.backend->advance(generations - done, token);
-    if (is_dense) rules.record_on_board(board, advanced);  // The others record their own work.
     state.has_skipped_cells |= advanced != 0 && detail::engine_info(engine()).skips_cells;
     done += advanced;
     state.generation += advanced;
@@ -116,15 +152,16 @@ std::uint64_t Universe::step(std::uint64_t generations, const std::atomic<bool>*
 
 void Universe::set_perturbation(const Perturbation& perturbation) {
   State& state = *state_;
+  state.has_skipped_cells = has_skipped_cells();  // The backend may be replaced.
   perturb_backend(state.backend, state.context, state.checked(perturbation), state.generation);
 }
 
 void Universe::set_rule(const Rule& rule) {
-  *this = Universe(snapshot().set_rule(rule), options());
+  state_ = state_->continued_from(snapshot().set_rule(rule));
 }
 
 void Universe::set_generation(std::uint64_t generation) {
-  *this = Universe(snapshot().set_generation(generation), options());
+  state_ = state_->continued_from(snapshot().set_generation(generation));
 }
 
 Perturbation Universe::perturbation() const noexcept { return state_->context.perturbation; }
@@ -152,7 +189,7 @@ std::string Universe::circuit() const {
   const detail::EngineInfo& info = detail::engine_info(engine());
   if (info.uses_device) return rule() == Rule() ? "life" : "compiled";
   if (!info.has_packed_core && !info.skips_cells) return "none";
-  return state_->context.kernel_rules.even().circuit_name();
+  return state_->context.kernel_rules.circuit_name();
 }
 
 Count Universe::population() const { return detail::to_count(state_->backend->population()); }
@@ -175,15 +212,11 @@ void Universe::write(Point origin, ConstCellView cells) {
   detail::check_view(cells);
   if (cells.empty()) return;
   state_->require_on_board(origin, cells.width(), cells.height());
-  const Perturbation& perturbation = state_->context.perturbation;
-  if (!perturbation.has_fixed_cells() || state_->backend->holds_fixed_cells())
-    return state_->backend->write(origin, cells);
+  if (!state_->must_hold_fixed_cells()) return state_->backend->write(origin, cells);
   const detail::Rect area = detail::cells_of(cells);
   detail::Bitmap held(area.right, area.bottom);
   detail::ArraySurface(cells, state_->context.kernels).read(area, {held.row(0), held.pitch()});
-  detail::hold_fixed_cells(perturbation, origin, held);
-  state_->backend->write(origin, {held.row(0), CellType::bit_little, cells.width(), cells.height(),
-                                  1, static_cast<std::ptrdiff_t>(held.pitch())});
+  state_->write_held(origin, held);
 }
 
 void Universe::place(Point offset, const Pattern& pattern) {
@@ -207,7 +240,7 @@ void Universe::combine(Operation operation, const Pattern& other, std::optional<
   }
   operation == Operation::bit_or ? state_->backend->place(*cells)
                                  : state_->backend->combine(operation, *cells);
-  state_->backend->hold(state_->context.perturbation);
+  state_->hold_within(operation == Operation::bit_and ? detail::kPlane : cells->extent());
 }
 
 void Universe::combine(Operation operation, const Universe& other, std::optional<Point> offset) {

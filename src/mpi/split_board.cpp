@@ -179,8 +179,8 @@ void SplitBoard::set_perturbation(const Perturbation& perturbation) {
   });
 }
 
-bool SplitBoard::exchange_and_advance(std::uint64_t generations, bool wants_stop,
-                                      std::exception_ptr& failure) {
+bool SplitBoard::exchange_and_advance(const KernelRule& rule, std::uint64_t generations,
+                                      bool wants_stop, std::exception_ptr& failure) {
   const auto keep_moving = [&] { halos_->keep_moving(); };
   const FunctionRef<void()> poll(keep_moving);
   // The other ranks wait for this one's messages, whatever becomes of its device.
@@ -200,10 +200,10 @@ bool SplitBoard::exchange_and_advance(std::uint64_t generations, bool wants_stop
   if (steps_block_ && device_) {
     on_device([&] { device_pass = std::async(feeding_, [&] { device_->run(generations); }); });
   } else if (steps_block_) {
-    block()->run(generation_, generations, &poll);
+    block()->run(rule, generation_, generations, &poll);
   }
   const bool stops = halos_->finish(cores_.patches);
-  for (PackedCore& patch : cores_.patches) patch.run(generation_, generations, &poll);
+  for (PackedCore& patch : cores_.patches) patch.run(rule, generation_, generations, &poll);
   if (device_pass.valid()) on_device([&] { device_pass.get(); });
   for (std::size_t i = 0; i < seams_.size(); ++i) {
     const Rect& target = seams_[i].target;
@@ -237,11 +237,9 @@ std::uint64_t SplitBoard::step(std::uint64_t generations, const std::atomic<bool
   std::uint64_t left = generations;
   for (bool stops = ranks_.reduce(token.requested(), std::logical_or()); left != 0 && !stops;) {
     const std::uint64_t now = ceil_div(left, ceil_div(left, depth));  // All about alike.
-    if (block()) {
-      context_->kernel_rules.expect_on_board(block()->area(), left);
-      context_->kernel_rules.record_on_board(block()->area(), now);
-    }
-    stops = exchange_and_advance(now, token.requested() || failure, failure);
+    const KernelRule& rule =
+        context_->kernel_rules.for_board(block() ? block()->area() : Rect{}, now, left);
+    stops = exchange_and_advance(rule, now, token.requested() || failure, failure);
     left -= now;
     try {
       if (progress && !failure) progress(generation_);

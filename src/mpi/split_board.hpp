@@ -71,7 +71,7 @@ class SplitBoard {
   [[nodiscard]] Cores make_cores(const std::shared_ptr<const CellSet>& cells);
 
   /// Returns whether any rank wants to stop. A device's error is left in `failure`.
-  bool exchange_and_advance(std::uint64_t generations, bool wants_stop,
+  bool exchange_and_advance(const KernelRule& rule, std::uint64_t generations, bool wants_stop,
                             std::exception_ptr& failure);
 
   template <class T, class Scan, class Combine>

@@ -1,21 +1,15 @@
 #include "periods/repeats.hpp"
 
-#include <cstring>
-
-#include "cells/bitmap.hpp"
 #include "cells/digest.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
 #include "cells/repeats.hpp"
 #include "engine/backend.hpp"
+#include "engine/packed/board/folded_board.hpp"
 #include "rule/rule_table.hpp"
 
 namespace tilelife::detail {
 namespace {
-
-const Bitmap* bitmap_in(const Pattern& pattern) {
-  return dynamic_cast<const Bitmap*>(PatternAccess::state(pattern).cells.get());
-}
 
 /// What positions are measured from: the live cells' corner along the axes that have no edges.
 template <class Cells>
@@ -38,22 +32,17 @@ std::uint64_t anchored_digest(const Cells& cells, Point anchor) {
   return move_digest(cells.digest(), cell_digest(-Int128{anchor.x}, -Int128{anchor.y}));
 }
 
-bool equal_bitmaps(const Bitmap& a, const Bitmap& b) {
-  const auto bytes = static_cast<std::size_t>(ceil_div(a.width(), 8));
-  for (std::int64_t y = 0; y < a.height(); ++y) {
-    if (std::memcmp(a.row(y), b.row(y), bytes) != 0) return false;
-  }
-  return true;
-}
-
 bool equal_cells(const Pattern& a, const Pattern& b) {
-  const Bitmap* const bitmap_a = bitmap_in(a);
-  const Bitmap* const bitmap_b = bitmap_in(b);
-  if (bitmap_a != nullptr && bitmap_b != nullptr && bitmap_a->extent() == bitmap_b->extent()) {
-    return equal_bitmaps(*bitmap_a, *bitmap_b);
+  const CellSet& cells_a = *PatternAccess::state(a).cells;
+  const CellSet& cells_b = *PatternAccess::state(b).cells;
+  if (const FoldedBoard* const folded = FoldedBoard::of(cells_a)) {
+    if (const FoldedBoard* const alike = FoldedBoard::folded_like(folded->fold(), cells_b)) {
+      std::uint64_t distance = 0;
+      folded->count_boards({&distance, 1}, alike);
+      return distance == 0;
+    }
   }
-  return have_same_cells(WordList(*PatternAccess::state(a).cells),
-                         WordList(*PatternAccess::state(b).cells));
+  return have_same_cells(WordList(cells_a), WordList(cells_b));
 }
 
 }  // namespace

@@ -209,11 +209,10 @@ std::optional<Cycle> search_cycle(Universe& universe, const Options& options,
 std::optional<Cycle> step_until_periodic(Universe& universe, std::uint64_t max_generations,
                                          const std::atomic<bool>* stop,
                                          const Universe::Progress& progress) {
-  if (const Perturbation perturbation = universe.perturbation(); !perturbation.empty()) {
-    detail::fail(ErrorKind::unsupported, "a period cannot be sought {}",
-                 perturbation.has_noise()
-                     ? "under noise, where a board that repeats once need not repeat again"
-                     : "with fixed cells, because the search replays the rule alone");
+  if (universe.perturbation().has_noise()) {
+    detail::fail(ErrorKind::unsupported,
+                 "a period cannot be sought under noise, where a board that repeats once need not "
+                 "repeat again");
   }
   return detail::search_cycle(universe, universe.options(), max_generations, stop, progress, {});
 }

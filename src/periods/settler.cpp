@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "cells/fixed_cells.hpp"
 #include "engine/context.hpp"
 #include "periods/ash/census.hpp"
 #include "periods/ash/small_soup.hpp"
@@ -90,6 +91,7 @@ Settler::~Settler() = default;
 
 SoupEnd Settler::operator()(const Pattern& soup) try {
   last_generation(soup.generation(), max_generations_);
+  if (!soup.topology().is_bounded()) require_perturbable(soup.perturbation(), soup.topology());
   const Rule rule = soup.rule();
   if (soup.topology() != Topology() || rule.next_state(0)) {
     if (!with_census_) return search_for_cycle(soup, max_generations_);

@@ -47,11 +47,10 @@ class GroupHistory {
     const std::int64_t rows = fold_->down.length;
     if (age == 1) kernels_.fill_sides(*fold_, from.row(0), rows);
     kernels_.fill_seam(*fold_, from.row(0), from.row(rows - 1));
-    context_.kernel_rules.expect_on_board({0, 0, fold_->across.cells, fold_->down.cells * kBoards},
-                                          age);
-    context_.kernel_rules.record_on_board({0, 0, fold_->across.cells, fold_->down.cells * kBoards},
-                                          1);
-    kernels_.step(*fold_, {from.row(0), at(age).row(0), rows}, context_.kernel_rules.transposed());
+    // A group is likely to run for as long again.
+    const Rect stack{0, 0, fold_->across.cells, fold_->down.cells * kBoards};
+    kernels_.step(*fold_, {from.row(0), at(age).row(0), rows},
+                  context_.kernel_rules.for_board(stack, 1, age));
   }
 
   /// Those of `boards` that are as they were `lag` generations before.
@@ -106,6 +105,7 @@ std::vector<std::optional<SoupEnd>> settle_soup_group(std::span<const Pattern> s
   std::uint64_t running = 0;
   for (std::size_t i = 0; i < soups.size(); ++i) {
     if (soups[i].rule() != model.rule() || soups[i].topology() != model.topology() ||
+        !soups[i].perturbation().empty() ||
         max_generations > kMaxGeneration - soups[i].generation()) {
       continue;
     }

@@ -123,6 +123,17 @@ TEST(PerturbedRun, AMaskWithNoPositionIsCentredAndHoldsInTheFirstGeneration) {
   EXPECT_EQ(result.out, "[[1,0,0],[0,1,0],[0,0,0]]\n") << result.err;
 }
 
+TEST(PerturbedRun, FindsAPeriodWithFixedCells) {
+  const TempDir dir;
+  // The blinker's lower cell cannot be born, and the two that are left die together.
+  const std::string blinker = dir.write("a.json", "[[0,0,0],[1,1,1],[0,0,0]]");
+  const std::string mask = dir.write("b.json", "[[0,0,0],[0,0,0],[0,1,0]]");
+  const ProcessResult run =
+      run_tilelife({"run", blinker, "--keep-dead", mask, "--until-periodic", "--json"});
+  EXPECT_EQ(json_field(run, "period"), "1");
+  EXPECT_EQ(json_field(run, "periodic_from"), "2");
+}
+
 TEST(PerturbedRun, BadFlagsAreRefused) {
   const TempDir dir;
   const std::string mask = dir.write("a.json", "[[1,0],[0,0]]");

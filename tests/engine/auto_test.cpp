@@ -3,7 +3,9 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
+#include <functional>
 #include <random>
 #include <set>
 #include <sstream>
@@ -112,6 +114,61 @@ TEST(Auto, SnapshotsKeepASettledBoardOnPacked) {
   }
 }
 
+/// A settled soup on which plain steps have taken auto to sparse.
+Universe asleep(std::uint64_t seed) {
+  const Pattern soup = soup_on({Boundary::torus, 300, 300}, seed);
+  Universe life(future(soup, 20'000, alone(Engine::packed)), alone());
+  while (life.generation() < 30'000) life.step();
+  EXPECT_EQ(life.engine(), Engine::sparse);
+  return life;
+}
+
+TEST(Auto, ALoopThatMeasuresASettledBoardSoonReturnsToPacked) {
+  std::vector<std::uint8_t> bytes(std::size_t{300} * 300);
+  const CellView view(bytes.data(), 300, 300);
+  const Universe other = asleep(2);
+  std::array<std::uint64_t, 2> births{};
+  const std::vector<std::function<void(Universe&)>> measures{
+      [&](Universe& life) { life.read({}, view); },
+      [&](Universe& life) { life.count_neighbours({}, view); },
+      [&](Universe& life) { life.accumulate(1, view, std::nullopt); },
+      [&](Universe& life) { life.record(1, 1, {.rows = 2, .births = births.data()}); },
+      [&](Universe& life) { std::ignore = life.distance(other); },
+      [&](Universe& life) { std::ignore = other.distance(life); },
+      [&](Universe& life) { life.combine(Operation::bit_xor, other); }};
+  for (std::size_t i = 0; i < measures.size(); ++i) {
+    Universe life = asleep(1);
+    for (int call = 0; call < 32; ++call) {
+      measures[i](life);
+      life.step();
+    }
+    EXPECT_EQ(life.engine(), Engine::packed) << i;
+  }
+}
+
+TEST(Auto, WholeReadsOfSleepingTilesFollowEveryChange) {
+  Universe life = asleep(1);
+  Universe twin(life.snapshot(), alone(Engine::reference));
+  const Pattern first = life.snapshot();
+  const std::vector<Point> first_cells = twin.live_cells();
+  for (Universe* const each : {&life, &twin}) each->set({7, 9}, !each->get({7, 9}));
+  EXPECT_EQ(life.distance(first), 1U);
+  for (Universe* const each : {&life, &twin}) each->step();
+  ASSERT_EQ(life.engine(), Engine::sparse);
+  EXPECT_EQ(life.snapshot().live_cells(), twin.live_cells());
+  EXPECT_EQ(life.distance(first), twin.distance(first));
+  EXPECT_EQ(first.live_cells(), first_cells);
+}
+
+TEST(Auto, AGliderInShortCallsTakesLittleMemory) {
+  for (const std::int64_t length : {1000, 100'000}) {
+    Universe life(Pattern(glider()), alone(Engine::hashlife));
+    for (int call = 0; call < 4000; ++call) life.step(static_cast<std::uint64_t>(length));
+    EXPECT_EQ(life.live_cells(), glider({1000 * length, 1000 * length}));
+    EXPECT_LT(detail::UniverseAccess::backend(life).borrow()->bytes_held(), 8U << 20) << length;
+  }
+}
+
 TEST(Auto, ChoosesTheSameWayEachTime) {
   const auto moves = [] {
     Universe life(acorn_at({}), alone());
@@ -193,6 +250,45 @@ TEST(Auto, AJumpCountsAsSkippingCells) {
   life.step(std::uint64_t{1} << 40);
   ASSERT_EQ(life.engine(), Engine::packed);
   EXPECT_TRUE(life.has_skipped_cells());
+  life.set_perturbation(Perturbation().set_flip_probability(0.5));
+  EXPECT_TRUE(life.has_skipped_cells());
+  life.set_rule(Rule("B36/S23"));
+  EXPECT_TRUE(life.has_skipped_cells());
+}
+
+TEST(Auto, JumpsSoonAfterANarrowBoardHasSettled) {
+  for (const char* grid : {":P9,3000", ":P3000,9"}) {
+    const Pattern start = soup_on(Topology(grid), 1);
+    constexpr std::uint64_t kGenerations = 6'000'000'001;
+    Universe life(start, alone());
+    std::uint64_t computed = 0;
+    life.step(kGenerations, nullptr, [&](std::uint64_t generation) {
+      if (generation < kGenerations / 2) computed = generation;
+    });
+    EXPECT_LT(computed, 4000U) << grid;
+    const Pattern settled = future(start, 3001, alone(Engine::bytes));
+    ASSERT_TRUE(same_cells(settled, future(settled, 6, alone(Engine::bytes))));
+    EXPECT_EQ(life.live_cells(), settled.live_cells()) << grid;
+  }
+}
+
+TEST(Auto, JumpsWithFixedCellsUntilTheyChange) {
+  const Pattern start = soup_on({Boundary::torus, 24, 20}, 3);
+  Universe life(start, alone());
+  Universe reference(start, alone(Engine::reference));
+  for (const std::int64_t row : {2, 7, 12}) {
+    const Perturbation masks = Perturbation()
+                                   .set_keep_alive(Pattern(draw({"OOOOO..O"}, {row, row})))
+                                   .set_keep_dead(Pattern(draw({"OOOO"}, {3, row + 2})));
+    life.set_perturbation(masks);
+    reference.set_perturbation(masks);
+    const std::uint64_t first = reference.generation();
+    const Cycle cycle = step_until_periodic(reference, 100'000).value();
+    const std::uint64_t generations = (std::uint64_t{1} << 50) + 7;
+    reference.step((first + generations - cycle.from) % cycle.period);
+    life.step(generations);
+    EXPECT_EQ(life.live_cells(), reference.live_cells()) << row;
+  }
 }
 
 TEST(Auto, AnEditEndsAKnownCycle) {

@@ -60,6 +60,16 @@ TEST_F(CompiledRules, AUniverseSaysWhichCircuitRan) {
   EXPECT_EQ(circuit_after(Pattern(start).set_rule({}), 10, packed), "life");
 }
 
+TEST_F(CompiledRules, ASurveyOfSoupsCompilesItsRule) {
+  const Rule rule("B2-a/S12");
+  const auto make = [&](std::uint64_t seed) {
+    return Pattern::soup(16, 16, 0.5, seed).set_rule(rule).set_topology({});
+  };
+  settle_soups(
+      make, 1, 1000, 10'000, false, [](const SoupEnd&) {}, alone_on(Engine::automatic));
+  EXPECT_TRUE(is_in_cache(rule));
+}
+
 TEST_F(CompiledRules, TakeOverInTheMiddleOfARun) {
   struct Case {
     Engine engine;

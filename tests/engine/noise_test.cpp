@@ -152,6 +152,21 @@ TEST(FixedCells, HoldFromTheFirstGenerationAndMayChange) {
 }
 
 // Such boards advance several generations a pass. The reference would take too long on them.
+TEST(FixedCells, HoldAgainstASmallEdit) {
+  Pattern start = Pattern().set_topology({Boundary::torus, 200, 100});
+  start.set_perturbation(Perturbation()
+                             .set_keep_dead(Pattern(draw({"O"}, {71, 50})))
+                             .set_keep_alive(Pattern(draw({"O"}, {73, 50}))));
+  const Pattern line(draw({"OOOO"}));
+  for (const Engine engine : {Engine::automatic, Engine::reference, Engine::bytes}) {
+    Universe life(start, Options().set_engine(engine));
+    life.place({70, 50}, line);
+    EXPECT_EQ(life.live_cells(), draw({"O.OO"}, {70, 50}));
+    life.combine(Operation::bit_xor, line, Point{70, 50});
+    EXPECT_EQ(life.live_cells(), draw({"...O"}, {70, 50}));
+  }
+}
+
 TEST(FixedCells, ALargeBoardAgreesWithTheBytesEngine) {
   std::mt19937_64 random(3);
   for (const auto& [size, threads] : std::vector<std::pair<Size, unsigned>>{

@@ -166,6 +166,30 @@ std::optional<Cycle> cycle_on_plane_by_memory(const Pattern& start, std::uint64_
   return std::nullopt;
 }
 
+TEST(Periods, FixedCellsTakePartInSearchesAndSurveys) {
+  const auto make = [](std::uint64_t seed) {
+    return soup_on({Boundary::torus, 12, 10}, seed)
+        .set_perturbation(Perturbation()
+                              .set_keep_alive(Pattern(draw({"OOO..O"}, {2, 3})))
+                              .set_keep_dead(Pattern(draw({"OOOOO"}, {4, 6}))));
+  };
+  std::uint64_t soups = 0;
+  const auto check = [&](const SoupEnd& end) {
+    Universe reference(make(end.seed), Options().set_engine(Engine::reference));
+    std::map<std::uint64_t, std::uint64_t> seen;
+    while (seen.emplace(reference.digest(), reference.generation()).second) reference.step();
+    const std::uint64_t from = seen.at(reference.digest());
+    const Cycle expected{.from = from, .period = reference.generation() - from};
+    EXPECT_EQ(end.cycle, expected) << end.seed;
+    Universe life(make(end.seed));
+    EXPECT_EQ(step_until_periodic(life, 100'000), expected) << end.seed;
+    EXPECT_EQ(life.snapshot(), reference.snapshot());
+    ++soups;
+  };
+  settle_soups(make, 1, 40, 100'000, false, check, Options().set_threads(1));
+  EXPECT_EQ(soups, 40U);
+}
+
 TEST(Periods, AgreeOnThePlaneUnderEveryEngine) {
   std::map<bool, int> moving;
   for (std::uint64_t seed = 0; seed < 90; ++seed) {

@@ -75,9 +75,6 @@ void check_perturbation_options(const Arguments& arguments) {
   if (with_noise_options({}, arguments).has_noise() && seeks_period) refuse_period_under_noise("");
   for (const char* const name : {"--keep-dead", "--keep-alive"}) {
     if (arguments.text(name) == "-") refuse("{} needs the name of a file", name);
-    if (seeks_period && arguments.has(name)) {
-      refuse("--until-periodic cannot be used with {}: the search replays the rule alone", name);
-    }
   }
 }
 

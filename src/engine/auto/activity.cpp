@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
-#include "cells/view_access.hpp"
+#include "cells/bitmap.hpp"
+#include "cells/queries.hpp"
+#include "engine/bands.hpp"
 #include "engine/metered_backend.hpp"
 #include "kernel/tiles/register_kernels.hpp"
 
@@ -16,30 +19,55 @@ namespace {
 constexpr std::size_t kWindowSide = std::size_t{3} * kLeafSide;
 using Window = std::array<Leaf, 9>;
 
-Window read_window(const Backend& board, Point corner) {
-  std::array<std::uint8_t, kWindowSide * kWindowSide> bytes;
-  const CellView view(bytes.data(), kWindowSide, kWindowSide);
-  board.read(corner, view);
-  Window window{};
-  for (std::size_t y = 0; y < kWindowSide; ++y) {
-    std::array<std::uint64_t, 2> row{};
-    read_view(view, {0, static_cast<std::int64_t>(y)}, kWindowSide, bytes_of(row.data()), 0);
-    for (std::size_t x = 0; x < 3; ++x) {
-      window[y / kLeafSide * 3 + x].rows[y % kLeafSide] =
-          static_cast<std::uint32_t>(row[x / 2] >> x % 2 * kLeafSide);
-    }
+/// Cuts windows from a board. Reading one from a folded board takes about as long as reading a few
+/// million cells, so a board of that size is read once, whole.
+class WindowReader {
+ public:
+  WindowReader(const Context& context, const Backend& board) : board_(board) {
+    const Rect cells = cells_of(context.topology);
+    const Uint128 bytes = Bitmap::bytes_needed(cells.right, cells.bottom);
+    if (bytes > std::min(kMostWholeBytes, context.cap.bytes() / 16)) return;
+    whole_.emplace(cells.right, cells.bottom);
+    board.read({}, CellView(whole_->row(0), CellType::bit_little, cells.box().width,
+                            cells.box().height, 1, static_cast<std::ptrdiff_t>(whole_->pitch())));
   }
-  return window;
-}
+
+  [[nodiscard]] Window read(Point corner) const {
+    std::array<std::array<std::uint32_t, 4>, kWindowSide> rows{};
+    const CellView view(rows.data(), CellType::bit_little, kWindowSide, kWindowSide, 1,
+                        sizeof rows[0]);
+    whole_ ? read_cells(*whole_, corner, view) : board_.read(corner, view);
+    Window window{};
+    for (std::size_t y = 0; y < kWindowSide; ++y) {
+      for (std::size_t x = 0; x < 3; ++x) {
+        window[y / kLeafSide * 3 + x].rows[y % kLeafSide] = rows[y][x];
+      }
+    }
+    return window;
+  }
+
+  /// Of reading so many windows.
+  [[nodiscard]] double work(double windows) const noexcept {
+    constexpr double kWorkPerCell = 0.025;
+    constexpr double kFoldedWindowWork = 30'000;
+    return whole_ ? kWorkPerCell * cells_in(whole_->extent()) : kFoldedWindowWork * windows;
+  }
+
+ private:
+  static constexpr std::uint64_t kMostWholeBytes = 1 << 20;
+
+  const Backend& board_;
+  std::optional<Bitmap> whole_;
+};
 
 bool middle_changes(const Context& context, const Window& window, unsigned generations) {
+  const KernelRule* const rule = &context.kernel_rules.never_compiling();
   return std::ranges::any_of(std::array<std::size_t, 4>{0, 1, 3, 4}, [&](std::size_t corner) {
     const auto middle_after = [&](unsigned steps) {
       Leaf middle;
       const FourLeaves square{&window[corner], &window[corner + 1], &window[corner + 3],
                               &window[corner + 4]};
-      context.kernels.registers->step_leaves({&square, 1}, &middle,
-                                             {&context.kernel_rule, &context.kernel_rule, steps});
+      context.kernels.registers->step_leaves({&square, 1}, &middle, {rule, rule, steps});
       return middle;
     };
     return middle_after(0) != middle_after(generations);
@@ -52,7 +80,7 @@ Activity sample_activity(const Context& context, const Backend& board, unsigned 
                          std::uint64_t round) {
   constexpr double kMostSamples = 48;
   constexpr double kEnoughIfAllAwake = 4;
-  constexpr double kWindowWork = 12'000;
+  constexpr double kWindowWork = 4000;
 
   const Rect cells = cells_of(context.topology);
   const auto tiles = static_cast<double>(Int128{ceil_div(cells.right, TileCells::kSide)} *
@@ -65,20 +93,21 @@ Activity sample_activity(const Context& context, const Backend& board, unsigned 
     const std::int64_t room = side - std::int64_t{kWindowSide};
     return room < 0 ? room / 2 : static_cast<std::int64_t>(share * static_cast<double>(room));
   };
+  const WindowReader reader(context, board);
   double samples = 0;
   double live = 0;
   double awake = 0;
   while (samples < std::min(kMostSamples, tiles) &&
          (samples < kEnoughIfAllAwake || awake < samples)) {
     const Window window =
-        read_window(board, {next(x, 0.754877666, cells.right), next(y, 0.569840291, cells.bottom)});
+        reader.read({next(x, 0.754877666, cells.right), next(y, 0.569840291, cells.bottom)});
     ++samples;
     if (window != Window{}) ++live;
     if (middle_changes(context, window, 2 * depth)) ++awake;
   }
   return {.tiles = tiles * live / samples,
           .awake = tiles * awake / samples,
-          .work = samples * kWindowWork};
+          .work = samples * kWindowWork + reader.work(samples)};
 }
 
 }  // namespace tilelife::detail

@@ -4,6 +4,7 @@
 #include "engine/auto/auto_backend.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <new>
 #include <optional>
@@ -13,10 +14,34 @@
 #include "engine/auto/cycle_watch.hpp"
 #include "engine/auto/ladder.hpp"
 #include "engine/engine_table.hpp"
+#include "engine/packed/board/folded_board.hpp"
 #include "tilelife/error.hpp"
 
 namespace tilelife::detail {
 namespace {
+
+/// A copy that any reading thread may make. The first to finish wins, and so none has to wait.
+class LazyCopy {
+ public:
+  [[nodiscard]] const Backend* get() const noexcept { return winner_.load(); }
+
+  const Backend& offer(std::unique_ptr<Backend> copy) noexcept {
+    const Backend* winner = nullptr;
+    if (!winner_.compare_exchange_strong(winner, copy.get())) return *winner;
+    owned_ = std::move(copy);
+    return *owned_;
+  }
+
+  /// Needs exclusive use.
+  void reset() noexcept {
+    owned_.reset();
+    winner_.store(nullptr, std::memory_order_relaxed);
+  }
+
+ private:
+  std::atomic<const Backend*> winner_ = nullptr;
+  std::unique_ptr<Backend> owned_;
+};
 
 class AutoBackend final : public Backend {
  public:
@@ -37,19 +62,23 @@ class AutoBackend final : public Backend {
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
+    dense_copy_.reset();
     if (is_watching_ || better_ || chooser_.is_review_due()) [[unlikely]] {
       return review_and_advance(remaining, stop);
     }
     return advance_on_rung(remaining, stop);
   }
 
-  [[nodiscard]] Uint128 population() const override { return active().population(); }
+  [[nodiscard]] Uint128 population() const override {
+    chooser_.note_count();
+    return active().population();
+  }
   [[nodiscard]] Rect bounds() const override { return active().bounds(); }
   [[nodiscard]] std::uint64_t digest() const override { return active().digest(); }
   [[nodiscard]] bool get(Point cell) const override { return active().get(cell); }
 
   void read(Point origin, CellView out) const override {
-    chooser_.note_read(static_cast<double>(out.width()) * static_cast<double>(out.height()));
+    chooser_.note_array_read(static_cast<double>(out.width()) * static_cast<double>(out.height()));
     active().read(origin, out);
   }
 
@@ -70,18 +99,33 @@ class AutoBackend final : public Backend {
   }
 
   [[nodiscard]] Uint128 distance(const CellSet& other) const override {
-    chooser_.note_read(cells_in(other));
-    return active().distance(other);
+    const double cells = cells_in(other);
+    chooser_.note_read(cells);
+    if (ladder_.rung() == Rung::tiles && FoldedBoard::of(other) != nullptr) {
+      chooser_.note_comparison_with_folded();
+    }
+    return (chooser_.is_much_of_board(cells) ? for_whole_reads() : active()).distance(other);
   }
 
   [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override {
     chooser_.note_whole_read();
-    return active().snapshot();
+    return for_whole_reads().snapshot();
   }
   [[nodiscard]] std::shared_ptr<const CellSet> borrow() const override {
     chooser_.note_whole_read();
-    return active().borrow();
+    return for_whole_reads().borrow();
   }
+
+  // Only the dense rung takes fixed cells, and it holds them.
+  [[nodiscard]] bool holds_fixed_cells() const noexcept override {
+    return active().holds_fixed_cells();
+  }
+  bool follow_perturbation() override {
+    watch_.forget();
+    better_.reset();
+    return active().follow_perturbation();
+  }
+
   [[nodiscard]] Engine engine() const noexcept override { return ladder_.engine(); }
   [[nodiscard]] unsigned threads() const noexcept override { return active().threads(); }
   [[nodiscard]] std::uint64_t pass_depth() const noexcept override { return active().pass_depth(); }
@@ -90,18 +134,31 @@ class AutoBackend final : public Backend {
  private:
   [[nodiscard]] Backend& active() const noexcept { return ladder_.backend(); }
 
+  /// Dense boards are compared and combined far more quickly than tiles. So tiles that cover much
+  /// of their board lend out a dense copy, which serves until the cells change.
+  [[nodiscard]] const Backend& for_whole_reads() const {
+    if (ladder_.rung() != Rung::tiles) return active();
+    if (const Backend* const copy = dense_copy_.get()) return *copy;
+    return ladder_.suits_dense_copy() ? dense_copy_.offer(ladder_.dense_copy()) : active();
+  }
+
   /// Roughly, the cells that a visit passes over.
   static double cells_in(const CellSet& cells) noexcept {
-    if (cells.bytes_held() != 0) return 8 * static_cast<double>(cells.bytes_held());
+    if (const std::uint64_t bytes = cells.bytes_held()) return 8 * static_cast<double>(bytes);
     const Box area = cells.extent().box();
     return static_cast<double>(area.width) * static_cast<double>(area.height);
   }
 
   /// Whatever changes cells must call this first.
-  void note_edit(double cells) noexcept {
+  void note_edit(double cells) {
     chooser_.note_write(cells);
     watch_.forget();
+    dense_copy_.reset();
     clearance_ = 0;
+    if (ladder_.rung() == Rung::tiles && chooser_.do_writes_pay_for_move() &&
+        ladder_.suits_dense_copy()) {
+      try_to_move(Rung::dense, call_, StopToken());
+    }
   }
 
   std::uint64_t note_advance(std::uint64_t generations, double work) noexcept {
@@ -128,7 +185,8 @@ class AutoBackend final : public Backend {
   std::uint64_t advance_watched(std::uint64_t remaining, StopToken stop) {
     if (generation_ >= leg_end_) {
       if (leg_end_ != 0) {
-        watch_.end_leg(active(), generation_, chooser_.total_work(), chooser_.look_work());
+        watch_.end_leg(active(), generation_, chooser_.total_work(), chooser_.look_work(),
+                       ladder_.rung() == Rung::dense);
       }
       // The engine is not told: a bounded board's future does not depend on its generation.
       if (const std::uint64_t period = watch_.period(); period != 0 && remaining >= period) {
@@ -234,6 +292,7 @@ class AutoBackend final : public Backend {
   std::uint64_t call_ = 0;
   std::uint64_t leg_end_ = 0;  // 0 until a leg has begun in this call.
   std::optional<Rung> better_;
+  mutable LazyCopy dense_copy_;
   std::uint64_t clearance_ = 0;  // The tree may advance at least this far.
 };
 
@@ -241,10 +300,10 @@ class AutoBackend final : public Backend {
 
 std::unique_ptr<Backend> make_erratic_auto_backend(Context& context, const BackendStart& start,
                                                    Misjudgement misjudge) {
-  if (!context.options.in_place() && context.perturbation.empty()) {
+  if (!context.options.in_place() && !context.perturbation.has_noise()) {
     return std::make_unique<AutoBackend>(context, start, misjudge);
   }
-  // In place, any move would need a copy of the board. Under a perturbation no cell may be skipped.
+  // In place, any move would need a copy of the board. Under noise nothing repeats.
   const auto can_do_it = [](const EngineInfo& info) { return info.suits_auto && info.in_place; };
   return std::ranges::find_if(all_engines(), can_do_it)->make(context, start);
 }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <new>
 #include <utility>
 
 #include "engine/auto/activity.hpp"
+#include "engine/bands.hpp"
 #include "engine/sparse/passes.hpp"
 #include "tilelife/error.hpp"
 
@@ -44,6 +46,8 @@ constexpr double kMoveWork = 20'000;
 constexpr double kMoveWorkPerPiece = 1000;
 constexpr double kMoveWorkPerDenseCell = 0.03;
 constexpr double kReadWorkPerCell = 0.15;
+constexpr double kUnfoldWorkPerCell = 0.025;
+constexpr double kCountWorkPerCell = 0.006;
 constexpr double kWriteWorkPerCell = 4;
 constexpr double kTreeWritesSlower = 8;
 
@@ -54,6 +58,7 @@ double move_work(double pieces) { return kMoveWork + kMoveWorkPerPiece * pieces;
 
 /// Only the part of a rectangle that has tiles in it is slow to read.
 double read_work(double cells, double tiles, double board_cells) {
+  if (board_cells == 0) return 0;
   return kReadWorkPerCell * cells * std::min(1.0, tiles * kTileCells / board_cells);
 }
 
@@ -62,26 +67,43 @@ double read_work(double cells, double tiles, double board_cells) {
 Chooser::Chooser(const Context& context, const Ladder& ladder)
     : context_(context),
       ladder_(ladder),
+      board_cells_(ladder.has(Rung::dense) ? cells_in(cells_of(context.topology)) : 0),
       generation_work_(square_generation_work(context)),
       interval_(ladder.rung() == Rung::dense ? 8 * kLeastInterval : kLeastInterval),
       tiles_rate_per_leaf_(tile_pass_work(generation_work_, TileCells::kHalo) / TileCells::kHalo /
                            2) {
   constexpr double kCellsPerThread = 1 << 19;
+  set_most_read();
   if (!ladder.has(Rung::dense)) return;
-  const double useful = board_cells() / kCellsPerThread;
+  const double useful = board_cells_ / kCellsPerThread;
   set_dense_rate(ladder.rung() == Rung::dense ? ladder.backend().threads()
                  : useful < 2
                      ? 1
                      : static_cast<unsigned>(std::min<double>(useful, context.executor.threads())));
 }
 
-double Chooser::board_cells() const noexcept {
-  const Box board = cells_of(context_.topology).box();
-  return static_cast<double>(board.width) * static_cast<double>(board.height);
+void Chooser::set_dense_rate(unsigned threads) noexcept {
+  constexpr double kMostGhostWork = 60;  // The ghosts are half the work on a small board.
+  const double work = board_cells_ / kSquareCells * generation_work_ / threads;
+  dense_rate_ = work + std::min(work, kMostGhostWork);
 }
 
-void Chooser::set_dense_rate(unsigned threads) noexcept {
-  dense_rate_ = board_cells() / kSquareCells * generation_work_ / threads;
+// What these tiles take beyond a dense board. It is negative if they are quicker to read.
+double Chooser::access_work(const Account& account, double tiles) const noexcept {
+  const double saved = ladder_.has(Rung::dense) ? kUnfoldWorkPerCell * account.unfolded : 0;
+  return account.written + read_work(account.read, tiles, board_cells_) - saved;
+}
+
+double Chooser::dense_move_work(double tiles) const noexcept {
+  return move_work(tiles) + kMoveWorkPerDenseCell * board_cells_;
+}
+
+// Tiles that sleep take no work, so reviews by work alone would come late in a loop that reads.
+void Chooser::set_most_read() {
+  const bool can_descend = ladder_.rung() == Rung::tiles && ladder_.has(Rung::dense);
+  most_read_ = can_descend
+                   ? kLeastInterval / read_work(1, ladder_.metered()->pieces() + 1, board_cells_)
+                   : std::numeric_limits<double>::infinity();
 }
 
 double Chooser::look_work() const {
@@ -90,7 +112,7 @@ double Chooser::look_work() const {
   if (ladder_.rung() != Rung::dense)
     return kFixed + kPerRow * TileCells::kSide * ladder_.metered()->pieces();
   return kFixed + kPerRow * static_cast<double>(context_.topology.height()) +
-         kMoveWorkPerDenseCell * board_cells();
+         kMoveWorkPerDenseCell * board_cells_;
 }
 
 // One pass over a large board may take longer than the whole run on tiles, so look before it.
@@ -98,16 +120,23 @@ void Chooser::note_first_call(std::uint64_t generations) noexcept {
   if (ladder_.rung() == Rung::dense && dense_work(generations) > 4 * interval_) interval_ = 0;
 }
 
-void Chooser::note_write(double cells) noexcept { written_ += kWriteWorkPerCell * cells; }
-
-// Threads that read at once may lose each other's counts, which is better than making them wait.
-void Chooser::note_read(double cells) const noexcept {
-  if (cells < kSquareCells) return;
-  read_.store(read_.load(std::memory_order_relaxed) + cells, std::memory_order_relaxed);
+void Chooser::note_write(double cells) noexcept {
+  written_ += kWriteWorkPerCell * cells;
+  written_since_advance_ += kWriteWorkPerCell * cells;
 }
 
-void Chooser::note_whole_read() const noexcept {
-  if (ladder_.has(Rung::dense)) note_read(board_cells());
+void Chooser::note_count() const noexcept {
+  note_read(board_cells_ * (kCountWorkPerCell / kReadWorkPerCell));
+}
+
+void Chooser::note_comparison_with_folded() const {
+  if (!ladder_.has(Rung::dense)) return;
+  const double work = 2 * kUnfoldWorkPerCell * board_cells_;
+  note_read(work / read_work(1, ladder_.metered()->pieces() + 1, board_cells_));
+}
+
+bool Chooser::do_writes_pay_for_move() const {
+  return written_since_advance_ > dense_move_work(ladder_.metered()->pieces());
 }
 
 double Chooser::allowance(const Account& account, double rate) const noexcept {
@@ -119,6 +148,7 @@ double Chooser::allowance(const Account& account, double rate) const noexcept {
 std::optional<Rung> Chooser::review(const Outlook& outlook, StopToken stop) {
   if (recent_generations_ == 0) {
     written_ = 0;  // The cells are being set up, which says nothing of the run.
+    read_ = unfolded_ = 0;
     if (interval_ != 0) return std::nullopt;
     const auto ahead = static_cast<double>(outlook.remaining);
     return review_dense({.generations = 1, .rate = dense_rate_, .ahead = ahead}, outlook);
@@ -134,6 +164,7 @@ std::optional<Rung> Chooser::review(const Outlook& outlook, StopToken stop) {
       .generations = generations,
       .rate = work / generations,
       .read = read_.exchange(0, std::memory_order_relaxed),
+      .unfolded = unfolded_.exchange(0, std::memory_order_relaxed),
       .written = std::exchange(written_, 0),
       .ahead = static_cast<double>(outlook.remaining) + 2 * std::max(0.0, earlier_calls),
       .is_in_short_calls = outlook.call < 4 * kFirstLeap};
@@ -150,30 +181,32 @@ std::optional<Rung> Chooser::review_dense(const Account& account, const Outlook&
   set_dense_rate(threads);
   interval_ = std::max({kLeastInterval, interval_, total_ / 8});
   // Writing alone may rule the tiles out, and then the samples can be saved.
-  if (total_ < next_climb_ || account.written > account.rate * account.generations) {
+  if (!ladder_.has(Rung::tiles) || total_ < next_climb_ ||
+      account.written > account.rate * account.generations) {
     return std::nullopt;
   }
   const unsigned depth = sparse_depth(context_, outlook.call, 1, 8);
   const Activity activity = sample_activity(context_, ladder_.backend(), depth, reviews_);
   interval_ = std::max(activity.work / kShareForEstimates, total_ / 8);
 
-  const double access = account.written + read_work(account.read, activity.tiles, board_cells());
+  const double access = access_work(account, activity.tiles);
   const double rate = activity.awake * tile_pass_work(generation_work_, depth) / depth / threads +
                       access / account.generations;
-  const double move = move_work(activity.tiles) + kMoveWorkPerDenseCell * board_cells();
+  const double move = dense_move_work(activity.tiles);
   const bool pays = (account.rate - kClearGain * rate) * account.ahead > move;
   return pays && allowance(account, 0) >= 0 ? std::optional(Rung::tiles) : std::nullopt;
 }
 
 std::optional<Rung> Chooser::review_tiles(const Account& account) {
   const double tiles = ladder_.metered()->pieces();
-  const double access = account.written + read_work(account.read, tiles, board_cells());
+  const double access = access_work(account, tiles);
   const double rate = account.rate + access / account.generations;
-  total_ += access;
+  total_ += std::max(0.0, access);
   interval_ = std::max(kLeastInterval, (total_ - arrived_at_) / 32);
+  set_most_read();
   if (ladder_.has(Rung::dense)) {
     const double excess = rate - dense_rate_ - kDenseCallWork;
-    const double move = move_work(tiles) + kMoveWorkPerDenseCell * board_cells();
+    const double move = dense_move_work(tiles);
     lost_ = std::max(0.0, lost_ + excess * account.generations);
     if (lost_ > move && excess * account.ahead > move) return Rung::dense;
   }
@@ -271,7 +304,7 @@ void Chooser::note_move(Rung from) {
   const Rung to = ladder_.rung();
   if (to < from) {
     const double pieces =
-        to == Rung::dense ? board_cells() / kTileCells : ladder_.metered()->pieces();
+        to == Rung::dense ? board_cells_ / kTileCells : ladder_.metered()->pieces();
     wasted_ += lost_ + warm_up_used_ + 2 * move_work(pieces);
     next_climb_ = 1.6 * total_;
     warm_up_ = warm_up_used_ = 0;
@@ -284,12 +317,14 @@ void Chooser::note_move(Rung from) {
   lost_ = 0;
   longest_leap_ = to == Rung::tree ? kFirstLeap : kMaxGeneration;
   interval_ = to == Rung::tree ? 1 : kLeastInterval;
+  set_most_read();
 }
 
 void Chooser::note_failed_move() noexcept {
   next_climb_ = 2 * total_work();
   interval_ = std::max(interval_, total_work());
   longest_leap_ = kMaxGeneration;
+  most_read_ = std::numeric_limits<double>::infinity();
   lost_ = 0;
 }
 

@@ -45,14 +45,37 @@ class Chooser {
     recent_generations_ += static_cast<double>(generations);
     recent_work_ += work;
     last_advance_ = generations;
+    written_since_advance_ = 0;
   }
 
   /// Tiles and trees take longer over these than a dense board does.
   void note_write(double cells) noexcept;
-  void note_read(double cells) const noexcept;
-  void note_whole_read() const noexcept;
+  void note_read(double cells) const noexcept {
+    if (cells >= kLeastRead) add(read_, cells);
+  }
+  void note_whole_read() const noexcept { note_read(board_cells_); }
+  void note_count() const noexcept;
 
-  [[nodiscard]] bool is_review_due() const noexcept { return recent_work_ + written_ >= interval_; }
+  /// A dense board has to be unfolded into an array.
+  void note_array_read(double cells) const noexcept {
+    note_read(cells);
+    if (cells >= kLeastRead) add(unfolded_, cells);
+  }
+
+  /// On tiles. However few they are, a folded board that they are compared with is unfolded whole.
+  void note_comparison_with_folded() const;
+
+  [[nodiscard]] bool is_much_of_board(double cells) const noexcept {
+    return 16 * cells >= board_cells_;
+  }
+
+  /// Whether the tiles take longer over the writes since the last step than over a move to dense.
+  [[nodiscard]] bool do_writes_pay_for_move() const;
+
+  [[nodiscard]] bool is_review_due() const noexcept {
+    return recent_work_ + written_ >= interval_ ||
+           read_.load(std::memory_order_relaxed) >= most_read_;
+  }
 
   /// The tree cannot be reviewed within a leap, so it may take only one whose loss it can afford.
   [[nodiscard]] std::uint64_t longest_leap() const noexcept { return longest_leap_; }
@@ -65,15 +88,22 @@ class Chooser {
   void note_failed_move() noexcept;
 
  private:
-  static constexpr double kDenseCallWork = 30;
+  static constexpr double kDenseCallWork = 40;
+  static constexpr double kLeastRead = 256;
+
+  /// Threads that read at once may lose each other's counts, which is better than making them wait.
+  static void add(std::atomic<double>& count, double cells) noexcept {
+    count.store(count.load(std::memory_order_relaxed) + cells, std::memory_order_relaxed);
+  }
 
   /// What a review looks back on and forward to. Rates are work for each generation.
   struct Account {
     double generations;
     double rate;
-    double read;     ///< Cells.
-    double written;  ///< The work that writing takes on tiles.
-    double ahead;    ///< The generations that are likely to come.
+    double read;      ///< Cells.
+    double unfolded;  ///< Of those, the ones that went into arrays.
+    double written;   ///< The work that writing takes on tiles.
+    double ahead;     ///< The generations that are likely to come.
     bool is_in_short_calls;
   };
 
@@ -84,11 +114,14 @@ class Chooser {
   std::optional<Rung> review_tree(const Account& account, const Outlook& outlook, StopToken stop);
   void measure_tiles(const Outlook& outlook, StopToken stop);
   [[nodiscard]] double allowance(const Account& account, double rate) const noexcept;
-  [[nodiscard]] double board_cells() const noexcept;
+  [[nodiscard]] double access_work(const Account& account, double tiles) const noexcept;
+  [[nodiscard]] double dense_move_work(double tiles) const noexcept;
+  void set_most_read();
   void set_dense_rate(unsigned threads) noexcept;
 
   const Context& context_;
   const Ladder& ladder_;
+  double board_cells_;  // 0 unless the board is bounded.
   double generation_work_;
   double dense_rate_ = 0;
 
@@ -97,8 +130,11 @@ class Chooser {
   double recent_generations_ = 0;
   double written_ = 0;
   mutable std::atomic<double> read_ = 0;
+  mutable std::atomic<double> unfolded_ = 0;
   double interval_;
+  double most_read_ = 0;  // So many cells call for a review too.
   std::uint64_t last_advance_ = 0;
+  double written_since_advance_ = 0;
 
   // Of the whole run.
   double total_ = 0;

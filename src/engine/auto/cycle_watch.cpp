@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cells/repeats.hpp"
+#include "cells/word_list.hpp"
 #include "kernel/tiles/register_kernels.hpp"
 #include "tilelife/error.hpp"
 
@@ -19,22 +20,32 @@ std::uint64_t CycleWatch::next_leg(std::uint64_t generation) {
 }
 
 void CycleWatch::end_leg(const Backend& board, std::uint64_t generation, double total_work,
-                         double look_work) {
+                         double look_work, bool shares_snapshots) {
+  if (period_ != 0) return;
   if (suspicion_ && generation < suspicion_->from + suspicion_->lag) return;
   if (const std::optional<Suspicion> suspicion = std::exchange(suspicion_, std::nullopt)) {
-    const std::optional<WordList> cells = copy_of(board);
     // A short call may have carried the board past the generation that was due.
-    if (cells && have_same_cells(*cells, suspicion->cells)) period_ = generation - suspicion->from;
+    if (board.distance(*suspicion->cells) == 0) period_ = generation - suspicion->from;
     return;
   }
   const double looks = (total_work - work_at_last_look_) / look_work;
   if (looks < looks_apart_) {
     usual_leg_ = std::min(2 * usual_leg_, kMaxGeneration);
-    return;
+  } else {
+    if (looks > 4 * looks_apart_) usual_leg_ = std::max(usual_leg_ / 2, kShortestLeg);
+    work_at_last_look_ = total_work;
+    look(board, generation);
   }
-  if (looks > 4 * looks_apart_) usual_leg_ = std::max(usual_leg_ / 2, kShortestLeg);
-  work_at_last_look_ = total_work;
-  look(board, generation);
+  if (shares_snapshots && !suspicion_) guess_ash(board, generation);
+}
+
+// The engine needs a third buffer meanwhile, so large boards are left to the hashes.
+void CycleWatch::guess_ash(const Backend& board, std::uint64_t generation) {
+  constexpr std::uint64_t kLagOfAsh = 120;
+  constexpr std::uint64_t kMostBytes = 1 << 20;
+  std::shared_ptr<const CellSet> cells = board.snapshot();
+  if (cells->bytes_held() > std::min(kMostBytes, cap_.bytes() / 8)) return;
+  suspicion_ = {std::move(cells), generation, kLagOfAsh};
 }
 
 void CycleWatch::look(const Backend& board, std::uint64_t generation) {
@@ -46,30 +57,29 @@ void CycleWatch::look(const Backend& board, std::uint64_t generation) {
   const auto [entry, is_new] = seen_.try_emplace(hash_board(*board.borrow()), generation);
   if (is_new) return;
   const std::uint64_t lag = generation - std::exchange(entry->second, generation);
-  if (std::optional<WordList> cells = copy_of(board)) {
-    suspicion_ = {std::move(*cells), generation, lag};
+  if (std::shared_ptr<const CellSet> cells = copy_of(board)) {
+    suspicion_ = {std::move(cells), generation, lag};
   } else {
     looks_apart_ *= 2;
   }
 }
 
-std::optional<WordList> CycleWatch::copy_of(const Backend& board) const {
+std::shared_ptr<const CellSet> CycleWatch::copy_of(const Backend& board) const {
   // An engine may hold its cells twice, or keep as much room for another engine.
   const std::shared_ptr<const CellSet> cells = board.borrow();
-  if (cells->bytes_held() + 1 >= cap_.bytes() / 2) return std::nullopt;
+  if (cells->bytes_held() + 1 >= cap_.bytes() / 2) return nullptr;
   try {
-    return WordList(*cells, MemoryCap(cap_.bytes() / 2 - cells->bytes_held()));
+    return std::make_shared<WordList>(*cells, MemoryCap(cap_.bytes() / 2 - cells->bytes_held()));
   } catch (const Error&) {
-    return std::nullopt;
+    return nullptr;
   } catch (const std::bad_alloc&) {
-    return std::nullopt;
+    return nullptr;
   }
 }
 
 void CycleWatch::forget() noexcept {
   usual_leg_ = kShortestLeg;
-  if (seen_.empty()) return;
-  seen_.clear();
+  if (!seen_.empty()) seen_.clear();
   suspicion_.reset();
   period_ = 0;
 }

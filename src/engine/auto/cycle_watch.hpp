@@ -6,13 +6,16 @@
 // hashes suggest that the generations between them are a multiple of the period. As with birthdays,
 // that takes only about the square root of the period in hashes. The board is then copied, run for
 // that many generations, and compared with the copy cell by cell.
+//
+// Most boards end as ash, whose periods divide 120. Where a snapshot costs next to nothing and a
+// hash does not, that lag is tried after every leg, without waiting for two equal hashes.
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <random>
 #include <unordered_map>
 
-#include "cells/word_list.hpp"
 #include "engine/backend.hpp"
 
 namespace tilelife::detail {
@@ -35,7 +38,8 @@ class CycleWatch {
 
   /// At the end of a leg. `total_work` is that of the run so far, and `look_work` that of reading
   /// the board once. It looks only as often as keeps that a small share.
-  void end_leg(const Backend& board, std::uint64_t generation, double total_work, double look_work);
+  void end_leg(const Backend& board, std::uint64_t generation, double total_work, double look_work,
+               bool shares_snapshots);
 
   /// After the cells have been changed.
   void forget() noexcept;
@@ -43,11 +47,13 @@ class CycleWatch {
  private:
   void look(const Backend& board, std::uint64_t generation);
 
-  /// Nothing if there is no room for two such copies.
-  [[nodiscard]] std::optional<WordList> copy_of(const Backend& board) const;
+  void guess_ash(const Backend& board, std::uint64_t generation);
+
+  /// Null if there is no room.
+  [[nodiscard]] std::shared_ptr<const CellSet> copy_of(const Backend& board) const;
 
   struct Suspicion {
-    WordList cells;
+    std::shared_ptr<const CellSet> cells;
     std::uint64_t from;
     std::uint64_t lag;
   };

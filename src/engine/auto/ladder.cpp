@@ -6,8 +6,9 @@
 #include <new>
 #include <utility>
 
-#include "cells/bitmap.hpp"
 #include "cells/quadtree/quadtree.hpp"
+#include "engine/packed/packed_core.hpp"
+#include "kernel/tiles/register_kernels.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -63,6 +64,9 @@ Ladder::Ladder(Context& context, const BackendStart& start) : context_(context) 
       engines_[info.memoizes ? 2 : info.skips_cells ? 1 : 0] = &info;
     }
   }
+  if (has(Rung::dense)) {
+    dense_bytes_ = PackedCore(context, {.area = cells_of(topology)}).bytes_needed();
+  }
   const Rung first = first_rung(*start.cells);
   stand_on(first, make(first, start));
 }
@@ -75,13 +79,14 @@ Rung Ladder::first_rung(const CellSet& cells) const {
     return Rung::tree;
   }
   if (!has(Rung::dense)) return Rung::tiles;
+  if (!has(Rung::tiles)) return Rung::dense;
   // A pattern that is lost on its board. Even when full, sparse is half as quick as packed.
   constexpr unsigned kLeastBoardBytes = 1 << 17;
   const Uint128 bytes =
       tree != nullptr ? tree->expanded_leaves() * sizeof(Leaf) : Uint128{cells.bytes_held()};
   const bool is_soup = bytes == 0 && tree == nullptr && !cells.extent().empty();
   return !is_soup && !context_.rule.next_state(0) &&
-                 dense_bytes() > std::max<Uint128>(8 * bytes, kLeastBoardBytes)
+                 dense_bytes_ > std::max<Uint128>(8 * bytes, kLeastBoardBytes)
              ? Rung::tiles
              : Rung::dense;
 }
@@ -91,13 +96,6 @@ std::uint64_t Ladder::clearance() const {
                       context_.topology);
 }
 
-Uint128 Ladder::dense_bytes() const {
-  if (!has(Rung::dense)) return 0;
-  const Rect board = cells_of(context_.topology);
-  return 2 * Bitmap::bytes_needed(board.right, board.bottom) *
-         engine_on(Rung::dense)->bits_per_cell;
-}
-
 // The most that tiles may hold when they become a tree. The tree leaves this much, and shrinks into
 // it when it is time to return.
 std::uint64_t Ladder::handover_bytes() const noexcept { return context_.cap.bytes() / 4; }
@@ -105,9 +103,8 @@ std::uint64_t Ladder::handover_bytes() const noexcept { return context_.cap.byte
 // Each leaves room to return to the rung below, if there can be any.
 std::unique_ptr<Backend> Ladder::make(Rung rung, BackendStart start) const {
   const std::uint64_t cap = context_.cap.bytes();
-  if (rung == Rung::tiles &&
-      (dense_bytes() < cap - cap / 8 || (backend_ && rung_ == Rung::dense))) {
-    start.reserved = std::max(start.reserved, static_cast<std::uint64_t>(dense_bytes()));
+  if (rung == Rung::tiles && (dense_bytes_ < cap - cap / 8 || (backend_ && rung_ == Rung::dense))) {
+    start.reserved = std::max(start.reserved, static_cast<std::uint64_t>(dense_bytes_));
   }
   std::unique_ptr<Backend> backend = engine_on(rung)->make(context_, start);
   if (rung == Rung::tree && backend->borrow()->bytes_held() <= cap - handover_bytes()) {
@@ -143,6 +140,18 @@ bool Ladder::move_to(Rung rung, std::uint64_t generation, std::uint64_t remainin
   }
   stand_on(rung, std::move(next));
   return true;
+}
+
+bool Ladder::suits_dense_copy() const {
+  constexpr double kLeastCover = 1.0 / 8;
+  if (rung_ != Rung::tiles || !has(Rung::dense)) return false;
+  const double covered = metered_->pieces() * TileCells::kSide * TileCells::kSide;
+  return covered >= kLeastCover * cells_in(cells_of(context_.topology)) &&
+         dense_bytes_ + backend_->borrow()->bytes_held() <= context_.cap.bytes() / 2;
+}
+
+std::unique_ptr<Backend> Ladder::dense_copy() const {
+  return engine_on(Rung::dense)->make(context_, {backend_->borrow()});
 }
 
 std::unique_ptr<Backend> Ladder::copy_in_tiles(std::uint64_t generation, StopToken stop) const {

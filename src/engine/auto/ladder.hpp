@@ -27,9 +27,11 @@ class Ladder {
   /// The same, or null on the dense rung.
   [[nodiscard]] MeteredBackend* metered() const noexcept { return metered_; }
 
-  /// Whether the rule and the topology allow it. The tree knows nothing of edges, so it may advance
-  /// only as far as clearance() says.
-  [[nodiscard]] bool has(Rung rung) const noexcept { return engine_on(rung) != nullptr; }
+  /// Whether the rule, the topology and the fixed cells allow it. The tree knows nothing of edges,
+  /// so it may advance only as far as clearance() says.
+  [[nodiscard]] bool has(Rung rung) const noexcept {
+    return engine_on(rung) != nullptr && (rung == Rung::dense || context_.perturbation.empty());
+  }
 
   /// The generations that must pass before an edge can matter.
   [[nodiscard]] std::uint64_t clearance() const;
@@ -45,18 +47,24 @@ class Ladder {
   [[nodiscard]] std::unique_ptr<Backend> copy_in_tiles(std::uint64_t generation,
                                                        StopToken stop) const;
 
+  /// Whether the cells are in tiles that cover much of the board, with room for a dense copy.
+  [[nodiscard]] bool suits_dense_copy() const;
+
+  /// A copy of those tiles' cells on the dense rung.
+  [[nodiscard]] std::unique_ptr<Backend> dense_copy() const;
+
  private:
   [[nodiscard]] const EngineInfo* engine_on(Rung rung) const noexcept {
     return engines_[static_cast<std::size_t>(rung)];
   }
   [[nodiscard]] Rung first_rung(const CellSet& cells) const;
-  [[nodiscard]] Uint128 dense_bytes() const;
   [[nodiscard]] std::uint64_t handover_bytes() const noexcept;
   [[nodiscard]] std::unique_ptr<Backend> make(Rung rung, BackendStart start) const;
   void stand_on(Rung rung, std::unique_ptr<Backend> backend) noexcept;
 
   Context& context_;
   std::array<const EngineInfo*, 3> engines_{};
+  Uint128 dense_bytes_ = 0;
   Rung rung_ = Rung::dense;
   std::unique_ptr<Backend> backend_;
   MeteredBackend* metered_ = nullptr;

@@ -14,6 +14,11 @@ namespace {
 /// whose parts come back to an earlier state only after a long time.
 constexpr std::uint64_t kSmallStoreBytes = std::uint64_t{320} << 20;
 
+/// A run in short leaps leaves a trail of squares behind. Unless they are used again, its store
+/// stays within this many times the pattern's own size, or else a size that a cache can hold.
+constexpr double kMostTrail = 1024;
+constexpr double kLeastTrailBytes = 2 << 20;
+
 /// Below this, a store is indexed before another thread could start.
 constexpr std::uint64_t kTinyStoreBytes = std::uint64_t{2} << 20;
 
@@ -130,12 +135,22 @@ void grow(NodeStore& store, Amounts capacity) {
   store.nodes.grow(static_cast<std::size_t>(capacity.nodes));
 }
 
+bool dwarfs_pattern(NodeStore& store, std::span<const Ref> needed) {
+  const auto bytes = static_cast<double>(store.bytes_held());
+  if (bytes < kLeastTrailBytes) return false;
+  Marks marks(store);
+  for (const Ref square : needed) marks.add_with_result(square);
+  return bytes > kMostTrail * amounts(marks.leaves.size(), marks.nodes.size()).bytes();
+}
+
 }  // namespace
 
-Room make_room(NodeStore& store, std::span<const Ref> needed, bool pressed, StopToken stop) {
+Room make_room(NodeStore& store, std::span<const Ref> needed, Filling filling, StopToken stop) {
+  const bool pressed = filling == Filling::within_leap;
+  const bool is_trail = filling == Filling::over_many_leaps && dwarfs_pattern(store, needed);
   const Amounts used = amounts(store.leaves.taken().size(), store.nodes.taken().size());
   const auto cap = static_cast<double>(store.most_bytes());
-  if (store.bytes_held() < kSmallStoreBytes) {
+  if (store.bytes_held() < kSmallStoreBytes && !is_trail) {
     const double growth = store.bytes_held() < kTinyStoreBytes ? 3 : 1;
     const Amounts larger = wanted_capacity(store, used, used, growth * capacity_of(store).bytes());
     if (larger.bytes() < cap / 2) {
@@ -145,6 +160,7 @@ Room make_room(NodeStore& store, std::span<const Ref> needed, bool pressed, Stop
   }
 
   for (const Keep keep : {Keep::costly_and_useful, Keep::useful, Keep::needed}) {
+    if (is_trail && keep == Keep::costly_and_useful) continue;
     std::optional<Marks> marks = mark(store, needed, keep, stop);
     if (!marks) return Room::ample;
     const Amounts live = amounts(marks->leaves.size(), marks->nodes.size());

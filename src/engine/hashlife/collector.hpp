@@ -15,10 +15,13 @@ enum class Room {
   scarce,  ///< Nearly all of it is needed.
 };
 
+/// How quickly the room that the last call of make_room() made was used up.
+enum class Filling { over_many_leaps, usual, within_leap };
+
 /// Frees squares or grows the store, within its cap, or both. Keeps the `needed` squares with their
-/// results, and as many other results as seem worth it. No square moves. `pressed` says that
-/// the last call did not make enough. A stop request may leave the store as it was.
-Room make_room(NodeStore& store, std::span<const Ref> needed, bool pressed, StopToken stop);
+/// results, and as many other results as seem worth it. No square moves. A stop request may leave
+/// the store as it was.
+Room make_room(NodeStore& store, std::span<const Ref> needed, Filling filling, StopToken stop);
 
 /// Makes the store ready for looking up squares. Returns false after a stop request.
 bool index_store(NodeStore& store, const Executor& executor, StopToken stop);

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "cells/quadtree/building.hpp"
-#include "engine/background_rules.hpp"
 #include "engine/hashlife/collector.hpp"
 #include "engine/hashlife/leap.hpp"
 #include "engine/metered_backend.hpp"
@@ -23,7 +23,6 @@ class HashLifeBackend final : public MeteredBackend {
                   std::uint64_t reserved)
       : MeteredBackend(context),
         generation_work_(square_generation_work(context)),
-        rules_(context),
         store_(std::make_shared<NodeStore>(context.cap, std::max(reserved, cells.bytes_held()))),
         tree_(store_, cells.as_quadtree() != nullptr
                           ? copy_tree(*store_, *cells.as_quadtree())
@@ -52,6 +51,7 @@ class HashLifeBackend final : public MeteredBackend {
       const std::uint64_t generations = std::uint64_t{1} << log2;
       generation_ += generations;
       generations_run_ += generations;
+      ++leaps_since_room_;
       // Slow leaps stay a small part of the run, so that a stop or a kill loses little.
       const bool is_quick = work() - work_before < kQuickLeapWork;
       if (outcome == Outcome::done && log2 == longest_log2_ &&
@@ -108,17 +108,22 @@ class HashLifeBackend final : public MeteredBackend {
   /// A leap that fills a capped store more often than this is forgetting what it needs.
   static constexpr int kMostCappedCollections = 4;
 
+  /// A store that lasts for this many leaps is far larger than any of them needs.
+  static constexpr std::uint64_t kManyLeaps = 128;
+
   /// Whether the squares around the root might not fit.
   [[nodiscard]] bool is_nearly_full() const noexcept {
     return store_->nodes.room() < 128 || store_->leaves.room() < 4;
   }
 
   Room collect(const Square& root, bool pressed, StopToken stop) {
+    Filling filling = pressed ? Filling::within_leap : Filling::usual;
+    if (std::exchange(leaps_since_room_, 0) >= kManyLeaps) filling = Filling::over_many_leaps;
     std::vector<Ref> needed{tree_.root().ref, root.ref};
     for (const std::vector<Ref>& squares : unfinished_) {
       needed.insert(needed.end(), squares.begin(), squares.end());
     }
-    return make_room(*store_, needed, pressed, stop);
+    return make_room(*store_, needed, filling, stop);
   }
 
   /// The pattern with enough margin that the result of this leap holds all of it.
@@ -176,11 +181,14 @@ class HashLifeBackend final : public MeteredBackend {
     threads_ = is_worth_sharing ? context().executor.threads() : 1;
     store_->leaves.admit_workers(threads_);
     store_->nodes.admit_workers(threads_);
+    KernelRules& rules = context().kernel_rules;
+    const std::uint64_t generations = std::uint64_t{1} << log2;
     Leap leap{.store = *store_,
               .kernels = *context().kernels.registers,
-              .leaf_run = rules_.run(generation_, 1U << std::min(log2, kLeafLevel - 1)),
+              .leaf_run = rules.for_tiles(generation_, 1U << std::min(log2, kLeafLevel - 1),
+                                          last_work_, generations),
               .log2_generations = log2,
-              .phase = rules_.phase(generation_),
+              .phase = rules.phase(generation_),
               .stop = stop,
               .is_shared = threads_ > 1,
               .squares_at_once = is_tight ? 1 : kMostSquaresAtOnce};
@@ -200,20 +208,20 @@ class HashLifeBackend final : public MeteredBackend {
                           kLeafWork * static_cast<double>(leap.leaves_made) +
                           generation_work_ * static_cast<double>(leap.leaf_generations)) /
                              threads_);
-    context().kernel_rules.record_on_tiles(static_cast<double>(leap.leaf_generations) / threads_,
-                                           std::uint64_t{1} << log2);
+    last_work_ = {static_cast<double>(leap.leaf_generations) / threads_, generations};
     if (result < 0) return std::nullopt;
     for (std::vector<Ref>& squares : unfinished_) squares.clear();
     return static_cast<Ref>(result);
   }
 
   double generation_work_;
-  BackgroundRules rules_;
+  KernelRules::TileWork last_work_;
   std::shared_ptr<NodeStore> store_;
   Quadtree tree_;
   std::vector<std::vector<Ref>> unfinished_;  // For each thread of an interrupted leap.
   std::uint64_t generation_;
   std::uint64_t generations_run_ = 0;
+  std::uint64_t leaps_since_room_ = 0;
   int longest_log2_ = 8;
   unsigned threads_ = 1;
 };

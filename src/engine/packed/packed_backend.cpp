@@ -33,9 +33,10 @@ class PackedBackend final : public Backend {
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken /*stop*/) override {
-    const std::uint64_t done = core_.advance(generation_, remaining);
-    generation_ += done;
-    return done;
+    const KernelRule& rule = context_.kernel_rules.for_board(core_.area(), last_done_, remaining);
+    last_done_ = core_.advance(rule, generation_, remaining);
+    generation_ += last_done_;
+    return last_done_;
   }
 
   [[nodiscard]] Uint128 population() const override { return core_.count(); }
@@ -96,6 +97,7 @@ class PackedBackend final : public Backend {
   Context& context_;
   PackedCore core_;
   std::uint64_t generation_;
+  std::uint64_t last_done_ = 0;
 };
 
 }  // namespace

@@ -187,8 +187,8 @@ Uint128 PackedCore::count(const FoldedBoard* other) const {
   return total.load();
 }
 
-std::uint64_t PackedCore::advance(std::uint64_t generation, std::uint64_t remaining,
-                                  const FunctionRef<void()>* poll) {
+std::uint64_t PackedCore::advance(const KernelRule& rule, std::uint64_t generation,
+                                  std::uint64_t remaining, const FunctionRef<void()>* poll) {
   Tiling tiling = planner_.choose_tiling(*fold_, remaining);
   if (remaining != left_) longest_ = tiling;
   if (stale_rows_.rows() != 0 || (tiling.in_place && is_shared(front_))) fill_ghosts();
@@ -199,21 +199,21 @@ std::uint64_t PackedCore::advance(std::uint64_t generation, std::uint64_t remain
 
   if (twisted_) {
     for (std::uint64_t i = 0; i < passes; ++i) {
-      run_passes(tiling, 1, generation + i, poll);
+      run_passes(rule, tiling, 1, generation + i, poll);
       twisted_->add_to(front_->row(0));
     }
   } else {
-    run_passes(tiling, passes, generation, poll);
+    run_passes(rule, tiling, passes, generation, poll);
   }
   const std::uint64_t done = passes * static_cast<std::uint64_t>(tiling.depth);
   left_ = remaining - done;
   return done;
 }
 
-void PackedCore::run(std::uint64_t generation, std::uint64_t generations,
+void PackedCore::run(const KernelRule& rule, std::uint64_t generation, std::uint64_t generations,
                      const FunctionRef<void()>* poll) {
   for (std::uint64_t done = 0; done < generations;) {
-    done += advance(generation + done, generations - done, poll);
+    done += advance(rule, generation + done, generations - done, poll);
   }
 }
 
@@ -229,11 +229,10 @@ void PackedCore::reserve_for(const Tiling& tiling) {
   }
 }
 
-void PackedCore::run_passes(const Tiling& tiling, std::uint64_t count, std::uint64_t generation,
-                            const FunctionRef<void()>* poll) {
+void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::uint64_t count,
+                            std::uint64_t generation, const FunctionRef<void()>* poll) {
   const Fold& fold = *fold_;
   const FoldedKernels& kernels = *context_.kernels.folded;
-  const KernelRule& rule = context_.kernel_rules.transposed();
   const std::uint64_t generations = count * static_cast<std::uint64_t>(tiling.depth);
   const bool counts = wants_population_.load(std::memory_order_relaxed);
   std::atomic<std::uint64_t> population = 0;

@@ -68,11 +68,12 @@ class PackedCore {
 
   /// Does as many of `remaining` generations as take a few milliseconds, or else one pass, and
   /// returns how many. `generation` is that of the cells. `poll` is called often, on any thread.
-  std::uint64_t advance(std::uint64_t generation, std::uint64_t remaining,
+  /// The context's KernelRules give the rule.
+  std::uint64_t advance(const KernelRule& rule, std::uint64_t generation, std::uint64_t remaining,
                         const FunctionRef<void()>* poll = nullptr);
 
   /// Does them all.
-  void run(std::uint64_t generation, std::uint64_t generations,
+  void run(const KernelRule& rule, std::uint64_t generation, std::uint64_t generations,
            const FunctionRef<void()>* poll = nullptr);
 
   [[nodiscard]] bool is_noisy() const noexcept { return shape_.is_noisy; }
@@ -107,8 +108,8 @@ class PackedCore {
   void finish_change(Band rows);
   void fill_ghosts();
   void reserve_for(const Tiling& tiling);
-  void run_passes(const Tiling& tiling, std::uint64_t count, std::uint64_t generation,
-                  const FunctionRef<void()>* poll);
+  void run_passes(const KernelRule& rule, const Tiling& tiling, std::uint64_t count,
+                  std::uint64_t generation, const FunctionRef<void()>* poll);
 
   Context& context_;
   std::vector<Perturbation> perturbations_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cells/word_list.hpp"
-#include "engine/background_rules.hpp"
 #include "engine/metered_backend.hpp"
 #include "engine/sparse/active_tiles.hpp"
 #include "engine/sparse/passes.hpp"
@@ -16,7 +15,6 @@ class SparseBackend final : public MeteredBackend {
   SparseBackend(Context& context, const BackendStart& start)
       : MeteredBackend(context),
         generation_work_(square_generation_work(context)),
-        rules_(context),
         tiles_(context, *start.cells, start.reserved),
         generation_(start.generation) {}
 
@@ -34,9 +32,10 @@ class SparseBackend final : public MeteredBackend {
         const std::size_t awake = tiles_.plan_pass(depth);
         std::uint64_t generations = awake == 0 ? (remaining - done) / depth / 2 * 2 * depth : 0;
         if (generations == 0) {
-          if (!tiles_.run_pass(rules_.run(generation_, depth), stop)) break;
-          context().kernel_rules.record_on_tiles(static_cast<double>(awake * depth) / threads(),
-                                                 depth);
+          const RegisterRun run = context().kernel_rules.for_tiles(
+              generation_, depth, {static_cast<double>(awake * depth) / threads(), depth},
+              remaining - done);
+          if (!tiles_.run_pass(run, stop)) break;
           generations = depth;
         }
         generation_ += generations;
@@ -87,7 +86,6 @@ class SparseBackend final : public MeteredBackend {
   static constexpr std::size_t kTileStepsPerAdvance = 1024;
 
   double generation_work_;
-  BackgroundRules rules_;
   ActiveTiles tiles_;
   std::uint64_t generation_;
   unsigned depth_ = 1;

@@ -79,7 +79,7 @@ class StackCursor {
 
 }  // namespace
 
-Field::Field(const Context& context) : context_(context), cells_(kSide * kPitch) {}
+Field::Field(Context& context) : context_(context), cells_(kSide * kPitch) {}
 
 void Field::clear() noexcept {
   for (std::int64_t y = extent_.top; y < extent_.bottom; ++y) {
@@ -166,8 +166,9 @@ void Field::advance(std::uint64_t generations) {
   }
   old_row_count_ += rows;
 
-  const RegisterRun run{&context_.kernel_rule, &context_.kernel_rule,
-                        static_cast<unsigned>(generations)};
+  const double steps = static_cast<double>(rows * generations) / kRegisterTileSide;
+  const RegisterRun run = context_.kernel_rules.for_tiles(0, static_cast<unsigned>(generations),
+                                                          {steps, generations}, kMaxGeneration);
   StackCursor out(lanes, band_rows,
                   context_.kernels.registers->step_stack(stack, stack + words, band_rows, run));
   for (const auto [left, top, height] : windows) {

@@ -40,7 +40,7 @@ class Field {
 
   static constexpr std::uint64_t kMostBytes = std::uint64_t{4} << 20;
 
-  explicit Field(const Context& context);
+  explicit Field(Context& context);
 
   void clear() noexcept;
 
@@ -109,7 +109,7 @@ class Field {
   void note_changes(std::int64_t left, std::int64_t top, std::span<const std::uint64_t> rows,
                     std::uint64_t changed_rows);
 
-  const Context& context_;
+  Context& context_;
   Buffer cells_;
   Buffer stack_;
   Rect extent_;

@@ -21,7 +21,7 @@ class SmallSoup {
   /// What it spends on an object. It is enough for all common ones.
   static constexpr Effort kEffort{.longest_period = 64, .most_work = 1 << 17};
 
-  SmallSoup(const Context& context, Catalogue& catalogue, Ash& ash)
+  SmallSoup(Context& context, Catalogue& catalogue, Ash& ash)
       : field_(context), catalogue_(catalogue), ash_(ash) {}
 
   /// The generations that it takes to settle, with the objects left in the Ash. Nothing if it is
