@@ -15,6 +15,7 @@ std::uint64_t CycleWatch::next_leg(std::uint64_t generation) {
   if (suspicion_ && generation < suspicion_->from + suspicion_->lag) {
     return suspicion_->from + suspicion_->lag - generation;
   }
+  if (looks_again_) return kLagOfAsh;
   // Whole passes of the sparse engine, in which its tiles stay asleep.
   return usual_leg_ + random_() % (usual_leg_ / TileCells::kHalo) * TileCells::kHalo;
 }
@@ -28,8 +29,10 @@ void CycleWatch::end_leg(const Backend& board, std::uint64_t generation, double 
     if (board.distance(*suspicion->cells) == 0) period_ = generation - suspicion->from;
     return;
   }
+  if (std::exchange(looks_again_, false)) return look(board, generation);
   const double looks = (total_work - work_at_last_look_) / look_work;
-  if (looks < looks_apart_) {
+  const bool can_afford_look = looks >= looks_apart_;
+  if (!can_afford_look) {
     usual_leg_ = std::min(2 * usual_leg_, kMaxGeneration);
   } else {
     if (looks > 4 * looks_apart_) usual_leg_ = std::max(usual_leg_ / 2, kShortestLeg);
@@ -37,11 +40,11 @@ void CycleWatch::end_leg(const Backend& board, std::uint64_t generation, double 
     look(board, generation);
   }
   if (shares_snapshots && !suspicion_) guess_ash(board, generation);
+  looks_again_ = can_afford_look && !suspicion_;
 }
 
 // The engine needs a third buffer meanwhile, so large boards are left to the hashes.
 void CycleWatch::guess_ash(const Backend& board, std::uint64_t generation) {
-  constexpr std::uint64_t kLagOfAsh = 120;
   constexpr std::uint64_t kMostBytes = 1 << 20;
   std::shared_ptr<const CellSet> cells = board.snapshot();
   if (cells->bytes_held() > std::min(kMostBytes, cap_.bytes() / 8)) return;
@@ -81,6 +84,7 @@ void CycleWatch::forget() noexcept {
   usual_leg_ = kShortestLeg;
   if (!seen_.empty()) seen_.clear();
   suspicion_.reset();
+  looks_again_ = false;
   period_ = 0;
 }
 

@@ -7,8 +7,8 @@
 // that takes only about the square root of the period in hashes. The board is then copied, run for
 // that many generations, and compared with the copy cell by cell.
 //
-// Most boards end as ash, whose periods divide 120. Where a snapshot costs next to nothing and a
-// hash does not, that lag is tried after every leg, without waiting for two equal hashes.
+// Most boards end as ash, whose periods divide 120. So each hash is followed by another that many
+// generations later. Where a snapshot costs next to nothing, that lag is tried after every leg.
 
 #include <cstdint>
 #include <memory>
@@ -45,6 +45,8 @@ class CycleWatch {
   void forget() noexcept;
 
  private:
+  static constexpr std::uint64_t kLagOfAsh = 120;
+
   void look(const Backend& board, std::uint64_t generation);
 
   void guess_ash(const Backend& board, std::uint64_t generation);
@@ -61,6 +63,7 @@ class CycleWatch {
   const MemoryCap& cap_;
   std::unordered_map<std::uint64_t, std::uint64_t> seen_;  // From hash to generation.
   std::optional<Suspicion> suspicion_;
+  bool looks_again_ = false;  // After the lag of ash.
   std::uint64_t period_ = 0;
   std::uint64_t usual_leg_ = kShortestLeg;
   double work_at_last_look_ = 0;
