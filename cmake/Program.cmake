@@ -4,7 +4,7 @@
 # its man page from those commands and <folder>/<name>.1.in.
 function(tilelife_add_program target name folder)
   add_executable(${target} ${folder}/main.cpp)
-  target_link_libraries(${target} PRIVATE tilelife_cli ${ARGN})
+  target_link_libraries(${target} PRIVATE tilelife_cli ${ARGN} tilelife::tilelife)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
   tilelife_install_program(${target})
 
@@ -13,7 +13,8 @@ function(tilelife_add_program target name folder)
     return()
   endif()
   add_executable(${target}_man)
-  target_link_libraries(${target}_man PRIVATE tilelife_man_page tilelife_cli ${ARGN})
+  target_link_libraries(${target}_man PRIVATE tilelife_man_page tilelife_cli ${ARGN}
+    tilelife::tilelife)
   set_target_properties(${target}_man PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   set(template "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/${name}.1.in")

@@ -4,7 +4,7 @@
 build_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev libfmt-dev zlib1g-dev nlohmann-json3-dev
   libxbyak-dev libcli11-dev libpng-dev libgif-dev opencl-clhpp-headers)
 mpi_packages=(libopenmpi-dev openmpi-bin)
-test_packages=(ccache libhwloc-dev libgtest-dev librapidcheck-dev libbenchmark-dev golly netpbm time gfortran pkgconf
+test_packages=(libhwloc-dev libgtest-dev librapidcheck-dev libbenchmark-dev golly netpbm time gfortran pkgconf
   dpkg-dev file groff-base python3-dev python3-numpy python3-venv pocl-opencl-icd "${mpi_packages[@]}")
 lint_packages=(git clang-format clang-tidy shellcheck python3-venv)
 fuzz_packages=(clang libclang-rt-14-dev)

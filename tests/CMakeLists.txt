@@ -6,7 +6,8 @@ add_subdirectory(support)
 # One program and one CTest entry for each folder, which is named after the one in src that it tests.
 function(tilelife_add_tests name)
   add_executable(${name}_tests ${ARGN})
-  target_link_libraries(${name}_tests PRIVATE test_support tilelife_objects)
+  target_link_libraries(${name}_tests PRIVATE test_support)
+  tilelife_use_profile(test ${name}_tests)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 
@@ -24,6 +25,7 @@ foreach(folder base platform rule topology cells kernel parallel engine arrays i
   tilelife_mark_library_test(${folder} ${folder}_tests)
 endforeach()
 tilelife_lighten_sanitizers(kernel_tests kernel/model_kernels.cpp)
+set_property(TEST engine PROPERTY COST 1)  # CTest starts the costliest tests first.
 set_property(TEST threads PROPERTY ENVIRONMENT TSAN_OPTIONS=halt_on_error=1)
 target_link_libraries(arrays_tests PRIVATE allocation_counter)
 target_link_libraries(engine_tests PRIVATE allocation_counter)

@@ -5,3 +5,4 @@ target_include_directories(tilelife_render PUBLIC ..)
 target_link_libraries(tilelife_render
   PUBLIC tilelife::tilelife fmt::fmt
   PRIVATE PNG::PNG GIF::GIF TBB::tbb)
+tilelife_use_profile(hot tilelife_render)

@@ -19,3 +19,8 @@ if(OpenMP_CXX_FOUND)
   set(openmp_library "$<TARGET_FILE:openmp_kernels>")
 endif()
 target_compile_definitions(cli_tests PRIVATE TILELIFE_OPENMP_KERNELS="${openmp_library}")
+
+add_test(NAME cli.run_only COMMAND tilelife-run run "${PROJECT_SOURCE_DIR}/examples/acorn.rle" -g 5206 --json)
+set_property(TEST cli.run_only PROPERTY PASS_REGULAR_EXPRESSION "\"population\":633,")
+
+set_property(TEST cli PROPERTY COST 2)

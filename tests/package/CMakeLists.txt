@@ -21,5 +21,5 @@ if(TILELIFE_BUILD_FORTRAN AND TILELIFE_BUILD_PYTHON)
   add_test(NAME docs COMMAND Python::Interpreter -B -m pytest "${PROJECT_SOURCE_DIR}/tests/docs")
   set_tests_properties(docs PROPERTIES
     ENVIRONMENT "${compilers};${mpi_environment};TILELIFE_BUILD=${PROJECT_BINARY_DIR}"
-    RESOURCE_LOCK install)
+    RESOURCE_LOCK install COST 2)
 endif()

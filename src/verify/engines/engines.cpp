@@ -279,17 +279,6 @@ Verdict check_engines(const Settings& settings, const Options& fixed, const RunE
   return EngineCheck(settings, fixed, run).run().verdict();
 }
 
-std::string describe_engine(const Options& options) {
-  if (engine_info(options.engine()).uses_device) {
-    return fmt::format("the {} engine on {}", to_string(options.engine()),
-                       available_devices().at(options.device()));
-  }
-  return fmt::format(
-      "the {} engine ({}, {}{})", to_string(options.engine()), options.isa(),
-      options.threads() == 0 ? "default threads" : counted(options.threads(), "thread"),
-      options.in_place() ? ", in place" : "");
-}
-
 }  // namespace detail::verifier
 
 Verdict verify_engines(const VerifyOptions& options, const Options& fixed) {

@@ -7,7 +7,9 @@
 
 #include "base/fail.hpp"
 #include "base/rect.hpp"
+#include "engine/engine_table.hpp"
 #include "tilelife/diff.hpp"
+#include "tilelife/machine.hpp"
 #include "topology/edges.hpp"
 #include "verify/checker.hpp"
 #include "verify/engines/engines.hpp"
@@ -90,6 +92,17 @@ Findings locate(const Pattern& start, Pattern actual, const Rerun& rerun,
 }
 
 }  // namespace
+
+std::string describe_engine(const Options& options) {
+  if (engine_info(options.engine()).uses_device) {
+    return fmt::format("the {} engine on {}", to_string(options.engine()),
+                       available_devices().at(options.device()));
+  }
+  return fmt::format(
+      "the {} engine ({}, {}{})", to_string(options.engine()), options.isa(),
+      options.threads() == 0 ? "default threads" : counted(options.threads(), "thread"),
+      options.in_place() ? ", in place" : "");
+}
 
 Verdict check_run(Universe& universe, std::uint64_t generations, const std::atomic<bool>* stop,
                   const Universe::Progress& progress, const Rerun& rerun) {
