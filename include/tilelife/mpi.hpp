@@ -35,20 +35,25 @@ namespace tilelife::mpi {
 
 /// How the ranks divide a board. It affects the speed, never the result. Setters chain, and 0
 /// stands for the default, as for Options.
-class TILELIFE_API SplitOptions {
+class SplitOptions {
  public:
-  SplitOptions() noexcept;
-
   /// The ranks side by side, which must divide their number. Default: 1, so each has a band of
   /// rows.
-  SplitOptions& set_rank_columns(unsigned columns);
+  SplitOptions& set_rank_columns(unsigned columns) noexcept {
+    rank_columns_ = columns;
+    return *this;
+  }
 
   /// Ranks exchange halos this many cells deep, once in as many generations.
-  SplitOptions& set_halo_depth(unsigned cells);
+  SplitOptions& set_halo_depth(unsigned cells) noexcept {
+    halo_depth_ = cells;
+    return *this;
+  }
 
  private:
   friend struct detail::mpi::SplitSettings;
-  std::shared_ptr<const detail::mpi::SplitSettings> settings_;
+  unsigned rank_columns_ = 0;
+  unsigned halo_depth_ = 0;
 };
 
 /// A dead or torus board of which each rank holds one block, and steps it with `packed` or `gpu`.

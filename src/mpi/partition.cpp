@@ -38,6 +38,12 @@ std::int64_t Partition::Axis::part_at(std::int64_t cell) const noexcept {
   return std::max(cell / unit / (shorter + 1), (cell / unit - longer_parts) / shorter);
 }
 
+void SplitSettings::require_fit(int ranks) const {
+  if (rank_columns == 0 || static_cast<unsigned>(ranks) % rank_columns == 0) return;
+  fail(ErrorKind::bad_input, "{} columns of ranks do not divide a rank count of {}", rank_columns,
+       ranks);
+}
+
 Partition::Partition(const Topology& topology, int ranks, const SplitSettings& settings)
     : ranks_(ranks),
       columns_(static_cast<int>(std::max(1U, settings.rank_columns))),

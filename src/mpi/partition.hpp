@@ -29,7 +29,9 @@ struct SplitSettings {
   unsigned rank_columns = 0;
   unsigned halo_depth = 0;
 
-  [[nodiscard]] static SplitSettings of(const tilelife::mpi::SplitOptions& options) noexcept;
+  [[nodiscard]] static SplitSettings of(const tilelife::mpi::SplitOptions& options) noexcept {
+    return {options.rank_columns_, options.halo_depth_};
+  }
 
   /// Errors: bad_input unless this many ranks make whole columns.
   void require_fit(int ranks) const;
