@@ -17,7 +17,7 @@ TILELIFE_MANUAL=$work/released ctest --test-dir "$build" -R '^docs$' --no-tests=
 
 quietly cmake --install "$build" --prefix prefix
 quietly cmake -S "$here/released_examples" -B examples -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" \
-  -DEXAMPLES="$work/released/examples"
+  -DEXAMPLES="$work/released/examples" "-D$(grep ^Python_EXECUTABLE: "$build/CMakeCache.txt")"
 ln -s "$build/python" examples/python
 quietly cmake --build examples
 ctest --test-dir examples --no-tests=error --output-on-failure </dev/null
