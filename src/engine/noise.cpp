@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <tuple>
 #include <utility>
 
 #include "base/integers.hpp"
@@ -58,23 +59,40 @@ NoiseOdds::NoiseOdds(std::span<const Perturbation> boards) {
   }
 }
 
-NoiseDrawer::NoiseDrawer(const Kernels& kernels, NoiseOdds odds, const Rect& columns,
-                         std::int64_t board_width, std::size_t most_rows)
+NoiseDrawer::NoiseDrawer(const Kernels& kernels, std::span<const Perturbation> boards,
+                         const Rect& columns, std::int64_t board_width, std::size_t rows_of_board)
     : kernels_(kernels),
-      odds_(std::move(odds)),
+      odds_(boards),
       left_(floor_mod(columns.left, board_width)),
       width_(columns.width()),
       board_width_(board_width),
       pitch_(static_cast<std::size_t>(ceil_div(width_, 32)) * 4),
-      plane_bytes_(round_up((pitch_ + 4) * most_rows + 4 * NoiseRows::kSpareWords, kCacheLine)),
-      planes_(plane_bytes_ * odds_.planes * (is_aligned() ? 1 : 2)) {
-  keys_.reserve(most_rows);
-  if (odds_.thresholds.size() == 1) return;
-  boards_.reserve(most_rows);
-  row_thresholds_.reserve(most_rows);
+      plane_bytes_(round_up((pitch_ + 4) * boards.size() * rows_of_board + 4 * NoiseRows::kSpareWords, kCacheLine)),
+      planes_(plane_bytes_ * odds_.planes * (is_aligned() ? 1 : 2)),
+      rows_(boards.size() * rows_of_board),
+      second_keys_(rows_) {
+  for (const Perturbation& own : boards) seeds_.push_back(own.noise_seed());
+  for (std::vector<std::uint32_t>& keys : keys_) keys.resize(rows_ + NoiseRows::kSpareWords);
+  for (std::size_t plane = 0; plane < odds_.planes && odds_.thresholds.size() > 1; ++plane) {
+    for (const auto& own : odds_.thresholds) row_thresholds_.insert(row_thresholds_.end(), rows_of_board, own[plane]);
+  }
 }
 
-void NoiseDrawer::draw() noexcept {
+void NoiseDrawer::draw(std::uint64_t generation, std::span<const std::uint32_t> ys) noexcept {
+  if (std::exchange(keyed_generation_, generation) != generation) {
+    for (std::size_t row = 0; const std::uint64_t seed : seeds_) {
+      const NoiseKeys keys = noise_keys(seed, generation);
+      for (const std::size_t end = row + ys.size(); row != end; ++row) {
+        std::tie(keys_[0][row], second_keys_[row], keys_[2][row]) = std::tuple_cat(keys);
+      }
+    }
+  }
+  std::uint32_t* const keys = keys_[1].data();
+  const std::uint32_t* const second = second_keys_.data();
+  const std::size_t rows = rows_;
+  const std::size_t each = ys.size();
+  if (each == 1) std::transform(second, second + rows, keys, [y = ys[0]](auto key) { return key + y; });
+  for (std::size_t row = 0; row < rows && each != 1; ++row) keys[row] = second[row] + ys[row & (each - 1)];
   if (is_aligned()) return draw_words(left_, width_, 0);
   // The random words belong to the board's columns, so they are drawn aside and then moved.
   for (std::int64_t done = 0, x = left_; done < width_; x = 0) {
@@ -85,7 +103,7 @@ void NoiseDrawer::draw() noexcept {
                           static_cast<std::size_t>(ceil_div(x % 32 + count, 32)) * 4,
                           static_cast<std::size_t>(x % 32)};
       copy_rows(kernels_, {plane(i).data, pitch_, static_cast<std::size_t>(done)}, drawn,
-                {0, 0, count, std::ssize(keys_)});
+                {0, 0, count, static_cast<std::int64_t>(rows_)});
     }
     done += count;
   }
@@ -94,24 +112,18 @@ void NoiseDrawer::draw() noexcept {
 void NoiseDrawer::draw_words(std::int64_t left, std::int64_t width,
                              std::size_t first_plane) noexcept {
   if (odds_.planes == 0) return;
-  const auto move_keys = [&](std::int64_t columns) {
-    if (columns == 0) return;
-    for (NoiseKeys& keys : keys_) keys[0] += static_cast<std::uint32_t>(columns);
-  };
-  NoiseRows rows{keys_,
-                 static_cast<std::size_t>(ceil_div(width, 32)),
-                 {odds_.thresholds[0].data(), odds_.planes}};
+  NoiseRows rows{.keys = {keys_[0].data(), keys_[1].data(), keys_[2].data()},
+                 .count = rows_,
+                 .column = static_cast<std::uint32_t>(left / 32),
+                 .words = static_cast<std::size_t>(ceil_div(width, 32)),
+                 .thresholds = {odds_.thresholds[0].data(), odds_.planes}};
   for (std::size_t i = 0; i < odds_.planes; ++i) {
-    rows.planes[i] = reinterpret_cast<std::uint32_t*>(plane(first_plane + i).data);
+    rows.planes[row_thresholds_.empty() ? i : 0] = reinterpret_cast<std::uint32_t*>(plane(first_plane + i).data);
+    if (row_thresholds_.empty()) continue;
+    rows.row_thresholds = std::span(row_thresholds_).subspan(i * rows_, rows_);
+    kernels_.noise->draw(rows);
   }
-  move_keys(left / 32);
-  if (boards_.empty()) kernels_.noise->draw(rows);
-  for (std::size_t i = 0; i < odds_.planes && !boards_.empty(); ++i) {
-    row_thresholds_.clear();
-    for (const std::size_t board : boards_) row_thresholds_.push_back(odds_.thresholds[board][i]);
-    kernels_.noise->draw({keys_, rows.words, {}, {rows.planes[i]}, row_thresholds_});
-  }
-  move_keys(-(left / 32));
+  if (row_thresholds_.empty()) kernels_.noise->draw(rows);
 }
 
 }  // namespace tilelife::detail

@@ -39,25 +39,15 @@ struct NoiseOdds {
   std::vector<std::array<std::uint64_t, 4>> thresholds;
 };
 
-/// One thread's scratch for the noise of some rows, in reading order.
+/// One thread's scratch for the noise of the same few rows of each of some boards, in reading order.
 class NoiseDrawer {
  public:
   /// The rows have the left and right of `columns`, which may reach past the edges of a torus.
-  NoiseDrawer(const Kernels& kernels, NoiseOdds odds, const Rect& columns, std::int64_t board_width,
-              std::size_t most_rows);
+  NoiseDrawer(const Kernels& kernels, std::span<const Perturbation> boards, const Rect& columns,
+              std::int64_t board_width, std::size_t rows_of_board);
 
-  void clear() noexcept {
-    keys_.clear();
-    boards_.clear();
-  }
-
-  /// Adds row y of one of the boards, whose generation has these keys.
-  void add_row(std::size_t board, const NoiseKeys& keys, std::int64_t y) noexcept {
-    if (odds_.thresholds.size() > 1) boards_.push_back(board);
-    keys_.push_back({keys[0], keys[1] + static_cast<std::uint32_t>(y), keys[2]});
-  }
-
-  void draw() noexcept;
+  /// For the step that starts from `generation`. There is a y for each of a board's rows, whose number is a power of two.
+  void draw(std::uint64_t generation, std::span<const std::uint32_t> ys) noexcept;
 
   [[nodiscard]] const NoiseOdds& odds() const noexcept { return odds_; }
 
@@ -80,9 +70,14 @@ class NoiseDrawer {
   std::size_t pitch_;
   std::size_t plane_bytes_;
   Buffer planes_;
-  std::vector<NoiseKeys> keys_;
-  std::vector<std::size_t> boards_;  // These two only if the boards differ.
-  std::vector<std::uint64_t> row_thresholds_;
+  std::vector<std::uint64_t> seeds_;
+  std::size_t rows_;
+
+  // For each row.
+  std::array<std::vector<std::uint32_t>, 3> keys_;
+  std::vector<std::uint32_t> second_keys_;  // Without the y.
+  std::vector<std::uint64_t> row_thresholds_;  // For each plane in turn, if the boards differ.
+  std::uint64_t keyed_generation_ = ~std::uint64_t{0};
 };
 
 }  // namespace tilelife::detail

@@ -18,13 +18,19 @@ std::optional<BitRows> rows_of_bits(CellView cells, std::int64_t x) noexcept {
                  static_cast<std::size_t>(cells.y_stride()), static_cast<std::size_t>(x)};
 }
 
-ElementRows element_rows(CellView cells, std::int64_t x, std::size_t count, BitRows bits) noexcept {
+/// `next_row` is the distance to the row after each in the whole array.
+ElementRows element_rows(CellView cells, std::int64_t x, std::size_t count, BitRows bits,
+                         std::ptrdiff_t next_row) noexcept {
+  constexpr std::ptrdiff_t kPage = 4096;
+  constexpr std::ptrdiff_t kTwoLines = 128;
+  const bool skips_rows = cells.y_stride() != next_row && next_row > 0 && cells.height() > 1;
   return {.elements = address_of(cells, {x, 0}),
           .stride = cells.y_stride(),
           .words = reinterpret_cast<std::uint64_t*>(bits.data) + bits.bit / 64,
           .pitch = bits.pitch / 8,
           .count = count,
-          .rows = cells.height()};
+          .rows = cells.height(),
+ .ahead = skips_rows && next_row < kPage ? std::max(next_row, kTwoLines) : kPage};
 }
 
 /// Calls `convert(columns, bits)` for each square of an array whose columns are adjacent elements:
@@ -164,7 +170,7 @@ void ArraySurface::read(const Lines& lines, BitRows to) const noexcept {
   for_each_view(lines, to, [&](CellView cells, std::int64_t x, BitRows bits) {
     if (has_adjacent_elements(cells)) {
       return kernels_.pack[static_cast<std::size_t>(cells.type())](
-          element_rows(cells, x, count, bits));
+          element_rows(cells, x, count, bits, view_.y_stride()));
     }
     if (has_adjacent_columns(cells)) return pack_columns(kernels_, cells, x, count, bits);
     if (const std::optional<BitRows> own = rows_of_bits(cells, x)) {
@@ -206,7 +212,7 @@ void ArraySurface::write(const Lines& lines, BitRows from) noexcept {
     if (head == count) return;
     bits.bit += head;
     kernels_.unpack[static_cast<std::size_t>(cells.type())](
-        element_rows(cells, x + static_cast<std::int64_t>(head), count - head, bits));
+        element_rows(cells, x + static_cast<std::int64_t>(head), count - head, bits, view_.y_stride()));
   });
 }
 

@@ -42,6 +42,9 @@ struct ElementRows {
   std::size_t pitch;  ///< In words.
   std::size_t count;  ///< In each row.
   std::size_t rows;
+
+  /// The elements this many bytes on will be wanted soon.
+  std::ptrdiff_t ahead = 4096;
 };
 
 struct CountingKernels;

@@ -46,6 +46,10 @@ struct VectorOps {
     hn::Store(value, Tag(), static_cast<std::uint64_t*>(to));
   }
 
+  static HWY_INLINE void store_unaligned(Vec value, void* to) {
+    hn::StoreU(value, Tag(), static_cast<std::uint64_t*>(to));
+  }
+
   /// Makes the compiler hold `value` in a register and forget where it came from.
   static HWY_INLINE Vec pin(Vec value) {
     auto raw = value.raw;
@@ -84,13 +88,13 @@ struct VectorOps {
   static HWY_INLINE Vec shift_left(Vec value, Vec bits) { return value << bits; }
   static HWY_INLINE Vec shift_right(Vec value, Vec bits) { return value >> bits; }
 
-  /// Half i of the result's lanes is half `sources[i]` of those of `value`.
-  static HWY_INLINE Vec permute(Vec value, [[maybe_unused]] const std::uint32_t* sources) {
+  /// Half i of the result's lanes is the half of `value` that half i of `sources` names.
+  static HWY_INLINE Vec permute(Vec value, [[maybe_unused]] Vec sources) {
 #if HWY_TARGET == HWY_SCALAR
     return value;
 #else
     const hn::ScalableTag<std::uint32_t> halves;
-    const auto indices = hn::SetTableIndices(halves, sources);
+    const auto indices = hn::IndicesFromVec(halves, hn::BitCast(halves, sources));
     return hn::BitCast(Tag(), hn::TableLookupLanes(hn::BitCast(halves, value), indices));
 #endif
   }
@@ -149,6 +153,26 @@ struct VectorOps {
   static constexpr bool kHasTernary = false;
 #endif
 };
+
+  /// Lane j of vector i of the result is lane i of `vector(j)`.
+  template <class Ops, class Source>
+  HWY_INLINE auto transposed_lanes(const Source& vector) {
+  constexpr std::size_t kLanes = Ops::kLanes;
+  using Square = std::array<typename Ops::Vec, kLanes>;
+    Square square;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kLanes; ++i) square[i] = vector(i);
+#pragma GCC unroll 3
+    for (std::size_t round = 1; round < kLanes; round *= 2) {
+      const Square before = square;
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < kLanes / 2; ++i) {
+        square[i] = Ops::even_lanes(before[2 * i], before[2 * i + 1]);
+        square[kLanes / 2 + i] = Ops::odd_lanes(before[2 * i], before[2 * i + 1]);
+      }
+    }
+    return square;
+  }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -72,10 +72,10 @@ class CellsInFile final : public CellSet {
     area.left -= area.left % 8;
     const auto width = static_cast<std::size_t>(area.width());
     std::vector<std::uint64_t> row(ceil_div(width, 64));
-    const SharedFile file(path_, SharedFile::Use::read);
+    if (!file_) file_.emplace(path_, SharedFile::Use::read);
     const FileRuns runs(first_row_, board_.right, area);
     runs.for_each([&](const Rect& rows, std::uint64_t offset, std::span<std::uint8_t> run) {
-      file.read(offset, run);
+      file_->read(offset, run);
       flip_bit_order(run);
       for (std::int64_t y = rows.top; y < rows.bottom; ++y) {
         copy_bits(bytes_of(row.data()), 0, &run[runs.row_bytes() * (y - rows.top)], 0, width);
@@ -88,6 +88,7 @@ class CellsInFile final : public CellSet {
   fs::path path_;
   std::uint64_t first_row_;
   Rect board_;
+  mutable std::optional<SharedFile> file_;  // A block is read in many visits.
 };
 
 std::string read_some(std::ifstream& file, std::uint64_t offset) {

@@ -34,7 +34,7 @@ void apply_ops(const std::array<test::Lanes, 3>& inputs, test::Lanes* results) {
                              Ops::template shift_right<2>(a),
                              Ops::shift_left(a, b & Ops::broadcast(63)),
                              Ops::shift_right(a, b & Ops::broadcast(63)),
-                             Ops::permute(a, sources.data()),
+                             Ops::permute(a, Ops::load(sources.data())),
                              Ops::west_of(a, b),
                              Ops::east_of(a, b),
                              Ops::template rotate_lanes<1>(a),

@@ -55,7 +55,9 @@ struct ModelOps {
   }
   static Vec east_of(Vec cells, Vec after) { return shift_right<1>(cells) | shift_left<63>(after); }
 
-  static Vec permute(Vec value, const std::uint32_t* sources) {
+  static Vec permute(Vec value, Vec order) {
+    std::array<std::uint32_t, 2 * kLanes> sources;
+    std::memcpy(sources.data(), &order, kBytes);
     const auto half = [&](std::size_t i) {
       return value.lanes[sources[i] / 2] >> sources[i] % 2 * 32;
     };

@@ -15,7 +15,6 @@ BytePerturber::BytePerturber(const Context& context, const Rect& board, std::uin
   dead_ = cut_mask(context.perturbation.keep_dead(), board, size);
   alive_ = cut_mask(context.perturbation.keep_alive(), board, size);
   if (!context.perturbation.has_noise()) return;
-  odds_.emplace(std::span(&context.perturbation, 1));
   before_.emplace(board.right, board.bottom);
 }
 
@@ -52,15 +51,12 @@ void BytePerturber::finish_rows(CellView cells, Band rows) const {
   ArraySurface array(cells, kernels);
   std::vector<std::uint64_t> next(static_cast<std::size_t>(ceil_div(board_.right, 64)));
   std::optional<NoiseDrawer> drawer;
-  if (odds_) drawer.emplace(kernels, *odds_, board_, board_.right, 1);
-  const NoiseKeys keys = noise_keys(context_.perturbation.noise_seed(), generation_);
+  if (before_) drawer.emplace(kernels, std::span(&context_.perturbation, 1), board_, board_.right, 1);
   for (std::int64_t y = rows.top; y < rows.bottom; ++y) {
     const Rect row{0, y, board_.right, y + 1};
     array.read(row, {bytes_of(next.data()), 0});
     if (drawer) {
-      drawer->clear();
-      drawer->add_row(0, keys, y);
-      drawer->draw();
+      drawer->draw(generation_, std::array{static_cast<std::uint32_t>(y)});
       add_noise(*drawer, y, next);
     }
     const auto apply = [&](Operation operation, const Bitmap& mask) {
@@ -77,8 +73,8 @@ void BytePerturber::add_noise(const NoiseDrawer& drawn, std::int64_t y,
                               std::span<std::uint64_t> next) const noexcept {
   for (std::size_t i = 0; i < next.size(); ++i) {
     const auto flips = [&](std::size_t kind) {
-      const std::size_t plane = odds_->plane_of_kind[kind];
-      if (plane < odds_->planes)
+      const std::size_t plane = drawn.odds().plane_of_kind[kind];
+      if (plane < drawn.odds().planes)
         return load_element<std::uint64_t>(drawn.plane(plane).data + 8 * i);
       return plane == NoiseOdds::kAlways ? ~std::uint64_t{0} : 0;
     };

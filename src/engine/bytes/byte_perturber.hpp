@@ -37,8 +37,7 @@ class BytePerturber {
   std::uint64_t generation_;
   std::shared_ptr<const Bitmap> dead_;
   std::shared_ptr<const Bitmap> alive_;
-  std::optional<NoiseOdds> odds_;
-  std::optional<Bitmap> before_;
+  std::optional<Bitmap> before_;  // Only under noise.
 };
 
 }  // namespace tilelife::detail

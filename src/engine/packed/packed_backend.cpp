@@ -66,6 +66,7 @@ class PackedBackend final : public Backend {
   }
 
   void write(Point origin, ConstCellView source) override {
+    if (source.width() == 1 && source.height() == 1) return core_.set(origin, source(0, 0));
     const Rect area = cells_of(source).moved(origin.x, origin.y);
     if (!has_adjacent_columns(source)) {
       return core_.write(area, ArraySurface(source, origin, context_.kernels));

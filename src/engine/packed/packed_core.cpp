@@ -56,8 +56,8 @@ void PackedCore::start(Size board, const std::shared_ptr<const CellSet>& cells) 
   fixed_ = fold_masks(perturbations_);
   // Borrowed cells have no owner to keep them.
   if (cells.use_count() != 0 && FoldedBoard::folded_like(*fold_, *cells) != nullptr) {
-    front_ =
-        std::const_pointer_cast<FoldedBoard>(std::static_pointer_cast<const FoldedBoard>(cells));
+    has_shared_ = true;
+    front_ = std::const_pointer_cast<FoldedBoard>(std::static_pointer_cast<const FoldedBoard>(cells));
   } else {
     front_ = new_board();
     if (cells) folder_.combine(std::nullopt, *cells, *front_);
@@ -102,15 +102,25 @@ std::shared_ptr<FoldedBoard> PackedCore::new_board(const FoldedBoard* twin) cons
   return board;
 }
 
+// is_shared() also orders what comes after it, which takes as long as a small step. That is needed
+// only if anyone has had a share.
+bool PackedCore::shares(const std::shared_ptr<FoldedBoard>& board) {
+  if (!has_shared_.load(std::memory_order_relaxed)) return false;
+  if (is_shared(board)) return true;
+  const std::shared_ptr<FoldedBoard>& other = board == front_ ? back_ : front_;
+  has_shared_.store(is_shared(other), std::memory_order_relaxed);
+  return false;
+}
+
 // A board that is left behind is the Pattern's from then on, and no longer counts here.
 void PackedCore::own_back() {
-  if (back_ && !is_shared(back_)) return;
+  if (back_ && !shares(back_)) return;
   back_.reset();
   back_ = new_board(front_.get());
 }
 
 FoldedBoard& PackedCore::writable_board() {
-  if (!is_shared(front_)) return *front_;
+  if (!shares(front_)) return *front_;
   own_back();
   sweep(executor(), *fold_, all_rows(),
         [&](Band rows) { std::ranges::copy(front_->words(rows), back_->words(rows).begin()); });
@@ -140,7 +150,7 @@ void PackedCore::fill_ghosts() {
   sweep(executor(), *fold_, twisted_ ? all_rows() : stale_rows_,
         [&](Band rows) { kernels.fill_sides(*fold_, board.row(rows.top), rows.rows()); });
   kernels.fill_seam(*fold_, board.row(0), board.row(fold_->down.length - 1));
-  if (twisted_) twisted_->add_to(board.row(0));
+  if (twisted_) kernels.copy_bits(twisted_->copies(), board.row(0));
   stale_rows_ = {0, 0};
 }
 
@@ -153,6 +163,14 @@ void PackedCore::copy_out(const Rect& area, Surface& to) { folder_.unfold(*front
 void PackedCore::write(const Rect& area, const CellSource& from) {
   folder_.fold(from, area, writable_board());
   finish_change(stored_rows_of(*fold_, area));
+}
+
+void PackedCore::set(Point cell, bool alive) {
+  FoldedBoard& board = writable_board();
+  if (board.get(cell) == alive) return;
+  const std::int64_t bit = fold_->bit_of(cell);
+  board.row(0)[bit / 8] ^= static_cast<std::uint8_t>(1 << bit % 8);
+  finish_change({bit / 8 / fold_->pitch, bit / 8 / fold_->pitch + 1});
 }
 
 void PackedCore::combine(Operation operation, const CellSet& cells, bool on_this_thread) {
@@ -175,7 +193,8 @@ void PackedCore::combine(Operation operation, const CellSet& cells, bool on_this
 
 Uint128 PackedCore::count(const FoldedBoard* other) const {
   if (other == nullptr) {
-    wants_population_.store(true, std::memory_order_relaxed);
+    constexpr std::uint64_t kBytesInCache = 256 << 10;
+    if (front_->bytes_held() > kBytesInCache) wants_population_.store(true, std::memory_order_relaxed);
     if (population_) return *population_;
   }
   std::atomic<std::uint64_t> total = 0;
@@ -187,20 +206,25 @@ Uint128 PackedCore::count(const FoldedBoard* other) const {
   return total.load();
 }
 
-std::uint64_t PackedCore::advance(const KernelRule& rule, std::uint64_t generation,
-                                  std::uint64_t remaining, const FunctionRef<void()>* poll) {
-  Tiling tiling = planner_.choose_tiling(*fold_, remaining);
+std::uint64_t PackedCore::advance(const KernelRule& rule, std::uint64_t generation, std::uint64_t remaining,
+                                  const FunctionRef<void()>* poll) {
+  if (remaining != planned_for_) planned_ = planner_.choose_tiling(*fold_, planned_for_ = remaining);
+  Tiling tiling = planned_;
   if (remaining != left_) longest_ = tiling;
-  if (stale_rows_.rows() != 0 || (tiling.in_place && is_shared(front_))) fill_ghosts();
-  // One generation into the other buffer gets away from shared cells without copying them.
-  if (remaining > 1 && is_shared(front_)) tiling = planner_.choose_tiling(*fold_, 1);
-  const std::uint64_t passes = is_shared(front_) ? 1 : planner_.passes_at_once(tiling, remaining);
+  if (stale_rows_.rows() != 0 || (tiling.in_place && shares(front_))) fill_ghosts();
+  std::uint64_t passes = 1;
+  if (remaining > 1 && shares(front_)) {
+    // One generation into the other buffer gets away from shared cells without copying them.
+    tiling = planner_.choose_tiling(*fold_, 1);
+  } else if (remaining > 1) {
+    passes = planner_.passes_at_once(tiling, remaining);
+  }
   reserve_for(tiling);
 
   if (twisted_) {
     for (std::uint64_t i = 0; i < passes; ++i) {
       run_passes(rule, tiling, 1, generation + i, poll);
-      twisted_->add_to(front_->row(0));
+      context_.kernels.folded->copy_bits(twisted_->copies(), front_->row(0));
     }
   } else {
     run_passes(rule, tiling, passes, generation, poll);
@@ -234,10 +258,17 @@ void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::u
   const Fold& fold = *fold_;
   const FoldedKernels& kernels = *context_.kernels.folded;
   const std::uint64_t generations = count * static_cast<std::uint64_t>(tiling.depth);
+  population_.reset();
   const bool counts = wants_population_.load(std::memory_order_relaxed);
+  if (tiling.tiles == 1 && tiling.levels() == 1 && !shape_.is_noisy && !counts && poll == nullptr) {
+    kernels.step(fold, {front_->row(0), back_->row(0), fold.down.length, fixed_ ? fixed_->row(0) : nullptr, nullptr, own_rules_.get(), count}, rule);
+    if (count % 2 != 0) std::swap(front_, back_);
+    return;
+  }
+
   std::atomic<std::uint64_t> population = 0;
 
-  const auto step_rows = [&](const std::uint8_t* in, std::uint8_t* out, Band rows,
+  const auto step_rows = [&](std::uint8_t* in, std::uint8_t* out, Band rows,
                              std::uint64_t done, unsigned slot) {
     PlaneRows planes{in, out, rows.rows(), fixed_ ? fixed_->row(rows.top) : nullptr};
     planes.own_rules = own_rules_.get();
@@ -245,7 +276,7 @@ void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::u
     if (shape_.is_noisy) planes.flips = &(flips = noise_[slot].flips(rows.top, generation + done));
     kernels.step(fold, planes, rule);
   };
-  const auto step = [&](const std::uint8_t* in, std::uint8_t* out, Band rows, std::uint64_t done,
+  const auto step = [&](std::uint8_t* in, std::uint8_t* out, Band rows, std::uint64_t done,
                         unsigned slot) {
     constexpr std::int64_t kBytesInCache = 16 << 10;
     const bool is_counted = counts && done + 1 == generations;
@@ -268,7 +299,7 @@ void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::u
                      {fold, kernels, tiling, count, front_->row(0),
                       tiling.in_place ? spare_rows_.data() : back_->row(0), step});
   if (!tiling.in_place && generations % 2 != 0) std::swap(front_, back_);
-  population_ = counts ? std::optional(population.load()) : std::nullopt;
+  if (counts) population_ = population.load();
   wants_population_.store(false, std::memory_order_relaxed);
 }
 

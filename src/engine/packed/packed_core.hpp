@@ -52,6 +52,7 @@ class PackedCore {
 
   void read(const Rect& area, Surface& to) const;
   void write(const Rect& area, const CellSource& from);
+  void set(Point cell, bool alive);
 
   /// As read(), but with scratch that is kept for the next call.
   void copy_out(const Rect& area, Surface& to);
@@ -83,7 +84,10 @@ class PackedCore {
 
   /// While others share the cells, a change or a step works on a copy.
   [[nodiscard]] const FoldedBoard& board() const noexcept { return *front_; }
-  [[nodiscard]] std::shared_ptr<const FoldedBoard> shared_board() const noexcept { return front_; }
+  [[nodiscard]] std::shared_ptr<const FoldedBoard> shared_board() const noexcept {
+    has_shared_.store(true, std::memory_order_relaxed);
+    return front_;
+  }
 
   // These describe the last run, or before that a long one.
   [[nodiscard]] unsigned threads() const noexcept;
@@ -102,6 +106,7 @@ class PackedCore {
       std::span<const Perturbation> perturbations);
   [[nodiscard]] std::shared_ptr<FoldedBoard> new_board(const FoldedBoard* twin = nullptr) const;
 
+  bool shares(const std::shared_ptr<FoldedBoard>& board);
   void own_back();
   FoldedBoard& writable_board();
   void forget_ghosts(Band rows) noexcept;
@@ -120,8 +125,11 @@ class PackedCore {
 
   std::shared_ptr<FoldedBoard> front_;
   std::shared_ptr<FoldedBoard> back_;
+  mutable std::atomic<bool> has_shared_ = false;
   Buffer spare_rows_;       // In place, they stand in for back_.
   Band stale_rows_{0, 0};   // Their ghosts must be filled before a step.
+  Tiling planned_;
+  std::uint64_t planned_for_ = 0;
   Tiling longest_;          // The first, and so the deepest, of the last run.
   std::uint64_t left_ = 0;  // What the last call of advance() left to do.
 
@@ -132,7 +140,7 @@ class PackedCore {
   std::unique_ptr<BitwiseRules> own_rules_;
   Size board_size_;
 
-  // After a population was asked for, the next run counts its rows while they are in the cache.
+  // After a large board's population was asked for, the next run counts its rows while they are in the cache.
   mutable std::atomic<bool> wants_population_ = false;
   std::optional<std::uint64_t> population_;
 };

@@ -55,20 +55,20 @@ Hop hop_along(PatchField field, std::int64_t step, bool wraps, std::size_t lanes
 
 }  // namespace
 
-Fold::Fold(FoldAxis columns, FoldAxis rows, std::size_t words, bool is_torus) noexcept
+Fold::Fold(FoldAxis columns, FoldAxis rows, std::size_t words, Wraps edges) noexcept
     : FoldPlaces{.across = columns,
                  .down = rows,
                  .lines = static_cast<std::int64_t>(64 * words) / columns.patches,
                  // Columns are stepped in pairs.
                  .pitch = (round_up(columns.length, 2) + 2) * static_cast<std::int64_t>(8 * words),
                  .lanes = words},
-      torus(is_torus) {
+      wraps(edges) {
   const PatchField column{lines, across.patches};
   const PatchField row{1, down.patches};
-  west = hop_along(column, -1, torus, lanes);
-  east = hop_along(column, 1, torus, lanes);
-  north = hop_along(row, -1, torus, lanes);
-  south = hop_along(row, 1, torus, lanes);
+  west = hop_along(column, -1, wraps.sides, lanes);
+  east = hop_along(column, 1, wraps.sides, lanes);
+  north = hop_along(row, -1, wraps.ends, lanes);
+  south = hop_along(row, 1, wraps.ends, lanes);
   wide = patches_with(column, 0, across.full, lanes);
   tall = patches_with(row, 0, down.full, lanes);
   first_board = patches_of(0);

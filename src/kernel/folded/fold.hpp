@@ -110,10 +110,18 @@ struct FoldPlaces {
   std::size_t lanes;
 };
 
-/// That, and the constants that the kernels need.
+/// Which edges are joined straight across. The others are dead.
+struct Wraps {
+  bool sides = false;
+  bool ends = false;
+
+  friend constexpr bool operator==(Wraps, Wraps) = default;
+};
+
+/// A fold's places, and the constants that the kernels need.
 struct Fold : FoldPlaces {
   /// The patches across and down multiply to at most 64 * `words`; more boards take the rest.
-  Fold(FoldAxis columns, FoldAxis rows, std::size_t words, bool is_torus) noexcept;
+  Fold(FoldAxis columns, FoldAxis rows, std::size_t words, Wraps edges) noexcept;
 
   /// The patches in these columns (left, right) and lines (top, bottom).
   [[nodiscard]] PatchBits patches_in(const Rect& grid) const noexcept;
@@ -123,7 +131,7 @@ struct Fold : FoldPlaces {
   }
 
   friend bool operator==(const Fold& a, const Fold& b) noexcept {
-    return a.across == b.across && a.down == b.down && a.lanes == b.lanes && a.torus == b.torus;
+    return a.across == b.across && a.down == b.down && a.lanes == b.lanes && a.wraps == b.wraps;
   }
 
   Hop west;
@@ -133,7 +141,7 @@ struct Fold : FoldPlaces {
   PatchBits wide;  ///< The patches of full width.
   PatchBits tall;
   PatchBits first_board;
-  bool torus;
+  Wraps wraps;
 };
 
 }  // namespace tilelife::detail

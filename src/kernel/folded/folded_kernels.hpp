@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "kernel/folded/fold.hpp"
 #include "kernel/kernel_rule.hpp"
@@ -24,23 +25,33 @@ using FlipPlanes = std::array<const std::uint8_t*, 4>;
 /// The planes that one generation of some stored rows is made from. Those that are null play no
 /// part.
 struct PlaneRows {
-  const std::uint8_t* in;  ///< These rows and the two beside them have their ghosts.
+  std::uint8_t* in;  ///< These rows and the two beside them have their ghosts.
   std::uint8_t* out;
   std::int64_t count;
 
   const std::uint8_t* fixed = nullptr;      ///< The cells that keep their states.
   const FlipPlanes* flips = nullptr;        ///< Only for a single row.
   const BitwiseRules* own_rules = nullptr;  ///< They take the place of the rule.
+
+  /// If the rows are the whole board, the kernel can also fill the seam, and do this many
+  /// generations from one buffer into the other and back. That keeps a small board out of the
+  /// scheduler, whose own work would show.
+  std::uint64_t whole_generations = 0;
 };
 
 /// Part of one stored row, and the same cells in reading order: a string of bits for each line.
 struct RowPiece {
-  /// The columns of vectors that are transposed together. With up to seven bits before them in
-  /// their first byte, a patch's cells fit in one word.
-  static constexpr std::int64_t kChunk = 56;
+  /// The columns of vectors that are transposed together.
+  static constexpr std::int64_t kChunk = 64;
 
   /// The scratch for each chunk, with a vector more so that chunks fall in different cache sets.
   static constexpr std::size_t kChunkWords = 65 * kMostLanes;
+
+  /// For this many columns of vectors, and lines of this many cells.
+  static constexpr std::size_t scratch_bytes(std::int64_t columns, std::int64_t lines, std::int64_t cells) noexcept {
+    const auto words = static_cast<std::size_t>(round_up(lines * (cells / 64 + 2), kMostLanes));
+    return 8 * (static_cast<std::size_t>(ceil_div(columns, kChunk)) * kChunkWords + words);
+  }
 
   Rect patches;  ///< As in Fold::patches_in.
 
@@ -48,9 +59,15 @@ struct RowPiece {
   std::int64_t first;
   std::int64_t end;
 
-  std::uint8_t* bits;  ///< Each string has room for 8 more bytes, which unfolding may spoil.
+  std::uint8_t* bits;  ///< Each string is read or written to the end of its last word.
   std::size_t pitch;
-  std::uint64_t* scratch;  ///< Starts on a cache line. Folding needs that of one chunk.
+  std::uint64_t* scratch;  ///< Starts on a cache line.
+};
+
+/// Both count bits, as Fold::bit_of does.
+struct BitCopy {
+  std::int64_t from;
+  std::int64_t to;
 };
 
 struct FoldedKernels {
@@ -63,6 +80,9 @@ struct FoldedKernels {
 
   /// Fills the north and south ghosts, from the first row and the last two, which have their sides.
   void (*fill_seam)(const Fold& fold, std::uint8_t* first_row, std::uint8_t* last_row) noexcept;
+
+  /// Fills single ghosts, which must be dead.
+  void (*copy_bits)(std::span<const BitCopy> copies, std::uint8_t* first_row) noexcept;
 
   /// Copies the bits into the stored row, or combines them with it. Ghosts may be spoilt.
   void (*fold)(const Fold& fold, const RowPiece& piece, std::uint8_t* row,

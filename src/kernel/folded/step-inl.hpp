@@ -10,8 +10,12 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <type_traits>
+#include <utility>
 
 #include "kernel/circuit/circuits-inl.hpp"
 #include "kernel/circuit/walk-inl.hpp"
@@ -20,52 +24,88 @@
 HWY_BEFORE_NAMESPACE();
 namespace tilelife::detail::HWY_NAMESPACE {
 
-template <class Ops, class Vec>
-HWY_INLINE Vec hop(const Hop& way, Vec cells) {
-  const Vec words = Ops::permute(cells, way.source.data());
-  const Vec left = Ops::shift_left(words, Ops::load(way.left.data()));
-  const Vec right = Ops::shift_right(words, Ops::load(way.right.data()));
-  return add_product<Ops>(left & Ops::load(way.from_left.data()), right,
-                          Ops::load(way.from_right.data()));
-}
+/// A Hop in registers.
+template <class Ops>
+class HopVectors {
+ public:
+  using Vec = typename Ops::Vec;
+
+  HWY_INLINE explicit HopVectors(const Hop& hop)
+      : source_(Ops::load(hop.source.data())),
+        left_(Ops::load(hop.left.data())),
+        from_left_(Ops::load(hop.from_left.data())),
+        right_(Ops::load(hop.right.data())),
+        from_right_(Ops::load(hop.from_right.data())) {}
+
+  HWY_INLINE Vec operator()(Vec cells) const {
+    const Vec words = Ops::permute(cells, source_);
+    return add_product<Ops>(Ops::shift_left(words, left_) & from_left_,
+                            Ops::shift_right(words, right_), from_right_);
+  }
+
+ private:
+  Vec source_;
+  Vec left_;
+  Vec from_left_;
+  Vec right_;
+  Vec from_right_;
+};
 
 /// Fills the ghosts at both ends of a row or a column of vectors, which are `step` bytes apart.
 template <class Ops>
-HWY_INLINE void join_ends(std::uint8_t* first, std::uint8_t* last, std::int64_t step,
-                          const PatchBits& full, const Hop& before, const Hop& after) {
-  const auto is_full = Ops::load(full.data());
-  const auto end = Ops::load(last);
-  const auto starts = hop<Ops>(after, Ops::load(first));
-  const auto ends = hop<Ops>(before, Ops::select(is_full, end, Ops::load(last - step)));
-  Ops::store(ends, first - step);
-  Ops::store(Ops::select(is_full, end, starts), last);
-  Ops::store(starts, last + step);
+class EndJoiner {
+ public:
+  HWY_INLINE EndJoiner(const PatchBits& full, const Hop& before, const Hop& after, std::int64_t step)
+      : is_full_(Ops::load(full.data())), before_(before), after_(after), step_(step) {}
+
+  HWY_INLINE void operator()(std::uint8_t* first, std::uint8_t* last) const {
+    const auto end = Ops::load(last);
+    const auto starts = after_(Ops::load(first));
+    const auto ends = before_(Ops::select(is_full_, end, Ops::load(last - step_)));
+    Ops::store(ends, first - step_);
+    Ops::store(Ops::select(is_full_, end, starts), last);
+    Ops::store(starts, last + step_);
+  }
+
+ private:
+  typename Ops::Vec is_full_;
+  HopVectors<Ops> before_;
+  HopVectors<Ops> after_;
+  std::int64_t step_;
+};
+
+template <class Ops>
+HWY_INLINE void fill_sides(const Fold& fold, std::uint8_t* row, std::int64_t count) noexcept {
+  EndJoiner<Ops> join(fold.wide, fold.west, fold.east, Ops::kBytes);
+  const std::int64_t last = (fold.across.length - 1) * Ops::kBytes;
+  for (const std::int64_t pitch = fold.pitch; count != 0; --count, row += pitch) join(row, row + last);
 }
 
 template <class Ops>
-void fill_sides(const Fold& fold, std::uint8_t* row, std::int64_t count) noexcept {
-  const std::int64_t last = (fold.across.length - 1) * Ops::kBytes;
-  for (; count != 0; --count, row += fold.pitch) {
-    join_ends<Ops>(row, row + last, Ops::kBytes, fold.wide, fold.west, fold.east);
+HWY_INLINE void fill_seam(const Fold& fold, std::uint8_t* first_row, std::uint8_t* last_row) noexcept {
+  constexpr std::int64_t kStep = Ops::kBytes;
+  EndJoiner<Ops> join(fold.tall, fold.north, fold.south, fold.pitch);
+  for (std::int64_t x = -kStep, end = fold.across.length * kStep; x <= end; x += kStep) {
+    join(first_row + x, last_row + x);
   }
 }
 
-template <class Ops>
-void fill_seam(const Fold& HWY_RESTRICT fold, std::uint8_t* first_row,
-               std::uint8_t* last_row) noexcept {
-  constexpr std::int64_t kStep = Ops::kBytes;
-  for (std::int64_t x = -kStep; x <= fold.across.length * kStep; x += kStep) {
-    join_ends<Ops>(first_row + x, last_row + x, fold.pitch, fold.tall, fold.north, fold.south);
+inline void copy_single_bits(std::span<const BitCopy> copies, std::uint8_t* first_row) noexcept {
+  auto* const words = reinterpret_cast<std::uint64_t*>(first_row);
+#pragma GCC unroll 2
+  for (const BitCopy copy : copies) {
+    words[copy.to >> 6] |= (words[copy.from >> 6] >> (copy.from & 63) & 1) << (copy.to & 63);
   }
 }
 
 /// A stored row, as walk_down's column.
-template <class Ops>
+template <class Ops, bool kHasFixed = false>
 struct StoredRow {
   const std::uint8_t* above;  // These three start at the west ghost.
   const std::uint8_t* cells;
   const std::uint8_t* below;
   std::uint8_t* out;
+  const std::uint8_t* fixed = nullptr;
 
   template <class Row>
   HWY_INLINE void read(std::size_t i, Row& row) const {
@@ -75,8 +115,14 @@ struct StoredRow {
   }
 
   HWY_INLINE void write(const RowPair<typename Ops::Vec>& next) const {
-    Ops::store(next.upper, out);
-    Ops::store(next.lower, out + Ops::kBytes);
+    const auto write_one = [&](typename Ops::Vec result, std::size_t at) HWY_ATTR {
+      if constexpr (kHasFixed) {
+        result = Ops::select(Ops::load(fixed + at), Ops::load(cells + Ops::kBytes + at), result);
+      }
+      Ops::store(result, out + at);
+    };
+    write_one(next.upper, 0);
+    write_one(next.lower, Ops::kBytes);
   }
 
   HWY_INLINE void advance() {
@@ -84,6 +130,7 @@ struct StoredRow {
     cells += 2 * Ops::kBytes;
     below += 2 * Ops::kBytes;
     out += 2 * Ops::kBytes;
+    if constexpr (kHasFixed) fixed += 2 * Ops::kBytes;
   }
 };
 
@@ -109,35 +156,60 @@ HWY_INLINE void finish_row(const std::uint8_t* in, std::uint8_t* out, std::int64
   }
 }
 
+template <class Ops, class Circuit>
+HWY_INLINE void step_rows(const Fold& fold, const PlaneRows& rows, const Circuit& circuit,
+                          const std::uint8_t* in, std::uint8_t* out) {
+  constexpr std::int64_t kStep = Ops::kBytes;
+  constexpr std::int64_t kBytesInCache = 8192;
+  const std::int64_t pitch = fold.pitch;
+  const auto columns = static_cast<std::size_t>((fold.across.length + 1) & ~1);
+  const bool is_plain = rows.flips == nullptr && rows.fixed == nullptr;
+  // The sides of a few rows are filled together, which keeps the two loops' registers apart.
+  for (std::int64_t at = 0, end = rows.count * pitch; at != end;) {
+    const std::int64_t first = at;
+    std::int64_t count = 0;
+    for (const std::int64_t last = std::min(end, at + kBytesInCache); at < last; at += pitch, ++count) {
+      const std::uint8_t* const west = in + at - kStep;
+      if constexpr (requires { circuit.walks; }) {
+        circuit.walks.planes(west - pitch, west, west + pitch, out + at, kStep, columns);
+      } else {
+        // Life is so quick that a second trip along the row would cost it a third.
+        if constexpr (std::is_same_v<Circuit, LifeCircuit<Ops>>) {
+          if (!is_plain && rows.flips == nullptr) {
+            walk_down(StoredRow<Ops, true>{west - pitch, west, west + pitch, out + at, rows.fixed + at}, columns, circuit);
+            continue;
+          }
+        }
+        walk_down(StoredRow<Ops>{west - pitch, west, west + pitch, out + at}, columns, circuit);
+      }
+      if (is_plain) continue;
+      finish_row<Ops>(in + at, out + at, fold.across.length * kStep, rows.flips,
+                      rows.fixed != nullptr ? rows.fixed + at : nullptr);
+    }
+    fill_sides<Ops>(fold, out + first, count);
+  }
+}
+
 template <class Ops, class Circuit, class Rules>
-HWY_NOINLINE void step_rows(const Fold& HWY_RESTRICT fold, const PlaneRows& HWY_RESTRICT rows,
-                            const Rules& rules) {
+HWY_NOINLINE void step_with(const Fold& fold, const PlaneRows& rows, const Rules& rules) {
   typename Circuit::Storage storage;
   const Circuit circuit(rules, storage);
-  constexpr std::int64_t kStep = Ops::kBytes;
-  const std::int64_t pitch = fold.pitch;
-  const std::int64_t bytes = fold.across.length * kStep;
-  const auto columns = static_cast<std::size_t>((fold.across.length + 1) & ~1);
-  for (std::int64_t at = 0; at != rows.count * pitch; at += pitch) {
-    const std::uint8_t* const in = rows.in + at - kStep;
-    std::uint8_t* const out = rows.out + at;
-    if constexpr (requires { circuit.walks; }) {
-      circuit.walks.planes(in - pitch, in, in + pitch, out, kStep, columns);
-    } else {
-      walk_down(StoredRow<Ops>{in - pitch, in, in + pitch, out}, columns, circuit);
-    }
-    finish_row<Ops>(in + kStep, out, bytes, rows.flips,
-                    rows.fixed != nullptr ? rows.fixed + at : nullptr);
-    join_ends<Ops>(out, out + bytes - kStep, kStep, fold.wide, fold.west, fold.east);
+  std::uint8_t* in = rows.in;
+  std::uint8_t* out = rows.out;
+  for (std::uint64_t left = rows.whole_generations;; std::swap(in, out)) {
+    step_rows<Ops>(fold, rows, circuit, in, out);
+    if (left == 0) return;
+    fill_seam<Ops>(fold, out, out + (rows.count - 1) * fold.pitch);
+    if (--left == 0) return;
   }
 }
 
 template <class Ops>
 void step_folded(const Fold& fold, const PlaneRows& rows, const KernelRule& rule) noexcept {
   if (rows.own_rules != nullptr) {
-    return step_rows<Ops, BitwiseRulesCircuit<Ops>>(fold, rows, *rows.own_rules);
+    return step_with<Ops, BitwiseRulesCircuit<Ops>>(fold, rows, *rows.own_rules);
   }
-  with_any_circuit<Ops>(rule, [&]<class Circuit>() { step_rows<Ops, Circuit>(fold, rows, rule); });
+  with_any_circuit<Ops>(rule, [&]<class Circuit>() { step_with<Ops, Circuit>(fold, rows, rule); });
 }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

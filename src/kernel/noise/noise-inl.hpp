@@ -84,7 +84,7 @@ class NoiseWalk {
     // The generator is a chain of slow instructions, so several vectors go through it together.
     constexpr std::size_t kGroup = (kPlanes == 1 ? 3 : 2) + (sizeof(Words) == 64 ? 1 : 0);
     static_assert(kChunk % kGroup == 0 && kGroup * kLanes <= NoiseRows::kSpareWords);
-    const std::size_t words = rows_.keys.size() * rows_.words;
+    const std::size_t words = rows_.count * rows_.words;
     for (std::size_t at = 0; at < words; at += kChunk * kLanes) {
       const std::size_t count = std::min(kChunk * kLanes, words - at);
       lay_out_keys<kPlanes == 0>(count);
@@ -120,8 +120,19 @@ class NoiseWalk {
   template <bool kWithThresholds>
   HWY_INLINE void lay_out_keys(std::size_t count) {
     const WordTag tag;
+    if (!kWithThresholds && rows_.words == 1) {  // The keys already lie as they should.
+      for (std::size_t i = 0; i < count; i += kLanes) {
+        store(hn::LoadU(tag, rows_.keys[2] + row_ + i), a_, i);
+        store(hn::LoadU(tag, rows_.keys[0] + row_ + i) + each_word(rows_.column), b_, i);
+        store(hn::LoadU(tag, rows_.keys[1] + row_ + i), c_, i);
+      }
+      row_ += count;
+      return;
+    }
     for (std::size_t at = 0; at < count;) {
-      const auto [column, row, last] = rows_.keys[row_];
+      const std::uint32_t column = rows_.keys[0][row_] + rows_.column;
+      const std::uint32_t row = rows_.keys[1][row_];
+      const std::uint32_t last = rows_.keys[2][row_];
       const std::size_t run = std::min(count - at, rows_.words - word_);
       Words columns = hn::Iota(tag, 0) + each_word(column + word_);
       for (std::size_t i = at; i < at + run; i += kLanes, columns += each_word(kLanes)) {

@@ -21,9 +21,10 @@ struct NoiseRows {
   /// The kernel may write this many words past the end of a plane.
   static constexpr std::size_t kSpareWords = 64;
 
-  /// Each row's keys, with the column x / 32 of its first word added to the first, and its y to the
-  /// second.
-  std::span<const NoiseKeys> keys;
+  /// The three keys of each row, with its y added to the second. Each array has kSpareWords more.
+  std::array<const std::uint32_t*, 3> keys;
+  std::size_t count;
+  std::uint32_t column;  ///< Of each row's first word: x / 32.
   std::size_t words;  ///< Of 32 cells, in each row.
 
   /// Each lies strictly between 0 and kCertain.

@@ -21,10 +21,10 @@ namespace tilelife::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Asks for 64 elements a page further on, where the hardware's own prefetcher does not go.
+/// Asks for 64 elements further on than the hardware's own prefetcher looks.
 template <class T>
-HWY_INLINE void prefetch_ahead(const T* cells) {
-  const auto ahead = reinterpret_cast<std::uintptr_t>(cells) + 4096;
+HWY_INLINE void prefetch_ahead(const T* cells, std::ptrdiff_t bytes) {
+  const auto ahead = reinterpret_cast<std::uintptr_t>(cells) + static_cast<std::uintptr_t>(bytes);
   for (std::size_t line = 0; line < sizeof(T); ++line) {
     __builtin_prefetch(
         reinterpret_cast<const void*>(ahead + 64 * line));  // NOLINT(performance-no-int-to-ptr)
@@ -75,13 +75,14 @@ void pack(const ElementRows& given) noexcept {
       const auto* from = reinterpret_cast<const T*>(rows.elements);
       std::uint64_t* word = rows.words;
       for (std::size_t left = rows.count / 64; left != 0; --left, from += 64) {
-        prefetch_ahead(from);
+        prefetch_ahead(from, rows.ahead);
         std::uint64_t dead = 0;
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < 64; i += kStep) dead |= dead_bits(tag, from + i) << i;
         *word++ = ~dead;
       }
       if (rest == 0) continue;
+      prefetch_ahead(from, rows.ahead);
       std::uint64_t dead = dead_bits(tag, from + rest - kStep) << (64 - kStep) >> (64 - rest);
       for (std::size_t i = 0; i + kStep < rest; i += kStep) dead |= dead_bits(tag, from + i) << i;
       *word = dead ^ low_bits(rest);
@@ -99,12 +100,13 @@ void unpack(const ElementRows& given) noexcept {
       const std::uint64_t* next = rows.words;
       std::uint64_t word = 0;
       for (std::size_t left = rows.count / 64; left != 0; --left, to += 64) {
-        prefetch_ahead(to);
+        prefetch_ahead(to, rows.ahead);
         word = *next++;
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < 64; i += kStep) store_cells(tag, word >> i, to + i);
       }
       if (rest == 0) continue;
+      prefetch_ahead(to, rows.ahead);
       const std::uint64_t last = *next;
       for (std::size_t i = 0; i + kStep < rest; i += kStep) store_cells(tag, last >> i, to + i);
       store_cells(tag, (last << (64 - rest) | word >> rest) >> (64 - kStep), to + rest - kStep);

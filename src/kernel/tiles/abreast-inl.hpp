@@ -83,29 +83,10 @@ class TilesAbreast {
  public:
   using Vec = typename Ops::Vec;
   static constexpr std::size_t kLanes = Ops::kLanes;
-  using Square = std::array<Vec, kLanes>;
 
   /// Whether so many tiles are quicker abreast than one after another.
   static bool suits(std::size_t tiles, const RegisterRun& run) {
     return 4 * tiles >= 3 * kLanes && run.generations != 0 && run.rule == run.second_rule;
-  }
-
-  /// Lane j of vector i of the result is lane i of `vector(j)`.
-  template <class Source>
-  static HWY_INLINE Square transposed(const Source& vector) {
-    Square square;
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < kLanes; ++i) square[i] = vector(i);
-#pragma GCC unroll 3
-    for (std::size_t round = 1; round < kLanes; round *= 2) {
-      const Square before = square;
-#pragma GCC unroll 4
-      for (std::size_t i = 0; i < kLanes / 2; ++i) {
-        square[i] = Ops::even_lanes(before[2 * i], before[2 * i + 1]);
-        square[kLanes / 2 + i] = Ops::odd_lanes(before[2 * i], before[2 * i + 1]);
-      }
-    }
-    return square;
   }
 
   /// Row y of the tiles, before they advance.

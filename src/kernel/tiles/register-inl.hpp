@@ -30,6 +30,7 @@
 #include "kernel/circuit/circuits-inl.hpp"
 #include "kernel/tiles/abreast-inl.hpp"
 #include "kernel/tiles/register_kernels.hpp"
+#include "kernel/vector_ops-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tilelife::detail::HWY_NAMESPACE {
@@ -117,7 +118,7 @@ class RegisterStepper {
     Abreast tiles;
     for (std::size_t y = 0; y < kRegisterTileSide; y += 2 * kLanes) {
       const auto words_of = [&](std::size_t side) HWY_ATTR {
-        return Abreast::transposed([&](std::size_t lane) HWY_ATTR {
+        return transposed_lanes<Ops>([&](std::size_t lane) HWY_ATTR {
           const FourLeaves& leaves = squares[std::min(lane, squares.size() - 1)];
           return Ops::load(&leaves[y / kLeafSide * 2 + side]->rows[y % kLeafSide]);
         });
@@ -132,7 +133,7 @@ class RegisterStepper {
     }
     const Vec* const rows = tiles.advance(kLeafSide / 2, run);
     for (std::size_t y = 0; y < kLeafSide; y += 2 * kLanes) {
-      const auto words = Abreast::transposed([&](std::size_t i) HWY_ATTR {
+      const auto words = transposed_lanes<Ops>([&](std::size_t i) HWY_ATTR {
         return Ops::select(low, Ops::template shift_right<16>(rows[y + 2 * i]),
                            Ops::template shift_left<16>(rows[y + 2 * i + 1]));
       });
@@ -157,7 +158,7 @@ class RegisterStepper {
     Abreast tiles;
 #pragma GCC unroll 16
     for (std::size_t v = 0; v < kVectors; ++v) {
-      const auto rows = Abreast::transposed([&](std::size_t lane) HWY_ATTR {
+      const auto rows = transposed_lanes<Ops>([&](std::size_t lane) HWY_ATTR {
         return gather(steps[std::min(lane, steps.size() - 1)], v);
       });
 #pragma GCC unroll 8
@@ -167,7 +168,7 @@ class RegisterStepper {
     std::array<std::array<Vec, kTileVectors>, kLanes> results;
     for (std::size_t v = 0; v < kTileVectors; ++v) {
       const auto parted =
-          Abreast::transposed([&](std::size_t i) HWY_ATTR { return rows[kLanes * v + i]; });
+          transposed_lanes<Ops>([&](std::size_t i) HWY_ATTR { return rows[kLanes * v + i]; });
 #pragma GCC unroll 8
       for (std::size_t lane = 0; lane < kLanes; ++lane) results[lane][v] = parted[lane];
     }

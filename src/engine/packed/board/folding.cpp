@@ -40,12 +40,11 @@ std::array<Columns, 3> cut_at_patches(const FoldAxis& across, const Rect& area) 
 }
 
 std::size_t string_pitch(std::int64_t cells) noexcept {
-  return static_cast<std::size_t>(8 * (ceil_div(cells, 64) + 1));
+  return static_cast<std::size_t>(8 * ceil_div(cells, 64));
 }
 
-std::size_t chunk_bytes(const Fold& fold, const Rect& area) noexcept {
-  const auto chunks = ceil_div(std::min(fold.across.length, area.width()), RowPiece::kChunk);
-  return static_cast<std::size_t>(chunks) * RowPiece::kChunkWords * 8;
+std::size_t scratch_bytes(const Fold& fold, const Rect& area, std::int64_t lines) noexcept {
+  return RowPiece::scratch_bytes(std::min(fold.across.length, area.width()), lines, area.width());
 }
 
 /// Calls `copy(lines, bits)` for runs of evenly spaced rows that make up the piece.
@@ -61,13 +60,23 @@ void for_each_run(const Fold& fold, const RowPiece& piece, Columns columns, std:
          BitRows{piece.bits + (top - piece.patches.top) * piece.pitch, piece.pitch});
   };
   if (down.patches == 1) return run(0, fold.lines, row, down.cells);
+  // In the last row, the short patches have ghosts.
+  const std::int64_t patches = row == down.length - 1 ? down.full : down.patches;
+  if (const std::int64_t boards = piece.patches.height() / down.patches; boards > down.patches) {
+    // The same row of many boards makes the longer run.
+    const std::int64_t top = piece.patches.top / down.patches * down.cells + row;
+    for (std::int64_t patch = 0; patch < patches; ++patch) {
+      copy(Lines(columns.left, columns.right, top + down.start_of(patch), boards, down.cells),
+           BitRows{piece.bits + patch * piece.pitch, down.patches * piece.pitch});
+    }
+    return;
+  }
   for (std::int64_t board = piece.patches.top / down.patches;
        board * down.patches < piece.patches.bottom; ++board) {
     const std::int64_t first = board * down.patches;
     const std::int64_t y = board * down.cells + row;
     run(first, first + down.full, y, down.length);
-    if (row == down.length - 1) continue;  // There the short patches have ghosts.
-    run(first + down.full, first + down.patches, y + down.full * down.length, down.length - 1);
+    run(first + down.full, first + patches, y + down.full * down.length, down.length - 1);
   }
 }
 
@@ -115,13 +124,13 @@ class PaintedRows final : public CellSource {
     const std::int64_t y = lines.top % down_.cells;
     const std::int64_t patch = down_.patch_of(y);
     const BitRows from{row(patch, y - down_.start_of(patch)),
-                       down_.patches == 1 ? 0 : static_cast<std::size_t>(rows_) * pitch_,
+                       lines.step == down_.cells ? 0 : static_cast<std::size_t>(rows_) * pitch_,
                        static_cast<std::size_t>(lines.left - area_.left)};
     copy_rows(kernels_, to, from, lines.size());
   }
 
  private:
-  static constexpr std::int64_t kUsualBytes = 1 << 18;
+  static constexpr std::int64_t kUsualBytes = 1 << 16;
 
   [[nodiscard]] std::uint8_t* row(std::int64_t patch, std::int64_t index) const noexcept {
     return bits_.data() + ((patch - first_patch_) * rows_ + index - top_) * pitch_;
@@ -148,9 +157,8 @@ Band stored_rows_of(const Fold& fold, const Rect& area) noexcept {
 }
 
 void RowFolder::reserve(const Fold& fold, const Rect& area) {
-  const auto lines = static_cast<std::size_t>(RowPlace(fold, area.bottom - 1).line + 1 -
-                                              RowPlace(fold, area.top).line);
-  scratch_.reserve(chunk_bytes(fold, area) + lines * string_pitch(area.width()));
+  const std::int64_t lines = RowPlace(fold, area.bottom - 1).line + 1 - RowPlace(fold, area.top).line;
+  scratch_.reserve(scratch_bytes(fold, area, lines) + static_cast<std::size_t>(lines) * string_pitch(area.width()));
 }
 
 template <class Convert>
@@ -166,12 +174,14 @@ void RowFolder::for_each_piece(const Fold& fold, const Rect& area, Band rows,
     RowPiece piece{.patches = {patch, 0, fold.across.patch_of(columns.right - 1) + 1, 0},
                    .first = first,
                    .end = std::min(fold.across.length, first + columns.right - columns.left),
-                   .bits = scratch_.data() + chunk_bytes(fold, area),
+                   .bits = scratch_.data() + scratch_bytes(fold, area, last.line + 1 - top.line),
                    .pitch = string_pitch(columns.right - columns.left),
                    .scratch = reinterpret_cast<std::uint64_t*>(scratch_.data())};
     for (std::int64_t row = rows.top; row < rows.bottom; ++row) {
       piece.patches.top = top.line + (row < top.row ? 1 : 0);
       piece.patches.bottom = last.line + (row <= last.row ? 1 : 0);
+      // The last board of a stack may have no cells in this row, but it counts as a whole.
+      if (area.height() > fold.down.cells) piece.patches.bottom = last.line + 1;
       if (!piece.patches.empty()) convert(piece, columns, row);
     }
   }

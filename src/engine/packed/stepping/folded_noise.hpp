@@ -26,13 +26,13 @@ class FoldedNoise {
 
   const Fold& fold_;
   const Kernels& kernels_;
-  std::vector<std::uint64_t> seeds_;
+  std::int64_t lines_;
   std::int64_t top_;
   std::int64_t board_height_;
   NoiseDrawer drawer_;
-  Buffer scratch_;  // For folding, and then the planes, of which the first two are constant.
-  std::vector<NoiseKeys> keys_;
-  std::uint64_t keyed_generation_ = ~std::uint64_t{0};
+  Buffer scratch_;
+  Buffer planes_;  // The first two are constant.
+  std::vector<std::uint32_t> ys_;
 };
 
 }  // namespace tilelife::detail

@@ -11,22 +11,23 @@
 #include "platform/made_once.hpp"
 #include "tilelife/machine.hpp"
 
+#define TUNE(name, value) static const double name = getenv(#name) ? atof(getenv(#name)) : value
 namespace tilelife::detail {
+TUNE(kPrefetch,1);TUNE(kPitchCost,1);TUNE(kDeepFrom,12);TUNE(kL2Share,0.5);
 namespace {
 
 // A fold's cost is counted in vectors stepped under Life.
-constexpr double kSidesCost = 4;     // Filling and reading the two ghosts of a stored row.
-constexpr double kSeamCost = 1.3;    // Filling the two ghosts of a column.
-constexpr double kLevel2Cost = 0.5;  // More for a vector that comes from the level 2 cache.
-constexpr double kCrossingCost =
-    12;  // Each cache line of a row that lies between two threads' tiles.
-constexpr double kRoundsCost = 3000;  // The waiting in a pass, for each thread.
-constexpr double kChunkCost = 100;    // Converting a chunk of a stored row.
-constexpr double kConversionsPerGeneration = 0.02;
-constexpr double kMostDepth = 64;
-constexpr double kWaveShare = 0.8;
-constexpr double kLeastWave = 4;
-constexpr double kDepthShare = 0.125;
+TUNE(kSidesCost, 5);     // Filling and reading the two ghosts of a stored row.
+TUNE(kSeamCost, 2);    // Filling the two ghosts of a column.
+TUNE(kLevel2Cost, 0.1);  // More for a vector that comes from the level 2 cache.
+TUNE(kCrossingCost, 12);  // Each cache line of a row that lies between two threads' tiles.
+TUNE(kRoundsCost, 3000);  // The waiting in a pass, for each thread.
+TUNE(kChunkCost, 100);    // Converting a chunk of a stored row.
+TUNE(kConversionsPerGeneration, 0.02);
+TUNE(kMostDepth, 64);
+TUNE(kWaveShare, 0.8);
+TUNE(kLeastWave, 4);
+TUNE(kDepthShare, 0.125);
 
 constexpr std::int64_t kMostAskedDepth = 128;
 constexpr std::int64_t kMostAskedTiles = 4096;
@@ -47,6 +48,16 @@ std::int64_t power_of_two_within(std::int64_t value) noexcept {
   return static_cast<std::int64_t>(std::bit_floor(std::max<std::uint64_t>(value, 1)));
 }
 
+/// Of a twisted board too, one pair of edges may be joined straight across.
+Wraps wraps_of(const Context& context) noexcept {
+  const Boundary boundary = context.topology.boundary();
+  if (!is_twisted(context.topology)) return {context.torus, context.torus};
+  if (boundary == Boundary::sphere) return {};
+  const auto is_straight = [](Join join) { return !join.mirrored && join.shift == 0; };
+  const Joins joins = joins_of(context.topology);
+  return {is_straight(joins.left_and_right), is_straight(joins.top_and_bottom)};
+}
+
 struct Caches {
   // The lower bounds stand in where the system does not say.
   double level1 = real(std::clamp<std::int64_t>(as_size(cache_size(1)), 32 << 10, 128 << 10));
@@ -59,7 +70,7 @@ struct Caches {
 
   /// The rows behind a wave should fit in level 2.
   [[nodiscard]] double depth(double pitch) const noexcept {
-    return std::clamp(level2 / 2 / (2 * pitch), 2.0, kMostDepth);
+    return std::clamp(level2 * kL2Share / (2 * pitch), 2.0, kMostDepth);
   }
 };
 
@@ -96,7 +107,7 @@ double Planner::cost_of(FoldAxis across, FoldAxis down) const noexcept {
   if (2 * bytes > caches().level1) {
     // Long rows make short waves, which reuse less, and shallow passes.
     row += columns *
-           (kLevel2Cost * 2 / std::max(2.0, caches().wave_rows(pitch)) + pitch / caches().level2);
+           (kLevel2Cost * 2 / std::max(2.0, caches().wave_rows(pitch)) + kPitchCost * pitch / caches().level2);
   }
   row += std::ceil(columns / RowPiece::kChunk) * kChunkCost *
          (shape_.is_noisy ? 1 : kConversionsPerGeneration);
@@ -142,7 +153,7 @@ Fold Planner::choose_fold() const noexcept {
       if (cost < least) least = cost, best = across;
     }
   }
-  return {{width, best}, down_for(best), context_.kernels.lanes, context_.torus};
+  return {{width, best}, down_for(best), context_.kernels.lanes, wraps_of(context_)};
 }
 
 Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const noexcept {
@@ -167,7 +178,7 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
   if (tiling.tiles == 1) depth = std::min(depth, real(tile_rows) * kDepthShare);
   // In place, the spare rows grow with the depth.
   if (tiling.in_place) depth = std::min(depth, std::max(8.0, real(tile_rows) / 64));
-  if (shape_.is_noisy || (tiling.tiles == 1 && tile_bytes <= caches().level1)) depth = 1;
+  if (shape_.is_noisy || (tiling.tiles == 1 && tile_bytes <= kDeepFrom*caches().level1)) depth = 1;
   if (asked_depth_ != 0) depth = real(asked_depth_);
   if (is_twisted_) depth = 1;
   std::int64_t deepest = std::min(static_cast<std::int64_t>(depth), tile_rows / 2);
@@ -177,7 +188,7 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
   tiling.depth = std::clamp<std::int64_t>(deepest, 1, as_size(generations));
   tiling.wave = static_cast<std::int64_t>(std::clamp(caches().wave_rows(pitch), kLeastWave, 64.0));
   if (!Shortcuts::are_on(context_.options)) tiling.wave = 2;
-  tiling.prefetches = tiling.depth > 2 && tile_bytes > caches().level2;
+  tiling.prefetches = kPrefetch && tiling.depth > 2 && tile_bytes > caches().level2;
   return tiling;
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <utility>
 
 #include "platform/buffer.hpp"
 
@@ -112,7 +111,7 @@ class Pass {
   }
 
   void step(const Stores& stores, std::int64_t level, Band rows) const noexcept {
-    const std::uint8_t* const in = row(stores[level & 1], rows.top);
+    std::uint8_t* const in = row(stores[level & 1], rows.top);
     std::uint8_t* const out = row(stores[~level & 1], rows.top);
     if (level < tiling_.depth) {
       return passes_.step(in, out, rows, done_ + static_cast<std::uint64_t>(level), slot_);
@@ -130,18 +129,6 @@ class Pass {
   bool slides_;
 };
 
-/// One tile and one level leave nothing to order, and a small board's generation is so short that
-/// the general loop would show.
-void run_plain_passes(const Passes& passes) noexcept {
-  const std::int64_t rows = passes.fold.down.length;
-  std::uint8_t* in = passes.cells;
-  std::uint8_t* out = passes.spare;
-  for (std::uint64_t done = 0; done < passes.count; ++done, std::swap(in, out)) {
-    passes.step(in, out, {0, rows}, done, 0);
-    passes.kernels.fill_seam(passes.fold, out, out + (rows - 1) * passes.fold.pitch);
-  }
-}
-
 }  // namespace
 
 Uint128 Tiling::spare_bytes(const Fold& fold) const noexcept {
@@ -151,7 +138,6 @@ Uint128 Tiling::spare_bytes(const Fold& fold) const noexcept {
 
 void run_passes(Executor& executor, const Passes& passes) {
   const Tiling& tiling = passes.tiling;
-  if (tiling.tiles == 1 && tiling.levels() == 1) return run_plain_passes(passes);
   const auto run_round = [&](std::size_t task, std::size_t round, unsigned slot) {
     const Pass pass(passes, round / 2, slot);
     const auto tile = static_cast<std::int64_t>(task);

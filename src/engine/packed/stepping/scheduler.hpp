@@ -51,7 +51,7 @@ struct Tiling {
 struct Passes {
   /// Steps some stored rows from the run's generation `done` to the next. `slot` is
   /// the executor's.
-  using Step = FunctionRef<void(const std::uint8_t* in, std::uint8_t* out, Band rows,
+  using Step = FunctionRef<void(std::uint8_t* in, std::uint8_t* out, Band rows,
                                 std::uint64_t done, unsigned slot)>;
 
   const Fold& fold;

@@ -14,13 +14,13 @@ TwistedGhosts::TwistedGhosts(const Fold& fold, const Topology& topology) {
     }
   };
   // A patch's frame reaches one cell into its neighbours, so some cells have several ghosts.
-  for (std::int64_t column = 0; column < fold.across.patches; ++column) {
+  for (std::int64_t column = 0; column < fold.across.patches && !fold.wraps.ends; ++column) {
     for (auto x = fold.across.start_of(column) - 1; x <= fold.across.start_of(column + 1); ++x) {
       add(column, 0, {x, -1});
       add(column, fold.down.patches - 1, {x, fold.down.cells});
     }
   }
-  for (std::int64_t line = 0; line < fold.down.patches; ++line) {
+  for (std::int64_t line = 0; line < fold.down.patches && !fold.wraps.sides; ++line) {
     for (auto y = fold.down.start_of(line) - 1; y <= fold.down.start_of(line + 1); ++y) {
       add(0, line, {-1, y});
       add(fold.across.patches - 1, line, {fold.across.cells, y});
@@ -34,14 +34,7 @@ Uint128 TwistedGhosts::count(const Fold& fold) noexcept {
 }
 
 Uint128 TwistedGhosts::bytes_needed(const Fold& fold) noexcept {
-  return count(fold) * sizeof(Copy);
-}
-
-void TwistedGhosts::add_to(std::uint8_t* first_row) const noexcept {
-  auto* const words = reinterpret_cast<std::uint64_t*>(first_row);
-  for (const auto [from, to] : copies_) {
-    words[to >> 6] |= (words[from >> 6] >> (from & 63) & 1) << (to & 63);
-  }
+  return count(fold) * sizeof(BitCopy);
 }
 
 }  // namespace tilelife::detail

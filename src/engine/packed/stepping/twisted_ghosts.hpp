@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdint>
+#include <span>
 #include <vector>
 
-#include "kernel/folded/fold.hpp"
+#include "kernel/folded/folded_kernels.hpp"
 #include "tilelife/topology.hpp"
 
 namespace tilelife::detail {
@@ -17,19 +17,13 @@ class TwistedGhosts {
 
   [[nodiscard]] static Uint128 bytes_needed(const Fold& fold) noexcept;
 
-  /// The ghosts must have been filled as for dead edges.
-  void add_to(std::uint8_t* first_row) const noexcept;
+  /// For FoldedKernels::copy_bits, once the other ghosts are filled.
+  [[nodiscard]] std::span<const BitCopy> copies() const noexcept { return copies_; }
 
  private:
-  /// Both count bits, as Fold::bit_of does.
-  struct Copy {
-    std::int64_t from;
-    std::int64_t to;
-  };
-
   [[nodiscard]] static Uint128 count(const Fold& fold) noexcept;
 
-  std::vector<Copy> copies_;
+  std::vector<BitCopy> copies_;
 };
 
 }  // namespace tilelife::detail
