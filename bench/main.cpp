@@ -1,8 +1,18 @@
 #include <algorithm>
+#include <cstdlib>
+#include <random>
 
 #include "suite.hpp"
 
 namespace tilelife::suite {
+
+std::vector<Size> draw_sizes(std::size_t count, std::uint64_t least, std::uint64_t most) {
+  const char* const seed = std::getenv("TILELIFE_BENCH_SEED");  // NOLINT(concurrency-mt-unsafe)
+  std::mt19937_64 random(least + (seed != nullptr ? std::stoull(seed) : 1));
+  std::vector<Size> sizes(count);
+  for (Size& size : sizes) size = {least + random() % (most - least + 1), least + random() % (most - least + 1)};
+  return sizes;
+}
 
 void add(const std::string& name, const std::function<void(benchmark::State&)>& body) {
   benchmark::RegisterBenchmark(name.c_str(), body)
@@ -28,6 +38,7 @@ int main(int argc, char** argv) {
   tilelife::suite::add_kernel_benchmarks();
   tilelife::suite::add_engine_benchmarks();
   tilelife::suite::add_time_loop_benchmarks();
+  tilelife::suite::add_operation_benchmarks();
   tilelife::suite::add_scaling_benchmarks();
   tilelife::suite::add_prediction_benchmarks();
   tilelife::suite::add_rule_benchmarks();
@@ -37,5 +48,6 @@ int main(int argc, char** argv) {
   tilelife::suite::add_skipping_benchmarks();
   tilelife::suite::add_file_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
+  tilelife::suite::print_worst_operations();
   benchmark::Shutdown();
 }

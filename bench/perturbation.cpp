@@ -1,5 +1,5 @@
 // Noise, fixed cells and batches on one thread. Each is judged against the `plain` row of its size,
-// the batches against that of 1024, and `step_batch` against `copy`.
+// the batches against that of 1000, and `step_batch` against `copy`.
 
 #include <fmt/format.h>
 
@@ -83,7 +83,7 @@ void add_many_arrays(const std::string& name, void (*work)(RandomBoards& in, Ran
 }  // namespace
 
 void add_perturbation_benchmarks() {
-  for (const std::uint64_t side : {1024, 4096}) add_perturbed_board(side);
+  for (const std::uint64_t side : {100, 300, 1000, 4096}) add_perturbed_board(side);
   for (const std::size_t side : {20, 32, 100}) {
     add_batch("life", side, [](Batch& /*batch*/) {});
     add_batch("own_rules", side, [](Batch& batch) {

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "tilelife/tilelife.hpp"
 
@@ -12,6 +13,7 @@ namespace tilelife::suite {
 void add_kernel_benchmarks();
 void add_engine_benchmarks();
 void add_time_loop_benchmarks();
+void add_operation_benchmarks();
 void add_scaling_benchmarks();
 void add_prediction_benchmarks();
 void add_rule_benchmarks();
@@ -20,6 +22,12 @@ void add_perturbation_benchmarks();
 void add_period_benchmarks();
 void add_skipping_benchmarks();
 void add_file_benchmarks();
+
+void print_worst_operations();
+
+/// Sizes whose sides lie between these two, drawn from TILELIFE_BENCH_SEED, so that nothing is tuned
+/// to a list.
+std::vector<Size> draw_sizes(std::size_t count, std::uint64_t least, std::uint64_t most);
 
 /// Registers a benchmark that is timed by the clock on the wall, since it may use threads.
 /// With repetitions, the `max` of each figure is reported beside the median.

@@ -36,13 +36,15 @@ class TimeLoop {
     add_work("copy_universe", 1, [](Universe& life) { benchmark::DoNotOptimize(life.copy()); });
     add_arrays<std::uint8_t>("uint8");
     if (side_ > 4096) return;
-    add_arrays<std::int16_t>("int16");
     add_arrays<int>("int32");
-    add_arrays<float>("float");
-    add_arrays<double>("double");
-    add_array_work<std::uint8_t>("read_bits", [](Universe& life, CellView array) {
-      life.read({}, CellView::bits(static_cast<std::uint8_t*>(array.data()), array.width(),
-                                   array.height()));
+    add(name_of("accumulate"), [*this](benchmark::State& state) {
+      constexpr std::uint64_t kGenerations = 1000;
+      Universe life = soup();
+      std::vector<int> counts(2 * side_ * side_);
+      time_cells(state, cells() * kGenerations, [&] {
+        life.accumulate(kGenerations, CellView(counts.data(), side_, side_),
+                        CellView(&counts[side_ * side_], side_, side_));
+      });
     });
     add_array_work<std::uint8_t>(
         "neighbours", [](Universe& life, CellView array) { life.count_neighbours({}, array); });
@@ -53,13 +55,9 @@ class TimeLoop {
   }
 
  private:
-  /// A universe that is already in a loop of single steps.
-  [[nodiscard]] Universe looping(std::uint64_t seed = 0) const {
-    Universe life(
-        Pattern::soup(side_, side_, 0.37, seed).set_topology({Boundary::torus, side_, side_}),
-        Options().set_engine(Engine::packed).set_threads(threads_));
-    for (int i = 0; i < 4; ++i) life.step();
-    return life;
+  [[nodiscard]] Universe soup(std::uint64_t seed = 0) const {
+    return Universe(Pattern::soup(side_, side_, 0.37, seed).set_topology({Boundary::torus, side_, side_}),
+                    Options().set_engine(Engine::packed).set_threads(threads_));
   }
 
   [[nodiscard]] std::string name_of(const std::string& work) const {
@@ -71,7 +69,7 @@ class TimeLoop {
   void add_work(const std::string& name, std::uint64_t generations,
                 const std::function<void(Universe&)>& work) const {
     add(name_of(name), [=, *this](benchmark::State& state) {
-      Universe life = looping();
+      Universe life = soup();
       time_cells(state, cells() * static_cast<double>(generations), [&] { work(life); });
     });
   }
@@ -88,8 +86,8 @@ class TimeLoop {
 
   void add_pair(const std::string& name, void (*work)(Universe&, const Universe&)) const {
     add(name_of(name), [=, *this](benchmark::State& state) {
-      Universe first = looping();
-      const Universe second = looping(1);
+      Universe first = soup();
+      const Universe second = soup(1);
       time_cells(state, cells(), [&] { work(first, second); });
     });
   }
@@ -108,7 +106,7 @@ class TimeLoop {
   template <class T>
   void add_array_work(const std::string& name, void (*work)(Universe&, CellView)) const {
     add(name_of(name), [=, *this](benchmark::State& state) {
-      Universe life = looping();
+      Universe life = soup();
       std::vector<T> elements(side_ * side_);
       const CellView array(elements.data(), side_, side_);
       life.read({}, array);
@@ -132,7 +130,7 @@ class TimeLoop {
 
 void add_time_loop_benchmarks() {
   for (const unsigned threads : {1, 2}) {
-    for (const std::size_t side : {100, 256, 1024, 2048, 4096, 16384})
+    for (const std::size_t side : {100, 300, 1000, 2000, 4096, 16384})
       TimeLoop(side, threads).add_all();
   }
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -35,7 +36,7 @@ class Batch::State {
         size(board_size),
         context(rule, boundary, options),
         groups_(context, checked_count(boundary), size),
-        cores_(make_cores({})) {}
+        cores_(make_cores({}, {})) {}
 
   State(const State& other)
       : count(other.count),
@@ -45,9 +46,7 @@ class Batch::State {
         groups_(context, other.groups_),
         perturbations_(other.perturbations_),
         own_rules_(other.own_rules_),
-        cores_(make_cores(perturbations_)) {
-    take_over(other.cores_, cores_);
-  }
+        cores_(make_cores(perturbations_, other.cores_)) {}
   State& operator=(const State&) = delete;
   ~State() = default;
 
@@ -71,27 +70,28 @@ class Batch::State {
 
   void flip(const std::int64_t* boards, const std::int64_t* xs, const std::int64_t* ys,
             std::size_t flips) {
-    for (std::size_t i = 0; i < flips; ++i) {
-      if (static_cast<std::uint64_t>(boards[i]) < count &&
-          static_cast<std::uint64_t>(xs[i]) < size.width &&
-          static_cast<std::uint64_t>(ys[i]) < size.height)
-        continue;
-      fail(ErrorKind::bad_input,
-           "there is no cell ({}, {}) of board {} in a batch of {} boards of {}x{}", xs[i], ys[i],
-           boards[i], count, size.width, size.height);
+    // The top bit is set for an index that is out of range. That needs no branch, and so vectors.
+    const auto misses = [&, last = std::array{count - 1, size.width - 1, size.height - 1}](std::size_t i) {
+      const auto miss = [](std::uint64_t index, std::uint64_t most) { return index | (most - index); };
+      return miss(boards[i], last[0]) | miss(xs[i], last[1]) | miss(ys[i], last[2]);
+    };
+    std::uint64_t any = 0;
+    for (std::size_t i = 0; i < flips; ++i) any |= misses(i);
+    for (std::size_t i = 0; any >> 63 != 0; ++i) {
+      if (misses(i) >> 63 == 0) continue;
+      fail(ErrorKind::bad_input, "there is no cell ({}, {}) of board {} in a batch of {} boards of {}x{}",
+           xs[i], ys[i], boards[i], count, size.width, size.height);
     }
     std::vector<detail::FoldedBoard*> edited(cores_.size());
     for (std::size_t i = 0; i < flips;) {
       const std::int64_t group = groups_.group_of(boards[i]);
       const Band own = groups_.boards_of(group);
       if (edited[group] == nullptr) edited[group] = &cores_[group].begin_edit();
-      // Copies, which the stores cannot seem to change.
-      const detail::FoldPlaces places = edited[group]->fold();
-      auto* const words = reinterpret_cast<std::uint64_t*>(edited[group]->row(0));
-      for (; i < flips && own.top <= boards[i] && boards[i] < own.bottom; ++i) {
-        const std::int64_t bit = places.bit_of({xs[i], ys[i]}, boards[i] - own.top);
-        words[bit >> 6] ^= std::uint64_t{1} << (bit & 63);
-      }
+      const std::int64_t* const first = boards + i;
+      const auto in_group = [&](std::int64_t board) { return own.top <= board && board < own.bottom; };
+      const auto run = static_cast<std::size_t>(std::find_if_not(first, boards + flips, in_group) - first);
+      edited[group]->flip(own.top, {first, run}, xs + i, ys + i);
+      i += run;
     }
     for (std::size_t group = 0; group < edited.size(); ++group) {
       if (edited[group] != nullptr) cores_[group].finish_edit();
@@ -136,9 +136,7 @@ class Batch::State {
       if (each[i].has_noise()) each[i].set_noise_seed(seeds.empty() ? hashed : seeds[i]);
     }
     // The fold depends on the noise, so the boards move to new cores.
-    std::deque<PackedCore> next = make_cores(each);
-    take_over(cores_, next);
-    cores_ = std::move(next);
+    cores_ = make_cores(each, cores_);
     perturbations_ = std::move(each);
   }
 
@@ -241,7 +239,8 @@ class Batch::State {
         bytes, fmt::format("a batch of {} boards of {}x{}", count, size.width, size.height));
   }
 
-  [[nodiscard]] std::deque<PackedCore> make_cores(std::span<const Perturbation> each) {
+  /// With the cells of the `old` ones, if there are any.
+  [[nodiscard]] std::deque<PackedCore> make_cores(std::span<const Perturbation> each, const std::deque<PackedCore>& old) {
     std::deque<PackedCore> cores;
     detail::Uint128 bytes = 0;
     for (std::int64_t group = 0; group < groups_.count(); ++group) {
@@ -250,7 +249,19 @@ class Batch::State {
       bytes += cores.emplace_back(context, groups_.shape_of(group), own).bytes_needed();
     }
     require_room(bytes);
-    for (PackedCore& core : cores) core.start(size);
+    for_each_group(old.empty() ? 1 : detail::kConversionWork, [&](std::size_t group) {
+      PackedCore& core = cores[group];
+      if (old.empty()) return core.start(size);
+      if (old[group].fold() == core.fold()) return core.start(size, old[group].shared_board());
+      core.start(size);
+      const detail::Rect stack{0, 0, core.area().right,
+                               core.area().bottom * groups_.boards_of(static_cast<std::int64_t>(group)).rows()};
+      detail::Bitmap bits(stack.right, stack.bottom);
+      detail::BitSurface cells({bits.row(0), bits.pitch()}, stack, context.kernels);
+      old[group].read(stack, cells);
+      core.write(stack, cells);
+    });
+    set_own_rules(cores);
     return cores;
   }
 
@@ -260,17 +271,6 @@ class Batch::State {
       const std::span counts(own_rules_);
       core.set_own_rules(counts.empty() ? counts : counts.subspan(boards.top, boards.rows()));
     }
-  }
-
-  void take_over(const std::deque<PackedCore>& from, std::deque<PackedCore>& to) const {
-    for_each_part(0, count,
-                  [&](std::size_t group, const detail::Rect& stack, std::size_t /*board*/) {
-                    detail::Bitmap bits(stack.right, stack.bottom);
-                    detail::BitSurface cells({bits.row(0), bits.pitch()}, stack, context.kernels);
-                    from[group].read(stack, cells);
-                    to[group].write(stack, cells);
-                  });
-    set_own_rules(to);
   }
 
   void require_board(std::size_t board) const {

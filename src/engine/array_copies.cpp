@@ -11,19 +11,6 @@
 
 namespace tilelife {
 namespace detail {
-namespace {
-
-template <class Copy>
-void copy_in_bands(const Executor* executor, const Rect& area, const Copy& copy) {
-  if (executor == nullptr) return copy(area);
-  const std::int64_t tasks =
-      count_tasks(*executor, area.height(), kConversionWork * cells_in(area));
-  for_each_band(*executor, {area.top, area.bottom}, tasks, [&](Band rows, std::size_t /*task*/) {
-    copy(Rect{area.left, rows.top, area.right, rows.bottom});
-  });
-}
-
-}  // namespace
 
 void copy_to_array(const Kernels& kernels, const Executor* executor, const CellSet& cells,
                    Point origin, CellView out) {
@@ -37,30 +24,16 @@ void copy_to_array(const Kernels& kernels, const Executor* executor, const CellS
     return read_cells(cells, origin, out);
   if (area != window) clear_view(out);
   ArraySurface array(out, origin, kernels);
-  if (folded != nullptr && !has_adjacent_columns(out)) {
-    return Folder(executor).unfold(*folded, area, array);
-  }
-  // Otherwise the array takes adjacent rows, a tile at a time.
+  if (folded != nullptr) return Folder(executor).unfold(*folded, area, array);
   const TileGrid tiles = TileGrid::for_bits(area.moved(-area.left, -area.top));
   for (std::size_t i = 0; i < tiles.count(); ++i) {
     const Rect tile = tiles[i].moved(area.left, area.top);
     Bitmap bits(tile.width(), tile.height());
     const BitRows rows{bits.row(0), bits.pitch()};
-    if (BitSurface surface(rows, tile, kernels); folded != nullptr) {
-      Folder(executor).unfold(*folded, tile, surface);
-    } else {
-      bits.paint(cells, tile, {tile.left, tile.top});
-    }
-    copy_in_bands(executor, tile,
+    bits.paint(cells, tile, {tile.left, tile.top});
+    convert_in_bands(executor, tile,
                   [&](const Rect& band) { array.write(band, rows.within(tile, band)); });
   }
-}
-
-void copy_to_bits(const Kernels& kernels, const Executor* executor, ConstCellView cells,
-                  BitRows to) {
-  const ArraySurface array(cells, kernels);
-  copy_in_bands(executor, array.extent(),
-                [&](const Rect& band) { array.read(band, to.within(array.extent(), band)); });
 }
 
 }  // namespace detail
@@ -74,7 +47,7 @@ Pattern::Pattern(ConstCellView cells) {
   detail::require_default_room(detail::Bitmap::bytes_needed(board.right, board.bottom),
                                "a copy of the array");
   auto bitmap = std::make_shared<detail::Bitmap>(board.right, board.bottom);
-  detail::copy_to_bits(detail::kernels_for({}), nullptr, cells, {bitmap->row(0), bitmap->pitch()});
+  detail::ArraySurface(cells, detail::kernels_for({})).read(board, {bitmap->row(0), bitmap->pitch()});
   *this = detail::matrix_pattern(std::move(bitmap), cells.width(), cells.height());
 }
 

@@ -16,7 +16,7 @@ namespace {
 constexpr auto kEngines = std::to_array<EngineInfo>({  // In the order of the enumeration.
   {.engine = Engine::automatic, .name = "auto", .make = make_auto_backend,
    .on_boards = true, .on_strips = true, .on_plane = true, .in_place = true,
-   .uses_kernels = true, .has_packed_core = true, .steps_byte_arrays = true},
+   .uses_kernels = true, .has_packed_core = true},
   {.engine = Engine::reference, .name = "reference", .make = make_reference_backend,
    .on_boards = true, .on_strips = true, .on_plane = true, .bits_per_cell = 8},
   {.engine = Engine::bytes, .name = "bytes", .make = make_bytes_backend,

@@ -35,7 +35,7 @@ struct EngineInfo {
   bool memoizes = false;  ///< It keeps a quadtree, and fills its memory with what it has computed.
 
   bool has_packed_core = false;    ///< Callers' arrays and MPI's blocks can be stepped directly.
-  bool steps_byte_arrays = false;  ///< So can one generation of a caller's bytes, unpacked.
+  bool steps_byte_arrays = false;  ///< It steps one generation of a caller's bytes where they lie.
   bool suits_auto = false;
 
   [[nodiscard]] bool runs_on(const Topology& topology) const noexcept {

@@ -183,6 +183,10 @@ void ArraySurface::read(const Lines& lines, BitRows to) const noexcept {
   });
 }
 
+bool ArraySurface::wants_adjacent_rows() const noexcept {
+  return !stack_stride_ && has_adjacent_columns(view_);
+}
+
 void ArraySurface::write(const Lines& lines, BitRows from) noexcept {
   const auto lines_above = [&](std::int64_t y) {
     if (y <= lines.top) return std::int64_t{0};

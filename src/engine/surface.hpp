@@ -60,6 +60,9 @@ class CellSource {
   /// `to` starts at bit 0, and the rest of each row's last word may be cleared.
   virtual void read(const Lines& lines, BitRows to) const noexcept = 0;
 
+  /// Whether lines that are far apart take much longer than adjacent rows.
+  [[nodiscard]] virtual bool wants_adjacent_rows() const noexcept { return false; }
+
  protected:
   ~CellSource() = default;
 };
@@ -116,6 +119,7 @@ class ArraySurface final : public Surface {
   [[nodiscard]] CellView row(std::int64_t y) const noexcept;
 
   void read(const Lines& lines, BitRows to) const noexcept override;
+  [[nodiscard]] bool wants_adjacent_rows() const noexcept override;
   void write(const Lines& lines, BitRows from) noexcept override;
 
  private:

@@ -62,11 +62,12 @@ void check_counters(CellView counts, std::string_view name, const Topology& boar
 
 class PlaneCounter {
  public:
-  /// As many additions as a byte can count, and a power of two.
-  static constexpr std::uint64_t kMostAdditions = 128;
+  /// As many additions as a byte can count.
+  static constexpr std::uint64_t kMostAdditions = 255;
 
   PlaneCounter(const Context& context, std::shared_ptr<const Fold> fold, std::uint64_t additions)
-      : context_(context), fold_(std::move(fold)), length_(length_for(additions)) {
+      : context_(context), fold_(std::move(fold)), length_(length_for(additions)),
+ bits_(fold_->across.cells, fold_->down.cells * static_cast<std::int64_t>(length_)) {
     for (std::size_t i = 0; i < 2 * length_ + 1; ++i) {
       const FoldedBoard& plane = planes_.emplace_back(fold_, context.kernels);
       (i % 2 == 0 ? waiting_ : digits_)[i / 2] = words_of(plane);
@@ -85,23 +86,23 @@ class PlaneCounter {
   /// Adds the counts to the array, and starts again.
   void empty_into(CellView counts) {
     if (added_ == 0) return;
-    while (!std::has_single_bit(added_)) add_at(std::countr_zero(added_), nullptr, nullptr);
-    const auto top = static_cast<std::size_t>(std::countr_zero(std::exchange(added_, 0)));
+    // Adding zeros, up to the next power of two, takes every carry into the digits.
+    const auto top = static_cast<std::size_t>(63 - std::countl_zero(added_));
+    while (added_ >> top == 1) add_at(std::countr_zero(added_), nullptr, nullptr);
+    added_ = 0;
     const Rect board = fold_->extent();
-    Bitmap bits(board.right, board.bottom * static_cast<std::int64_t>(top + 1));
     for (std::size_t i = 0; i <= top; ++i) {
-      BitSurface to({bits.row(static_cast<std::int64_t>(i)), (top + 1) * bits.pitch()}, board,
-                    context_.kernels);
-      folder_.unfold(planes_[i == 0 ? 2 * top : 2 * (top - i) + 1], board, to);
-      if (i != 0) std::fill_n(digits_[top - i], words(), 0);
+      BitSurface to({bits_.row(static_cast<std::int64_t>(i)), (top + 1) * bits_.pitch()}, board, context_.kernels);
+      folder_.unfold(planes_[2 * (top - i) + 1], board, to);
+      std::fill_n(digits_[top - i], words(), 0);
     }
     const auto add_rows = [&](Band rows, std::size_t /*task*/) {
       const auto width = static_cast<std::size_t>(board.right);
       std::vector<std::uint8_t> sums(round_up(width, 64));
       for (std::int64_t y = rows.top; y < rows.bottom; ++y) {
-        const std::uint8_t* const first = bits.row(y * static_cast<std::int64_t>(top + 1));
+        const std::uint8_t* const first = bits_.row(y * static_cast<std::int64_t>(top + 1));
         context_.kernels.counting->sum_strings(reinterpret_cast<const std::uint64_t*>(first),
-                                               bits.pitch() / 8, top + 1, /*is_binary=*/true,
+                                               bits_.pitch() / 8, top + 1, /*is_binary=*/true,
                                                sums.data(), sums.size() / 64);
         store_numbers(context_.kernels, sums.data(), width, counts, {0, y}, /*adds=*/true);
       }
@@ -112,11 +113,11 @@ class PlaneCounter {
   }
 
  private:
-  static constexpr std::size_t kMostDigits = 8;
+  static constexpr std::size_t kMostDigits = 9;
 
   static std::size_t length_for(std::uint64_t additions) noexcept {
     return static_cast<std::size_t>(
-        std::countr_zero(std::bit_ceil(std::min(additions, kMostAdditions))));
+        64 - std::countl_zero(std::min(additions, kMostAdditions)));
   }
 
   /// The ghosts are counted too, so that the rows make one run of words.
@@ -144,6 +145,7 @@ class PlaneCounter {
   const Context& context_;
   std::shared_ptr<const Fold> fold_;
   std::size_t length_;
+  Bitmap bits_;  // The digits in reading order, with those of one row together.
   std::deque<FoldedBoard> planes_;  // Each digit's waiting carry, and then the digit.
   std::array<std::uint64_t*, kMostDigits> digits_{};
   std::array<std::uint64_t*, kMostDigits> waiting_{};

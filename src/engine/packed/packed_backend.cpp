@@ -4,7 +4,6 @@
 
 #include <memory>
 
-#include "cells/bitmap.hpp"
 #include "cells/view_access.hpp"
 #include "engine/array_copies.hpp"
 #include "engine/backend.hpp"
@@ -67,15 +66,7 @@ class PackedBackend final : public Backend {
 
   void write(Point origin, ConstCellView source) override {
     if (source.width() == 1 && source.height() == 1) return core_.set(origin, source(0, 0));
-    const Rect area = cells_of(source).moved(origin.x, origin.y);
-    if (!has_adjacent_columns(source)) {
-      return core_.write(area, ArraySurface(source, origin, context_.kernels));
-    }
-    // Such an array is transposed fastest from adjacent rows, which a stored row does not have.
-    Bitmap bits(area.width(), area.height());
-    const BitRows rows{bits.row(0), bits.pitch()};
-    copy_to_bits(context_.kernels, &context_.executor, source, rows);
-    core_.write(area, BitSurface(rows, area, context_.kernels));
+    core_.write(cells_of(source).moved(origin.x, origin.y), ArraySurface(source, origin, context_.kernels));
   }
 
   void place(const CellSet& other) override { core_.combine(Operation::bit_or, other); }

@@ -54,7 +54,6 @@ struct FoldAxis {
     return patch * (length - 1) + std::min(patch, full);
   }
   [[nodiscard]] constexpr std::int64_t patch_of(std::int64_t cell) const noexcept {
-    if (patches == 1) return 0;
     return cell < full * length ? cell / length : (cell - full) / (length - 1);
   }
 

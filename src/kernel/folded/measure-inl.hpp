@@ -107,10 +107,13 @@ inline void count_patches(const Fold& fold, const std::uint8_t* a, const std::ui
   // A carry waits at its digit until a second one comes, so a full adder can take both.
   std::array<Vec, 64> digits;
   std::array<Vec, 64> waiting;
-  const int length = 64 - std::countl_zero(static_cast<std::uint64_t>(fold.across.length) *
-                                           static_cast<std::uint64_t>(fold.down.length));
+  const auto vectors = static_cast<std::uint64_t>(part.width() * part.height());
+  const int length = 64 - std::countl_zero(vectors + 3);
   std::fill_n(digits.begin(), length, Ops::broadcast(0));
   std::uint64_t added = 0;
+  // Groups of four vectors have two digits of their own, which stay in registers.
+  Vec ones = Ops::broadcast(0);
+  Vec twos = ones;
   const auto add = [&](Vec carry, int digit) HWY_ATTR {
     const std::uint64_t before = std::exchange(added, added + (std::uint64_t{1} << digit));
     for (; (before >> digit & 1) != 0; ++digit) {
@@ -123,14 +126,16 @@ inline void count_patches(const Fold& fold, const std::uint8_t* a, const std::ui
   for_each_vector(
       fold, a, b, part,
       [&](Vec p, Vec q, Vec r, Vec s) HWY_ATTR {
-        TwoBits<Vec> first = add_bits<Ops>(digits[0], p, q);
+        TwoBits<Vec> first = add_bits<Ops>(ones, p, q);
         TwoBits<Vec> second = add_bits<Ops>(first.lo, r, s);
-        TwoBits<Vec> twos = add_bits<Ops>(digits[1], first.hi, second.hi);
-        digits[0] = second.lo;
-        digits[1] = twos.lo;
-        add(twos.hi, 2);
+        TwoBits<Vec> carries = add_bits<Ops>(twos, first.hi, second.hi);
+        ones = second.lo;
+        twos = carries.lo;
+        add(carries.hi, 2);
       },
       [&](Vec one) HWY_ATTR { add(one, 0); });
+  add(ones, 0);
+  add(twos, 1);
 
   Vec carry = Ops::broadcast(0);
   for (int digit = 0; digit < length; ++digit) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <numeric>
 #include <typeinfo>
 #include <utility>
 
@@ -95,6 +94,22 @@ Rect FoldedBoard::bounds() const noexcept {
   return {across.find(1), down.find(1), across.find(-1) + 1, down.find(-1) + 1};
 }
 
+void FoldedBoard::flip(std::int64_t first, std::span<const std::int64_t> boards,
+                       const std::int64_t* xs, const std::int64_t* ys) noexcept {
+  const FoldPlaces places = *fold_;  // A copy, which the stores cannot seem to change.
+  auto* const words = reinterpret_cast<std::uint64_t*>(cells_);
+  const auto flip_all = [&](const auto& bit_of) {
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+      const std::int64_t bit = bit_of({xs[i], ys[i]}, boards[i] - first);
+      words[bit >> 6] ^= std::uint64_t{1} << (bit & 63);
+    }
+  };
+  if (places.across.patches * places.down.patches == 1) {  // No division finds the patch.
+    return flip_all([&](Point cell, std::int64_t board) { return places.bit_of(0, board, cell); });
+  }
+  flip_all([&](Point cell, std::int64_t board) { return places.bit_of(cell, board); });
+}
+
 void FoldedBoard::count_boards(std::span<std::uint64_t> populations,
                                const FoldedBoard* other) const noexcept {
   alignas(kCacheLine) std::array<std::uint64_t, 64 * kMostLanes> in_patch;
@@ -106,9 +121,10 @@ void FoldedBoard::count_boards(std::span<std::uint64_t> populations,
     for (std::int64_t line = 0; line < lines; ++line)
       in_patch[line] += in_patch[column * lines + line];
   }
-  for (const std::uint64_t* first = in_patch.data(); std::uint64_t & population : populations) {
-    population = std::accumulate(first, first + patches, std::uint64_t{0});
-    first += patches;
+  const std::size_t boards = populations.size();
+  std::ranges::fill(populations, 0);
+  for (std::int64_t patch = 0; patch < patches; ++patch) {
+    for (std::size_t board = 0; board < boards; ++board) populations[board] += in_patch[board * patches + patch];
   }
 }
 

@@ -58,6 +58,10 @@ class FoldedBoard final : public CellSet {
   void count_boards(std::span<std::uint64_t> populations,
                     const FoldedBoard* other = nullptr) const noexcept;
 
+  /// Inverts a cell of each of these boards, whose numbers count from `first`. Ghosts are spoilt.
+  void flip(std::int64_t first, std::span<const std::int64_t> boards, const std::int64_t* xs,
+            const std::int64_t* ys) noexcept;
+
   /// With a board of the same fold, in some stored rows. Their ghosts are spoilt.
   void combine(Operation operation, const FoldedBoard& other, Band rows) noexcept {
     const std::span<std::uint64_t> own = words(rows);

@@ -226,12 +226,29 @@ void Folder::reserve(const Fold& fold) {
         [&](RowFolder& folder, Band /*rows*/) { folder.reserve(fold, fold.extent()); });
 }
 
+BitRows Folder::stage(const Rect& area) {
+  const std::size_t pitch = string_pitch(area.width());
+  staged_.reserve(pitch * static_cast<std::size_t>(area.height()));
+  return {staged_.data(), pitch};
+}
+
 void Folder::unfold(const FoldedBoard& board, const Rect& area, Surface& to) {
+  if (to.wants_adjacent_rows()) {
+    const BitRows rows = stage(area);
+    BitSurface staged(rows, area, board.kernels());
+    unfold(board, area, staged);
+    return convert_in_bands(executor_, area, [&](const Rect& band) { to.write(band, rows.within(area, band)); });
+  }
   share(board.fold(), area,
         [&](RowFolder& folder, Band rows) { folder.unfold(board, area, rows, to); });
 }
 
 void Folder::fold(const CellSource& from, const Rect& area, FoldedBoard& board) {
+  if (from.wants_adjacent_rows()) {
+    const BitRows rows = stage(area);
+    convert_in_bands(executor_, area, [&](const Rect& band) { from.read(band, rows.within(area, band)); });
+    return fold(BitSurface(rows, area, board.kernels()), area, board);
+  }
   share(board.fold(), area,
         [&](RowFolder& folder, Band rows) { folder.fold(from, area, rows, board); });
 }

@@ -58,7 +58,10 @@ class Folder {
   template <class Convert>
   void share(const Fold& fold, const Rect& area, const Convert& convert);
 
+  [[nodiscard]] BitRows stage(const Rect& area);
+
   const Executor* executor_;
+  Buffer staged_;  // The cells in reading order, for a surface that wants adjacent rows.
   std::vector<RowFolder> folders_;
 };
 

@@ -13,13 +13,13 @@
 
 #define TUNE(name, value) static const double name = getenv(#name) ? atof(getenv(#name)) : value
 namespace tilelife::detail {
-TUNE(kPrefetch,1);TUNE(kPitchCost,1);TUNE(kDeepFrom,12);TUNE(kL2Share,0.5);
+TUNE(kPrefetch,1);TUNE(kPitchCost,1);TUNE(kL2Share,0.5);
 namespace {
 
 // A fold's cost is counted in vectors stepped under Life.
 TUNE(kSidesCost, 5);     // Filling and reading the two ghosts of a stored row.
 TUNE(kSeamCost, 2);    // Filling the two ghosts of a column.
-TUNE(kLevel2Cost, 0.1);  // More for a vector that comes from the level 2 cache.
+TUNE(kLevel2Cost, 0.5);  // More for a vector that comes from the level 2 cache.
 TUNE(kCrossingCost, 12);  // Each cache line of a row that lies between two threads' tiles.
 TUNE(kRoundsCost, 3000);  // The waiting in a pass, for each thread.
 TUNE(kChunkCost, 100);    // Converting a chunk of a stored row.
@@ -104,7 +104,7 @@ double Planner::cost_of(FoldAxis across, FoldAxis down) const noexcept {
   const double threads = std::min(real(threads_), std::max(1.0, std::floor(rows / 2)));
 
   double row = columns + kSidesCost;
-  if (2 * bytes > caches().level1) {
+  if (2 * bytes > caches().level2 / 2) {
     // Long rows make short waves, which reuse less, and shallow passes.
     row += columns *
            (kLevel2Cost * 2 / std::max(2.0, caches().wave_rows(pitch)) + kPitchCost * pitch / caches().level2);
@@ -178,7 +178,7 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
   if (tiling.tiles == 1) depth = std::min(depth, real(tile_rows) * kDepthShare);
   // In place, the spare rows grow with the depth.
   if (tiling.in_place) depth = std::min(depth, std::max(8.0, real(tile_rows) / 64));
-  if (shape_.is_noisy || (tiling.tiles == 1 && tile_bytes <= kDeepFrom*caches().level1)) depth = 1;
+  if (shape_.is_noisy || (tiling.tiles == 1 && tile_bytes <= caches().level2 / 2)) depth = 1;
   if (asked_depth_ != 0) depth = real(asked_depth_);
   if (is_twisted_) depth = 1;
   std::int64_t deepest = std::min(static_cast<std::int64_t>(depth), tile_rows / 2);
