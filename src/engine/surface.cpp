@@ -166,7 +166,7 @@ void ArraySurface::for_each_view(const Lines& lines, BitRows bits,
 }
 
 void ArraySurface::read(const Lines& lines, BitRows to) const noexcept {
-  const auto count = static_cast<std::size_t>(lines.right - lines.left);
+  const auto count = static_cast<std::size_t>((lines.right - lines.left) * lines.joined);
   for_each_view(lines, to, [&](CellView cells, std::int64_t x, BitRows bits) {
     if (has_adjacent_elements(cells)) {
       return kernels_.pack[static_cast<std::size_t>(cells.type())](
@@ -187,6 +187,11 @@ bool ArraySurface::wants_adjacent_rows() const noexcept {
   return !stack_stride_ && has_adjacent_columns(view_);
 }
 
+bool ArraySurface::joins_rows(const Rect& area) const noexcept {
+  return nested_rows_ == nullptr && has_adjacent_elements(view_) &&
+         view_.y_stride() == area.width() * view_.x_stride() && writable_.contains(area);
+}
+
 void ArraySurface::write(const Lines& lines, BitRows from) noexcept {
   const auto lines_above = [&](std::int64_t y) {
     if (y <= lines.top) return std::int64_t{0};
@@ -197,7 +202,7 @@ void ArraySurface::write(const Lines& lines, BitRows from) noexcept {
   const Rect part = whole.intersection(
       {writable_.left, lines_above(writable_.top), writable_.right, lines_above(writable_.bottom)});
   if (part.empty()) return;
-  const auto count = static_cast<std::size_t>(part.width());
+  const auto count = static_cast<std::size_t>(part.width() * lines.joined);
   const Lines kept(part.left, part.right, lines.top + part.top * lines.step, part.height(),
                    lines.step);
   for_each_view(kept, from.within(whole, part), [&](CellView cells, std::int64_t x, BitRows bits) {
@@ -207,8 +212,9 @@ void ArraySurface::write(const Lines& lines, BitRows from) noexcept {
       return copy_rows(kernels_, *own, bits, {0, 0, part.width(), cells_of(cells).bottom});
     }
     // The kernels start at a whole word.
-    if (has_adjacent_columns(cells) && bits.bit % 64 == 0)
+    if (has_adjacent_columns(cells) && bits.bit % 64 == 0) {
       return unpack_columns(kernels_, cells, x, count, bits);
+    }
     const std::size_t head = has_adjacent_elements(cells) ? std::min(count, -bits.bit % 64) : count;
     for (std::int64_t y = 0; head != 0 && std::cmp_less(y, cells.height()); ++y) {
       write_view(cells, {x, y}, head, bits.data + y * bits.pitch, bits.bit);

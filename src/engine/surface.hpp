@@ -37,8 +37,8 @@ struct Lines {
   // NOLINTNEXTLINE(google-explicit-constructor)
   Lines(const Rect& area) noexcept : Lines(area.left, area.right, area.top, area.height(), 1) {}
   Lines(std::int64_t first_x, std::int64_t end_x, std::int64_t first_y, std::int64_t rows,
-        std::int64_t apart) noexcept
-      : left(first_x), right(end_x), top(first_y), count(rows), step(apart) {}
+        std::int64_t apart, std::int64_t rows_in_line = 1) noexcept
+      : left(first_x), right(end_x), top(first_y), count(rows), step(apart), joined(rows_in_line) {}
 
   /// As many cells, in adjacent rows.
   [[nodiscard]] Rect size() const noexcept { return {0, 0, right - left, count}; }
@@ -48,6 +48,7 @@ struct Lines {
   std::int64_t top;
   std::int64_t count;
   std::int64_t step;
+  std::int64_t joined;  ///< Each line runs on through this many rows. See joins_rows().
 };
 
 /// The bits that are passed lie in whole, aligned words.
@@ -62,6 +63,9 @@ class CellSource {
 
   /// Whether lines that are far apart take much longer than adjacent rows.
   [[nodiscard]] virtual bool wants_adjacent_rows() const noexcept { return false; }
+
+  /// Whether the area's rows lie end to end, so that several can be taken as one line.
+  [[nodiscard]] virtual bool joins_rows(const Rect& /*area*/) const noexcept { return false; }
 
  protected:
   ~CellSource() = default;
@@ -120,6 +124,7 @@ class ArraySurface final : public Surface {
 
   void read(const Lines& lines, BitRows to) const noexcept override;
   [[nodiscard]] bool wants_adjacent_rows() const noexcept override;
+  [[nodiscard]] bool joins_rows(const Rect& area) const noexcept override;
   void write(const Lines& lines, BitRows from) noexcept override;
 
  private:

@@ -139,8 +139,7 @@ class InterleavedLines {
         lines_(static_cast<std::size_t>(patches_.height())),
         words_(piece.scratch + ceil_div(piece.end - piece.first, RowPiece::kChunk) * RowPiece::kChunkWords),
         length_(static_cast<std::size_t>(ceil_div(
-            std::min(across_.start_of(patches_.right) - across_.start_of(patches_.left),
-                     patches_.width() * (piece.end - piece.first)), 64))) {}
+            patches_.width() == 1 ? piece.end - piece.first : across_.start_of(patches_.right) - across_.start_of(patches_.left), 64))) {}
 
   HWY_INLINE void take(const RowPiece& piece) const {
     transpose_words(piece.bits, piece.pitch, lines_, length_, bytes_of(words_), 8 * lines_);

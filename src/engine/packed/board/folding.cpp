@@ -43,20 +43,32 @@ std::size_t string_pitch(std::int64_t cells) noexcept {
   return static_cast<std::size_t>(8 * ceil_div(cells, 64));
 }
 
+/// The stored rows that may be converted as one. Short rows would leave most of each word idle.
+std::int64_t most_joined(const Fold& fold, const Rect& area) noexcept {
+  constexpr std::int64_t kUsualCells = 1024;
+  if (fold.across.patches != 1 || area.width() != fold.across.cells || area.height() < fold.down.cells) return 1;
+  return std::clamp<std::int64_t>(kUsualCells / area.width(), 1, fold.down.length);
+}
+
 std::size_t scratch_bytes(const Fold& fold, const Rect& area, std::int64_t lines) noexcept {
-  return RowPiece::scratch_bytes(std::min(fold.across.length, area.width()), lines, area.width());
+  const std::int64_t joined = most_joined(fold, area);
+  return RowPiece::scratch_bytes(joined * std::min(fold.across.length, area.width()), lines, joined * area.width());
 }
 
 /// Calls `copy(lines, bits)` for runs of evenly spaced rows that make up the piece.
 template <class Copy>
-void for_each_run(const Fold& fold, const RowPiece& piece, Columns columns, std::int64_t row,
+void for_each_run(const Fold& fold, const RowPiece& piece, Columns columns, Band own,
                   const Copy& copy) noexcept {
   const FoldAxis& down = fold.down;
+  const std::int64_t row = own.top;
+  const auto lines = [&](std::int64_t top, std::int64_t count, std::int64_t step) {
+    return Lines(columns.left, columns.right, top, count, step, own.rows());
+  };
   const auto run = [&](std::int64_t first, std::int64_t end, std::int64_t y, std::int64_t step) {
     const std::int64_t top = std::max(first, piece.patches.top);
     const std::int64_t bottom = std::min(end, piece.patches.bottom);
     if (top >= bottom) return;
-    copy(Lines(columns.left, columns.right, y + (top - first) * step, bottom - top, step),
+    copy(lines(y + (top - first) * step, bottom - top, step),
          BitRows{piece.bits + (top - piece.patches.top) * piece.pitch, piece.pitch});
   };
   if (down.patches == 1) return run(0, fold.lines, row, down.cells);
@@ -66,7 +78,7 @@ void for_each_run(const Fold& fold, const RowPiece& piece, Columns columns, std:
     // The same row of many boards makes the longer run.
     const std::int64_t top = piece.patches.top / down.patches * down.cells + row;
     for (std::int64_t patch = 0; patch < patches; ++patch) {
-      copy(Lines(columns.left, columns.right, top + down.start_of(patch), boards, down.cells),
+      copy(lines(top + down.start_of(patch), boards, down.cells),
            BitRows{piece.bits + patch * piece.pitch, down.patches * piece.pitch});
     }
     return;
@@ -158,40 +170,54 @@ Band stored_rows_of(const Fold& fold, const Rect& area) noexcept {
 
 void RowFolder::reserve(const Fold& fold, const Rect& area) {
   const std::int64_t lines = RowPlace(fold, area.bottom - 1).line + 1 - RowPlace(fold, area.top).line;
-  scratch_.reserve(scratch_bytes(fold, area, lines) + static_cast<std::size_t>(lines) * string_pitch(area.width()));
+  const std::int64_t cells = most_joined(fold, area) * area.width();
+  scratch_.reserve(scratch_bytes(fold, area, lines) + static_cast<std::size_t>(lines) * string_pitch(cells));
+  if (cells != area.width()) joined_.reserve(static_cast<std::size_t>(cells * fold.vector_bytes()));
 }
 
 template <class Convert>
-void RowFolder::for_each_piece(const Fold& fold, const Rect& area, Band rows,
-                               const Convert& convert) {
+void RowFolder::for_each_piece(const FoldedBoard& board, const Rect& area, Band rows,
+                               const CellSource& cells, const Convert& convert) {
+  const Fold& fold = board.fold();
   reserve(fold, area);
+  const std::int64_t joined = cells.joins_rows(area) ? most_joined(fold, area) : 1;
+  // In the last row, the short patches have ghosts.
+  const std::int64_t alike = std::min(rows.bottom, fold.down.cells / fold.down.patches);
   const RowPlace top(fold, area.top);
   const RowPlace last(fold, area.bottom - 1);
   for (const Columns columns : cut_at_patches(fold.across, area)) {
     if (columns.left == columns.right) continue;
     const std::int64_t patch = fold.across.patch_of(columns.left);
     const std::int64_t first = columns.left - fold.across.start_of(patch);
+    const std::int64_t end = std::min(fold.across.length, first + columns.right - columns.left);
     RowPiece piece{.patches = {patch, 0, fold.across.patch_of(columns.right - 1) + 1, 0},
                    .first = first,
-                   .end = std::min(fold.across.length, first + columns.right - columns.left),
+                   .end = end,
                    .bits = scratch_.data() + scratch_bytes(fold, area, last.line + 1 - top.line),
-                   .pitch = string_pitch(columns.right - columns.left),
+                   .pitch = string_pitch(joined * (columns.right - columns.left)),
                    .scratch = reinterpret_cast<std::uint64_t*>(scratch_.data())};
-    for (std::int64_t row = rows.top; row < rows.bottom; ++row) {
+    for (std::int64_t row = rows.top, count = 0; row < rows.bottom; row += count) {
+      count = std::max<std::int64_t>(1, std::min(joined, alike - row));
+      piece.end = count * end;
       piece.patches.top = top.line + (row < top.row ? 1 : 0);
       piece.patches.bottom = last.line + (row <= last.row ? 1 : 0);
       // The last board of a stack may have no cells in this row, but it counts as a whole.
       if (area.height() > fold.down.cells) piece.patches.bottom = last.line + 1;
-      if (!piece.patches.empty()) convert(piece, columns, row);
+      if (piece.patches.empty()) continue;
+      if (count != 1) {
+        const auto bytes = static_cast<std::size_t>(end * fold.vector_bytes());
+        board.kernels().copy_byte_rows(joined_.data(), bytes, board.row(row), fold.pitch, bytes, count);
+      }
+      convert(piece, columns, Band{row, row + count});
     }
   }
 }
 
 void RowFolder::unfold(const FoldedBoard& board, const Rect& area, Band rows, Surface& to) {
   const Fold& fold = board.fold();
-  for_each_piece(fold, area, rows, [&](const RowPiece& piece, Columns columns, std::int64_t row) {
-    board.kernels().folded->unfold(fold, board.row(row), piece);
-    for_each_run(fold, piece, columns, row,
+  for_each_piece(board, area, rows, to, [&](const RowPiece& piece, Columns columns, Band own) {
+    board.kernels().folded->unfold(fold, own.rows() == 1 ? board.row(own.top) : joined_.data(), piece);
+    for_each_run(fold, piece, columns, own,
                  [&](const Lines& lines, BitRows bits) { to.write(lines, bits); });
   });
 }
@@ -199,10 +225,13 @@ void RowFolder::unfold(const FoldedBoard& board, const Rect& area, Band rows, Su
 void RowFolder::fold(const CellSource& from, const Rect& area, Band rows, FoldedBoard& board,
                      std::optional<Operation> operation) {
   const Fold& fold = board.fold();
-  for_each_piece(fold, area, rows, [&](const RowPiece& piece, Columns columns, std::int64_t row) {
-    for_each_run(fold, piece, columns, row,
+  for_each_piece(board, area, rows, from, [&](const RowPiece& piece, Columns columns, Band own) {
+    for_each_run(fold, piece, columns, own,
                  [&](const Lines& lines, BitRows bits) { from.read(lines, bits); });
-    board.kernels().folded->fold(fold, piece, board.row(row), operation);
+    if (own.rows() == 1) return board.kernels().folded->fold(fold, piece, board.row(own.top), operation);
+    board.kernels().folded->fold(fold, piece, joined_.data(), operation);
+    const auto bytes = static_cast<std::size_t>(area.width() * fold.vector_bytes());
+    board.kernels().copy_byte_rows(board.row(own.top), fold.pitch, joined_.data(), bytes, bytes, own.rows());
   });
 }
 

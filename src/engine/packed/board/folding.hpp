@@ -30,10 +30,13 @@ class RowFolder {
   void reserve(const Fold& fold, const Rect& area);
 
  private:
+  /// Calls `convert(piece, columns, own)`, where `own` is one stored row, or several whose vectors
+  /// have been copied end to end into `joined_`.
   template <class Convert>
-  void for_each_piece(const Fold& fold, const Rect& area, Band rows, const Convert& convert);
+  void for_each_piece(const FoldedBoard& board, const Rect& area, Band rows, const CellSource& cells, const Convert& convert);
 
   Buffer scratch_;
+  Buffer joined_;
 };
 
 /// Does the same for whole areas, on threads. It allocates only when a call needs more than those

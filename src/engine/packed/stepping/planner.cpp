@@ -11,24 +11,19 @@
 #include "platform/made_once.hpp"
 #include "tilelife/machine.hpp"
 
-#define TUNE(name, value) static const double name = getenv(#name) ? atof(getenv(#name)) : value
 namespace tilelife::detail {
-TUNE(kPrefetch,1);TUNE(kPitchCost,1);TUNE(kL2Share,0.5);
 namespace {
 
 // A fold's cost is counted in vectors stepped under Life.
-TUNE(kSidesCost, 5);     // Filling and reading the two ghosts of a stored row.
-TUNE(kSeamCost, 2);    // Filling the two ghosts of a column.
-TUNE(kLevel2Cost, 0.5);  // More for a vector that comes from the level 2 cache.
-TUNE(kCrossingCost, 12);  // Each cache line of a row that lies between two threads' tiles.
-TUNE(kRoundsCost, 3000);  // The waiting in a pass, for each thread.
-TUNE(kChunkCost, 100);    // Converting a chunk of a stored row.
-TUNE(kConversionsPerGeneration, 0.02);
-TUNE(kMostDepth, 64);
-TUNE(kWaveShare, 0.8);
-TUNE(kLeastWave, 4);
-TUNE(kDepthShare, 0.125);
+constexpr double kSidesCost = 5;      // Filling and reading the two ghosts of a stored row.
+constexpr double kSeamCost = 2;       // Filling the two ghosts of a column.
+constexpr double kLevel2Cost = 0.5;   // More for a vector that comes from the level 2 cache.
+constexpr double kCrossingCost = 12;  // Each cache line of a row between two threads' tiles.
+constexpr double kRoundsCost = 3000;  // The waiting in a pass, for each thread.
+constexpr double kChunkCost = 100;    // Converting a chunk of a stored row.
+constexpr double kConversionsPerGeneration = 0.02;
 
+constexpr double kMostDepth = 64;
 constexpr std::int64_t kMostAskedDepth = 128;
 constexpr std::int64_t kMostAskedTiles = 4096;
 
@@ -65,12 +60,12 @@ struct Caches {
 
   /// A wave and the two rows beside it should fit in level 1, in both buffers.
   [[nodiscard]] double wave_rows(double pitch) const noexcept {
-    return kWaveShare * level1 / (2 * pitch) - 2;
+    return 0.8 * level1 / (2 * pitch) - 2;
   }
 
   /// The rows behind a wave should fit in level 2.
   [[nodiscard]] double depth(double pitch) const noexcept {
-    return std::clamp(level2 * kL2Share / (2 * pitch), 2.0, kMostDepth);
+    return std::clamp(level2 * 0.75 / (2 * pitch), 2.0, kMostDepth);
   }
 };
 
@@ -107,7 +102,7 @@ double Planner::cost_of(FoldAxis across, FoldAxis down) const noexcept {
   if (2 * bytes > caches().level2 / 2) {
     // Long rows make short waves, which reuse less, and shallow passes.
     row += columns *
-           (kLevel2Cost * 2 / std::max(2.0, caches().wave_rows(pitch)) + kPitchCost * pitch / caches().level2);
+           (kLevel2Cost * 2 / std::max(2.0, caches().wave_rows(pitch)) + pitch / caches().level2);
   }
   row += std::ceil(columns / RowPiece::kChunk) * kChunkCost *
          (shape_.is_noisy ? 1 : kConversionsPerGeneration);
@@ -175,7 +170,8 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
   const std::int64_t tile_rows = rows / tiling.tiles;
   const double tile_bytes = 2 * pitch * real(tile_rows);
   double depth = std::min(caches().depth(pitch), kMostWorkInPass * real(threads_) / work_);
-  if (tiling.tiles == 1) depth = std::min(depth, real(tile_rows) * kDepthShare);
+  // A wedge is not cut into waves, so it should be a small part of the board.
+  if (tiling.tiles == 1) depth = std::min(depth, real(tile_rows) / 8);
   // In place, the spare rows grow with the depth.
   if (tiling.in_place) depth = std::min(depth, std::max(8.0, real(tile_rows) / 64));
   if (shape_.is_noisy || (tiling.tiles == 1 && tile_bytes <= caches().level2 / 2)) depth = 1;
@@ -186,9 +182,9 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
     deepest = std::max<std::int64_t>(2, deepest - deepest % 2);  // That saves the copy.
   }
   tiling.depth = std::clamp<std::int64_t>(deepest, 1, as_size(generations));
-  tiling.wave = static_cast<std::int64_t>(std::clamp(caches().wave_rows(pitch), kLeastWave, 64.0));
+  tiling.wave = static_cast<std::int64_t>(std::clamp(caches().wave_rows(pitch), 4.0, 64.0));
   if (!Shortcuts::are_on(context_.options)) tiling.wave = 2;
-  tiling.prefetches = kPrefetch && tiling.depth > 2 && tile_bytes > caches().level2;
+  tiling.prefetches = tiling.depth > 2 && tile_bytes > caches().level2;
   return tiling;
 }
 
