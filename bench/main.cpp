@@ -10,7 +10,8 @@ std::vector<Size> draw_sizes(std::size_t count, std::uint64_t least, std::uint64
   const char* const seed = std::getenv("TILELIFE_BENCH_SEED");  // NOLINT(concurrency-mt-unsafe)
   std::mt19937_64 random(least + (seed != nullptr ? std::stoull(seed) : 1));
   std::vector<Size> sizes(count);
-  for (Size& size : sizes) size = {least + random() % (most - least + 1), least + random() % (most - least + 1)};
+  for (Size& size : sizes)
+    size = {least + random() % (most - least + 1), least + random() % (most - least + 1)};
   return sizes;
 }
 

@@ -70,17 +70,24 @@ class Scene {
   }
 
   Batch& batch() {
-    if (!batch_) batch_.emplace(stack().count, Size{size_.width, 20}, Rule(), Boundary::torus, options);
+    if (!batch_)
+      batch_.emplace(stack().count, Size{size_.width, 20}, Rule(), Boundary::torus, options);
     return *batch_;
   }
 
  private:
   CellView view_of(std::vector<std::uint64_t>& words) const {
     words.resize((size_.width * layout_.bits * layout_.spacing / 64 + 1) * size_.height);
-    if (layout_.bits == 1) return CellView::bits(words.data(), size_.width, size_.height, layout_.type);
+    if (layout_.bits == 1)
+      return CellView::bits(words.data(), size_.width, size_.height, layout_.type);
     const auto near = static_cast<std::ptrdiff_t>(layout_.bits / 8 * layout_.spacing);
-    const auto far = near * static_cast<std::ptrdiff_t>(layout_.by_columns ? size_.height : size_.width);
-    return {words.data(), layout_.type, size_.width, size_.height, layout_.by_columns ? far : near,
+    const auto far =
+        near * static_cast<std::ptrdiff_t>(layout_.by_columns ? size_.height : size_.width);
+    return {words.data(),
+            layout_.type,
+            size_.width,
+            size_.height,
+            layout_.by_columns ? far : near,
             layout_.by_columns ? near : far};
   }
 
@@ -130,7 +137,8 @@ const std::vector<Work> kOnArrays{
     {"write", [](Scene& s) { s.life.write({}, s.array); }},
     {"pattern_read", [](Scene& s) { s.snapshot.read({}, s.array); }},
     {"distance", [](Scene& s) { keep(s.life.distance(Pattern(s.array))); }},
-    {"new_mask", [](Scene& s) { s.life.set_perturbation(Perturbation().set_keep_dead(Pattern(s.array))); }},
+    {"new_mask",
+     [](Scene& s) { s.life.set_perturbation(Perturbation().set_keep_dead(Pattern(s.array))); }},
     {"stepper", [](Scene& s) { s.stepper.step(s.array, s.other); }},
     {"stepper_in_place", [](Scene& s) { s.stepper.step_in_place(s.array); }},
     {"stepper_two", [](Scene& s) { s.stepper.step(s.array, s.other, 2); }},
@@ -141,14 +149,16 @@ const std::vector<Work> kOnArrays{
     {"count_neighbours", [](Scene& s) { s.life.count_neighbours({}, s.array); }, 8},
     {"count_blocks",
      [](Scene& s) {
-       s.life.count_blocks({}, 4, {s.array.data(), s.array.type(), s.array.width() / 4, s.array.height() / 4,
-                                   s.array.x_stride(), s.array.y_stride()});
+       s.life.count_blocks({}, 4,
+                           {s.array.data(), s.array.type(), s.array.width() / 4,
+                            s.array.height() / 4, s.array.x_stride(), s.array.y_stride()});
      },
      8},
     {"accumulate", [](Scene& s) { s.life.accumulate(1, s.other); }, 32}};
 
 void add_operation(const Work& work, Size size, const Layout& layout) {
-  const std::string name = fmt::format("operation/{}/{}/{}x{}", work.name, layout.name, size.width, size.height);
+  const std::string name =
+      fmt::format("operation/{}/{}/{}x{}", work.name, layout.name, size.width, size.height);
   add(name, [=](benchmark::State& state) {
     Scene scene(size, layout);
     work.run(scene);
@@ -164,16 +174,21 @@ void add_operation(const Work& work, Size size, const Layout& layout) {
 }  // namespace
 
 void add_operation_benchmarks() {
-  std::vector<Layout> layouts{{"bits", CellType::bit_little, 1}, {"big_bits", CellType::bit_big, 1}};
-  for (const Layout& type : {Layout{"int8", CellType::int8, 8}, {"int16", CellType::int16, 16},
-                             {"int32", CellType::int32, 32}, {"int64", CellType::int64, 64},
-                             {"float", CellType::float32, 32}, {"double", CellType::float64, 64}}) {
+  std::vector<Layout> layouts{{"bits", CellType::bit_little, 1},
+                              {"big_bits", CellType::bit_big, 1}};
+  for (const Layout& type : {Layout{"int8", CellType::int8, 8},
+                             {"int16", CellType::int16, 16},
+                             {"int32", CellType::int32, 32},
+                             {"int64", CellType::int64, 64},
+                             {"float", CellType::float32, 32},
+                             {"double", CellType::float64, 64}}) {
     layouts.push_back(type);
     layouts.push_back({type.name + "_by_columns", type.type, type.bits, 1, true});
     layouts.push_back({type.name + "_spaced", type.type, type.bits, 2});
   }
   for (const Size size : {draw_sizes(1, 60, 200)[0], draw_sizes(1, 700, 1500)[0]}) {
-    for (const Work& work : kOnBoards) add_operation(work, size, {"board", CellType::bit_little, 1});
+    for (const Work& work : kOnBoards)
+      add_operation(work, size, {"board", CellType::bit_little, 1});
     for (const Layout& layout : layouts) {
       for (const Work& work : kOnArrays) {
         // Boards that are written must not interleave by columns.

@@ -25,8 +25,8 @@ void add_file_benchmarks();
 
 void print_worst_operations();
 
-/// Sizes whose sides lie between these two, drawn from TILELIFE_BENCH_SEED, so that nothing is tuned
-/// to a list.
+/// Sizes whose sides lie between these two, drawn from TILELIFE_BENCH_SEED, so that nothing is
+/// tuned to a list.
 std::vector<Size> draw_sizes(std::size_t count, std::uint64_t least, std::uint64_t most);
 
 /// Registers a benchmark that is timed by the clock on the wall, since it may use threads.

@@ -56,8 +56,9 @@ class TimeLoop {
 
  private:
   [[nodiscard]] Universe soup(std::uint64_t seed = 0) const {
-    return Universe(Pattern::soup(side_, side_, 0.37, seed).set_topology({Boundary::torus, side_, side_}),
-                    Options().set_engine(Engine::packed).set_threads(threads_));
+    return Universe(
+        Pattern::soup(side_, side_, 0.37, seed).set_topology({Boundary::torus, side_, side_}),
+        Options().set_engine(Engine::packed).set_threads(threads_));
   }
 
   [[nodiscard]] std::string name_of(const std::string& work) const {

@@ -71,16 +71,20 @@ class Batch::State {
   void flip(const std::int64_t* boards, const std::int64_t* xs, const std::int64_t* ys,
             std::size_t flips) {
     // The top bit is set for an index that is out of range. That needs no branch, and so vectors.
-    const auto misses = [&, last = std::array{count - 1, size.width - 1, size.height - 1}](std::size_t i) {
-      const auto miss = [](std::uint64_t index, std::uint64_t most) { return index | (most - index); };
-      return miss(boards[i], last[0]) | miss(xs[i], last[1]) | miss(ys[i], last[2]);
-    };
+    const auto misses =
+        [&, last = std::array{count - 1, size.width - 1, size.height - 1}](std::size_t i) {
+          const auto miss = [](std::uint64_t index, std::uint64_t most) {
+            return index | (most - index);
+          };
+          return miss(boards[i], last[0]) | miss(xs[i], last[1]) | miss(ys[i], last[2]);
+        };
     std::uint64_t any = 0;
     for (std::size_t i = 0; i < flips; ++i) any |= misses(i);
     for (std::size_t i = 0; any >> 63 != 0; ++i) {
       if (misses(i) >> 63 == 0) continue;
-      fail(ErrorKind::bad_input, "there is no cell ({}, {}) of board {} in a batch of {} boards of {}x{}",
-           xs[i], ys[i], boards[i], count, size.width, size.height);
+      fail(ErrorKind::bad_input,
+           "there is no cell ({}, {}) of board {} in a batch of {} boards of {}x{}", xs[i], ys[i],
+           boards[i], count, size.width, size.height);
     }
     std::vector<detail::FoldedBoard*> edited(cores_.size());
     for (std::size_t i = 0; i < flips;) {
@@ -88,8 +92,11 @@ class Batch::State {
       const Band own = groups_.boards_of(group);
       if (edited[group] == nullptr) edited[group] = &cores_[group].begin_edit();
       const std::int64_t* const first = boards + i;
-      const auto in_group = [&](std::int64_t board) { return own.top <= board && board < own.bottom; };
-      const auto run = static_cast<std::size_t>(std::find_if_not(first, boards + flips, in_group) - first);
+      const auto in_group = [&](std::int64_t board) {
+        return own.top <= board && board < own.bottom;
+      };
+      const auto run =
+          static_cast<std::size_t>(std::find_if_not(first, boards + flips, in_group) - first);
       edited[group]->flip(own.top, {first, run}, xs + i, ys + i);
       i += run;
     }
@@ -240,7 +247,8 @@ class Batch::State {
   }
 
   /// With the cells of the `old` ones, if there are any.
-  [[nodiscard]] std::deque<PackedCore> make_cores(std::span<const Perturbation> each, const std::deque<PackedCore>& old) {
+  [[nodiscard]] std::deque<PackedCore> make_cores(std::span<const Perturbation> each,
+                                                  const std::deque<PackedCore>& old) {
     std::deque<PackedCore> cores;
     detail::Uint128 bytes = 0;
     for (std::int64_t group = 0; group < groups_.count(); ++group) {
@@ -254,8 +262,9 @@ class Batch::State {
       if (old.empty()) return core.start(size);
       if (old[group].fold() == core.fold()) return core.start(size, old[group].shared_board());
       core.start(size);
-      const detail::Rect stack{0, 0, core.area().right,
-                               core.area().bottom * groups_.boards_of(static_cast<std::int64_t>(group)).rows()};
+      const detail::Rect stack{
+          0, 0, core.area().right,
+          core.area().bottom * groups_.boards_of(static_cast<std::int64_t>(group)).rows()};
       detail::Bitmap bits(stack.right, stack.bottom);
       detail::BitSurface cells({bits.row(0), bits.pitch()}, stack, context.kernels);
       old[group].read(stack, cells);

@@ -102,7 +102,7 @@ void step_batch(const ConstBatchView& in, const BatchView& out, std::uint64_t ge
   // A stream's rows of one word leave most of a vector idle, which many boards can fill.
   const bool fills_vectors = in.first.width() < 64 && in.count >= 64;
   generations == 1 && !fills_vectors ? detail::stream_boards(context, groups, in, out)
-                   : detail::fold_groups(context, groups, in, out, generations);
+                                     : detail::fold_groups(context, groups, in, out, generations);
 }
 
 }  // namespace tilelife

@@ -32,7 +32,7 @@ void copy_to_array(const Kernels& kernels, const Executor* executor, const CellS
     const BitRows rows{bits.row(0), bits.pitch()};
     bits.paint(cells, tile, {tile.left, tile.top});
     convert_in_bands(executor, tile,
-                  [&](const Rect& band) { array.write(band, rows.within(tile, band)); });
+                     [&](const Rect& band) { array.write(band, rows.within(tile, band)); });
   }
 }
 
@@ -47,7 +47,8 @@ Pattern::Pattern(ConstCellView cells) {
   detail::require_default_room(detail::Bitmap::bytes_needed(board.right, board.bottom),
                                "a copy of the array");
   auto bitmap = std::make_shared<detail::Bitmap>(board.right, board.bottom);
-  detail::ArraySurface(cells, detail::kernels_for({})).read(board, {bitmap->row(0), bitmap->pitch()});
+  detail::ArraySurface(cells, detail::kernels_for({}))
+      .read(board, {bitmap->row(0), bitmap->pitch()});
   *this = detail::matrix_pattern(std::move(bitmap), cells.width(), cells.height());
 }
 

@@ -68,7 +68,8 @@ void for_each_band(const Executor& executor, Band rows, std::int64_t tasks, cons
 template <class Convert>
 void convert_in_bands(const Executor* executor, const Rect& area, const Convert& convert) {
   if (executor == nullptr) return convert(area);
-  const std::int64_t tasks = count_tasks(*executor, area.height(), kConversionWork * cells_in(area));
+  const std::int64_t tasks =
+      count_tasks(*executor, area.height(), kConversionWork * cells_in(area));
   for_each_band(*executor, {area.top, area.bottom}, tasks, [&](Band rows, std::size_t /*task*/) {
     convert(Rect{area.left, rows.top, area.right, rows.bottom});
   });

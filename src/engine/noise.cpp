@@ -67,14 +67,16 @@ NoiseDrawer::NoiseDrawer(const Kernels& kernels, std::span<const Perturbation> b
       width_(columns.width()),
       board_width_(board_width),
       pitch_(static_cast<std::size_t>(ceil_div(width_, 32)) * 4),
-      plane_bytes_(round_up((pitch_ + 4) * boards.size() * rows_of_board + 4 * NoiseRows::kSpareWords, kCacheLine)),
+      plane_bytes_(round_up(
+          (pitch_ + 4) * boards.size() * rows_of_board + 4 * NoiseRows::kSpareWords, kCacheLine)),
       planes_(plane_bytes_ * odds_.planes * (is_aligned() ? 1 : 2)),
       rows_(boards.size() * rows_of_board),
       second_keys_(rows_) {
   for (const Perturbation& own : boards) seeds_.push_back(own.noise_seed());
   for (std::vector<std::uint32_t>& keys : keys_) keys.resize(rows_ + NoiseRows::kSpareWords);
   for (std::size_t plane = 0; plane < odds_.planes && odds_.thresholds.size() > 1; ++plane) {
-    for (const auto& own : odds_.thresholds) row_thresholds_.insert(row_thresholds_.end(), rows_of_board, own[plane]);
+    for (const auto& own : odds_.thresholds)
+      row_thresholds_.insert(row_thresholds_.end(), rows_of_board, own[plane]);
   }
 }
 
@@ -91,8 +93,10 @@ void NoiseDrawer::draw(std::uint64_t generation, std::span<const std::uint32_t> 
   const std::uint32_t* const second = second_keys_.data();
   const std::size_t rows = rows_;
   const std::size_t each = ys.size();
-  if (each == 1) std::transform(second, second + rows, keys, [y = ys[0]](auto key) { return key + y; });
-  for (std::size_t row = 0; row < rows && each != 1; ++row) keys[row] = second[row] + ys[row & (each - 1)];
+  if (each == 1)
+    std::transform(second, second + rows, keys, [y = ys[0]](auto key) { return key + y; });
+  for (std::size_t row = 0; row < rows && each != 1; ++row)
+    keys[row] = second[row] + ys[row & (each - 1)];
   if (is_aligned()) return draw_words(left_, width_, 0);
   // The random words belong to the board's columns, so they are drawn aside and then moved.
   for (std::int64_t done = 0, x = left_; done < width_; x = 0) {
@@ -118,7 +122,8 @@ void NoiseDrawer::draw_words(std::int64_t left, std::int64_t width,
                  .words = static_cast<std::size_t>(ceil_div(width, 32)),
                  .thresholds = {odds_.thresholds[0].data(), odds_.planes}};
   for (std::size_t i = 0; i < odds_.planes; ++i) {
-    rows.planes[row_thresholds_.empty() ? i : 0] = reinterpret_cast<std::uint32_t*>(plane(first_plane + i).data);
+    rows.planes[row_thresholds_.empty() ? i : 0] =
+        reinterpret_cast<std::uint32_t*>(plane(first_plane + i).data);
     if (row_thresholds_.empty()) continue;
     rows.row_thresholds = std::span(row_thresholds_).subspan(i * rows_, rows_);
     kernels_.noise->draw(rows);

@@ -39,14 +39,16 @@ struct NoiseOdds {
   std::vector<std::array<std::uint64_t, 4>> thresholds;
 };
 
-/// One thread's scratch for the noise of the same few rows of each of some boards, in reading order.
+/// One thread's scratch for the noise of the same few rows of each of some boards, in reading
+/// order.
 class NoiseDrawer {
  public:
   /// The rows have the left and right of `columns`, which may reach past the edges of a torus.
   NoiseDrawer(const Kernels& kernels, std::span<const Perturbation> boards, const Rect& columns,
               std::int64_t board_width, std::size_t rows_of_board);
 
-  /// For the step that starts from `generation`. There is a y for each of a board's rows, whose number is a power of two.
+  /// For the step that starts from `generation`. There is a y for each of a board's rows, whose
+  /// number is a power of two.
   void draw(std::uint64_t generation, std::span<const std::uint32_t> ys) noexcept;
 
   [[nodiscard]] const NoiseOdds& odds() const noexcept { return odds_; }
@@ -75,7 +77,7 @@ class NoiseDrawer {
 
   // For each row.
   std::array<std::vector<std::uint32_t>, 3> keys_;
-  std::vector<std::uint32_t> second_keys_;  // Without the y.
+  std::vector<std::uint32_t> second_keys_;     // Without the y.
   std::vector<std::uint64_t> row_thresholds_;  // For each plane in turn, if the boards differ.
   std::uint64_t keyed_generation_ = ~std::uint64_t{0};
 };

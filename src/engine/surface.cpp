@@ -30,7 +30,7 @@ ElementRows element_rows(CellView cells, std::int64_t x, std::size_t count, BitR
           .pitch = bits.pitch / 8,
           .count = count,
           .rows = cells.height(),
- .ahead = skips_rows && next_row < kPage ? std::max(next_row, kTwoLines) : kPage};
+          .ahead = skips_rows && next_row < kPage ? std::max(next_row, kTwoLines) : kPage};
 }
 
 /// Calls `convert(columns, bits)` for each square of an array whose columns are adjacent elements:
@@ -221,8 +221,8 @@ void ArraySurface::write(const Lines& lines, BitRows from) noexcept {
     }
     if (head == count) return;
     bits.bit += head;
-    kernels_.unpack[static_cast<std::size_t>(cells.type())](
-        element_rows(cells, x + static_cast<std::int64_t>(head), count - head, bits, view_.y_stride()));
+    kernels_.unpack[static_cast<std::size_t>(cells.type())](element_rows(
+        cells, x + static_cast<std::int64_t>(head), count - head, bits, view_.y_stride()));
   });
 }
 

@@ -154,25 +154,25 @@ struct VectorOps {
 #endif
 };
 
-  /// Lane j of vector i of the result is lane i of `vector(j)`.
-  template <class Ops, class Source>
-  HWY_INLINE auto transposed_lanes(const Source& vector) {
+/// Lane j of vector i of the result is lane i of `vector(j)`.
+template <class Ops, class Source>
+HWY_INLINE auto transposed_lanes(const Source& vector) {
   constexpr std::size_t kLanes = Ops::kLanes;
   using Square = std::array<typename Ops::Vec, kLanes>;
-    Square square;
+  Square square;
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < kLanes; ++i) square[i] = vector(i);
+  for (std::size_t i = 0; i < kLanes; ++i) square[i] = vector(i);
 #pragma GCC unroll 3
-    for (std::size_t round = 1; round < kLanes; round *= 2) {
-      const Square before = square;
+  for (std::size_t round = 1; round < kLanes; round *= 2) {
+    const Square before = square;
 #pragma GCC unroll 4
-      for (std::size_t i = 0; i < kLanes / 2; ++i) {
-        square[i] = Ops::even_lanes(before[2 * i], before[2 * i + 1]);
-        square[kLanes / 2 + i] = Ops::odd_lanes(before[2 * i], before[2 * i + 1]);
-      }
+    for (std::size_t i = 0; i < kLanes / 2; ++i) {
+      square[i] = Ops::even_lanes(before[2 * i], before[2 * i + 1]);
+      square[kLanes / 2 + i] = Ops::odd_lanes(before[2 * i], before[2 * i + 1]);
     }
-    return square;
   }
+  return square;
+}
 
 }  // namespace tilelife::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -82,9 +82,11 @@ Cells by_folded(const detail::Kernels& kernels, const Grid& grid, const KernelRu
   const auto down = static_cast<std::int64_t>(std::bit_floor(std::min<std::size_t>(grid.width, 8)));
   const auto across =
       std::min<std::int64_t>(64 * kernels.lanes / down, std::bit_floor(grid.height));
-  return in_fold(
-      kernels, grid, rule,
-      {{std::int64_t(grid.height), across}, {std::int64_t(grid.width), down}, kernels.lanes, {true, true}});
+  return in_fold(kernels, grid, rule,
+                 {{std::int64_t(grid.height), across},
+                  {std::int64_t(grid.width), down},
+                  kernels.lanes,
+                  {true, true}});
 }
 
 Cells by_shifting(const detail::Kernels& kernels, Grid grid, const KernelRule& rule) {
@@ -247,7 +249,8 @@ TEST(Kernels, EveryShapeOfFoldHasTheRightGhosts) {
         const Cells expected = grid.by_reference(rule, boundary);
         for (const detail::Kernels* kernels : all) {
           if (std::cmp_greater(across * down, 64 * kernels->lanes)) continue;
-          const detail::Fold fold(columns, rows, kernels->lanes, {boundary == Boundary::torus, boundary == Boundary::torus});
+          const detail::Fold fold(columns, rows, kernels->lanes,
+                                  {boundary == Boundary::torus, boundary == Boundary::torus});
           ASSERT_EQ(in_fold(*kernels, grid, KernelRule(rule), fold), expected)
               << kernels->isa << ", " << across << " by " << down << ", " << to_string(boundary);
         }

@@ -66,8 +66,10 @@ class PlaneCounter {
   static constexpr std::uint64_t kMostAdditions = 255;
 
   PlaneCounter(const Context& context, std::shared_ptr<const Fold> fold, std::uint64_t additions)
-      : context_(context), fold_(std::move(fold)), length_(length_for(additions)),
- bits_(fold_->across.cells, fold_->down.cells * static_cast<std::int64_t>(length_)) {
+      : context_(context),
+        fold_(std::move(fold)),
+        length_(length_for(additions)),
+        bits_(fold_->across.cells, fold_->down.cells * static_cast<std::int64_t>(length_)) {
     for (std::size_t i = 0; i < 2 * length_ + 1; ++i) {
       const FoldedBoard& plane = planes_.emplace_back(fold_, context.kernels);
       (i % 2 == 0 ? waiting_ : digits_)[i / 2] = words_of(plane);
@@ -92,7 +94,8 @@ class PlaneCounter {
     added_ = 0;
     const Rect board = fold_->extent();
     for (std::size_t i = 0; i <= top; ++i) {
-      BitSurface to({bits_.row(static_cast<std::int64_t>(i)), (top + 1) * bits_.pitch()}, board, context_.kernels);
+      BitSurface to({bits_.row(static_cast<std::int64_t>(i)), (top + 1) * bits_.pitch()}, board,
+                    context_.kernels);
       folder_.unfold(planes_[2 * (top - i) + 1], board, to);
       std::fill_n(digits_[top - i], words(), 0);
     }
@@ -116,8 +119,7 @@ class PlaneCounter {
   static constexpr std::size_t kMostDigits = 9;
 
   static std::size_t length_for(std::uint64_t additions) noexcept {
-    return static_cast<std::size_t>(
-        64 - std::countl_zero(std::min(additions, kMostAdditions)));
+    return static_cast<std::size_t>(64 - std::countl_zero(std::min(additions, kMostAdditions)));
   }
 
   /// The ghosts are counted too, so that the rows make one run of words.
@@ -145,7 +147,7 @@ class PlaneCounter {
   const Context& context_;
   std::shared_ptr<const Fold> fold_;
   std::size_t length_;
-  Bitmap bits_;  // The digits in reading order, with those of one row together.
+  Bitmap bits_;                     // The digits in reading order, with those of one row together.
   std::deque<FoldedBoard> planes_;  // Each digit's waiting carry, and then the digit.
   std::array<std::uint64_t*, kMostDigits> digits_{};
   std::array<std::uint64_t*, kMostDigits> waiting_{};

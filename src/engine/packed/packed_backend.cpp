@@ -66,7 +66,8 @@ class PackedBackend final : public Backend {
 
   void write(Point origin, ConstCellView source) override {
     if (source.width() == 1 && source.height() == 1) return core_.set(origin, source(0, 0));
-    core_.write(cells_of(source).moved(origin.x, origin.y), ArraySurface(source, origin, context_.kernels));
+    core_.write(cells_of(source).moved(origin.x, origin.y),
+                ArraySurface(source, origin, context_.kernels));
   }
 
   void place(const CellSet& other) override { core_.combine(Operation::bit_or, other); }

@@ -57,7 +57,8 @@ void PackedCore::start(Size board, const std::shared_ptr<const CellSet>& cells) 
   // Borrowed cells have no owner to keep them.
   if (cells.use_count() != 0 && FoldedBoard::folded_like(*fold_, *cells) != nullptr) {
     has_shared_ = true;
-    front_ = std::const_pointer_cast<FoldedBoard>(std::static_pointer_cast<const FoldedBoard>(cells));
+    front_ =
+        std::const_pointer_cast<FoldedBoard>(std::static_pointer_cast<const FoldedBoard>(cells));
   } else {
     front_ = new_board();
     if (cells) folder_.combine(std::nullopt, *cells, *front_);
@@ -194,7 +195,8 @@ void PackedCore::combine(Operation operation, const CellSet& cells, bool on_this
 Uint128 PackedCore::count(const FoldedBoard* other) const {
   if (other == nullptr) {
     constexpr std::uint64_t kBytesInCache = 256 << 10;
-    if (front_->bytes_held() > kBytesInCache) wants_population_.store(true, std::memory_order_relaxed);
+    if (front_->bytes_held() > kBytesInCache)
+      wants_population_.store(true, std::memory_order_relaxed);
     if (population_) return *population_;
   }
   std::atomic<std::uint64_t> total = 0;
@@ -206,9 +208,10 @@ Uint128 PackedCore::count(const FoldedBoard* other) const {
   return total.load();
 }
 
-std::uint64_t PackedCore::advance(const KernelRule& rule, std::uint64_t generation, std::uint64_t remaining,
-                                  const FunctionRef<void()>* poll) {
-  if (remaining != planned_for_) planned_ = planner_.choose_tiling(*fold_, planned_for_ = remaining);
+std::uint64_t PackedCore::advance(const KernelRule& rule, std::uint64_t generation,
+                                  std::uint64_t remaining, const FunctionRef<void()>* poll) {
+  if (remaining != planned_for_)
+    planned_ = planner_.choose_tiling(*fold_, planned_for_ = remaining);
   Tiling tiling = planned_;
   if (remaining != left_) longest_ = tiling;
   if (stale_rows_.rows() != 0 || (tiling.in_place && shares(front_))) fill_ghosts();
@@ -261,15 +264,18 @@ void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::u
   population_.reset();
   const bool counts = wants_population_.load(std::memory_order_relaxed);
   if (tiling.tiles == 1 && tiling.levels() == 1 && !shape_.is_noisy && !counts && poll == nullptr) {
-    kernels.step(fold, {front_->row(0), back_->row(0), fold.down.length, fixed_ ? fixed_->row(0) : nullptr, nullptr, own_rules_.get(), count}, rule);
+    kernels.step(fold,
+                 {front_->row(0), back_->row(0), fold.down.length,
+                  fixed_ ? fixed_->row(0) : nullptr, nullptr, own_rules_.get(), count},
+                 rule);
     if (count % 2 != 0) std::swap(front_, back_);
     return;
   }
 
   std::atomic<std::uint64_t> population = 0;
 
-  const auto step_rows = [&](std::uint8_t* in, std::uint8_t* out, Band rows,
-                             std::uint64_t done, unsigned slot) {
+  const auto step_rows = [&](std::uint8_t* in, std::uint8_t* out, Band rows, std::uint64_t done,
+                             unsigned slot) {
     PlaneRows planes{in, out, rows.rows(), fixed_ ? fixed_->row(rows.top) : nullptr};
     planes.own_rules = own_rules_.get();
     FlipPlanes flips;

@@ -126,8 +126,8 @@ class PackedCore {
   std::shared_ptr<FoldedBoard> front_;
   std::shared_ptr<FoldedBoard> back_;
   mutable std::atomic<bool> has_shared_ = false;
-  Buffer spare_rows_;       // In place, they stand in for back_.
-  Band stale_rows_{0, 0};   // Their ghosts must be filled before a step.
+  Buffer spare_rows_;      // In place, they stand in for back_.
+  Band stale_rows_{0, 0};  // Their ghosts must be filled before a step.
   Tiling planned_;
   std::uint64_t planned_for_ = 0;
   Tiling longest_;          // The first, and so the deepest, of the last run.
@@ -140,7 +140,8 @@ class PackedCore {
   std::unique_ptr<BitwiseRules> own_rules_;
   Size board_size_;
 
-  // After a large board's population was asked for, the next run counts its rows while they are in the cache.
+  // After a large board's population was asked for, the next run counts its rows while they are in
+  // the cache.
   mutable std::atomic<bool> wants_population_ = false;
   std::optional<std::uint64_t> population_;
 };

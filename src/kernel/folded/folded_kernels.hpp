@@ -48,7 +48,8 @@ struct RowPiece {
   static constexpr std::size_t kChunkWords = 65 * kMostLanes;
 
   /// For this many columns of vectors, and lines of this many cells.
-  static constexpr std::size_t scratch_bytes(std::int64_t columns, std::int64_t lines, std::int64_t cells) noexcept {
+  static constexpr std::size_t scratch_bytes(std::int64_t columns, std::int64_t lines,
+                                             std::int64_t cells) noexcept {
     const auto words = static_cast<std::size_t>(round_up(lines * (cells / 64 + 2), kMostLanes));
     return 8 * (static_cast<std::size_t>(ceil_div(columns, kChunk)) * kChunkWords + words);
   }

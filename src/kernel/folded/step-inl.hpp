@@ -55,7 +55,8 @@ class HopVectors {
 template <class Ops>
 class EndJoiner {
  public:
-  HWY_INLINE EndJoiner(const PatchBits& full, const Hop& before, const Hop& after, std::int64_t step)
+  HWY_INLINE EndJoiner(const PatchBits& full, const Hop& before, const Hop& after,
+                       std::int64_t step)
       : is_full_(Ops::load(full.data())), before_(before), after_(after), step_(step) {}
 
   HWY_INLINE void operator()(std::uint8_t* first, std::uint8_t* last) const {
@@ -78,11 +79,13 @@ template <class Ops>
 HWY_INLINE void fill_sides(const Fold& fold, std::uint8_t* row, std::int64_t count) noexcept {
   EndJoiner<Ops> join(fold.wide, fold.west, fold.east, Ops::kBytes);
   const std::int64_t last = (fold.across.length - 1) * Ops::kBytes;
-  for (const std::int64_t pitch = fold.pitch; count != 0; --count, row += pitch) join(row, row + last);
+  for (const std::int64_t pitch = fold.pitch; count != 0; --count, row += pitch)
+    join(row, row + last);
 }
 
 template <class Ops>
-HWY_INLINE void fill_seam(const Fold& fold, std::uint8_t* first_row, std::uint8_t* last_row) noexcept {
+HWY_INLINE void fill_seam(const Fold& fold, std::uint8_t* first_row,
+                          std::uint8_t* last_row) noexcept {
   constexpr std::int64_t kStep = Ops::kBytes;
   EndJoiner<Ops> join(fold.tall, fold.north, fold.south, fold.pitch);
   for (std::int64_t x = -kStep, end = fold.across.length * kStep; x <= end; x += kStep) {
@@ -168,7 +171,8 @@ HWY_INLINE void step_rows(const Fold& fold, const PlaneRows& rows, const Circuit
   for (std::int64_t at = 0, end = rows.count * pitch; at != end;) {
     const std::int64_t first = at;
     std::int64_t count = 0;
-    for (const std::int64_t last = std::min(end, at + kBytesInCache); at < last; at += pitch, ++count) {
+    for (const std::int64_t last = std::min(end, at + kBytesInCache); at < last;
+         at += pitch, ++count) {
       const std::uint8_t* const west = in + at - kStep;
       if constexpr (requires { circuit.walks; }) {
         circuit.walks.planes(west - pitch, west, west + pitch, out + at, kStep, columns);
@@ -176,7 +180,9 @@ HWY_INLINE void step_rows(const Fold& fold, const PlaneRows& rows, const Circuit
         // Life is so quick that a second trip along the row would cost it a third.
         if constexpr (std::is_same_v<Circuit, LifeCircuit<Ops>>) {
           if (!is_plain && rows.flips == nullptr) {
-            walk_down(StoredRow<Ops, true>{west - pitch, west, west + pitch, out + at, rows.fixed + at}, columns, circuit);
+            walk_down(
+                StoredRow<Ops, true>{west - pitch, west, west + pitch, out + at, rows.fixed + at},
+                columns, circuit);
             continue;
           }
         }

@@ -110,7 +110,8 @@ HWY_NOINLINE inline void transpose_words(const std::uint8_t* from, std::size_t f
     for (std::size_t i = std::min(rows, words); i != 0; --i, from += across[0], to += across[1]) {
       const std::size_t count = std::max(rows, words);
 #pragma GCC unroll 4
-      for (std::size_t j = 0; j < count; ++j) std::memcpy(to + j * along[1], from + j * along[0], 8);
+      for (std::size_t j = 0; j < count; ++j)
+        std::memcpy(to + j * along[1], from + j * along[0], 8);
     }
     return;
   }
@@ -137,9 +138,13 @@ class InterleavedLines {
         stride_(fold.lines),
         patches_(piece.patches),
         lines_(static_cast<std::size_t>(patches_.height())),
-        words_(piece.scratch + ceil_div(piece.end - piece.first, RowPiece::kChunk) * RowPiece::kChunkWords),
-        length_(static_cast<std::size_t>(ceil_div(
-            patches_.width() == 1 ? piece.end - piece.first : across_.start_of(patches_.right) - across_.start_of(patches_.left), 64))) {}
+        words_(piece.scratch +
+               ceil_div(piece.end - piece.first, RowPiece::kChunk) * RowPiece::kChunkWords),
+        length_(static_cast<std::size_t>(
+            ceil_div(patches_.width() == 1
+                         ? piece.end - piece.first
+                         : across_.start_of(patches_.right) - across_.start_of(patches_.left),
+                     64))) {}
 
   HWY_INLINE void take(const RowPiece& piece) const {
     transpose_words(piece.bits, piece.pitch, lines_, length_, bytes_of(words_), 8 * lines_);
@@ -165,7 +170,8 @@ class InterleavedLines {
           std::uint64_t* low = words_ + bit / 64 * lines + line;
           std::size_t chunk = 0;
           do {
-            copy(low, low + lines, static_cast<int>(bit % 64), chunk * RowPiece::kChunkWords + patch);
+            copy(low, low + lines, static_cast<int>(bit % 64),
+                 chunk * RowPiece::kChunkWords + patch);
             low += lines;
           } while (++chunk < chunks);
           bit += static_cast<std::size_t>(across_.length - (column < across_.full ? 0 : 1));
@@ -194,11 +200,13 @@ inline void fold_piece(const Fold& fold, const RowPiece& piece, std::uint8_t* ro
   const InterleavedLines lines(fold, piece);
   lines.take(piece);
   const auto cut = [scratch = piece.scratch](auto tag) HWY_ATTR {
-    return [=](const std::uint64_t* low, const std::uint64_t* high, int shift, std::size_t word) HWY_ATTR {
-      const auto next = hn::LoadU(tag, high);
-      hn::StoreU(hn::ShiftRightSame(hn::LoadU(tag, low), shift) | hn::ShiftLeftSame(next + next, 63 - shift),
-                 tag, scratch + word);
-    };
+    return [=](const std::uint64_t* low, const std::uint64_t* high, int shift, std::size_t word)
+               HWY_ATTR {
+                 const auto next = hn::LoadU(tag, high);
+                 hn::StoreU(hn::ShiftRightSame(hn::LoadU(tag, low), shift) |
+                                hn::ShiftLeftSame(next + next, 63 - shift),
+                            tag, scratch + word);
+               };
   };
   for (std::int64_t x = piece.first; x < piece.end; x += RowPiece::kChunk) {
     lines.for_each_word(static_cast<std::size_t>((x - piece.first) / RowPiece::kChunk), 1, cut);
@@ -242,15 +250,15 @@ class WordJoiner {
   const std::uint64_t* last_ = nullptr;
 };
 
-inline void unfold_piece(const Fold& fold, const std::uint8_t* row, const RowPiece& piece) noexcept {
+inline void unfold_piece(const Fold& fold, const std::uint8_t* row,
+                         const RowPiece& piece) noexcept {
   std::size_t chunks = 0;
   for (std::int64_t x = piece.first; x < piece.end; x += RowPiece::kChunk) {
     vectors_to_words(row + x * VectorOps::kBytes, std::min(RowPiece::kChunk, piece.end - x),
                      piece.scratch + chunks++ * RowPiece::kChunkWords);
   }
-  const auto join = [scratch = piece.scratch](auto tag) HWY_ATTR {
-    return WordJoiner<decltype(tag)>(scratch);
-  };
+  const auto join = [scratch = piece.scratch](auto tag)
+                        HWY_ATTR { return WordJoiner<decltype(tag)>(scratch); };
   const InterleavedLines lines(fold, piece);
   lines.for_each_word(0, chunks, join);
   lines.give(piece);

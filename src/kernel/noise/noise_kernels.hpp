@@ -25,7 +25,7 @@ struct NoiseRows {
   std::array<const std::uint32_t*, 3> keys;
   std::size_t count;
   std::uint32_t column;  ///< Of each row's first word: x / 32.
-  std::size_t words;  ///< Of 32 cells, in each row.
+  std::size_t words;     ///< Of 32 cells, in each row.
 
   /// Each lies strictly between 0 and kCertain.
   std::span<const std::uint64_t> thresholds;

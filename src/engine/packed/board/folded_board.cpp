@@ -124,7 +124,8 @@ void FoldedBoard::count_boards(std::span<std::uint64_t> populations,
   const std::size_t boards = populations.size();
   std::ranges::fill(populations, 0);
   for (std::int64_t patch = 0; patch < patches; ++patch) {
-    for (std::size_t board = 0; board < boards; ++board) populations[board] += in_patch[board * patches + patch];
+    for (std::size_t board = 0; board < boards; ++board)
+      populations[board] += in_patch[board * patches + patch];
   }
 }
 

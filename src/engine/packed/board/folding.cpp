@@ -46,13 +46,16 @@ std::size_t string_pitch(std::int64_t cells) noexcept {
 /// The stored rows that may be converted as one. Short rows would leave most of each word idle.
 std::int64_t most_joined(const Fold& fold, const Rect& area) noexcept {
   constexpr std::int64_t kUsualCells = 1024;
-  if (fold.across.patches != 1 || area.width() != fold.across.cells || area.height() < fold.down.cells) return 1;
+  if (fold.across.patches != 1 || area.width() != fold.across.cells ||
+      area.height() < fold.down.cells)
+    return 1;
   return std::clamp<std::int64_t>(kUsualCells / area.width(), 1, fold.down.length);
 }
 
 std::size_t scratch_bytes(const Fold& fold, const Rect& area, std::int64_t lines) noexcept {
   const std::int64_t joined = most_joined(fold, area);
-  return RowPiece::scratch_bytes(joined * std::min(fold.across.length, area.width()), lines, joined * area.width());
+  return RowPiece::scratch_bytes(joined * std::min(fold.across.length, area.width()), lines,
+                                 joined * area.width());
 }
 
 /// Calls `copy(lines, bits)` for runs of evenly spaced rows that make up the piece.
@@ -169,9 +172,11 @@ Band stored_rows_of(const Fold& fold, const Rect& area) noexcept {
 }
 
 void RowFolder::reserve(const Fold& fold, const Rect& area) {
-  const std::int64_t lines = RowPlace(fold, area.bottom - 1).line + 1 - RowPlace(fold, area.top).line;
+  const std::int64_t lines =
+      RowPlace(fold, area.bottom - 1).line + 1 - RowPlace(fold, area.top).line;
   const std::int64_t cells = most_joined(fold, area) * area.width();
-  scratch_.reserve(scratch_bytes(fold, area, lines) + static_cast<std::size_t>(lines) * string_pitch(cells));
+  scratch_.reserve(scratch_bytes(fold, area, lines) +
+                   static_cast<std::size_t>(lines) * string_pitch(cells));
   if (cells != area.width()) joined_.reserve(static_cast<std::size_t>(cells * fold.vector_bytes()));
 }
 
@@ -206,7 +211,8 @@ void RowFolder::for_each_piece(const FoldedBoard& board, const Rect& area, Band 
       if (piece.patches.empty()) continue;
       if (count != 1) {
         const auto bytes = static_cast<std::size_t>(end * fold.vector_bytes());
-        board.kernels().copy_byte_rows(joined_.data(), bytes, board.row(row), fold.pitch, bytes, count);
+        board.kernels().copy_byte_rows(joined_.data(), bytes, board.row(row), fold.pitch, bytes,
+                                       count);
       }
       convert(piece, columns, Band{row, row + count});
     }
@@ -216,7 +222,8 @@ void RowFolder::for_each_piece(const FoldedBoard& board, const Rect& area, Band 
 void RowFolder::unfold(const FoldedBoard& board, const Rect& area, Band rows, Surface& to) {
   const Fold& fold = board.fold();
   for_each_piece(board, area, rows, to, [&](const RowPiece& piece, Columns columns, Band own) {
-    board.kernels().folded->unfold(fold, own.rows() == 1 ? board.row(own.top) : joined_.data(), piece);
+    board.kernels().folded->unfold(fold, own.rows() == 1 ? board.row(own.top) : joined_.data(),
+                                   piece);
     for_each_run(fold, piece, columns, own,
                  [&](const Lines& lines, BitRows bits) { to.write(lines, bits); });
   });
@@ -228,10 +235,12 @@ void RowFolder::fold(const CellSource& from, const Rect& area, Band rows, Folded
   for_each_piece(board, area, rows, from, [&](const RowPiece& piece, Columns columns, Band own) {
     for_each_run(fold, piece, columns, own,
                  [&](const Lines& lines, BitRows bits) { from.read(lines, bits); });
-    if (own.rows() == 1) return board.kernels().folded->fold(fold, piece, board.row(own.top), operation);
+    if (own.rows() == 1)
+      return board.kernels().folded->fold(fold, piece, board.row(own.top), operation);
     board.kernels().folded->fold(fold, piece, joined_.data(), operation);
     const auto bytes = static_cast<std::size_t>(area.width() * fold.vector_bytes());
-    board.kernels().copy_byte_rows(board.row(own.top), fold.pitch, joined_.data(), bytes, bytes, own.rows());
+    board.kernels().copy_byte_rows(board.row(own.top), fold.pitch, joined_.data(), bytes, bytes,
+                                   own.rows());
   });
 }
 
@@ -266,7 +275,8 @@ void Folder::unfold(const FoldedBoard& board, const Rect& area, Surface& to) {
     const BitRows rows = stage(area);
     BitSurface staged(rows, area, board.kernels());
     unfold(board, area, staged);
-    return convert_in_bands(executor_, area, [&](const Rect& band) { to.write(band, rows.within(area, band)); });
+    return convert_in_bands(executor_, area,
+                            [&](const Rect& band) { to.write(band, rows.within(area, band)); });
   }
   share(board.fold(), area,
         [&](RowFolder& folder, Band rows) { folder.unfold(board, area, rows, to); });
@@ -275,7 +285,8 @@ void Folder::unfold(const FoldedBoard& board, const Rect& area, Surface& to) {
 void Folder::fold(const CellSource& from, const Rect& area, FoldedBoard& board) {
   if (from.wants_adjacent_rows()) {
     const BitRows rows = stage(area);
-    convert_in_bands(executor_, area, [&](const Rect& band) { from.read(band, rows.within(area, band)); });
+    convert_in_bands(executor_, area,
+                     [&](const Rect& band) { from.read(band, rows.within(area, band)); });
     return fold(BitSurface(rows, area, board.kernels()), area, board);
   }
   share(board.fold(), area,

@@ -33,7 +33,8 @@ class RowFolder {
   /// Calls `convert(piece, columns, own)`, where `own` is one stored row, or several whose vectors
   /// have been copied end to end into `joined_`.
   template <class Convert>
-  void for_each_piece(const FoldedBoard& board, const Rect& area, Band rows, const CellSource& cells, const Convert& convert);
+  void for_each_piece(const FoldedBoard& board, const Rect& area, Band rows,
+                      const CellSource& cells, const Convert& convert);
 
   Buffer scratch_;
   Buffer joined_;

@@ -14,21 +14,21 @@ FoldedNoise::FoldedNoise(const Fold& fold, const Kernels& kernels,
       drawer_(kernels, boards, area, static_cast<std::int64_t>(board.width),
               static_cast<std::size_t>(fold.down.patches)),
       scratch_(RowPiece::scratch_bytes(fold.across.length, fold.lines, fold.across.cells)),
- planes_((drawer_.odds().planes + 2) * static_cast<std::size_t>(fold.pitch)),
+      planes_((drawer_.odds().planes + 2) * static_cast<std::size_t>(fold.pitch)),
       ys_(static_cast<std::size_t>(fold.down.patches)) {
   std::memset(folded_plane(NoiseOdds::kAlways), 0xFF, static_cast<std::size_t>(fold.pitch));
 }
 
 std::uint8_t* FoldedNoise::folded_plane(std::size_t index) const noexcept {
   const std::size_t place = index >= NoiseOdds::kNever ? index - NoiseOdds::kNever : index + 2;
-  return planes_.data() +
-         place * static_cast<std::size_t>(fold_.pitch);
+  return planes_.data() + place * static_cast<std::size_t>(fold_.pitch);
 }
 
 FlipPlanes FoldedNoise::flips(std::int64_t row, std::uint64_t generation) noexcept {
-  for (std::int64_t patch = 0; std::uint32_t& on_board : ys_) {
+  for (std::int64_t patch = 0; std::uint32_t & on_board : ys_) {
     const std::int64_t y = top_ + fold_.down.start_of(patch++) + row;
-    on_board = static_cast<std::uint32_t>(0 <= y && y < board_height_ ? y : floor_mod(y, board_height_));
+    on_board =
+        static_cast<std::uint32_t>(0 <= y && y < board_height_ ? y : floor_mod(y, board_height_));
   }
   drawer_.draw(generation, ys_);
 

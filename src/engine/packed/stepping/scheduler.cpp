@@ -37,7 +37,8 @@ class Pass {
       for (std::int64_t level = 0; level < tiling_.levels(); ++level) {
         const Band rows{std::max(own.top + level, top - level), bottom - level};
         if (rows.rows() <= 0) break;
-        if (tiling_.prefetches) prefetch(stores, {bottom, std::min(own.bottom, bottom + wave)}, level);
+        if (tiling_.prefetches)
+          prefetch(stores, {bottom, std::min(own.bottom, bottom + wave)}, level);
         step(stores, level, rows);
       }
     }

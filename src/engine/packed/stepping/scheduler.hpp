@@ -51,8 +51,8 @@ struct Tiling {
 struct Passes {
   /// Steps some stored rows from the run's generation `done` to the next. `slot` is
   /// the executor's.
-  using Step = FunctionRef<void(std::uint8_t* in, std::uint8_t* out, Band rows,
-                                std::uint64_t done, unsigned slot)>;
+  using Step = FunctionRef<void(std::uint8_t* in, std::uint8_t* out, Band rows, std::uint64_t done,
+                                unsigned slot)>;
 
   const Fold& fold;
   const FoldedKernels& kernels;
