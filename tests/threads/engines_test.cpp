@@ -45,7 +45,7 @@ TEST(Threads, DenseBoards) {
   }
 }
 
-TEST(Threads, LinkedTilesAndTwistedBorders) {
+TEST(Threads, DeepPassesAndTwistedEdges) {
   for (const char* grid : {":T1024,256", ":K1100*,200", ":S1030"}) {
     const Pattern start = soup_on(Topology(grid), 1);
     expect_shared_run(start,

@@ -41,6 +41,19 @@ TEST(Threads, ATimeLoopWhileOthersUseItsConstMembersAndItsCopies) {
   EXPECT_EQ(life.digest(), expected.digest());
 }
 
+TEST(Threads, AccumulateFlipsIntoAColumnMajorArray) {
+  constexpr std::size_t kSide = 2050;
+  const Pattern start = soup_on({Boundary::torus, kSide, kSide}, 1);
+  Universe life(start, Options().set_engine(Engine::packed).set_threads(4));
+  std::vector<std::uint8_t> flips(kSide * kSide);
+  const CellView view(flips.data(), kSide, kSide, kSide, 1);
+  life.accumulate(1, std::nullopt, view);
+  Universe changes(start, Options().set_engine(Engine::packed).set_threads(1));
+  changes.combine(Operation::bit_xor, life);
+  EXPECT_GT(changes.population(), 0U);
+  EXPECT_EQ(changes.distance(Pattern(view)), 0U);
+}
+
 TEST(Threads, TilesOfABitArrayThatShareBytes) {
   const Pattern start = soup_on(Topology(":P2100,40"), 1);
   std::vector<std::uint64_t> words(std::size_t{33} * 40);
