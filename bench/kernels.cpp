@@ -3,7 +3,7 @@
 #include "kernel/kernels.hpp"
 
 #include "engine/packed/board/folding.hpp"
-#include "kernel/compiled/adaptive_rule.hpp"
+#include "kernel/compiled/self_compiling_rule.hpp"
 #include "platform/buffer.hpp"
 #include "suite.hpp"
 
@@ -42,7 +42,7 @@ void step_folded(benchmark::State& state, const Kernels& kernels, const KernelRu
 
 void step_compiled(benchmark::State& state, const Kernels& kernels, const Rule& rule) {
   constexpr double kEndlessWork = 1e18;
-  detail::AdaptiveRule compiled(rule);
+  detail::SelfCompilingRule compiled(rule);
   compiled.expect_work(kEndlessWork, kernels.lanes);
   if (compiled.walks == nullptr) return state.SkipWithError("no code is generated for it");
   step_folded(state, kernels, compiled);

@@ -95,7 +95,7 @@ void predict(benchmark::State& state, Size size, unsigned cores) {
   constexpr std::uint64_t kGenerations = 1024;
   std::uint64_t generations = 0;
   double alone = kNever;
-  const detail::KernelRule& rule = context.kernel_rules.for_board(core.area(), 0, kGenerations);
+  const detail::KernelRule& rule = context.rule_supplier.for_board(core.area(), 0, kGenerations);
   const auto run = [&] { generations = core.advance(rule, 0, kGenerations); };
   for (int warm_up = 0; warm_up < 2; ++warm_up) run();
   while (state.KeepRunning()) alone = std::min(alone, seconds_for(run));

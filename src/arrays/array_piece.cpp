@@ -14,7 +14,7 @@ void ArrayPiece::step(const ArraySurface& from, ArraySurface& to, std::uint64_t 
       (generations != 1 || !can_stream) &&
       make_core(cells.moved(place.origin.x, place.origin.y), place.board, can_stream);
   const KernelRule& rule =
-      context_.kernel_rules.for_call(cells, generations, is_folded, is_repeated_);
+      context_.rule_supplier.for_call(cells, generations, is_folded, is_repeated_);
   if (!is_folded) {
     for (std::uint64_t done = 0; done < generations; ++done)
       stream(rule, done == 0 ? from : to, to);

@@ -173,8 +173,9 @@ class Batch::State {
     const double most = std::max(kWorkBetweenStops / (1 + cells_in(groups_.stack())), kLeastWeight);
     const auto generations = std::min(remaining, static_cast<std::uint64_t>(most / weight));
     const detail::KernelRule& kernel_rule =
-        own_rules_.empty() ? context.kernel_rules.for_board(groups_.stack(), generations, remaining)
-                           : context.kernel_rules.never_compiling();
+        own_rules_.empty()
+            ? context.rule_supplier.for_board(groups_.stack(), generations, remaining)
+            : context.rule_supplier.never_compiling();
     // Before any work, so that a failure leaves every board as it was.
     for (PackedCore& core : cores_) core.reserve_for_runs(generations);
     for_each_group(weight * static_cast<double>(generations), [&](std::size_t group) {

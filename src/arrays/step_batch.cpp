@@ -34,7 +34,7 @@ auto board_of(const View& view, std::size_t index) noexcept {
 void stream_boards(Context& context, const BatchGroups& groups, const ConstBatchView& in,
                    const BatchView& out) {
   const KernelRule& rule =
-      context.kernel_rules.for_call(groups.stack(), 1, /*is_folded=*/false, /*is_repeated=*/false);
+      context.rule_supplier.for_call(groups.stack(), 1, /*is_folded=*/false, /*is_repeated=*/false);
   const Band all{0, static_cast<std::int64_t>(in.count)};
   const auto stream = [&](Band boards, std::size_t /*task*/) {
     for (auto i = static_cast<std::size_t>(boards.top); std::cmp_less(i, boards.bottom); ++i) {
@@ -49,7 +49,7 @@ void stream_boards(Context& context, const BatchGroups& groups, const ConstBatch
 
 void fold_groups(Context& context, const BatchGroups& groups, const ConstBatchView& in,
                  const BatchView& out, std::uint64_t generations) {
-  const KernelRule& rule = context.kernel_rules.for_board(groups.stack(), 0, generations);
+  const KernelRule& rule = context.rule_supplier.for_board(groups.stack(), 0, generations);
   const std::int64_t tasks =
       groups.tasks_for(static_cast<double>(generations) + 2 * kConversionWork);
   context.cap.require(PackedCore(context, groups.shape_of(0)).bytes_needed() * tasks,

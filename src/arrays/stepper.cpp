@@ -238,7 +238,7 @@ class ArrayStepper {
 
   void orient_rule(bool by_columns) {
     // Counts have no direction.
-    if (context_.kernel_rules.never_compiling().kind != KernelRule::Kind::table) return;
+    if (context_.rule_supplier.never_compiling().kind != KernelRule::Kind::table) return;
     if (by_columns && !transposed_rule_) transposed_rule_ = transposed_rule(rule_);
     context_.set_rule(by_columns ? *transposed_rule_ : rule_);
   }

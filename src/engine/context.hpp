@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/memory_cap.hpp"
-#include "engine/kernel_rules.hpp"
+#include "engine/rule_supplier.hpp"
 #include "engine/shortcuts.hpp"
 #include "kernel/kernels.hpp"
 #include "parallel/executor.hpp"
@@ -25,21 +25,21 @@ struct Context {
         kernels(kernels_for(options.isa())),
         cap(options.max_memory()),
         executor(options),
-        kernel_rules(rule, {kernels.lanes, &executor, !Shortcuts::are_on(options)}) {}
+        rule_supplier(rule, {kernels.lanes, &executor, !Shortcuts::are_on(options)}) {}
 
   Context(const Rule& chosen_rule, const Topology& space, const Options& chosen_options)
       : Context(chosen_rule, is_twisted(space) ? Boundary::dead : space.boundary(),
                 chosen_options) {
     topology = space;
     if (!space.is_bounded() && rule.next_state(0)) {
-      kernel_rules.set(rule_over_background(rule, 0), rule_over_background(rule, 1));
+      rule_supplier.set(rule_over_background(rule, 0), rule_over_background(rule, 1));
     }
   }
 
   void set_rule(const Rule& next) noexcept {
     if (next == rule) return;
     rule = next;
-    kernel_rules.set(next, next);
+    rule_supplier.set(next, next);
   }
 
   Rule rule;
@@ -55,7 +55,7 @@ struct Context {
   Executor executor;
 
   /// On an unbounded board, these step the cells that differ from the background.
-  KernelRules kernel_rules;
+  RuleSupplier rule_supplier;
 };
 
 }  // namespace tilelife::detail

@@ -12,7 +12,7 @@ namespace tilelife::detail {
 
 /// One generation of 64 x 64 cells, which is nearly the same on every engine that uses circuits.
 inline double square_generation_work(const Context& context) {
-  return 128 / static_cast<double>(context.kernels.lanes) * context.kernel_rules.cost_over_life();
+  return 128 / static_cast<double>(context.kernels.lanes) * context.rule_supplier.cost_over_life();
 }
 
 /// An engine whose work depends on the pattern.

@@ -189,7 +189,7 @@ std::string Universe::circuit() const {
   const detail::EngineInfo& info = detail::engine_info(engine());
   if (info.uses_device) return rule() == Rule() ? "life" : "compiled";
   if (!info.has_packed_core && !info.skips_cells) return "none";
-  return state_->context.kernel_rules.circuit_name();
+  return state_->context.rule_supplier.circuit_name();
 }
 
 Count Universe::population() const { return detail::to_count(state_->backend->population()); }

@@ -50,7 +50,7 @@ struct KernelRule {
 
   Kind kind;
 
-  /// The rule's own machine code, which the kernels prefer. AdaptiveRule sets it and owns it.
+  /// The rule's own machine code, which the kernels prefer. SelfCompilingRule sets it and owns it.
   const Walks* walks = nullptr;
 
   /// Unless the kind is `table`.

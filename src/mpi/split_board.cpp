@@ -238,7 +238,7 @@ std::uint64_t SplitBoard::step(std::uint64_t generations, const std::atomic<bool
   for (bool stops = ranks_.reduce(token.requested(), std::logical_or()); left != 0 && !stops;) {
     const std::uint64_t now = ceil_div(left, ceil_div(left, depth));  // All about alike.
     const KernelRule& rule =
-        context_->kernel_rules.for_board(block() ? block()->area() : Rect{}, now, left);
+        context_->rule_supplier.for_board(block() ? block()->area() : Rect{}, now, left);
     stops = exchange_and_advance(rule, now, token.requested() || failure, failure);
     left -= now;
     try {

@@ -50,7 +50,7 @@ class GroupHistory {
     // A group is likely to run for as long again.
     const Rect stack{0, 0, fold_->across.cells, fold_->down.cells * kBoards};
     kernels_.step(*fold_, {from.row(0), at(age).row(0), rows},
-                  context_.kernel_rules.for_board(stack, 1, age));
+                  context_.rule_supplier.for_board(stack, 1, age));
   }
 
   /// Those of `boards` that are as they were `lag` generations before.

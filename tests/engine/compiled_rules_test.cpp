@@ -16,7 +16,7 @@
 #include <string>
 #include <vector>
 
-#include "kernel/compiled/adaptive_rule.hpp"
+#include "kernel/compiled/self_compiling_rule.hpp"
 #include "kernel/kernels.hpp"
 #include "support/allocation_counter.hpp"
 #include "support/boards.hpp"
@@ -43,7 +43,7 @@ class CompiledRules : public testing::Test {
 
   /// Whether a job that is too brief to pay for compiling finds code for the rule.
   static bool is_in_cache(const Rule& rule) {
-    detail::AdaptiveRule probe(rule);
+    detail::SelfCompilingRule probe(rule);
     probe.expect_work(1 << 21, detail::kernels_for("").lanes);
     return probe.walks != nullptr;
   }

@@ -11,7 +11,7 @@
 #include "arrays/on_stack.hpp"
 #include "base/bits.hpp"
 #include "cells/view_access.hpp"
-#include "kernel/compiled/adaptive_rule.hpp"
+#include "kernel/compiled/self_compiling_rule.hpp"
 #include "kernel/folded/folded_kernels.hpp"
 #include "kernel/model_kernels.hpp"
 #include "kernel/model_walks.hpp"
@@ -116,8 +116,8 @@ Cells by_bytes(const detail::Kernels& kernels, Grid grid, const KernelRule& rule
 }
 
 /// With machine code, where it can be generated for these kernels.
-detail::AdaptiveRule compiled_for(const detail::Kernels& kernels, const Rule& rule) {
-  detail::AdaptiveRule compiled(rule);
+detail::SelfCompilingRule compiled_for(const detail::Kernels& kernels, const Rule& rule) {
+  detail::SelfCompilingRule compiled(rule);
   compiled.expect_work(0, kernels.lanes, /*at_any_cost=*/true);
   EXPECT_EQ(compiled.walks != nullptr, kernels.isa.starts_with("avx") && rule != Rule());
   return compiled;
@@ -139,7 +139,7 @@ void expect_on_every_neighbourhood(std::size_t width, bool with_model, const Ste
             << kernels.isa << ", " << to_string(rule) << ", variant " << variant;
       }
       for (const detail::Kernels* kernels : detail::usable_kernels()) {
-        const detail::AdaptiveRule compiled = compiled_for(*kernels, rule);
+        const detail::SelfCompilingRule compiled = compiled_for(*kernels, rule);
         ASSERT_TRUE(compiled.walks == nullptr || step(*kernels, grid, compiled) == expected)
             << kernels->isa << ", compiled " << to_string(rule) << ", variant " << variant;
       }
@@ -195,7 +195,7 @@ TEST(Kernels, EveryKindOfCompiledRuleRunsInEveryKernel) {
     const Cells expected = grid.by_reference(rule);
     for (const detail::Kernels* kernels : detail::usable_kernels()) {
       SCOPED_TRACE(std::string(kernels->isa) + ", " + to_string(rule));
-      const detail::AdaptiveRule compiled = compiled_for(*kernels, rule);
+      const detail::SelfCompilingRule compiled = compiled_for(*kernels, rule);
       if (compiled.walks == nullptr) continue;
       ASSERT_TRUE(by_folded(*kernels, grid, compiled) == expected);
       ASSERT_TRUE(by_shifting(*kernels, grid, compiled) == expected);

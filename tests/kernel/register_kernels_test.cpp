@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "kernel/compiled/adaptive_rule.hpp"
+#include "kernel/compiled/self_compiling_rule.hpp"
 #include "kernel/model_kernels.hpp"
 #include "kernel/model_walks.hpp"
 #include "rule/rules_to_compile.hpp"
@@ -89,7 +89,7 @@ TEST(RegisterKernels, RunEveryKindOfCompiledRule) {
     if (!kernels->isa.starts_with("avx")) continue;
     SCOPED_TRACE(kernels->isa);
     for (const Rule& rule : rules_to_compile(40)) {
-      detail::AdaptiveRule compiled(rule);
+      detail::SelfCompilingRule compiled(rule);
       compiled.expect_work(0, kernels->lanes, /*at_any_cost=*/true);
       ASSERT_NE(compiled.walks, nullptr);
       expect_right_leaves(*kernels->registers, rule, compiled);

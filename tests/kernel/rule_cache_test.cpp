@@ -22,8 +22,8 @@ class RuleCaches : public testing::Test {
   }
 
   /// The work is in seconds on the general circuit.
-  std::shared_ptr<const detail::CompiledRule> ask(const Rule& rule, double done, double ahead,
-                                                  std::size_t lanes = 4) {
+  std::shared_ptr<const detail::CircuitCode> ask(const Rule& rule, double done, double ahead,
+                                                 std::size_t lanes = 4) {
     constexpr double kGates = 42;
     return cache_.code_for({rule, lanes, kGates, {done / kGates, ahead / kGates}});
   }

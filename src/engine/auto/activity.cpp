@@ -61,7 +61,7 @@ class WindowReader {
 };
 
 bool middle_changes(const Context& context, const Window& window, unsigned generations) {
-  const KernelRule* const rule = &context.kernel_rules.never_compiling();
+  const KernelRule* const rule = &context.rule_supplier.never_compiling();
   return std::ranges::any_of(std::array<std::size_t, 4>{0, 1, 3, 4}, [&](std::size_t corner) {
     const auto middle_after = [&](unsigned steps) {
       Leaf middle;

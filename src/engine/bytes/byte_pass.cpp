@@ -67,7 +67,7 @@ bool BytePass::step(ConstCellView from, CellView to, StopToken stop) const {
       rows.bypass_cache = bypass_cache;
       for (std::int64_t i = 0; i < count + 2; ++i) rows.in[i] = row_at(from, y - 1 + i);
       for (std::int64_t i = 0; i < count; ++i) rows.out[i] = address_of(to, {0, y + i});
-      context_.kernels.step_bytes(rows, context_.kernel_rules.never_compiling());
+      context_.kernels.step_bytes(rows, context_.rule_supplier.never_compiling());
     }
     if (bypass_cache) context_.kernels.finish_streaming();
   });
@@ -99,7 +99,7 @@ void BytePass::step_in_place(CellView cells, std::uint8_t* scratch) const {
       ByteRows rows = rows_of(band, 1);
       rows.in = {above, old_row, y + 1 < band.bottom ? row_at(cells, y + 1) : scratch_row(task, 1)};
       rows.out = {address_of(cells, {0, y})};
-      context_.kernels.step_bytes(rows, context_.kernel_rules.never_compiling());
+      context_.kernels.step_bytes(rows, context_.rule_supplier.never_compiling());
       above = old_row;
     }
   });

@@ -181,7 +181,7 @@ class HashLifeBackend final : public MeteredBackend {
     threads_ = is_worth_sharing ? context().executor.threads() : 1;
     store_->leaves.admit_workers(threads_);
     store_->nodes.admit_workers(threads_);
-    KernelRules& rules = context().kernel_rules;
+    RuleSupplier& rules = context().rule_supplier;
     const std::uint64_t generations = std::uint64_t{1} << log2;
     Leap leap{.store = *store_,
               .kernels = *context().kernels.registers,
@@ -215,7 +215,7 @@ class HashLifeBackend final : public MeteredBackend {
   }
 
   double generation_work_;
-  KernelRules::TileWork last_work_;
+  RuleSupplier::TileWork last_work_;
   std::shared_ptr<NodeStore> store_;
   Quadtree tree_;
   std::vector<std::vector<Ref>> unfinished_;  // For each thread of an interrupted leap.

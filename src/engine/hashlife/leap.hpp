@@ -35,7 +35,7 @@ struct Leap {
   const RegisterKernels& kernels;
   RegisterRun leaf_run;  ///< For the result of four leaves.
   int log2_generations;
-  unsigned phase;  ///< As in KernelRules.
+  unsigned phase;  ///< As in RuleSupplier.
   StopToken stop;
   bool is_shared;
   std::size_t squares_at_once;

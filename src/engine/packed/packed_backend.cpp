@@ -32,7 +32,7 @@ class PackedBackend final : public Backend {
   }
 
   std::uint64_t advance(std::uint64_t remaining, StopToken /*stop*/) override {
-    const KernelRule& rule = context_.kernel_rules.for_board(core_.area(), last_done_, remaining);
+    const KernelRule& rule = context_.rule_supplier.for_board(core_.area(), last_done_, remaining);
     last_done_ = core_.advance(rule, generation_, remaining);
     generation_ += last_done_;
     return last_done_;

@@ -69,7 +69,7 @@ class PackedCore {
 
   /// Does as many of `remaining` generations as take a few milliseconds, or else one pass, and
   /// returns how many. `generation` is that of the cells. `poll` is called often, on any thread.
-  /// The context's KernelRules give the rule.
+  /// The context's RuleSupplier give the rule.
   std::uint64_t advance(const KernelRule& rule, std::uint64_t generation, std::uint64_t remaining,
                         const FunctionRef<void()>* poll = nullptr);
 

@@ -32,7 +32,7 @@ class SparseBackend final : public MeteredBackend {
         const std::size_t awake = tiles_.plan_pass(depth);
         std::uint64_t generations = awake == 0 ? (remaining - done) / depth / 2 * 2 * depth : 0;
         if (generations == 0) {
-          const RegisterRun run = context().kernel_rules.for_tiles(
+          const RegisterRun run = context().rule_supplier.for_tiles(
               generation_, depth, {static_cast<double>(awake * depth) / threads(), depth},
               remaining - done);
           if (!tiles_.run_pass(run, stop)) break;

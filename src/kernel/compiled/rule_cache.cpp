@@ -34,12 +34,12 @@ RuleCache& RuleCache::shared() {
 
 const bool RuleCache::kSurvivesForks = hold_during_forks<shared_mutex>();
 
-std::shared_ptr<const CompiledRule> RuleCache::code_for(const CodeRequest& request) {
+std::shared_ptr<const CircuitCode> RuleCache::code_for(const CodeRequest& request) {
   std::unique_lock lock(mutex_);
   Entry& entry = entry_for(request);
   entry.work_done += request.work.done;
   const std::optional<double> seconds = seconds_to_search(entry, request);
-  std::shared_ptr<const CompiledRule> code = entry.code;
+  std::shared_ptr<const CircuitCode> code = entry.code;
   if (!seconds || is_forbidden_) return code;
   entry.last_search = seconds;
   lock.unlock();
@@ -50,7 +50,7 @@ std::shared_ptr<const CompiledRule> RuleCache::code_for(const CodeRequest& reque
 
   lock.lock();
   is_forbidden_ |= !code;
-  std::shared_ptr<const CompiledRule>& kept = entry_for(request).code;  // It may have moved.
+  std::shared_ptr<const CircuitCode>& kept = entry_for(request).code;  // It may have moved.
   if (code && (!kept || code->gates_per_cell < kept->gates_per_cell)) kept = std::move(code);
   return kept;
 }

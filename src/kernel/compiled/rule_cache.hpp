@@ -9,7 +9,7 @@
 #include <mutex>
 #include <optional>
 
-#include "kernel/compiled/compiled_rule.hpp"
+#include "kernel/compiled/circuit_code.hpp"
 #include "rule/synthesis/synthesis.hpp"
 #include "tilelife/rule.hpp"
 
@@ -40,7 +40,7 @@ class RuleCache {
 
   /// The best code so far, or null. The caller may first spend time on making it, but never waits
   /// for another thread to. The code lives on while it is held, also after it has left the cache.
-  std::shared_ptr<const CompiledRule> code_for(const CodeRequest& request);
+  std::shared_ptr<const CircuitCode> code_for(const CodeRequest& request);
 
  private:
   struct Entry {
@@ -50,7 +50,7 @@ class RuleCache {
     double work_done = 0;
     std::optional<SynthesisForecast> forecast;  ///< Unknown until there is work to speak of.
     std::optional<double> last_search;          ///< Its seconds. It may be under way.
-    std::shared_ptr<const CompiledRule> code;
+    std::shared_ptr<const CircuitCode> code;
   };
 
   static std::mutex& shared_mutex() { return shared().mutex_; }

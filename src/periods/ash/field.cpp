@@ -167,8 +167,8 @@ void Field::advance(std::uint64_t generations) {
   old_row_count_ += rows;
 
   const double steps = static_cast<double>(rows * generations) / kRegisterTileSide;
-  const RegisterRun run = context_.kernel_rules.for_tiles(0, static_cast<unsigned>(generations),
-                                                          {steps, generations}, kMaxGeneration);
+  const RegisterRun run = context_.rule_supplier.for_tiles(0, static_cast<unsigned>(generations),
+                                                           {steps, generations}, kMaxGeneration);
   StackCursor out(lanes, band_rows,
                   context_.kernels.registers->step_stack(stack, stack + words, band_rows, run));
   for (const auto [left, top, height] : windows) {

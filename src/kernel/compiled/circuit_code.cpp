@@ -1,4 +1,4 @@
-#include "kernel/compiled/compiled_rule.hpp"
+#include "kernel/compiled/circuit_code.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -11,7 +11,7 @@
 
 namespace tilelife::detail {
 
-std::shared_ptr<const CompiledRule> compile(const Circuit& circuit, std::size_t lanes) {
+std::shared_ptr<const CircuitCode> compile(const Circuit& circuit, std::size_t lanes) {
   std::vector<std::uint8_t> code;
   const auto append = [&](WalkKind kind) {
     const std::size_t start = round_up(code.size(), kCacheLine);
@@ -30,8 +30,8 @@ std::shared_ptr<const CompiledRule> compile(const Circuit& circuit, std::size_t 
                     .lone_words = memory->function_at<Walks::Walk>(lone_words),
                     .words = memory->function_at<Walks::Walk>(words),
                     .lanes = lanes};
-  return std::make_shared<const CompiledRule>(
-      CompiledRule{std::move(*memory), walks, circuit.gates_per_cell()});
+  return std::make_shared<const CircuitCode>(
+      CircuitCode{std::move(*memory), walks, circuit.gates_per_cell()});
 }
 
 }  // namespace tilelife::detail

@@ -8,13 +8,13 @@
 
 namespace tilelife::detail {
 
-struct CompiledRule;
+struct CircuitCode;
 
 /// A KernelRule that gets machine code of its own once there is enough work for it, and better code
 /// as the work grows. Work is counted in cell updates on one thread.
-class AdaptiveRule : public KernelRule {
+class SelfCompilingRule : public KernelRule {
  public:
-  explicit AdaptiveRule(const Rule& rule = {}) noexcept : KernelRule(rule), rule_(rule) {}
+  explicit SelfCompilingRule(const Rule& rule = {}) noexcept : KernelRule(rule), rule_(rule) {}
 
   void record_work(double updates) noexcept { unreported_ += updates; }
 
@@ -36,7 +36,7 @@ class AdaptiveRule : public KernelRule {
   void consult_cache(double updates, std::size_t lanes, bool at_any_cost) noexcept;
 
   Rule rule_;
-  std::shared_ptr<const CompiledRule> code_;
+  std::shared_ptr<const CircuitCode> code_;
   double unreported_ = 0;
   double reported_ = 0;  // With the work that was ahead then.
 };

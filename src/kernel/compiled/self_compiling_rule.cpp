@@ -1,4 +1,4 @@
-#include "kernel/compiled/adaptive_rule.hpp"
+#include "kernel/compiled/self_compiling_rule.hpp"
 
 #include <new>
 #include <utility>
@@ -24,14 +24,15 @@ double general_gates(const KernelRule& rule) noexcept {
 
 }  // namespace
 
-double AdaptiveRule::cost_over_life(std::size_t lanes) const noexcept {
+double SelfCompilingRule::cost_over_life(std::size_t lanes) const noexcept {
   constexpr double kLifeGates = 19;
   if (kind == Kind::life) return 1;
   return (gates_of_machine(lanes) ? forecast_synthesis(rule_).gates : general_gates(*this)) /
          kLifeGates;
 }
 
-void AdaptiveRule::consult_cache(double updates, std::size_t lanes, bool at_any_cost) noexcept {
+void SelfCompilingRule::consult_cache(double updates, std::size_t lanes,
+                                      bool at_any_cost) noexcept {
   const double seconds_per_gate = 1 / (kGatesPerSecond * 64 * static_cast<double>(lanes));
   const double news = unreported_ + updates;
   // The visits grow rarer, so that threads with a universe each do not queue at the cache.

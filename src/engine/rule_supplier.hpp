@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/rect.hpp"
-#include "kernel/compiled/adaptive_rule.hpp"
+#include "kernel/compiled/self_compiling_rule.hpp"
 #include "parallel/executor.hpp"
 #include "tilelife/rule.hpp"
 
@@ -17,7 +17,7 @@ struct RegisterRun;
 /// Hands a job's rule to its kernels, in return for the work that they will do with it. That work
 /// decides when the rule is compiled. So the members named `for_` may compile, and no kernel may be
 /// running then.
-class KernelRules {
+class RuleSupplier {
  public:
   struct Machine {
     std::size_t lanes;
@@ -25,7 +25,7 @@ class KernelRules {
     bool compiles_at_any_cost;
   };
 
-  KernelRules(const Rule& rule, const Machine& machine) noexcept : machine_(machine) {
+  RuleSupplier(const Rule& rule, const Machine& machine) noexcept : machine_(machine) {
     set(rule, rule);
   }
 
@@ -77,17 +77,17 @@ class KernelRules {
     return even_.kind == KernelRule::Kind::life && !odd_;
   }
 
-  [[nodiscard]] AdaptiveRule& folded() noexcept { return transposed_ ? *transposed_ : even_; }
+  [[nodiscard]] SelfCompilingRule& folded() noexcept { return transposed_ ? *transposed_ : even_; }
 
   void weigh_board(const Rect& board, std::uint64_t done, std::uint64_t ahead);
   [[nodiscard]] double updates_per_thread(const Rect& board, std::uint64_t generations) const;
   [[nodiscard]] double near_updates(const Rect& board, std::uint64_t generations) const;
 
-  void expect(AdaptiveRule& rule, double updates) const noexcept;
+  void expect(SelfCompilingRule& rule, double updates) const noexcept;
 
-  AdaptiveRule even_;
-  std::optional<AdaptiveRule> odd_;
-  std::optional<AdaptiveRule> transposed_;  // Unless the rule is symmetric.
+  SelfCompilingRule even_;
+  std::optional<SelfCompilingRule> odd_;
+  std::optional<SelfCompilingRule> transposed_;  // Unless the rule is symmetric.
   Machine machine_;
 
   // In cell updates on one thread: in reading order, and folded.

@@ -10,13 +10,13 @@
 namespace tilelife::detail {
 
 /// A circuit as machine code, ready to run. It never changes, so threads may share it.
-struct CompiledRule {
+struct CircuitCode {
   ExecutableMemory memory;
   Walks walks;
   double gates_per_cell;
 };
 
 /// The circuit must have the gates_of_machine(lanes). Null if the system forbids generated code.
-std::shared_ptr<const CompiledRule> compile(const Circuit& circuit, std::size_t lanes);
+std::shared_ptr<const CircuitCode> compile(const Circuit& circuit, std::size_t lanes);
 
 }  // namespace tilelife::detail

@@ -1,4 +1,4 @@
-#include "engine/kernel_rules.hpp"
+#include "engine/rule_supplier.hpp"
 
 #include <algorithm>
 #include <span>
@@ -14,38 +14,38 @@ constexpr std::uint64_t kNearGenerations = 128;
 
 }  // namespace
 
-void KernelRules::set(const Rule& even, const Rule& odd) noexcept {
-  even_ = AdaptiveRule(even);
-  odd_ = odd != even ? std::optional(AdaptiveRule(odd)) : std::nullopt;
+void RuleSupplier::set(const Rule& even, const Rule& odd) noexcept {
+  even_ = SelfCompilingRule(even);
+  odd_ = odd != even ? std::optional(SelfCompilingRule(odd)) : std::nullopt;
   transposed_.reset();
   if (even_.kind != KernelRule::Kind::table) return;  // Counts have no direction.
   if (const Rule other = transposed_rule(even); other != even) transposed_.emplace(other);
 }
 
-void KernelRules::weigh_board(const Rect& board, std::uint64_t done, std::uint64_t ahead) {
+void RuleSupplier::weigh_board(const Rect& board, std::uint64_t done, std::uint64_t ahead) {
   folded().record_work(updates_per_thread(board, done));
   expect(folded(), near_updates(board, ahead));
 }
 
-RegisterRun KernelRules::for_tiles(std::uint64_t from, unsigned depth, const TileWork& work,
-                                   std::uint64_t ahead) noexcept {
+RegisterRun RuleSupplier::for_tiles(std::uint64_t from, unsigned depth, const TileWork& work,
+                                    std::uint64_t ahead) noexcept {
   if (is_life()) return {&even_, &even_, depth};
   const double updates = work.steps * kRegisterTileSide * kRegisterTileSide / (odd_ ? 2 : 1);
   const double to_come = updates / static_cast<double>(work.generations) *
                          static_cast<double>(std::min(ahead, kNearGenerations));
   const std::array rules{&even_, odd_ ? &*odd_ : &even_};
-  for (AdaptiveRule* const rule : std::span(rules).first(odd_ ? 2 : 1)) {
+  for (SelfCompilingRule* const rule : std::span(rules).first(odd_ ? 2 : 1)) {
     rule->record_work(updates);
     expect(*rule, to_come);
   }
   return {rules[phase(from)], rules[phase(from + 1)], depth};
 }
 
-const KernelRule& KernelRules::for_call(const Rect& array, std::uint64_t generations,
-                                        bool is_folded, bool is_repeated) {
+const KernelRule& RuleSupplier::for_call(const Rect& array, std::uint64_t generations,
+                                         bool is_folded, bool is_repeated) {
   constexpr double kLikelyCalls = 64;
   constexpr double kUpdatesToPayForAnyRule = 1 << 27;
-  AdaptiveRule& rule = is_folded ? folded() : even_;
+  SelfCompilingRule& rule = is_folded ? folded() : even_;
   if (is_life()) return rule;
   const double updates = updates_per_thread(array, generations);
   double& largest = largest_calls_[is_folded ? 1 : 0];
@@ -58,7 +58,7 @@ const KernelRule& KernelRules::for_call(const Rect& array, std::uint64_t generat
 }
 
 // Only a large board is shared among all the threads.
-double KernelRules::updates_per_thread(const Rect& board, std::uint64_t generations) const {
+double RuleSupplier::updates_per_thread(const Rect& board, std::uint64_t generations) const {
   constexpr double kLeastCellsPerThread = 1 << 18;
   const double cells = static_cast<double>(board.width()) * static_cast<double>(board.height());
   const double share = cells <= kLeastCellsPerThread
@@ -68,14 +68,14 @@ double KernelRules::updates_per_thread(const Rect& board, std::uint64_t generati
 }
 
 // A small board takes many generations in one pass, before which it has to be compiled.
-double KernelRules::near_updates(const Rect& board, std::uint64_t generations) const {
+double RuleSupplier::near_updates(const Rect& board, std::uint64_t generations) const {
   constexpr double kUpdatesOfSomeMilliseconds = 1 << 30;
   return std::min(
       updates_per_thread(board, generations),
       std::max(updates_per_thread(board, kNearGenerations), kUpdatesOfSomeMilliseconds));
 }
 
-void KernelRules::expect(AdaptiveRule& rule, double updates) const noexcept {
+void RuleSupplier::expect(SelfCompilingRule& rule, double updates) const noexcept {
   rule.expect_work(updates, machine_.lanes, machine_.compiles_at_any_cost);
 }
 
