@@ -55,7 +55,10 @@ class FramedBits {
     if (!first) return;
     // Only across a twisted edge do the cells that are seen lie otherwise than the side does.
     const bool is_straight = !is_twisted(topology_) || cells_of(topology_).contains(side);
-    if (is_straight && side.left == area_.left) return read(*first, side);
+    if (is_straight && side.left == area_.left) {
+      if (!area_.contains(*first)) return read(*first, side);
+      return copy_bits(row_of(side.top), 64, row_of(first->y), 64, side.box().width);
+    }
     for (std::int64_t y = side.top; y < side.bottom; ++y) {
       for (std::int64_t x = side.left; x < side.right; ++x) {
         const Point seen = is_straight ? Point{first->x, first->y + y - side.top}
