@@ -80,7 +80,7 @@ class Batch::State {
         };
     std::uint64_t any = 0;
     for (std::size_t i = 0; i < flips; ++i) any |= misses(i);
-    for (std::size_t i = 0; any >> 63 != 0; ++i) {
+    for (std::size_t i = 0; any >> 63 != 0 && i < flips; ++i) {
       if (misses(i) >> 63 == 0) continue;
       fail(ErrorKind::bad_input,
            "there is no cell ({}, {}) of board {} in a batch of {} boards of {}x{}", xs[i], ys[i],

@@ -46,9 +46,9 @@ TEST(Accumulating, CountsEachCellsLifeAndChangesOnEveryEngine) {
   std::mt19937_64 random(1);
   const std::vector<std::string> isas = available_isas();
   std::size_t round = 0;
-  for (const std::uint64_t generations : {0, 1, 2, 3, 7, 64, 100, 127, 128, 129, 300}) {
+  for (const std::uint64_t generations : {0, 1, 2, 3, 7, 64, 100, 127, 128, 129, 300, 4400}) {
     for (const Engine engine : {Engine::automatic, Engine::packed, Engine::bytes, Engine::sparse}) {
-      const Size size{1 + random() % 90, 1 + random() % 30};
+      const Size size{1 + random() % 90, 1 + random() % (generations > 300 ? 8 : 30)};
       Pattern start = soup_on({Boundary::torus, size.width, size.height}, ++round);
       if (engine != Engine::sparse && round % 3 == 0)
         start.set_perturbation(any_perturbation(random, size));

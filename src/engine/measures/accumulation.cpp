@@ -62,14 +62,16 @@ void check_counters(CellView counts, std::string_view name, const Topology& boar
 
 class PlaneCounter {
  public:
-  /// As many additions as a byte can count.
-  static constexpr std::uint64_t kMostAdditions = 255;
+  /// Emptying takes as long as a few hundred steps, so more digits would gain little.
+  static constexpr std::size_t kMostDigits = 12;
+  static constexpr std::uint64_t kMostAdditions = (1 << kMostDigits) - 1;
 
   PlaneCounter(const Context& context, std::shared_ptr<const Fold> fold, std::uint64_t additions)
       : context_(context),
         fold_(std::move(fold)),
         length_(length_for(additions)),
-        bits_(fold_->across.cells, fold_->down.cells * static_cast<std::int64_t>(length_)) {
+        bits_(fold_->across.cells,
+              fold_->down.cells * static_cast<std::int64_t>(std::min<std::size_t>(length_, 8))) {
     for (std::size_t i = 0; i < 2 * length_ + 1; ++i) {
       const FoldedBoard& plane = planes_.emplace_back(fold_, context.kernels);
       (i % 2 == 0 ? waiting_ : digits_)[i / 2] = words_of(plane);
@@ -92,31 +94,36 @@ class PlaneCounter {
     const auto top = static_cast<std::size_t>(63 - std::countl_zero(added_));
     while (added_ >> top == 1) add_at(std::countr_zero(added_), nullptr, nullptr);
     added_ = 0;
+    for (std::size_t low = 0; low <= top; low += 8)
+      empty_byte(low, std::min<std::size_t>(8, top + 1 - low), counts);
+  }
+
+ private:
+  /// Adds up to eight digits to the array, from digit `low` up, and clears them.
+  void empty_byte(std::size_t low, std::size_t digits, CellView counts) {
     const Rect board = fold_->extent();
-    for (std::size_t i = 0; i <= top; ++i) {
-      BitSurface to({bits_.row(static_cast<std::int64_t>(i)), (top + 1) * bits_.pitch()}, board,
+    for (std::size_t i = 0; i < digits; ++i) {
+      const std::size_t digit = low + digits - 1 - i;
+      BitSurface to({bits_.row(static_cast<std::int64_t>(i)), digits * bits_.pitch()}, board,
                     context_.kernels);
-      folder_.unfold(planes_[2 * (top - i) + 1], board, to);
-      std::fill_n(digits_[top - i], words(), 0);
+      folder_.unfold(planes_[2 * digit + 1], board, to);
+      std::fill_n(digits_[digit], words(), 0);
     }
     const auto add_rows = [&](Band rows, std::size_t /*task*/) {
       const auto width = static_cast<std::size_t>(board.right);
       std::vector<std::uint8_t> sums(round_up(width, 64));
       for (std::int64_t y = rows.top; y < rows.bottom; ++y) {
-        const std::uint8_t* const first = bits_.row(y * static_cast<std::int64_t>(top + 1));
+        const std::uint8_t* const first = bits_.row(y * static_cast<std::int64_t>(digits));
         context_.kernels.counting->sum_strings(reinterpret_cast<const std::uint64_t*>(first),
-                                               bits_.pitch() / 8, top + 1, /*is_binary=*/true,
+                                               bits_.pitch() / 8, digits, /*is_binary=*/true,
                                                sums.data(), sums.size() / 64);
-        store_numbers(context_.kernels, sums.data(), width, counts, {0, y}, /*adds=*/true);
+        store_numbers(context_.kernels, sums.data(), width, counts, {0, y}, /*weight=*/1 << low);
       }
     };
     for_each_band(context_.executor, {0, board.bottom},
                   count_tasks(context_.executor, board.bottom, kConversionWork * cells_in(board)),
                   add_rows);
   }
-
- private:
-  static constexpr std::size_t kMostDigits = 9;
 
   static std::size_t length_for(std::uint64_t additions) noexcept {
     return static_cast<std::size_t>(64 - std::countl_zero(std::min(additions, kMostAdditions)));
@@ -149,8 +156,8 @@ class PlaneCounter {
   std::size_t length_;
   Bitmap bits_;                     // The digits in reading order, with those of one row together.
   std::deque<FoldedBoard> planes_;  // Each digit's waiting carry, and then the digit.
-  std::array<std::uint64_t*, kMostDigits> digits_{};
-  std::array<std::uint64_t*, kMostDigits> waiting_{};
+  std::array<std::uint64_t*, kMostDigits + 1> digits_{};
+  std::array<std::uint64_t*, kMostDigits + 1> waiting_{};
   Folder folder_{&context_.executor};
   std::uint64_t added_ = 0;
 };

@@ -128,10 +128,10 @@ inline void add_plane(const PlaneAddition& given) noexcept {
 /// The compiler turns these loops into the target's vector instructions.
 template <class T>
 void store_numbers(const std::uint8_t* HWY_RESTRICT numbers, void* HWY_RESTRICT elements,
-                   std::size_t count, bool adds) noexcept {
+                   std::size_t count, int weight) noexcept {
   T* const to = static_cast<T*>(elements);
-  if (adds) {
-    for (std::size_t i = 0; i < count; ++i) to[i] = static_cast<T>(to[i] + T(numbers[i]));
+  if (weight != 0) {
+    for (std::size_t i = 0; i < count; ++i) to[i] = static_cast<T>(to[i] + T(numbers[i] * weight));
   } else {
     for (std::size_t i = 0; i < count; ++i) to[i] = numbers[i];
   }

@@ -46,9 +46,9 @@ struct CountingKernels {
 
   void (*add_plane)(const PlaneAddition& addition) noexcept;
 
-  /// Assigns or adds bytes to adjacent, aligned elements. Indexed by CellType.
+  /// As store_numbers(), for bytes and adjacent, aligned elements. Indexed by CellType.
   using Store = void (*)(const std::uint8_t* numbers, void* elements, std::size_t count,
-                         bool adds) noexcept;
+                         int weight) noexcept;
   std::array<Store, 6> store;
 };
 

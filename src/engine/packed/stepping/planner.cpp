@@ -184,7 +184,6 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
   tiling.depth = std::clamp<std::int64_t>(deepest, 1, as_size(generations));
   tiling.wave = static_cast<std::int64_t>(std::clamp(caches().wave_rows(pitch), 4.0, 64.0));
   if (!Shortcuts::are_on(context_.options)) tiling.wave = 2;
-  tiling.prefetches = tiling.depth > 2 && tile_bytes > caches().level2;
   return tiling;
 }
 

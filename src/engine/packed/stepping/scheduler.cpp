@@ -4,8 +4,6 @@
 #include <array>
 #include <cstring>
 
-#include "platform/buffer.hpp"
-
 namespace tilelife::detail {
 namespace {
 
@@ -37,8 +35,6 @@ class Pass {
       for (std::int64_t level = 0; level < tiling_.levels(); ++level) {
         const Band rows{std::max(own.top + level, top - level), bottom - level};
         if (rows.rows() <= 0) break;
-        if (tiling_.prefetches)
-          prefetch(stores, {bottom, std::min(own.bottom, bottom + wave)}, level);
         step(stores, level, rows);
       }
     }
@@ -95,19 +91,6 @@ class Pass {
     std::memmove(row(moved, kept.top) - ghost, row(spare, kept.top) - ghost,
                  static_cast<std::size_t>(kept.rows() * pitch_));
     spare = moved;
-  }
-
-  /// Each level asks for a share of the next wave, so that fetching goes on beside the gates.
-  void prefetch(const Stores& stores, Band next, std::int64_t level) const noexcept {
-    constexpr int kToLevel2 = 2;
-    const std::int64_t bytes = next.rows() * pitch_;
-    const std::int64_t share = round_up(bytes / tiling_.levels() + 1, kCacheLine);
-    const std::uint8_t* const in = row(stores[0], next.top + 1);
-    const std::uint8_t* const out = tiling_.in_place ? in : row(stores[1], next.top);
-    for (auto at = level * share; at < std::min(bytes, (level + 1) * share); at += kCacheLine) {
-      __builtin_prefetch(in + at, 0, kToLevel2);
-      __builtin_prefetch(out + at, 0, kToLevel2);
-    }
   }
 
   void step(const Stores& stores, std::int64_t level, Band rows) const noexcept {

@@ -45,7 +45,6 @@ struct Tiling {
   std::int64_t depth = 1;
   std::int64_t wave = 1;  ///< In rows.
   bool in_place = false;
-  bool prefetches = false;  ///< For a board that comes from far away.
 };
 
 struct Passes {
