@@ -81,7 +81,7 @@ Cells in_fold(const detail::Kernels& kernels, Grid grid, const KernelRule& rule,
 Cells by_folded(const detail::Kernels& kernels, const Grid& grid, const KernelRule& rule) {
   const auto down = static_cast<std::int64_t>(std::bit_floor(std::min<std::size_t>(grid.width, 8)));
   const auto across =
-      std::min<std::int64_t>(64 * kernels.lanes / down, std::bit_floor(grid.height));
+      std::min(64 * std::int64_t(kernels.lanes) / down, std::int64_t(std::bit_floor(grid.height)));
   return in_fold(kernels, grid, rule,
                  {{std::int64_t(grid.height), across},
                   {std::int64_t(grid.width), down},

@@ -195,8 +195,9 @@ void PackedCore::combine(Operation operation, const CellSet& cells, bool on_this
 Uint128 PackedCore::count(const FoldedBoard* other) const {
   if (other == nullptr) {
     constexpr std::uint64_t kBytesInCache = 256 << 10;
-    if (front_->bytes_held() > kBytesInCache)
+    if (front_->bytes_held() > kBytesInCache) {
       wants_population_.store(true, std::memory_order_relaxed);
+    }
     if (population_) return *population_;
   }
   std::atomic<std::uint64_t> total = 0;
@@ -210,8 +211,9 @@ Uint128 PackedCore::count(const FoldedBoard* other) const {
 
 std::uint64_t PackedCore::advance(const KernelRule& rule, std::uint64_t generation,
                                   std::uint64_t remaining, const FunctionRef<void()>* poll) {
-  if (remaining != planned_for_)
-    planned_ = planner_.choose_tiling(*fold_, planned_for_ = remaining);
+  if (std::exchange(planned_for_, remaining) != remaining) {
+    planned_ = planner_.choose_tiling(*fold_, remaining);
+  }
   Tiling tiling = planned_;
   if (remaining != left_) longest_ = tiling;
   if (stale_rows_.rows() != 0 || (tiling.in_place && shares(front_))) fill_ghosts();
@@ -256,6 +258,11 @@ void PackedCore::reserve_for(const Tiling& tiling) {
   }
 }
 
+PlaneRows PackedCore::planes_of(std::uint8_t* in, std::uint8_t* out, Band rows) const noexcept {
+  return {
+      in, out, rows.rows(), fixed_ ? fixed_->row(rows.top) : nullptr, nullptr, own_rules_.get()};
+}
+
 void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::uint64_t count,
                             std::uint64_t generation, const FunctionRef<void()>* poll) {
   const Fold& fold = *fold_;
@@ -263,32 +270,29 @@ void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::u
   const std::uint64_t generations = count * static_cast<std::uint64_t>(tiling.depth);
   population_.reset();
   const bool counts = wants_population_.load(std::memory_order_relaxed);
-  if (tiling.tiles == 1 && tiling.levels() == 1 && !shape_.is_noisy && !counts && poll == nullptr) {
-    kernels.step(fold,
-                 {front_->row(0), back_->row(0), fold.down.length,
-                  fixed_ ? fixed_->row(0) : nullptr, nullptr, own_rules_.get(), count},
-                 rule);
+  const bool is_plain = !shape_.is_noisy && poll == nullptr;
+  if (tiling.tiles == 1 && tiling.levels() == 1 && is_plain && !counts) {
+    PlaneRows planes = planes_of(front_->row(0), back_->row(0), all_rows());
+    planes.whole_generations = count;
+    kernels.step(fold, planes, rule);
     if (count % 2 != 0) std::swap(front_, back_);
     return;
   }
 
+  constexpr std::int64_t kBytesInCache = 16 << 10;
+  const std::int64_t at_once = shape_.is_noisy ? 1 : ceil_div(kBytesInCache, fold.pitch);
   std::atomic<std::uint64_t> population = 0;
-
   const auto step_rows = [&](std::uint8_t* in, std::uint8_t* out, Band rows, std::uint64_t done,
                              unsigned slot) {
-    PlaneRows planes{in, out, rows.rows(), fixed_ ? fixed_->row(rows.top) : nullptr};
-    planes.own_rules = own_rules_.get();
+    PlaneRows planes = planes_of(in, out, rows);
     FlipPlanes flips;
     if (shape_.is_noisy) planes.flips = &(flips = noise_[slot].flips(rows.top, generation + done));
     kernels.step(fold, planes, rule);
   };
   const auto step = [&](std::uint8_t* in, std::uint8_t* out, Band rows, std::uint64_t done,
                         unsigned slot) {
-    constexpr std::int64_t kBytesInCache = 16 << 10;
     const bool is_counted = counts && done + 1 == generations;
-    if (!shape_.is_noisy && !is_counted && poll == nullptr)
-      return step_rows(in, out, rows, done, slot);
-    const std::int64_t at_once = shape_.is_noisy ? 1 : ceil_div(kBytesInCache, fold.pitch);
+    if (is_plain && !is_counted) return step_rows(in, out, rows, done, slot);
     std::uint64_t live = 0;
     for (std::int64_t top = rows.top; top < rows.bottom; top += at_once) {
       const Band part{top, std::min(rows.bottom, top + at_once)};

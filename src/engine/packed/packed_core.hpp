@@ -113,6 +113,7 @@ class PackedCore {
   void finish_change(Band rows);
   void fill_ghosts();
   void reserve_for(const Tiling& tiling);
+  [[nodiscard]] PlaneRows planes_of(std::uint8_t* in, std::uint8_t* out, Band rows) const noexcept;
   void run_passes(const KernelRule& rule, const Tiling& tiling, std::uint64_t count,
                   std::uint64_t generation, const FunctionRef<void()>* poll);
 
