@@ -25,9 +25,8 @@ void ceiling(benchmark::State& state, const Kernels& kernels) {
 
 std::shared_ptr<const detail::Fold> small_fold(const Kernels& kernels) {
   const auto down = static_cast<std::int64_t>(8 * kernels.lanes);
-  return std::make_shared<detail::Fold>(detail::FoldAxis(384, 8),
-                                        detail::FoldAxis(4 * down, down), kernels.lanes,
-                                        detail::Wraps{true, true});
+  return std::make_shared<detail::Fold>(detail::FoldAxis(384, 8), detail::FoldAxis(4 * down, down),
+                                        kernels.lanes, detail::Wraps{true, true});
 }
 
 void step_folded(benchmark::State& state, const Kernels& kernels, const KernelRule& rule) {
