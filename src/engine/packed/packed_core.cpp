@@ -303,7 +303,7 @@ void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::u
       live +=
           kernels.count(fold, out + at, nullptr, {0, part.top, fold.across.length, part.bottom});
     }
-    if (live != 0) population += live;
+    population += live;
   };
   detail::run_passes(context_.executor,
                      {fold, kernels, tiling, count, front_->row(0),

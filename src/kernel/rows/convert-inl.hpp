@@ -68,7 +68,8 @@ HWY_INLINE void with_vector_within(std::size_t count, Convert convert) {
 
 template <class T>
 void pack(const ElementRows& given) noexcept {
-  with_vector_within<T>(given.count, [rows = given](auto tag) mutable HWY_ATTR {
+  with_vector_within<T>(given.count, [&](auto tag) HWY_ATTR {
+    ElementRows rows = given;
     constexpr std::size_t kStep = hn::MaxLanes(decltype(tag)());
     const std::size_t rest = rows.count % 64;
     for (; rows.rows != 0; --rows.rows, rows.elements += rows.stride, rows.words += rows.pitch) {
@@ -92,7 +93,8 @@ void pack(const ElementRows& given) noexcept {
 
 template <class T>
 void unpack(const ElementRows& given) noexcept {
-  with_vector_within<T>(given.count, [rows = given](auto tag) mutable HWY_ATTR {
+  with_vector_within<T>(given.count, [&](auto tag) HWY_ATTR {
+    ElementRows rows = given;
     constexpr std::size_t kStep = hn::MaxLanes(decltype(tag)());
     const std::size_t rest = rows.count % 64;
     for (; rows.rows != 0; --rows.rows, rows.elements += rows.stride, rows.words += rows.pitch) {
