@@ -34,7 +34,9 @@ class TILELIFE_API Pattern {
   explicit Pattern(const std::vector<Point>& live_cells);
 
   /// A copy of the array, as a board of its size with dead edges. Errors: bad_input if it is empty.
-  explicit Pattern(ConstCellView cells);
+  ///
+  /// Under a rule that is not a table, its elements are states, and any other value is bad_input.
+  explicit Pattern(ConstCellView cells, const Rule& rule = {});
 
   /// A board with dead edges on which each cell is alive with probability `density`. A cell depends
   /// on (seed, density, x, y) alone, in every release. The pattern itself takes no memory.
@@ -49,6 +51,8 @@ class TILELIFE_API Pattern {
   [[nodiscard]] std::uint64_t generation() const noexcept;
   [[nodiscard]] Perturbation perturbation() const noexcept;
 
+  /// To a table, all cells that are not in state 0 are simply alive.
+  /// Errors: bad_input if another rule lacks the state of a cell.
   Pattern& set_rule(const Rule& rule);
 
   /// The noise and fixed cells under which the cells go on. Whatever steps them checks that it
@@ -70,18 +74,23 @@ class TILELIFE_API Pattern {
   /// Errors: bad_input if the pattern does not fit.
   Pattern& centre_on(const Topology& topology);
 
+  /// The cells that are not in state 0.
   [[nodiscard]] Count population() const;
+
+  /// The cells in each of the rule's states. Only a bounded board counts those in state 0.
+  [[nodiscard]] std::vector<Count> state_counts() const;
 
   /// The smallest box around the live cells; nothing if there are none.
   [[nodiscard]] std::optional<Box> bounds() const;
 
-  /// A hash of the live cells' coordinates, the same in every release (docs/architecture.md).
+  /// A hash of the cells, the same in every release (docs/architecture.md).
   [[nodiscard]] std::uint64_t digest() const;
 
   /// The live cells, row by row from the top left. Errors: limit if memory cannot hold them.
   [[nodiscard]] std::vector<Point> live_cells() const;
 
   /// Fills `out` with the rectangle whose top-left cell is `origin`. Cells off the board are dead.
+  /// An array of numbers gets the states, and an array of bits gets the live cells.
   void read(Point origin, CellView out) const;
 
   /// Like read, but zoomed out: each element of `out` becomes the share of live cells, from 0 to 1,

@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <memory>
 
+#include <string>
+#include <string_view>
+#include <vector>
 #include "tilelife/export.hpp"
 #include "tilelife/pattern.hpp"
 
@@ -36,16 +39,22 @@ class TILELIFE_API Perturbation {
   /// The chance that a cell is then inverted. Default: 0.
   Perturbation& set_flip_probability(double probability);
 
-  /// Default: 0. The noise is independent of a soup, even one with the same seed.
+  /// Default: 0. A rule's chance has this seed too. It is independent of a soup with the same seed.
   Perturbation& set_noise_seed(std::uint64_t seed);
 
-  /// The live cells of `mask` are held dead, or alive. An empty Pattern frees them again.
+  /// The live cells of `mask` are held dead, or in the states that they have in the mask. An empty
+  /// Pattern frees them again.
   ///
   /// A bounded mask must have the board's size. A mask whose file gives no position, such as a
   /// drawing, is centred on the board. The cells of any other stay at their coordinates, which must
   /// lie on the board. No cell may be in both masks. Whatever takes the perturbation checks this.
   Perturbation& set_keep_dead(const Pattern& mask);
   Perturbation& set_keep_alive(const Pattern& mask);
+
+  /// Supplies Rule::Cell::field(name), as a copy of an array of the board's size. Each number is
+  /// rounded to a multiple of 2^-16. An empty view removes the field.
+  /// Errors: bad_input for an invalid name, an array of bits, or a number outside [0, 1].
+  Perturbation& set_field(std::string_view name, ConstCellView probabilities);
 
   [[nodiscard]] double birth_probability() const noexcept;
   [[nodiscard]] double survival_probability() const noexcept;
@@ -54,6 +63,14 @@ class TILELIFE_API Perturbation {
   [[nodiscard]] std::uint64_t noise_seed() const noexcept;
   [[nodiscard]] Pattern keep_dead() const noexcept;
   [[nodiscard]] Pattern keep_alive() const noexcept;
+
+  /// The names of the fields, in alphabetical order.
+  [[nodiscard]] std::vector<std::string> fields() const;
+
+  /// Errors, for these two: bad_input if there is no such field, or unless `out` holds floats and
+  /// has the field's size.
+  [[nodiscard]] Size field_size(std::string_view name) const;
+  void read_field(std::string_view name, CellView out) const;
 
   /// Whether a probability differs from its default.
   [[nodiscard]] bool has_noise() const noexcept;
@@ -66,10 +83,8 @@ class TILELIFE_API Perturbation {
   [[nodiscard]] bool lacks_keep_dead() const noexcept;
   [[nodiscard]] bool lacks_keep_alive() const noexcept;
 
-  /// Whether it has neither noise nor fixed cells, and lacks no mask.
-  [[nodiscard]] bool empty() const noexcept {
-    return !has_noise() && !has_fixed_cells() && !lacks_keep_dead() && !lacks_keep_alive();
-  }
+  /// Whether it has no noise, no fixed cells and no fields, and lacks no mask.
+  [[nodiscard]] bool empty() const noexcept;
 
  private:
   friend struct detail::PerturbationAccess;
@@ -77,7 +92,7 @@ class TILELIFE_API Perturbation {
   std::shared_ptr<const Values> values_;
 };
 
-/// Whether they have the same noise and fixed cells. A seed counts only where there is noise.
+/// Whether they have the same noise, fixed cells and fields. A seed counts only with noise.
 TILELIFE_API bool operator==(const Perturbation& a, const Perturbation& b);
 inline bool operator!=(const Perturbation& a, const Perturbation& b) { return !(a == b); }
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "tilelife/cell_view.hpp"
 #include "tilelife/export.hpp"
 #include "tilelife/geometry.hpp"
@@ -25,7 +26,7 @@ struct UniverseAccess;
 /// What Universe::combine makes of one of its own cells, a, and the other's cell, b.
 enum class Operation {
   bit_and,  ///< a and b: keeps only the cells that are alive in both.
-  bit_or,   ///< a or b: brings the other's cells to life.
+  bit_or,   ///< a or b: copies the other's live cells.
   bit_xor,  ///< a xor b: inverts the cells where the other is alive.
   and_not,  ///< a and not b: kills the cells where the other is alive.
 };
@@ -36,7 +37,8 @@ struct Series {
   std::uint64_t* population = nullptr;
   std::uint64_t* births = nullptr;  ///< In the one step that made the row's generation.
   std::uint64_t* deaths = nullptr;
-  Box* bounds = nullptr;  ///< All zero if no cell is alive.
+  Box* bounds = nullptr;                  ///< All zero if no cell is alive.
+  std::uint64_t* state_counts = nullptr;  ///< Each row has an element for each of the states.
 };
 
 /// Cells that evolve, and the engine that advances them.
@@ -71,7 +73,7 @@ class TILELIFE_API Universe {
   /// `progress` may bring about. `progress` may call the const members.
   ///
   /// Errors: limit if the generation, a coordinate or the memory would pass its limit; bad_input if
-  /// the perturbation lacks a mask. After a stop or any exception the cells hold a whole
+  /// a mask or a field is missing. After a stop or any exception the cells hold a whole
   /// generation, and generation() says which.
   std::uint64_t step(std::uint64_t generations = 1, const std::atomic<bool>* stop = nullptr,
                      const Progress& progress = {});
@@ -100,9 +102,13 @@ class TILELIFE_API Universe {
   /// at once, and keep them whatever is written over them.
   ///
   /// Errors, with nothing changed: bad_input for a mask that does not fit the board, or a cell in
-  /// both; unsupported for an unbounded board, or an engine that skips cells; limit.
+  /// both, or a field of another size; unsupported for an unbounded board, an engine that skips
+  /// cells, or noise under a rule that is not a table; limit.
   void set_perturbation(const Perturbation& perturbation);
   [[nodiscard]] Perturbation perturbation() const noexcept;
+
+  /// Changes one field of the perturbation. Errors: also those of Perturbation::set_field.
+  void set_field(std::string_view name, ConstCellView probabilities);
 
   /// These keep all else, and cost a snapshot. Errors, with nothing changed: the constructor's.
   void set_rule(const Rule& rule);
@@ -117,12 +123,13 @@ class TILELIFE_API Universe {
 
   /// These mean what they mean for a Pattern.
   [[nodiscard]] Count population() const;
+  [[nodiscard]] std::vector<Count> state_counts() const;
   [[nodiscard]] std::optional<Box> bounds() const;
   [[nodiscard]] std::uint64_t digest() const;
   [[nodiscard]] std::vector<Point> live_cells() const;
   void read(Point origin, CellView out) const;
 
-  /// The number of cells that are alive in only one of the two.
+  /// The number of cells whose states differ.
   /// Errors: bad_input for two boards of different sizes; limit if `other` is too large to list.
   [[nodiscard]] Count distance(const Pattern& other) const;
   [[nodiscard]] Count distance(const Universe& other) const;
@@ -136,23 +143,24 @@ class TILELIFE_API Universe {
   /// as the boundary defines them. Errors: bad_input for a cell off the board, or an array of bits.
   void count_neighbours(Point origin, CellView out) const;
 
-  /// Cells off the board are dead.
-  [[nodiscard]] bool get(Point cell) const;
+  /// The cell's state. Cells off the board are dead.
+  [[nodiscard]] unsigned get(Point cell) const;
 
-  /// Errors, for set, write and place: bad_input, with nothing changed, for a cell off the board.
-  void set(Point cell, bool alive);
+  /// Errors, for set, write and place: bad_input, with nothing changed, for a cell off the board,
+  /// or a value that is no state. To a rule that is a table, any value but 0 is alive.
+  void set(Point cell, unsigned state);
 
   /// Replaces the rectangle whose top-left cell is `origin`.
   void write(Point origin, ConstCellView cells);
 
-  /// Brings the pattern's live cells, moved by `offset`, to life. Other cells stay as they are.
+  /// Copies the pattern's live cells, moved by `offset`. Other cells stay as they are.
   void place(Point offset, const Pattern& pattern);
 
   /// Combines every cell with that of `other`, moved by `offset`. Outside `other`, its cells are
   /// dead. It is fastest for boards of one size, and no offset.
   ///
   /// Errors: bad_input, with nothing changed, if a cell off the board would come to life, or if two
-  /// boards differ in size and no offset is given.
+  /// boards differ in size and no offset is given; unsupported for bit_xor with over two states.
   void combine(Operation operation, const Pattern& other, std::optional<Point> offset = {});
   void combine(Operation operation, const Universe& other, std::optional<Point> offset = {});
 

@@ -133,7 +133,7 @@ class Batch::State {
     std::vector<Perturbation> each;
     for (const Perturbation& own : given) {
       detail::require_masks_given(each.emplace_back(detail::place_masks(own, topology)));
-      detail::require_perturbable(each.back(), topology);
+      detail::require_perturbable(each.back(), topology, context.rule);
     }
     if (!each.empty()) each.resize(count, Perturbation(each.front()));
     for (std::size_t i = 0; i < count; ++i) {

@@ -202,7 +202,7 @@ class ArrayStepper {
     if (checked_board_ == board) return;
     require_masks_given(unplaced_);
     context_.perturbation = place_masks(unplaced_, topology);
-    require_perturbable(context_.perturbation, topology, context_.options);
+    require_perturbable(context_.perturbation, topology, rule_, context_.options);
     forget_pieces();
     checked_board_ = board;
   }

@@ -68,6 +68,10 @@ class CellSet {
 
   [[nodiscard]] virtual const Quadtree* as_quadtree() const noexcept { return nullptr; }
 
+  /// Plane i holds the cells whose states have bit i. See states.hpp.
+  [[nodiscard]] virtual std::size_t planes() const noexcept { return 1; }
+  [[nodiscard]] virtual const CellSet& plane(std::size_t /*index*/) const noexcept { return *this; }
+
  protected:
   CellSet() = default;
   CellSet(const CellSet&) = default;

@@ -82,8 +82,14 @@ std::uint64_t digest_of_words(std::span<const std::uint64_t> words) noexcept {
 }  // namespace
 
 std::uint64_t digest_of(const CellSet& cells, const Rect& window) {
-  if (const Quadtree* const tree = whole_quadtree(cells, window)) return tree->digest();
   std::uint64_t digest = 0;
+  if (cells.planes() > 1) {
+    for (std::size_t i = cells.planes(); i-- != 0;) {
+      digest = add_digests(add_digests(digest, digest), digest_of(cells.plane(i), window));
+    }
+    return digest;
+  }
+  if (const Quadtree* const tree = whole_quadtree(cells, window)) return tree->digest();
   cells.visit(window, [&](const RowSpan& span) {
     digest =
         add_digests(digest, multiply(digest_of_words(span.words), cell_digest(span.x, span.y)));

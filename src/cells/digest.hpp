@@ -1,7 +1,7 @@
 #pragma once
 
-// The digest is the sum of a^x * b^y over the live cells, modulo the prime 2^64 - 59. Being a sum,
-// it adds up over any partition of the cells. Users publish digests, so it must never change.
+// The digest is the sum of state * a^x * b^y over the cells, modulo the prime 2^64 - 59. Being a
+// sum, it adds up over any partition of the cells. Users publish digests, so it must never change.
 
 #include <cstdint>
 

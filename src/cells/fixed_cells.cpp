@@ -1,13 +1,17 @@
 #include "cells/fixed_cells.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <bit>
 #include <string_view>
 #include <vector>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
+#include "cells/states.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -42,6 +46,19 @@ void require_disjoint_masks(const CellSet& dead, const CellSet& alive) {
   });
 }
 
+void require_fields_fit(const Perturbation& perturbation, const Topology& board, const Rule& rule) {
+  for (const auto& [name, field] : PerturbationAccess::fields(perturbation)) {
+    if (const std::vector<std::string> used = rule.fields(); std::ranges::count(used, name) == 0) {
+      fail(ErrorKind::bad_input, "the rule has no field {}; it has {}", quote(name),
+           used.empty() ? "none" : fmt::format("{}", fmt::join(used, ", ")));
+    }
+    if (const Size size = field->size(); size != Size{board.width(), board.height()}) {
+      fail(ErrorKind::bad_input, "the field {} is {}x{}, but the board is {}x{}", quote(name),
+           size.width, size.height, board.width(), board.height());
+    }
+  }
+}
+
 }  // namespace
 
 Perturbation place_masks(const Perturbation& perturbation, const Topology& board) {
@@ -73,7 +90,14 @@ void require_masks_given(const Perturbation& perturbation) {
                      : "keep-alive mask");
 }
 
-void require_perturbable(const Perturbation& perturbation, const Topology& board) {
+void require_perturbable(const Perturbation& perturbation, const Topology& board,
+                         const Rule& rule) {
+  if (perturbation.has_noise() && !rule.is_table()) {
+    fail(ErrorKind::unsupported,
+         "the noise's probabilities are for two-state rules of the 3x3 cells; let this rule return "
+         "probabilities instead");
+  }
+  require_fields_fit(perturbation, board, rule);
   if (!board.is_bounded()) {
     if (perturbation.empty()) return;
     fail(ErrorKind::unsupported, "{} a bounded board; give the board a size",
@@ -83,6 +107,7 @@ void require_perturbable(const Perturbation& perturbation, const Topology& board
   const Pattern alive = perturbation.keep_alive();
   require_mask_fits(dead, "keep-dead", board);
   require_mask_fits(alive, "keep-alive", board);
+  require_states_of(rule, *PatternAccess::state(alive).cells);
   require_disjoint_masks(*PatternAccess::state(dead).cells, *PatternAccess::state(alive).cells);
 }
 

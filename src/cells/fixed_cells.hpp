@@ -1,6 +1,6 @@
 #pragma once
 
-// The masks of a Perturbation.
+// The masks and fields of a Perturbation.
 
 #include <cstdint>
 #include <memory>
@@ -9,6 +9,7 @@
 #include "base/function_ref.hpp"
 #include "base/rect.hpp"
 #include "cells/bitmap.hpp"
+#include "cells/field.hpp"
 #include "tilelife/perturbation.hpp"
 
 namespace tilelife::detail {
@@ -30,6 +31,13 @@ struct PerturbationAccess {
   /// `noise` as the perturbation of a file whose run had these masks.
   [[nodiscard]] static Perturbation lacking(Perturbation noise, MaskDigests masks);
 
+  [[nodiscard]] static const Fields& fields(const Perturbation& perturbation) noexcept;
+  [[nodiscard]] static Fields& edit_fields(Perturbation& perturbation);
+
+  /// Errors: bad_input if it is missing.
+  [[nodiscard]] static const std::shared_ptr<const Field>& field(const Perturbation& perturbation,
+                                                                 std::string_view name);
+
   /// Replaces the masks that have live cells.
   [[nodiscard]] static Perturbation with_each_mask(Perturbation perturbation, MaskChange change);
 };
@@ -41,9 +49,10 @@ struct PerturbationAccess {
 /// Call before stepping. Errors: bad_input if the perturbation lacks a mask.
 void require_masks_given(const Perturbation& perturbation);
 
-/// Errors: unsupported unless the board is bounded or the perturbation empty; bad_input if a mask
-/// does not fit the board, or a cell is in both masks.
-void require_perturbable(const Perturbation& perturbation, const Topology& board);
+/// Errors: unsupported unless the board is bounded or the perturbation empty, and for noise unless
+/// the rule is a table; bad_input if a mask or a field does not fit the board, a cell is in both
+/// masks, a cell is held in a state that the rule lacks, or the rule has no use for a field.
+void require_perturbable(const Perturbation& perturbation, const Topology& board, const Rule& rule);
 
 /// Cuts `area` where it passes an edge of the board. Each piece comes with the board's cell that
 /// its top-left cell stands for on a torus.

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "cells/quadtree/quadtree.hpp"
-#include "cells/queries.hpp"
+#include "cells/states.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -40,6 +40,13 @@ class MovedCells final : public CellSet {
 std::shared_ptr<const CellSet> move_cells(std::shared_ptr<const CellSet> cells, Int128 dx,
                                           Int128 dy) {
   if (dx == 0 && dy == 0) return cells;
+  if (cells->planes() > 1) {
+    std::vector<SharedCells> planes;
+    for (std::size_t i = 0; i < cells->planes(); ++i) {
+      planes.push_back(move_cells(plane_of(cells, i), dx, dy));
+    }
+    return with_states(move_cells(without_states(cells), dx, dy), std::move(planes));
+  }
   Rect from = cells->extent();
   if (from.left + dx < kPlane.left || from.right + dx > kPlane.right ||
       from.top + dy < kPlane.top || from.bottom + dy > kPlane.bottom) {

@@ -11,6 +11,7 @@
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
 #include "cells/soup.hpp"
+#include "cells/states.hpp"
 #include "cells/word_list.hpp"
 
 namespace tilelife {
@@ -64,7 +65,7 @@ bool floats(const Pattern& pattern) {
 Pattern moved_mask(const Pattern& mask, Int128 dx, Int128 dy, const Topology& board) {
   if (floats(mask)) return mask;
   const auto cells = detail::move_cells(PatternAccess::state(mask).cells, dx, dy);
-  const Pattern moved = PatternAccess::make({.cells = cells});
+  const Pattern moved = PatternAccess::make({.cells = cells, .rule = mask.rule()});
   return board.is_bounded() ? Pattern(moved).set_topology(board) : moved;
 }
 
@@ -148,6 +149,8 @@ Pattern& Pattern::set_perturbation(const Perturbation& perturbation) {
 
 Pattern& Pattern::set_rule(const Rule& rule) {
   PatternState state = PatternAccess::state(*this);
+  detail::require_states_of(rule, *state.cells);
+  if (rule.states() == 2) state.cells = detail::without_states(std::move(state.cells));
   state.rule = rule;
   return *this = PatternAccess::make(std::move(state));
 }
@@ -197,6 +200,11 @@ Pattern& Pattern::centre_on(const Topology& topology) {
 
 Count Pattern::population() const {
   return detail::to_count(detail::count_live(measurable(*this), detail::kPlane));
+}
+
+std::vector<Count> Pattern::state_counts() const {
+  return detail::with_empty_cells(detail::count_states(measurable(*this), rule().states()),
+                                  topology());
 }
 
 std::optional<Box> Pattern::bounds() const {

@@ -7,6 +7,7 @@
 
 #include "base/copy_on_write.hpp"
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
@@ -31,8 +32,9 @@ bool has_live_cells(const Pattern& mask) {
 }
 
 template <class Values>
-Values values_or_defaults(const std::shared_ptr<const Values>& values) noexcept {
-  return values ? *values : Values();
+const Values& values_or_defaults(const std::shared_ptr<const Values>& values) noexcept {
+  static const Values defaults;
+  return values ? *values : defaults;
 }
 
 }  // namespace
@@ -48,6 +50,7 @@ struct Perturbation::Values {
   bool has_dead = false;
   bool has_alive = false;
   detail::MaskDigests lacking;
+  detail::Fields fields;
 };
 
 Perturbation::Perturbation() noexcept = default;
@@ -125,20 +128,58 @@ bool Perturbation::lacks_keep_alive() const noexcept {
   return values_ && values_->lacking.alive != 0;
 }
 
+bool Perturbation::empty() const noexcept {
+  return !values_ || (!has_noise() && !has_fixed_cells() && !lacks_keep_dead() &&
+                      !lacks_keep_alive() && values_->fields.empty());
+}
+
+std::vector<std::string> Perturbation::fields() const {
+  std::vector<std::string> names;
+  for (const auto& [name, field] : values_or_defaults(values_).fields) names.push_back(name);
+  return names;
+}
+
+Size Perturbation::field_size(std::string_view name) const {
+  return detail::PerturbationAccess::field(*this, name)->size();
+}
+
 bool operator==(const Perturbation& a, const Perturbation& b) {
   const auto noise = [](const Perturbation& of) {
     return std::tuple(of.birth_probability(), of.survival_probability(), of.update_probability(),
                       of.flip_probability(), of.has_noise() ? of.noise_seed() : 0);
   };
-  return noise(a) == noise(b) && a.lacks_keep_dead() == b.lacks_keep_dead() &&
+  const auto are_equal = [](const auto& one, const auto& other) {
+    return one.first == other.first && *one.second == *other.second;
+  };
+  return noise(a) == noise(b) &&
+         std::ranges::equal(detail::PerturbationAccess::fields(a),
+                            detail::PerturbationAccess::fields(b), are_equal) &&
+         a.lacks_keep_dead() == b.lacks_keep_dead() &&
          a.lacks_keep_alive() == b.lacks_keep_alive() &&
          detail::PerturbationAccess::digests(a) == detail::PerturbationAccess::digests(b);
 }
 
 detail::MaskDigests detail::PerturbationAccess::digests(const Perturbation& perturbation) {
-  const Perturbation::Values values = values_or_defaults(perturbation.values_);
+  const Perturbation::Values& values = values_or_defaults(perturbation.values_);
   return {.dead = values.has_dead ? values.dead.digest() : values.lacking.dead,
           .alive = values.has_alive ? values.alive.digest() : values.lacking.alive};
+}
+
+const detail::Fields& detail::PerturbationAccess::fields(
+    const Perturbation& perturbation) noexcept {
+  return values_or_defaults(perturbation.values_).fields;
+}
+
+detail::Fields& detail::PerturbationAccess::edit_fields(Perturbation& perturbation) {
+  return edit(perturbation.values_).fields;
+}
+
+const std::shared_ptr<const detail::Field>& detail::PerturbationAccess::field(
+    const Perturbation& perturbation, std::string_view name) {
+  const auto found = fields(perturbation).find(name);
+  if (found != fields(perturbation).end()) return found->second;
+  fail(ErrorKind::bad_input, "the field {} is missing; give it as an array of the board's size",
+       quote(name));
 }
 
 Perturbation detail::PerturbationAccess::lacking(Perturbation noise, MaskDigests masks) {

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "cells/quadtree/quadtree.hpp"
+#include "cells/states.hpp"
 #include "cells/view_access.hpp"
 
 namespace tilelife::detail {
@@ -81,6 +82,13 @@ void read_cells(const CellSet& cells, Point origin, CellView out) {
   if (out.empty()) return;
   const Rect window = checked_rect(origin.x, origin.y, out.width(), out.height());
   clear_view(out);
+  if (cells.planes() > 1 && !holds_bits(out)) {
+    return with_cell_type(out.type(), [&]<class T>(T /*zero*/) {
+      for_each_state(cells, window, [&](Point cell, unsigned state) {
+        store_element(address_of(out, {cell.x - origin.x, cell.y - origin.y}), T(state));
+      });
+    });
+  }
   cells.visit(window, [&](const RowSpan& span) {
     const std::int64_t left = std::max(span.x, window.left);
     const std::int64_t right = std::min(span.end_x(), window.right);

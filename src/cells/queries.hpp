@@ -45,7 +45,7 @@ void require_expandable_tree(const CellSet& cells, const MemoryCap& cap);
 /// The live cells in reading order. Errors: limit past the cap.
 std::vector<Point> list_live(const CellSet& cells, const MemoryCap& cap);
 
-/// Fills `out` with the cells from `origin` on. Errors: bad_input for an invalid view.
+/// As Pattern::read. Errors: bad_input for an invalid view.
 void read_cells(const CellSet& cells, Point origin, CellView out);
 
 /// As Pattern::densities.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cells/pattern_state.hpp"
+#include "cells/states.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -65,7 +66,14 @@ class WatchedCells final : public CellSet {
 Pattern watched(const Pattern& pattern, std::function<void()> progress) {
   PatternState state = PatternAccess::state(pattern);
   if (!progress || state.cells->as_quadtree() != nullptr) return pattern;
-  state.cells = std::make_shared<WatchedCells>(std::move(state.cells), std::move(progress));
+  const auto watch = [&](SharedCells cells) {
+    return std::make_shared<WatchedCells>(std::move(cells), progress);
+  };
+  std::vector<SharedCells> planes;
+  for (std::size_t i = 0; i < state.cells->planes(); ++i) {
+    planes.push_back(watch(plane_of(state.cells, i)));
+  }
+  state.cells = with_states(watch(state.cells), std::move(planes));
   return PatternAccess::make(std::move(state));
 }
 

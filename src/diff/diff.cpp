@@ -194,7 +194,8 @@ Difference diff(const Pattern& a, const Pattern& b, std::size_t max_listed) {
 
 bool operator==(const Pattern& a, const Pattern& b) {
   if (a.rule() != b.rule() || a.topology() != b.topology() || a.generation() != b.generation() ||
-      a.perturbation() != b.perturbation()) {
+      a.perturbation() != b.perturbation() ||
+      (a.rule().has_chance() && a.perturbation().noise_seed() != b.perturbation().noise_seed())) {
     return false;
   }
   if (detail::PatternAccess::state(a).cells == detail::PatternAccess::state(b).cells) return true;

@@ -7,6 +7,7 @@
 
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
+#include "cells/states.hpp"
 #include "engine/engine_table.hpp"
 
 namespace tilelife::detail {
@@ -32,10 +33,14 @@ void for_each_live_run(
 
 }  // namespace
 
-bool Backend::get(Point cell) const {
-  bool alive = false;
-  read(cell, CellView(&alive, 1, 1));
-  return alive;
+unsigned Backend::get(Point cell) const {
+  std::uint8_t state = 0;
+  read(cell, CellView(&state, 1, 1));
+  return state;
+}
+
+std::vector<Uint128> Backend::state_counts(unsigned states) const {
+  return count_states(*borrow(), states);
 }
 
 Uint128 Backend::distance(const CellSet& other) const {
@@ -88,9 +93,9 @@ void Backend::hold(const Perturbation& perturbation, Point corner) {
 void perturb_backend(std::unique_ptr<Backend>& backend, Context& context,
                      const Perturbation& perturbation, std::uint64_t generation, Point corner) {
   const Perturbation before = std::exchange(context.perturbation, perturbation);
-  if (perturbation.empty() && before.empty()) return;
+  if (!context.is_perturbed() && before.empty()) return;
   try {
-    if (!perturbation.empty() && backend->follow_perturbation()) return;
+    if (context.is_perturbed() && backend->follow_perturbation()) return;
     auto next = make_backend(
         context, {.cells = backend->snapshot(), .generation = generation, .corner = corner});
     next->hold(perturbation, corner);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <vector>
 #include "cells/cell_set.hpp"
 #include "engine/context.hpp"
 #include "tilelife/cell_view.hpp"
@@ -36,11 +37,14 @@ class Backend {
   virtual void place(const CellSet& cells) = 0;
 
   // These work through read() and write(), unless the engine has a better way.
-  [[nodiscard]] virtual bool get(Point cell) const;
+  [[nodiscard]] virtual unsigned get(Point cell) const;
   [[nodiscard]] virtual Uint128 distance(const CellSet& other) const;
   virtual void combine(Operation operation, const CellSet& other) {
     combine_by_rows(operation, other);
   }
+
+  /// As count_states(), for more than two.
+  [[nodiscard]] virtual std::vector<Uint128> state_counts(unsigned states) const;
 
   /// Gives the fixed cells their states. `corner` is as in BackendStart.
   void hold(const Perturbation& perturbation, Point corner = {});
@@ -100,6 +104,10 @@ using BackendMaker = std::unique_ptr<Backend>(Context& context, const BackendSta
 
 BackendMaker make_reference_backend, make_bytes_backend, make_packed_backend, make_sparse_backend,
     make_hashlife_backend, make_gpu_backend;
+
+/// The same engines for rules that are diagrams. `packed` takes those too.
+BackendMaker make_reference_for_diagram, make_bytes_for_diagram, make_sparse_for_diagram,
+    make_auto_for_diagram;
 
 /// Replaces the context's perturbation. An engine may choose its layout by that, and then the
 /// backend starts again from its cells. If this throws, nothing has changed.

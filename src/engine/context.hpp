@@ -42,6 +42,11 @@ struct Context {
     rule_supplier.set(next, next);
   }
 
+  /// Under a rule with chance, the seed alone matters too.
+  [[nodiscard]] bool is_perturbed() const noexcept {
+    return !perturbation.empty() || rule.has_chance();
+  }
+
   Rule rule;
   Topology topology;  ///< Not set for arrays.
   Perturbation perturbation;

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cells/fixed_cells.hpp"
 #include "engine/auto/auto_backend.hpp"
+#include "rule/diagram/diagram.hpp"
 
 namespace tilelife {
 namespace detail {
@@ -15,11 +16,14 @@ namespace {
 // clang-format off
 constexpr auto kEngines = std::to_array<EngineInfo>({  // In the order of the enumeration.
   {.engine = Engine::automatic, .name = "auto", .make = make_auto_backend,
+   .make_for_diagram = make_auto_for_diagram,
    .on_boards = true, .on_strips = true, .on_plane = true, .in_place = true,
    .uses_kernels = true, .has_packed_core = true},
   {.engine = Engine::reference, .name = "reference", .make = make_reference_backend,
+   .make_for_diagram = make_reference_for_diagram,
    .on_boards = true, .on_strips = true, .on_plane = true, .bits_per_cell = 8},
   {.engine = Engine::bytes, .name = "bytes", .make = make_bytes_backend,
+   .make_for_diagram = make_bytes_for_diagram,
    .on_boards = true, .in_place = true,
    .bits_per_cell = 8, .uses_kernels = true, .steps_byte_arrays = true},
   {.engine = Engine::packed, .name = "packed", .make = make_packed_backend,
@@ -60,9 +64,9 @@ std::string engines_where(bool (*is_able)(const EngineInfo& info)) {
   return names;
 }
 
-void require_perturbable(const Perturbation& perturbation, const Topology& board,
+void require_perturbable(const Perturbation& perturbation, const Topology& board, const Rule& rule,
                          const Options& options) {
-  require_perturbable(perturbation, board);
+  require_perturbable(perturbation, board, rule);
   if (const EngineInfo& info = engine_info(options.engine());
       info.skips_cells && !perturbation.empty()) {
     fail(ErrorKind::unsupported, "the {} engine skips cells, so it cannot honour {}; choose {}",
@@ -71,8 +75,30 @@ void require_perturbable(const Perturbation& perturbation, const Topology& board
   }
 }
 
+void require_runnable(const Rule& rule, const Topology& topology) {
+  const Diagram* const diagram = diagram_of(rule);
+  if (diagram == nullptr) return;
+  if (!topology.is_bounded() && (rule.has_chance() || !diagram->keeps_space_empty())) {
+    fail(ErrorKind::unsupported, "a rule {} needs a bounded board; give the board a size",
+         rule.has_chance() ? "with chance" : "that brings empty space to life");
+  }
+  if (rule.radius() > 1 && is_twisted(topology)) {
+    fail(ErrorKind::unsupported,
+         "a rule of radius {} runs only with dead edges and on the plain torus, not on {}",
+         rule.radius(), to_string(topology));
+  }
+}
+
 std::unique_ptr<Backend> make_backend(Context& context, const BackendStart& start) {
   const EngineInfo& info = engine_info(context.options.engine());
+  const EngineInfo::Maker make = context.rule.is_table() ? info.make : info.make_for_diagram;
+  if (make == nullptr) {
+    fail(ErrorKind::unsupported,
+         "the {} engine runs only two-state rules of the 3x3 cells without chance; choose the auto "
+         "engine",
+         info.name);
+  }
+  require_runnable(context.rule, context.topology);
   if (!info.runs_on(context.topology)) {
     fail(ErrorKind::unsupported, "the {} engine needs {} the auto engine", info.name,
          info.on_boards ? "a bounded board; give the board a size, or choose"
@@ -90,7 +116,7 @@ std::unique_ptr<Backend> make_backend(Context& context, const BackendStart& star
     fail(ErrorKind::unsupported, "the {} engine cannot step in place; choose {}", info.name,
          engines_where([](const EngineInfo& other) { return other.in_place; }));
   }
-  return info.make(context, start);
+  return make(context, start);
 }
 
 }  // namespace detail

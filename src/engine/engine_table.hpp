@@ -20,7 +20,9 @@ struct Context;
 struct EngineInfo {
   Engine engine;
   std::string_view name;
-  std::unique_ptr<Backend> (*make)(Context& context, const BackendStart& start);
+  using Maker = std::unique_ptr<Backend> (*)(Context& context, const BackendStart& start);
+  Maker make;
+  Maker make_for_diagram = nullptr;  ///< For a rule that is not a table.
 
   bool on_boards = false;  ///< Bounded in both directions.
   bool on_strips = false;  ///< Bounded in one.
@@ -54,8 +56,11 @@ std::string engines_where(bool (*is_able)(const EngineInfo& info));
 
 /// Errors: unsupported if the options' engine cannot honour it; those of the form in
 /// fixed_cells.hpp.
-void require_perturbable(const Perturbation& perturbation, const Topology& board,
+void require_perturbable(const Perturbation& perturbation, const Topology& board, const Rule& rule,
                          const Options& options);
+
+/// Errors: unsupported if no engine can run the rule on this topology.
+void require_runnable(const Rule& rule, const Topology& topology);
 
 /// For the engine in the context's options. Errors: unsupported if it cannot do the job; limit.
 std::unique_ptr<Backend> make_backend(Context& context, const BackendStart& start);

@@ -15,6 +15,7 @@ constexpr std::uint64_t kNearGenerations = 128;
 }  // namespace
 
 void RuleSupplier::set(const Rule& even, const Rule& odd) noexcept {
+  if (!even.is_table()) return set({}, {});  // A diagram has code of its own, and ignores this.
   even_ = SelfCompilingRule(even);
   odd_ = odd != even ? std::optional(SelfCompilingRule(odd)) : std::nullopt;
   transposed_.reset();

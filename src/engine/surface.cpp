@@ -6,6 +6,7 @@
 
 #include "base/bits.hpp"
 #include "cells/view_access.hpp"
+#include "engine/state_arrays.hpp"
 #include "kernel/folded/folded_kernels.hpp"
 
 namespace tilelife::detail {
@@ -96,6 +97,7 @@ void copy_rows(const Kernels& kernels, BitRows to, BitRows from, const Rect& siz
 
 BitRows BitSurface::rows_of(const Lines& lines) const noexcept {
   BitRows rows = rows_.within(area_, {lines.left, lines.top});
+  rows.data += lines.plane.value_or(0) * plane_bytes_;
   rows.pitch *= static_cast<std::size_t>(lines.step);
   return rows;
 }
@@ -168,6 +170,9 @@ void ArraySurface::for_each_view(const Lines& lines, BitRows bits,
 void ArraySurface::read(const Lines& lines, BitRows to) const noexcept {
   const auto count = static_cast<std::size_t>((lines.right - lines.left) * lines.joined);
   for_each_view(lines, to, [&](CellView cells, std::int64_t x, BitRows bits) {
+    if (lines.plane && (*lines.plane != 0 || !holds_bits(cells))) {
+      return read_plane(kernels_, cells, x, count, *lines.plane, bits);
+    }
     if (has_adjacent_elements(cells)) {
       return kernels_.pack[static_cast<std::size_t>(cells.type())](
           element_rows(cells, x, count, bits, view_.y_stride()));
@@ -206,6 +211,7 @@ void ArraySurface::write(const Lines& lines, BitRows from) noexcept {
   const Lines kept(part.left, part.right, lines.top + part.top * lines.step, part.height(),
                    lines.step);
   for_each_view(kept, from.within(whole, part), [&](CellView cells, std::int64_t x, BitRows bits) {
+    if (lines.plane > 0U) return add_plane(kernels_, cells, x, count, *lines.plane, bits);
     // Where other threads may write the rest of a byte, write_view must do it.
     const std::optional<BitRows> own = rows_of_bits(cells, x);
     if (own && count == cells.width()) {

@@ -49,6 +49,9 @@ struct Lines {
   std::int64_t count;
   std::int64_t step;
   std::int64_t joined;  ///< Each line runs on through this many rows. See joins_rows().
+
+  /// The bit of the states that is meant, if there is more than one.
+  std::optional<std::size_t> plane;
 };
 
 /// The bits that are passed lie in whole, aligned words.
@@ -80,11 +83,39 @@ class Surface : public CellSource {
   ~Surface() = default;
 };
 
-/// Bits in reading order, which stand for the cells of `area`.
+/// One plane of cells that have more than two states. One made from a source cannot be written.
+class PlaneSurface final : public Surface {
+ public:
+  PlaneSurface(const CellSource& cells, std::size_t plane) noexcept : from_(cells), plane_(plane) {}
+  PlaneSurface(Surface& cells, std::size_t plane) noexcept
+      : from_(cells), to_(&cells), plane_(plane) {}
+
+  void read(const Lines& lines, BitRows to) const noexcept override { from_.read(own(lines), to); }
+  void write(const Lines& lines, BitRows from) noexcept override { to_->write(own(lines), from); }
+  [[nodiscard]] bool wants_adjacent_rows() const noexcept override {
+    return from_.wants_adjacent_rows();
+  }
+  [[nodiscard]] bool joins_rows(const Rect& area) const noexcept override {
+    return from_.joins_rows(area);
+  }
+
+ private:
+  [[nodiscard]] Lines own(Lines lines) const noexcept {
+    lines.plane = plane_;
+    return lines;
+  }
+
+  const CellSource& from_;
+  Surface* to_ = nullptr;
+  std::size_t plane_;
+};
+
+/// Bits in reading order, which stand for the cells of `area`. Planes are `plane_bytes` apart.
 class BitSurface final : public Surface {
  public:
-  BitSurface(BitRows rows, const Rect& area, const Kernels& kernels) noexcept
-      : rows_(rows), area_(area), kernels_(kernels) {}
+  BitSurface(BitRows rows, const Rect& area, const Kernels& kernels,
+             std::size_t plane_bytes = 0) noexcept
+      : rows_(rows), area_(area), kernels_(kernels), plane_bytes_(plane_bytes) {}
 
   void read(const Lines& lines, BitRows to) const noexcept override;
   void write(const Lines& lines, BitRows from) noexcept override;
@@ -95,9 +126,11 @@ class BitSurface final : public Surface {
   BitRows rows_;
   Rect area_;
   const Kernels& kernels_;
+  std::size_t plane_bytes_;
 };
 
-/// A caller's array. One made from a read-only view must not be written to.
+/// A caller's array. One made from a read-only view must not be written to. Planes are read after
+/// require_states(), and are written in order, after require_room_for_states().
 class ArraySurface final : public Surface {
  public:
   ArraySurface(ConstCellView view, const Kernels& kernels) noexcept;

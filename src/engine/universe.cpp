@@ -1,11 +1,13 @@
 #include "tilelife/universe.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/fail.hpp"
 #include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
+#include "cells/states.hpp"
 #include "cells/tally.hpp"
 #include "cells/view_access.hpp"
 #include "cells/watched.hpp"
@@ -13,6 +15,7 @@
 #include "engine/bands.hpp"
 #include "engine/engine_table.hpp"
 #include "engine/measures/counts.hpp"
+#include "engine/state_arrays.hpp"
 #include "engine/surface.hpp"
 #include "tilelife/machine.hpp"
 
@@ -34,7 +37,8 @@ CellView view_of(detail::Bitmap& bits) {
 struct Universe::State {
   State(const detail::PatternState& pattern, const Options& options)
       : generation(pattern.generation), context(pattern.rule, pattern.topology, options) {
-    if (!pattern.perturbation.empty()) context.perturbation = checked(pattern.perturbation);
+    context.perturbation =
+        pattern.perturbation.empty() ? pattern.perturbation : checked(pattern.perturbation);
     backend = make_backend(context, {pattern.cells, generation});
     backend->hold(context.perturbation);
   }
@@ -47,7 +51,7 @@ struct Universe::State {
 
   [[nodiscard]] Perturbation checked(const Perturbation& given) const {
     Perturbation placed = detail::place_masks(given, context.topology);
-    detail::require_perturbable(placed, context.topology, context.options);
+    detail::require_perturbable(placed, context.topology, context.rule, context.options);
     return placed;
   }
 
@@ -69,6 +73,8 @@ struct Universe::State {
          own.height(), other.width(), other.height(), advice);
   }
 
+  [[nodiscard]] bool has_states() const noexcept { return context.rule.states() > 2; }
+
   [[nodiscard]] bool must_hold_fixed_cells() const noexcept {
     return context.perturbation.has_fixed_cells() && !backend->holds_fixed_cells();
   }
@@ -86,8 +92,9 @@ struct Universe::State {
     const detail::Rect board = detail::cells_of(context.topology);
     const detail::Rect area = changed.intersection(board);
     if (area.empty()) return;
-    if (cells_in(area) > kLargestShare * cells_in(board))
+    if (has_states() || cells_in(area) > kLargestShare * cells_in(board)) {
       return backend->hold(context.perturbation);
+    }
     detail::Bitmap bits(area.width(), area.height());
     backend->read({area.left, area.top}, view_of(bits));
     write_held({area.left, area.top}, bits);
@@ -95,6 +102,9 @@ struct Universe::State {
 
   /// Two quadtrees are compared without expanding either.
   [[nodiscard]] Count distance(const detail::CellSet& other) const {
+    if (!has_states() && other.planes() > 1) {
+      return detail::to_count(count_differences(*backend->borrow(), other));
+    }
     if (other.as_quadtree() != nullptr) {
       if (const auto own = backend->borrow(); own->as_quadtree() != nullptr) {
         const detail::Tally tally = tally_trees(*own, other, 0);
@@ -156,8 +166,16 @@ void Universe::set_perturbation(const Perturbation& perturbation) {
   perturb_backend(state.backend, state.context, state.checked(perturbation), state.generation);
 }
 
+void Universe::set_field(std::string_view name, ConstCellView probabilities) {
+  set_perturbation(perturbation().set_field(name, probabilities));
+}
+
 void Universe::set_rule(const Rule& rule) {
-  state_ = state_->continued_from(snapshot().set_rule(rule));
+  Perturbation kept = perturbation();
+  for (const std::string& name : kept.fields()) {
+    if (std::ranges::count(rule.fields(), name) == 0) kept.set_field(name, {});
+  }
+  state_ = state_->continued_from(snapshot().set_rule(rule).set_perturbation(kept));
 }
 
 void Universe::set_generation(std::uint64_t generation) {
@@ -193,6 +211,15 @@ std::string Universe::circuit() const {
 }
 
 Count Universe::population() const { return detail::to_count(state_->backend->population()); }
+
+std::vector<Count> Universe::state_counts() const {
+  const detail::Backend& backend = *state_->backend;
+  return detail::with_empty_cells(state_->has_states()
+                                      ? backend.state_counts(state_->context.rule.states())
+                                      : std::vector<detail::Uint128>{0, backend.population()},
+                                  topology());
+}
+
 std::optional<Box> Universe::bounds() const { return state_->backend->bounds().box_unless_empty(); }
 std::uint64_t Universe::digest() const { return state_->backend->digest(); }
 
@@ -202,17 +229,21 @@ std::vector<Point> Universe::live_cells() const {
 
 void Universe::read(Point origin, CellView out) const { state_->backend->read(origin, out); }
 
-bool Universe::get(Point cell) const {
-  return detail::cells_of(state_->context.topology).contains(cell) && state_->backend->get(cell);
+unsigned Universe::get(Point cell) const {
+  return detail::cells_of(state_->context.topology).contains(cell) ? state_->backend->get(cell) : 0;
 }
 
-void Universe::set(Point cell, bool alive) { write(cell, ConstCellView(&alive, 1, 1)); }
+void Universe::set(Point cell, unsigned state) { write(cell, ConstCellView(&state, 1, 1)); }
 
 void Universe::write(Point origin, ConstCellView cells) {
   detail::check_view(cells);
   if (cells.empty()) return;
   state_->require_on_board(origin, cells.width(), cells.height());
-  if (!state_->must_hold_fixed_cells()) return state_->backend->write(origin, cells);
+  detail::require_states(state_->context.kernels, cells, state_->context.rule, origin);
+  if (!state_->must_hold_fixed_cells() || state_->has_states()) {
+    state_->backend->write(origin, cells);
+    return state_->hold_within(detail::kPlane);
+  }
   const detail::Rect area = detail::cells_of(cells);
   detail::Bitmap held(area.right, area.bottom);
   detail::ArraySurface(cells, state_->context.kernels).read(area, {held.row(0), held.pitch()});
@@ -229,8 +260,13 @@ void Universe::combine(Operation operation, const Pattern& other, std::optional<
   }
   if (!offset) state_->require_same_size(other.topology(), "; give an offset to combine them");
   const Point by = offset.value_or(Point{});
+  if (operation == Operation::bit_xor && state_->has_states()) {
+    fail(ErrorKind::unsupported, "xor needs a rule with two states, but this one has {}",
+         rule().states());
+  }
   const auto cells = detail::move_cells(detail::PatternAccess::state(other).cells, by.x, by.y);
   if (operation == Operation::bit_or || operation == Operation::bit_xor) {
+    detail::require_states_of(state_->context.rule, *cells);
     detail::require_on_board(*cells, state_->context.topology);
   }
   if (operation == Operation::bit_and) {

@@ -74,7 +74,7 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
                        const FileOptions& options) {
   const Perturbation perturbation = detail::place_masks(start.perturbation(), start.topology());
   detail::require_masks_given(perturbation);
-  detail::require_perturbable(perturbation, start.topology());
+  detail::require_perturbable(perturbation, start.topology(), start.rule());
   const auto given = detail::FileSettings::of(options, path);
   given.naming_file([&] { detail::OutputFile::probe_replaceable(path); });
   state_ = std::make_shared<const State>(

@@ -157,7 +157,7 @@ void SplitBoard::paint(const CellSet& cells) {
 void SplitBoard::set_perturbation(const Perturbation& perturbation) {
   std::uint64_t print = 0;
   ranks_.together([&] {
-    require_perturbable(perturbation, context_->topology, context_->options);
+    require_perturbable(perturbation, context_->topology, context_->rule, context_->options);
     print = std::hash<std::string>()(perturbation_fields(perturbation));
   });
   if (!ranks_.all_same(print)) {

@@ -1,6 +1,6 @@
-// A small soup on the plane runs on a Field. What does not settle there, or is to run on a chosen
-// engine, runs on a Universe, which is taken apart each time that its age has doubled. Both end in
-// the same proof, so they give the same results.
+// A small soup on the plane runs on a AshField. What does not settle there, or is to run on a
+// chosen engine, runs on a Universe, which is taken apart each time that its age has doubled. Both
+// end in the same proof, so they give the same results.
 
 #include "periods/settler.hpp"
 
@@ -58,7 +58,7 @@ struct Settler::Tools {
   Tools(const Rule& rule, const Options& options)
       : context(rule, Topology(), options), catalogue(rule), ash(catalogue) {
     if (options.engine() == Engine::automatic && !options.in_place() &&
-        context.cap.bytes() >= 4 * Field::kMostBytes) {
+        context.cap.bytes() >= 4 * AshField::kMostBytes) {
       small.emplace(context, catalogue, ash);
     }
   }
@@ -91,7 +91,8 @@ Settler::~Settler() = default;
 
 SoupEnd Settler::operator()(const Pattern& soup) try {
   last_generation(soup.generation(), max_generations_);
-  if (!soup.topology().is_bounded()) require_perturbable(soup.perturbation(), soup.topology());
+  if (!soup.topology().is_bounded())
+    require_perturbable(soup.perturbation(), soup.topology(), soup.rule());
   const Rule rule = soup.rule();
   if (soup.topology() != Topology() || rule.next_state(0)) {
     if (!with_census_) return search_for_cycle(soup, max_generations_);

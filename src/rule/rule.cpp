@@ -8,6 +8,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "rule/diagram/diagram.hpp"
 #include "rule/notations.hpp"
 #include "rule/totalistic.hpp"
 
@@ -197,6 +198,7 @@ std::optional<CountRule> as_isotropic(const Rule& rule) {
 Rule::Rule(std::string_view text) : Rule(detail::parse_rule(text)) {}
 
 std::string to_string(const Rule& rule) {
+  if (const detail::Diagram* const diagram = detail::diagram_of(rule)) return diagram->name;
   for (const detail::NeighbourSet& neighbours : detail::kNeighbourSets) {
     if (const auto counts = detail::as_totalistic(rule, neighbours.cells)) {
       return fmt::format("B{}/S{}{}", detail::spell_counts(counts->birth),

@@ -3,32 +3,27 @@
 #include <array>
 #include <bit>
 
+#include "rule/diagram/diagram.hpp"
 #include "rule/totalistic.hpp"
 
 namespace tilelife {
 namespace detail {
 
-struct RuleAccess {
-  using Table = std::array<std::uint64_t, 8>;
+namespace {
 
-  template <class NextState>
-  static constexpr Table tabulate(const NextState& next_state) {
-    Table table{};
-    for (unsigned cells = 0; cells <= around::kAll; ++cells) {
-      table[cells / 64] |= std::uint64_t{next_state(cells)} << cells % 64;
-    }
-    return table;
+template <class NextState>
+constexpr RuleAccess::Table tabulate(const NextState& next_state) {
+  RuleAccess::Table table{};
+  for (unsigned cells = 0; cells <= around::kAll; ++cells) {
+    table[cells / 64] |= std::uint64_t{next_state(cells)} << cells % 64;
   }
+  return table;
+}
 
-  static Rule make(const Table& table) noexcept {
-    Rule rule;
-    rule.table_ = table;
-    return rule;
-  }
-};
+}  // namespace
 
 Rule make_rule(FunctionRef<bool(unsigned neighbourhood)> next_state) {
-  return RuleAccess::make(RuleAccess::tabulate(next_state));
+  return RuleAccess::make(tabulate(next_state));
 }
 
 bool sees_only(const Rule& rule, unsigned neighbours) noexcept {
@@ -69,7 +64,7 @@ std::optional<Totalistic> as_totalistic(const Rule& rule, unsigned neighbours) n
 namespace {
 
 constexpr RuleAccess::Table kLifeTable =
-    RuleAccess::tabulate([](unsigned cells) { return kLife.next_state(cells, around::kMoore); });
+    tabulate([](unsigned cells) { return kLife.next_state(cells, around::kMoore); });
 
 }  // namespace
 }  // namespace detail

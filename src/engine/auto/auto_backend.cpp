@@ -75,7 +75,7 @@ class AutoBackend final : public Backend {
   }
   [[nodiscard]] Rect bounds() const override { return active().bounds(); }
   [[nodiscard]] std::uint64_t digest() const override { return active().digest(); }
-  [[nodiscard]] bool get(Point cell) const override { return active().get(cell); }
+  [[nodiscard]] unsigned get(Point cell) const override { return active().get(cell); }
 
   void read(Point origin, CellView out) const override {
     chooser_.note_array_read(static_cast<double>(out.width()) * static_cast<double>(out.height()));

@@ -10,7 +10,7 @@
 namespace tilelife::detail {
 
 BytePerturber::BytePerturber(const Context& context, const Rect& board, std::uint64_t generation)
-    : context_(context), board_(board), generation_(generation) {
+    : context_(context), board_(board), generation_(generation), odds_({&context.perturbation, 1}) {
   const Size size{context.topology.width(), context.topology.height()};
   dead_ = cut_mask(context.perturbation.keep_dead(), board, size);
   alive_ = cut_mask(context.perturbation.keep_alive(), board, size);
@@ -51,8 +51,7 @@ void BytePerturber::finish_rows(CellView cells, Band rows) const {
   ArraySurface array(cells, kernels);
   std::vector<std::uint64_t> next(static_cast<std::size_t>(ceil_div(board_.right, 64)));
   std::optional<NoiseDrawer> drawer;
-  if (before_)
-    drawer.emplace(kernels, std::span(&context_.perturbation, 1), board_, board_.right, 1);
+  if (before_) drawer.emplace(kernels, odds_, board_, board_.right, 1);
   for (std::int64_t y = rows.top; y < rows.bottom; ++y) {
     const Rect row{0, y, board_.right, y + 1};
     array.read(row, {bytes_of(next.data()), 0});

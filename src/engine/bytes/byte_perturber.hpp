@@ -37,6 +37,7 @@ class BytePerturber {
   std::uint64_t generation_;
   std::shared_ptr<const Bitmap> dead_;
   std::shared_ptr<const Bitmap> alive_;
+  NoiseOdds odds_;
   std::optional<Bitmap> before_;  // Only under noise.
 };
 

@@ -1,5 +1,8 @@
 // Universe::record, in terms of the other members, so that it serves every engine.
 
+#include <algorithm>
+#include <vector>
+
 #include "base/fail.hpp"
 #include "base/integers.hpp"
 #include "base/memory_cap.hpp"
@@ -25,6 +28,9 @@ void fill_row(const Series& series, std::size_t row, const Universe& life, std::
   if (series.births != nullptr) series.births[row] = births;
   if (series.deaths != nullptr) series.deaths[row] = deaths;
   if (series.bounds != nullptr) series.bounds[row] = life.bounds().value_or(Box{});
+  if (series.state_counts == nullptr) return;
+  const std::vector<Count> counts = life.state_counts();
+  std::ranges::transform(counts, series.state_counts + row * counts.size(), recorded);
 }
 
 }  // namespace

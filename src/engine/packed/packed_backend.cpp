@@ -43,7 +43,7 @@ class PackedBackend final : public Backend {
   [[nodiscard]] std::uint64_t digest() const override {
     return scan_digest(context_, core_.board());
   }
-  [[nodiscard]] bool get(Point cell) const override { return core_.board().get(cell); }
+  [[nodiscard]] unsigned get(Point cell) const override { return core_.board().get(cell); }
 
   [[nodiscard]] Uint128 distance(const CellSet& other) const override {
     if (const FoldedBoard* const alike = FoldedBoard::folded_like(core_.fold(), other)) {

@@ -77,6 +77,7 @@ bool PackedCore::follow(const Perturbation& perturbation) {
   fixed_ = fold_masks(next);
   perturbations_ = std::move(next);
   noise_.clear();
+  odds_.reset();
   finish_change(all_rows());
   return true;
 }
@@ -254,7 +255,8 @@ void PackedCore::reserve_for(const Tiling& tiling) {
   tiling.in_place ? spare_rows_.reserve(static_cast<std::size_t>(tiling.spare_bytes(*fold_)))
                   : own_back();
   while (shape_.is_noisy && noise_.size() < (tiling.tiles > 1 ? context_.executor.slots() : 1)) {
-    noise_.emplace_back(*fold_, context_.kernels, perturbations_, area(), board_size_);
+    if (!odds_) odds_.emplace(perturbations_);
+    noise_.emplace_back(*fold_, context_.kernels, *odds_, area(), board_size_);
   }
 }
 

@@ -137,6 +137,7 @@ class PackedCore {
   // The planes beside the cells.
   std::optional<TwistedGhosts> twisted_;
   std::unique_ptr<FixedPlanes> fixed_;
+  std::optional<NoiseOdds> odds_;
   std::vector<FoldedNoise> noise_;  // For each of the executor's slots.
   std::unique_ptr<BitwiseRules> own_rules_;
   Size board_size_;

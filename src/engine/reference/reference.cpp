@@ -11,74 +11,70 @@
 namespace tilelife::detail::reference {
 namespace {
 
-/// How a pair of opposite edges is joined, read from one size in Golly's suffix, such as `30*+1`.
-struct Seam {
-  Seam(const std::string& size, Boundary boundary)
-      : mirrored(size.find('*') != std::string::npos || boundary == Boundary::cross) {
-    const std::size_t sign = size.find_first_of("+-");
-    shift = sign == std::string::npos ? 0 : std::stoll(size.substr(sign));
-  }
-
-  bool mirrored;
-  std::int64_t shift;
-};
-
 std::int64_t wrap(std::int64_t value, std::int64_t length) {
   return (value % length + length) % length;
 }
 
-/// The cell seen at a position one step outside the board; nothing if that is dead. `across` joins
-/// the top to the bottom, and `down` the left to the right.
-std::optional<Point> seen_outside(const Topology& topology, Seam across, Seam down, std::int64_t x,
-                                  std::int64_t y) {
-  const auto w = static_cast<std::int64_t>(topology.width());
-  const auto h = static_cast<std::int64_t>(topology.height());
-  const bool left = x < 0;
-  const bool right = x == w;
-  const bool above = y < 0;
-  const bool below = y == h;
-  const Boundary boundary = topology.boundary();
+}  // namespace
 
-  if (boundary == Boundary::dead) return std::nullopt;
-  if ((boundary == Boundary::cross || boundary == Boundary::sphere) && (left || right) &&
+Edges::Seam::Seam(const std::string& size, Boundary boundary)
+    : mirrored(size.find('*') != std::string::npos || boundary == Boundary::cross) {
+  const std::size_t sign = size.find_first_of("+-");
+  shift = sign == std::string::npos ? 0 : std::stoll(size.substr(sign));
+}
+
+Edges::Edges(const Topology& topology) : Edges(topology, to_string(topology)) {}
+
+Edges::Edges(const Topology& topology, const std::string& suffix)
+    : width_(static_cast<std::int64_t>(topology.width())),
+      height_(static_cast<std::int64_t>(topology.height())),
+      boundary_(topology.boundary()),
+      across_(suffix.substr(0, suffix.find(',')), boundary_),
+      down_(suffix.substr(suffix.find(',') + 1), boundary_) {}
+
+std::optional<Point> Edges::seen_outside(std::int64_t x, std::int64_t y) const {
+  const std::int64_t w = width_;
+  const std::int64_t h = height_;
+  const bool left = x < 0;
+  const bool right = x >= w;
+  const bool above = y < 0;
+  const bool below = y >= h;
+
+  if (boundary_ == Boundary::dead) return std::nullopt;
+  if ((boundary_ == Boundary::cross || boundary_ == Boundary::sphere) && (left || right) &&
       (above || below)) {
     return Point{std::clamp<std::int64_t>(x, 0, w - 1), std::clamp<std::int64_t>(y, 0, h - 1)};
   }
-  if (boundary == Boundary::sphere) {
+  if (boundary_ == Boundary::sphere) {
     if (above) return Point{0, x};
     if (below) return Point{w - 1, x};
     return Point{y, left ? 0 : w - 1};
   }
-  if (above) x = across.mirrored ? w - 1 - across.shift - x : x - across.shift;
-  if (below) x = across.mirrored ? w - 1 - across.shift - x : x + across.shift;
-  if (left) y = down.mirrored ? h - 1 - down.shift - y : y - down.shift;
-  if (right) y = down.mirrored ? h - 1 - down.shift - y : y + down.shift;
+  if (above) x = across_.mirrored ? w - 1 - across_.shift - x : x - across_.shift;
+  if (below) x = across_.mirrored ? w - 1 - across_.shift - x : x + across_.shift;
+  if (left) y = down_.mirrored ? h - 1 - down_.shift - y : y - down_.shift;
+  if (right) y = down_.mirrored ? h - 1 - down_.shift - y : y + down_.shift;
   return Point{wrap(x, w), wrap(y, h)};
 }
 
-/// Wraps a coordinate round a side of a strip, if it has one. Returns false beyond a dead edge.
-bool bring_onto_strip(std::int64_t& coordinate, std::uint64_t side, Boundary boundary) {
-  const auto length = static_cast<std::int64_t>(side);
-  if (length == 0 || (coordinate >= 0 && coordinate < length)) return true;
-  coordinate = coordinate < 0 ? length - 1 : 0;
-  return boundary == Boundary::torus;
+std::optional<Point> seen_on_strip(const Topology& topology, std::int64_t x, std::int64_t y) {
+  const auto bring_on = [&](std::int64_t& coordinate, std::uint64_t side) {
+    const auto length = static_cast<std::int64_t>(side);
+    if (length == 0 || (coordinate >= 0 && coordinate < length)) return true;
+    coordinate = wrap(coordinate, length);
+    return topology.boundary() == Boundary::torus;
+  };
+  if (bring_on(x, topology.width()) && bring_on(y, topology.height())) return Point{x, y};
+  return std::nullopt;
 }
-
-}  // namespace
 
 bool step_board(const Rule& rule, const Topology& topology, const std::vector<std::uint8_t>& now,
                 std::vector<std::uint8_t>& next, const std::function<bool()>& should_stop) {
   const auto width = static_cast<std::int64_t>(topology.width());
   const auto height = static_cast<std::int64_t>(topology.height());
-  const std::string suffix = to_string(topology);
-  const Seam across(suffix.substr(0, suffix.find(',')), topology.boundary());
-  const Seam down(suffix.substr(suffix.find(',') + 1), topology.boundary());
-
+  const Edges edges(topology);
   const auto cell = [&, cells = now.data()](std::int64_t x, std::int64_t y) -> unsigned {
-    if (x >= 0 && x < width && y >= 0 && y < height) [[likely]] {
-      return cells[y * width + x];
-    }
-    const std::optional<Point> seen = seen_outside(topology, across, down, x, y);
+    const std::optional<Point> seen = edges.seen_at(x, y);
     return seen ? cells[seen->y * width + seen->x] : 0;
   };
 
@@ -110,11 +106,8 @@ Plane step_plane(const Rule& rule, const Topology& topology, const Plane& now,
   for (int dy = -1; dy <= 1; ++dy) {
     for (int dx = -1; dx <= 1; ++dx, bit >>= 1) {
       for (const Point listed : now.cells) {
-        Point cell{listed.x - dx, listed.y - dy};
-        if (bring_onto_strip(cell.x, topology.width(), topology.boundary()) &&
-            bring_onto_strip(cell.y, topology.height(), topology.boundary())) {
-          sightings.emplace_back(cell, bit);
-        }
+        const std::optional<Point> cell = seen_on_strip(topology, listed.x - dx, listed.y - dy);
+        if (cell) sightings.emplace_back(*cell, bit);
       }
     }
   }

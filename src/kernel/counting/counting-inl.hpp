@@ -13,6 +13,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <type_traits>
 
 #include "base/bits.hpp"
 #include "kernel/circuit/circuits-inl.hpp"
@@ -134,6 +136,62 @@ void store_numbers(const std::uint8_t* HWY_RESTRICT numbers, void* HWY_RESTRICT 
     for (std::size_t i = 0; i < count; ++i) to[i] = static_cast<T>(to[i] + T(numbers[i] * weight));
   } else {
     for (std::size_t i = 0; i < count; ++i) to[i] = numbers[i];
+  }
+}
+
+template <class T>
+bool numbers_fit(const void* elements, std::size_t count, unsigned most, bool are_whole) noexcept {
+  const T* const from = static_cast<const T*>(elements);
+  if constexpr (std::is_integral_v<T>) {
+    T highest = 0;
+    for (std::size_t i = 0; i < count; ++i) highest = std::max(highest, from[i]);
+    return highest <= most;
+  } else {
+    const T rounder = are_whole ? 1 / std::numeric_limits<T>::epsilon() : 0;
+    std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> fits = 1;
+    for (std::size_t i = 0; i < count; ++i) {
+      const T value = from[i];
+      fits &= unsigned{value >= 0} & unsigned{value <= static_cast<T>(most)} &
+              unsigned{value + rounder - rounder == value};
+    }
+    return fits != 0;
+  }
+}
+
+template <class T>
+void load_numbers(const void* HWY_RESTRICT elements, std::size_t count, unsigned mask,
+                  std::uint8_t* HWY_RESTRICT numbers) noexcept {
+  const T* const from = static_cast<const T*>(elements);
+  for (std::size_t i = 0; i < count; ++i) {
+    numbers[i] = static_cast<std::uint8_t>(static_cast<int>(from[i]) & mask);
+  }
+}
+
+template <class T>
+void slice_probabilities(const void* HWY_RESTRICT elements, std::size_t count,
+                         std::uint64_t* HWY_RESTRICT digits, std::size_t pitch) noexcept {
+  const T* const from = static_cast<const T*>(elements);
+  alignas(64) std::array<std::array<std::uint8_t, CountingKernels::kSlicedAtOnce>, 3> bytes;
+  for (auto& part : bytes) std::fill_n(&part[(count - 1) / 64 * 64], 64, 0);
+  for (std::size_t i = 0; i < count; ++i) {
+    const int number = (static_cast<int>(from[i] * (1 << 17)) + 1) >> 1;
+    bytes[0][i] = static_cast<std::uint8_t>(number >> 16);
+    bytes[1][i] = static_cast<std::uint8_t>(number >> 8);
+    bytes[2][i] = static_cast<std::uint8_t>(number);
+  }
+  for (std::size_t digit = 0; digit < 17; ++digit, digits += pitch) {
+    const std::uint8_t* const part = bytes[(digit + 7) / 8].data();
+    const Bytes bit = hn::Set(ByteTag(), static_cast<std::uint8_t>(1 << (16 - digit) % 8));
+    for (std::size_t x = 0; x < count; x += 64) {
+      std::uint64_t word = 0;
+      for (std::size_t i = 0; i < 64; i += kByteLanes) {
+        std::uint64_t bits = 0;
+        hn::StoreMaskBits(ByteTag(), hn::TestBit(hn::Load(ByteTag(), part + x + i), bit),
+                          bytes_of(&bits));
+        word |= bits << i;
+      }
+      digits[x / 64] = word;
+    }
   }
 }
 

@@ -20,6 +20,13 @@ extern constexpr CountingKernels kCountingKernels{
     sum_neighbours,
     add_plane,
     {store_numbers<std::uint8_t>, store_numbers<std::uint16_t>, store_numbers<std::uint32_t>,
-     store_numbers<std::uint64_t>, store_numbers<float>, store_numbers<double>}};
+     store_numbers<std::uint64_t>, store_numbers<float>, store_numbers<double>},
+    {numbers_fit<std::uint8_t>, numbers_fit<std::uint16_t>, numbers_fit<std::uint32_t>,
+     numbers_fit<std::uint64_t>, numbers_fit<float>, numbers_fit<double>},
+    {load_numbers<std::uint8_t>, load_numbers<std::uint16_t>, load_numbers<std::uint32_t>,
+     load_numbers<std::uint64_t>, load_numbers<float>, load_numbers<double>},
+    {slice_probabilities<std::uint8_t>, slice_probabilities<std::uint16_t>,
+     slice_probabilities<std::uint32_t>, slice_probabilities<std::uint64_t>,
+     slice_probabilities<float>, slice_probabilities<double>}};
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

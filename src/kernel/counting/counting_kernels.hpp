@@ -1,6 +1,6 @@
 #pragma once
 
-// The kernels that turn cells into small numbers: counts over space, and over time.
+// The kernels between bits and small numbers: counts over space and time, states and probabilities.
 
 #include <array>
 #include <cstddef>
@@ -50,6 +50,23 @@ struct CountingKernels {
   using Store = void (*)(const std::uint8_t* numbers, void* elements, std::size_t count,
                          int weight) noexcept;
   std::array<Store, 6> store;
+
+  /// Whether the elements are all from 0 to `most`, and if so asked, whole numbers.
+  using Fit = bool (*)(const void* elements, std::size_t count, unsigned most,
+                       bool are_whole) noexcept;
+  std::array<Fit, 6> fit;
+
+  /// Takes the bits `mask` of each element, which is a whole number below 256.
+  using Load = void (*)(const void* elements, std::size_t count, unsigned mask,
+                        std::uint8_t* numbers) noexcept;
+  std::array<Load, 6> load;
+
+  /// Rounds at most kSlicedAtOnce probabilities to multiples of 2^-16, and writes their 17 binary
+  /// digits, from the top down, as strings that are `pitch` words apart.
+  static constexpr std::size_t kSlicedAtOnce = 1024;
+  using Slice = void (*)(const void* elements, std::size_t count, std::uint64_t* digits,
+                         std::size_t pitch) noexcept;
+  std::array<Slice, 6> slice;
 };
 
 }  // namespace tilelife::detail

@@ -78,11 +78,14 @@ class NoiseWalk {
  public:
   HWY_INLINE explicit NoiseWalk(const NoiseRows& rows) : rows_(rows) {}
 
-  /// With no planes, each row has its own threshold.
+  static constexpr std::size_t kMany = 3;
+
+  /// With no planes, each row has its own threshold. With kMany, the limits can be of any kind.
   template <std::size_t kPlanes>
   HWY_NOINLINE HWY_FLATTEN void run() {
     // The generator is a chain of slow instructions, so several vectors go through it together.
-    constexpr std::size_t kGroup = (kPlanes == 1 ? 3 : 2) + (sizeof(Words) == 64 ? 1 : 0);
+    constexpr std::size_t kGroup =
+        kPlanes == kMany ? 4 : (kPlanes == 1 ? 3 : 2) + (sizeof(Words) == 64 ? 1 : 0);
     static_assert(kChunk % kGroup == 0 && kGroup * kLanes <= NoiseRows::kSpareWords);
     const std::size_t words = rows_.count * rows_.words;
     for (std::size_t at = 0; at < words; at += kChunk * kLanes) {
@@ -98,6 +101,8 @@ class NoiseWalk {
       for (std::size_t v = 0; v < vectors; v += kGroup) {
         if constexpr (kPlanes == 0) {
           compare_with_own<kGroup>(v * kLanes, at + v * kLanes);
+        } else if constexpr (kPlanes == kMany) {
+          compare_with_many<kGroup>(v * kLanes, at + v * kLanes);
         } else {
           compare<kPlanes, kGroup>(v * kLanes, at + v * kLanes);
         }
@@ -210,7 +215,7 @@ class NoiseWalk {
     }
     unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
       hn::StoreU(below[v] | (tied[v] & top_digit(digits[v])), WordTag(),
-                 rows_.planes[0] + to + v * kLanes);
+                 rows_.planes + to + v * kLanes);
     });
   }
 
@@ -223,9 +228,9 @@ class NoiseWalk {
     std::array<std::uint64_t, kPlanes> digits;  // Those to come, from the top bit down.
     start(streams, from);
     unrolled<kPlanes>([&](std::size_t p) HWY_ATTR {
-      digits[p] = p < rows_.thresholds.size() ? rows_.thresholds[p] << (64 - kNoiseDigits) : 0;
+      digits[p] = rows_.limits[p].threshold << (64 - kNoiseDigits);
       unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
-        tied[p][v] = each_word(digits[p] != 0 ? ~0U : 0);
+        tied[p][v] = each_word(~0U);
         below[p][v] = each_word(0);
       });
     });
@@ -259,10 +264,100 @@ class NoiseWalk {
       });
     }
     unrolled<kPlanes * kGroup>([&](std::size_t i) HWY_ATTR {
-      if (i / kGroup >= rows_.thresholds.size()) return;
       hn::StoreU(below[i / kGroup][i % kGroup], WordTag(),
-                 rows_.planes[i / kGroup] + to + i % kGroup * kLanes);
+                 rows_.planes + i / kGroup * rows_.plane_words + to + i % kGroup * kLanes);
     });
+  }
+
+  /// The random words of a group of vectors, which are drawn as far as any threshold needs them.
+  template <std::size_t kGroup>
+  struct Digits {
+    HWY_NOINLINE HWY_FLATTEN void draw(int count) {
+      std::array<Stream, kGroup> own = streams;
+      for (const int end = drawn + count; drawn != end;) {
+        unrolled<3>([&](std::size_t /*digit*/) HWY_ATTR {
+          unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
+            words[drawn][v] = own[v].a;
+            own[v].advance();
+          });
+          ++drawn;
+        });
+      }
+      streams = own;
+    }
+
+    std::array<std::array<Words, kGroup>, kNoiseDigits> words;
+    std::array<Stream, kGroup> streams;
+    int drawn = 0;
+  };
+
+  /// As compare(), but for one threshold after another.
+  template <std::size_t kGroup>
+  HWY_INLINE void compare_with_many(std::size_t from, std::size_t to) const {
+    Digits<kGroup> random;
+    start(random.streams, from);
+    random.draw(kUntestedDigits + 3);
+    for (const NoiseLimit& limit : rows_.limits) {
+      std::array<Words, kGroup> tied;
+      std::array<Words, kGroup> below;
+      tied.fill(each_word(~0U));
+      below.fill(each_word(0));
+      int done = 0;
+      if (limit.field_rows != nullptr) done = compare_with_field(random, limit, to, tied, below);
+      std::uint64_t digits = limit.threshold << (64 - kNoiseDigits + done);
+      const auto compare_digit = [&]() HWY_ATTR {
+        const auto& words = random.words[done++];
+        if (digits >> 63 == 0) {
+          unrolled<kGroup>([&](std::size_t v)
+                               HWY_ATTR { tied[v] = hn::AndNot(words[v], tied[v]); });
+        } else {
+          unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
+            const Words word = pin(words[v]);
+            below[v] |= hn::AndNot(word, tied[v]);
+            tied[v] &= word;
+          });
+        }
+        digits <<= 1;
+      };
+      while (done < kUntestedDigits + 2) compare_digit();
+      while (digits != 0) {
+        Words any = tied[0];
+        unrolled<kGroup>([&](std::size_t v) HWY_ATTR { any |= tied[v]; });
+        if (hn::AllTrue(WordTag(), any == each_word(0))) break;
+        while (done >= random.drawn) random.draw(3);
+        compare_digit();
+      }
+      std::uint32_t* const plane = rows_.planes + limit.plane * rows_.plane_words + to;
+      unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
+        if (!limit.is_first) below[v] ^= hn::LoadU(WordTag(), plane + v * kLanes);
+        hn::StoreU(below[v], WordTag(), plane + v * kLanes);
+      });
+    }
+  }
+
+  /// Returns how many digits it has compared.
+  template <std::size_t kGroup>
+  HWY_INLINE int compare_with_field(Digits<kGroup>& random, const NoiseLimit& limit, std::size_t to,
+                                    std::array<Words, kGroup>& tied,
+                                    std::array<Words, kGroup>& below) const {
+    constexpr int kFieldDigits = 16;
+    while (random.drawn < kFieldDigits) random.draw(3);
+    std::size_t row = to / rows_.words;
+    std::size_t word = to % rows_.words;
+    unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
+      const std::uint32_t* digit =
+          limit.field_rows[std::min(row, rows_.count - 1)] + rows_.column + word;
+      below[v] = hn::LoadU(WordTag(), digit);
+      tied[v] = hn::Not(below[v]);
+      for (int i = 0; i < kFieldDigits; ++i) {
+        const Words own = pin(hn::LoadU(WordTag(), digit += rows_.field_pitch));
+        const Words settled = tied[v] & (random.words[i][v] ^ own);
+        below[v] |= settled & own;
+        tied[v] ^= settled;
+      }
+      if ((word += kLanes) == rows_.words) word = 0, ++row;
+    });
+    return kFieldDigits;
   }
 
   template <std::size_t kCount, class Action>
@@ -290,8 +385,10 @@ class NoiseWalk {
 inline void draw_noise(const NoiseRows& rows) noexcept {
   NoiseWalk walk(rows);
   if (!rows.row_thresholds.empty()) return walk.run<0>();
-  if (rows.thresholds.size() == 1) return walk.run<1>();
-  rows.thresholds.size() == 2 ? walk.run<2>() : walk.run<4>();
+  if (rows.limits.size() >= NoiseWalk::kMany || rows.limits.back().field_rows != nullptr) {
+    return walk.run<NoiseWalk::kMany>();
+  }
+  rows.limits.size() == 1 ? walk.run<1>() : walk.run<2>();
 }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

@@ -7,16 +7,24 @@
 #include <cstdint>
 #include <span>
 
-namespace tilelife::detail {
+#include "rule/diagram/diagram.hpp"
 
-/// Probabilities are compared in fixed point, with this many binary digits.
-inline constexpr int kNoiseDigits = 60;
-inline constexpr std::uint64_t kCertain = std::uint64_t{1} << kNoiseDigits;
+namespace tilelife::detail {
 
 /// All that a generation's random numbers take from the seed and the generation.
 using NoiseKeys = std::array<std::uint32_t, 3>;
 
-/// Rows of random numbers, which are compared with up to four thresholds.
+/// A threshold, and the plane in which the cells are inverted whose numbers are below it.
+struct NoiseLimit {
+  std::uint64_t threshold;  ///< Below kCertain, and without a field not 0.
+  std::size_t plane;
+  bool is_first = true;  ///< Of those of its plane, which then starts empty.
+
+  /// For each row, the start of a Field's row, whose digits take the place of the threshold's top.
+  const std::uint32_t* const* field_rows = nullptr;
+};
+
+/// Rows of random numbers, which are compared with thresholds.
 struct NoiseRows {
   /// The kernel may write this many words past the end of a plane.
   static constexpr std::size_t kSpareWords = 64;
@@ -25,13 +33,14 @@ struct NoiseRows {
   std::array<const std::uint32_t*, 3> keys;
   std::size_t count;
   std::uint32_t column;  ///< Of each row's first word: x / 32.
-  std::size_t words;     ///< Of 32 cells, in each row.
+  std::size_t words;     ///< Of 32 cells, in each row. With a field, they make whole vectors.
 
-  /// Each lies strictly between 0 and kCertain.
-  std::span<const std::uint64_t> thresholds;
+  std::span<const NoiseLimit> limits;
+  std::size_t field_pitch;  ///< The words from one digit of a field to the next.
 
-  /// For each threshold, the cells whose numbers are below it, row after row without gaps.
-  std::array<std::uint32_t*, 4> planes;
+  /// Each plane has row after row, without gaps.
+  std::uint32_t* planes;
+  std::size_t plane_words;
 
   /// Or else a threshold for each row, from 0 to kCertain, and one plane.
   std::span<const std::uint64_t> row_thresholds;

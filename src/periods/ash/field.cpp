@@ -11,7 +11,7 @@
 namespace tilelife::detail {
 namespace {
 
-constexpr std::int64_t kDepth = Field::kDepth;
+constexpr std::int64_t kDepth = AshField::kDepth;
 
 /// The columns of a window that come out right.
 constexpr std::uint64_t kMiddleColumns = low_bits(64 - 2 * kDepth) << kDepth;
@@ -79,9 +79,9 @@ class StackCursor {
 
 }  // namespace
 
-Field::Field(Context& context) : context_(context), cells_(kSide * kPitch) {}
+AshField::AshField(Context& context) : context_(context), cells_(kSide * kPitch) {}
 
-void Field::clear() noexcept {
+void AshField::clear() noexcept {
   for (std::int64_t y = extent_.top; y < extent_.bottom; ++y) {
     for (std::int64_t x = extent_.left & ~7; x < extent_.right; x += 64) {
       store_element(byte_at(x, y), std::uint64_t{0});
@@ -94,7 +94,7 @@ void Field::clear() noexcept {
   old_row_count_ = 0;
 }
 
-void Field::edit(const Sighting& cells) {
+void AshField::edit(const Sighting& cells) {
   if (cells.box().empty()) return;
   changes_.push_back(cells.box());
   extent_ = extent_.hull(cells.box());
@@ -102,7 +102,7 @@ void Field::edit(const Sighting& cells) {
 }
 
 // Windows may overlap, so this is only a matter of speed.
-void Field::merge_changes() {
+void AshField::merge_changes() {
   for (std::size_t i = 1; i < changes_.size(); ++i) {
     for (std::size_t j = 0; j < i;) {
       const Rect both = changes_[i].hull(changes_[j]);
@@ -118,17 +118,17 @@ void Field::merge_changes() {
   }
 }
 
-void Field::run_pass() {
+void AshField::run_pass() {
   merge_changes();
   advance(kDepth);
 }
 
-void Field::step_once() {
+void AshField::step_once() {
   changes_.assign(1, extent_);
   if (!extent_.empty()) advance(1);
 }
 
-void Field::advance(std::uint64_t generations) {
+void AshField::advance(std::uint64_t generations) {
   if (old_row_count_ > kMostOldRows) {
     first_windows_.clear();
     windows_.clear();
@@ -194,8 +194,8 @@ void Field::advance(std::uint64_t generations) {
   }
 }
 
-void Field::note_changes(std::int64_t left, std::int64_t top, std::span<const std::uint64_t> rows,
-                         std::uint64_t changed_rows) {
+void AshField::note_changes(std::int64_t left, std::int64_t top,
+                            std::span<const std::uint64_t> rows, std::uint64_t changed_rows) {
   const auto note = [&](std::uint64_t columns, std::uint64_t blob) {
     changes_.push_back({left + std::countr_zero(columns), top + std::countr_zero(blob),
                         left + 64 - std::countl_zero(columns), top + 64 - std::countl_zero(blob)});
@@ -225,7 +225,7 @@ void Field::note_changes(std::int64_t left, std::int64_t top, std::span<const st
   }
 }
 
-bool Field::undo_pass() noexcept {
+bool AshField::undo_pass() noexcept {
   if (first_windows_.empty()) return false;
   for (; windows_.size() > first_windows_.back(); windows_.pop_back()) {
     const auto [left, top, height] = windows_.back();
@@ -237,7 +237,7 @@ bool Field::undo_pass() noexcept {
   return true;
 }
 
-bool Field::is_empty(const Rect& area) const noexcept {
+bool AshField::is_empty(const Rect& area) const noexcept {
   if (area.empty()) return true;
   std::uint64_t cells = 0;
   for (Rect strip = area; strip.left < area.right && cells == 0; strip.left = strip.right) {
@@ -247,7 +247,7 @@ bool Field::is_empty(const Rect& area) const noexcept {
   return cells == 0;
 }
 
-void Field::list_cells(const Rect& area, CellList& cells) const {
+void AshField::list_cells(const Rect& area, CellList& cells) const {
   cells.clear();
   for (std::int64_t y = area.top; y < area.bottom; ++y) {
     for (Rect strip = area; strip.left < area.right; strip.left = strip.right) {

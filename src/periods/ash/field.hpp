@@ -27,7 +27,7 @@
 
 namespace tilelife::detail {
 
-class Field {
+class AshField {
  public:
   static constexpr std::int64_t kSide = 1024;
   static constexpr Rect kCells{0, 0, kSide, kSide};
@@ -40,7 +40,7 @@ class Field {
 
   static constexpr std::uint64_t kMostBytes = std::uint64_t{4} << 20;
 
-  explicit Field(Context& context);
+  explicit AshField(Context& context);
 
   void clear() noexcept;
 

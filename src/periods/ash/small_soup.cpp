@@ -10,7 +10,7 @@ namespace tilelife::detail {
 namespace {
 
 /// Another cell must start the pass within this distance to share a neighbour with a ship in it.
-constexpr std::int64_t kReach = Field::kDepth + 1;
+constexpr std::int64_t kReach = AshField::kDepth + 1;
 
 }  // namespace
 
@@ -33,7 +33,8 @@ bool SmallSoup::load(const Pattern& soup) {
   start.box = box_around(start.cells);
   field_.clear();
   field_.edit(
-      {&start, {(Field::kSide - start.box.right) / 2, (Field::kSide - start.box.bottom) / 2}});
+      {&start,
+       {(AshField::kSide - start.box.right) / 2, (AshField::kSide - start.box.bottom) / 2}});
   cells_ = std::move(start.cells);
   generation_ = next_proof_ = 0;
   flights_.clear();
@@ -44,12 +45,12 @@ bool SmallSoup::load(const Pattern& soup) {
 // Periods that do not divide a pass never fall quiet, but their changes come back (Brent's method).
 bool SmallSoup::run_until_proved(std::int64_t most) {
   std::uint64_t checksum = 0;
-  for (std::uint64_t passes = 1; Field::has_room_for(field_.extent()) && generation_ < most;
+  for (std::uint64_t passes = 1; AshField::has_room_for(field_.extent()) && generation_ < most;
        ++passes) {
     lift_ships();
     if (!land_ships()) return false;
     field_.run_pass();
-    generation_ += Field::kDepth;
+    generation_ += AshField::kDepth;
     if (field_.changes().empty()) {
       if (generation_ >= next_proof_ && is_proved()) return true;
       continue;
@@ -91,7 +92,7 @@ bool SmallSoup::is_isolated(const Rect& area) const noexcept {
 Rect SmallSoup::airspace_of(const Object& ship) const noexcept {
   const Track& track = ship.track();
   const auto first = static_cast<double>(generation_);
-  const auto last = static_cast<double>(generation_ + Field::kDepth - 1);
+  const auto last = static_cast<double>(generation_ + AshField::kDepth - 1);
   const auto [west, east] = std::minmax({track.speed_x * first, track.speed_x * last});
   const auto [north, south] = std::minmax({track.speed_y * first, track.speed_y * last});
   constexpr double kRounding = 0.01;
@@ -104,15 +105,15 @@ Rect SmallSoup::airspace_of(const Object& ship) const noexcept {
 
 void SmallSoup::lift_ships() {
   // Common ships are small and known. Now and then, what is leaving the soup gets a closer look.
-  constexpr std::int64_t kCloseLookEvery = 32 * Field::kDepth;
+  constexpr std::int64_t kCloseLookEvery = 32 * AshField::kDepth;
   const Rect soup = field_.extent();
   const bool looks_closely = generation_ % kCloseLookEvery == 0 &&
-                             std::max(soup.width(), soup.height()) > Field::kSide / 4;
+                             std::max(soup.width(), soup.height()) > AshField::kSide / 4;
   // By position, because an edit adds to the list.
   for (std::size_t i = 0, count = field_.changes().size(); i < count; ++i) {
     const Rect area = field_.changes()[i];
     const bool is_leaving = looks_closely && !soup.grown(-1, -1).contains(area);
-    const std::int64_t largest = is_leaving ? Field::kWidestRow - 2 * kReach : 9;
+    const std::int64_t largest = is_leaving ? AshField::kWidestRow - 2 * kReach : 9;
     if (area.width() > largest || area.height() > largest || !is_isolated(area)) continue;
     field_.list_cells(area, cells_);
     if (cells_.empty()) continue;
@@ -137,7 +138,7 @@ bool SmallSoup::land_ships() {
       ++flight;
       continue;
     }
-    if (!Field::has_room_for(flight->ship.at(generation_).box())) return false;
+    if (!AshField::has_room_for(flight->ship.at(generation_).box())) return false;
     field_.edit(flight->ship.at(generation_));
     landed_.push_back({flight->ship, flight->from, generation_});
     flights_.erase(flight);
@@ -152,7 +153,7 @@ std::optional<std::int64_t> SmallSoup::trace_back() {
   for (;;) {
     if (generation_ == 0) return ash_.last_clash(0) ? std::nullopt : std::optional<std::int64_t>(0);
     if (!field_.undo_pass()) return std::nullopt;
-    generation_ -= Field::kDepth;
+    generation_ -= AshField::kDepth;
     if (!is_ash_at(generation_)) break;
     for (const Flight& flight : landed_) {
       if ((flight.from == generation_) != (flight.until == generation_)) {
@@ -162,12 +163,12 @@ std::optional<std::int64_t> SmallSoup::trace_back() {
   }
   // A ship may have passed an object with a spark so brief that it fell within a later pass.
   const std::int64_t least = ash_.last_clash(generation_).value_or(generation_) + 1;
-  if (least > generation_ + Field::kDepth) return std::nullopt;
-  for (std::int64_t next = generation_ + 1; next < generation_ + Field::kDepth; ++next) {
+  if (least > generation_ + AshField::kDepth) return std::nullopt;
+  for (std::int64_t next = generation_ + 1; next < generation_ + AshField::kDepth; ++next) {
     field_.step_once();
     if (next >= least && is_ash_at(next)) return next;
   }
-  return generation_ + Field::kDepth;
+  return generation_ + AshField::kDepth;
 }
 
 // For a generation in the pass that starts at generation_.
@@ -182,7 +183,7 @@ bool SmallSoup::is_ash_at(std::int64_t generation) {
   }
   Rect area = field_.extent();
   for (const Sighting& part : sightings_) area = area.hull(part.box());
-  if (!Field::kCells.contains(area)) return false;
+  if (!AshField::kCells.contains(area)) return false;
   for (const Sighting& part : sightings_) field_.flip(part);
   const bool is_equal = field_.is_empty(area);
   for (const Sighting& part : sightings_) field_.flip(part);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Runs a small soup on a Field until it has provably settled.
+// Runs a small soup on a AshField until it has provably settled.
 //
 // A spaceship in open space is lifted off the field, and flies on by arithmetic. It is put back
 // before any other cell could reach it. That changes no cell's future, and lets the field fall
@@ -47,7 +47,7 @@ class SmallSoup {
   std::optional<std::int64_t> trace_back();
   bool is_ash_at(std::int64_t generation);
 
-  Field field_;
+  AshField field_;
   Catalogue& catalogue_;
   Ash& ash_;
   std::int64_t generation_ = 0;

@@ -4,14 +4,14 @@
 
 namespace tilelife::detail {
 
-FoldedNoise::FoldedNoise(const Fold& fold, const Kernels& kernels,
-                         std::span<const Perturbation> boards, const Rect& area, Size board)
+FoldedNoise::FoldedNoise(const Fold& fold, const Kernels& kernels, const NoiseOdds& odds,
+                         const Rect& area, Size board)
     : fold_(fold),
       kernels_(kernels),
-      lines_(std::ssize(boards) * fold.down.patches),
+      lines_(std::ssize(odds.seeds) * fold.down.patches),
       top_(area.top),
       board_height_(static_cast<std::int64_t>(board.height)),
-      drawer_(kernels, boards, area, static_cast<std::int64_t>(board.width),
+      drawer_(kernels, odds, area, static_cast<std::int64_t>(board.width),
               static_cast<std::size_t>(fold.down.patches)),
       scratch_(RowPiece::scratch_bytes(fold.across.length, fold.lines, fold.across.cells)),
       planes_((drawer_.odds().planes + 2) * static_cast<std::size_t>(fold.pitch)),

@@ -15,8 +15,8 @@ class FoldedNoise {
  public:
   /// Each of the fold's boards has a perturbation, and holds the cells `area` of a board of this
   /// size.
-  FoldedNoise(const Fold& fold, const Kernels& kernels, std::span<const Perturbation> boards,
-              const Rect& area, Size board);
+  FoldedNoise(const Fold& fold, const Kernels& kernels, const NoiseOdds& odds, const Rect& area,
+              Size board);
 
   /// For the step that starts from `generation`. They are valid until the next call.
   [[nodiscard]] FlipPlanes flips(std::int64_t row, std::uint64_t generation) noexcept;

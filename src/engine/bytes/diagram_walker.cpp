@@ -1,0 +1,120 @@
+#include "engine/bytes/diagram_walker.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tilelife::detail {
+
+JumpTables::JumpTables(const Diagram& diagram, std::ptrdiff_t pitch, const MemoryCap& cap)
+    : diagram_(diagram), pitch_(pitch) {
+  const RuleShape& shape = diagram.shape();
+  for (int i = 0; i < 9; ++i) {
+    if (i != 4 && shape.sees(i % 3 - 1, i / 3 - 1)) {
+      neighbours_.push_back((i / 3 - 1) * pitch + i % 3 - 1);
+    }
+  }
+  for (const Question& question : diagram.questions()) {
+    Lookup& lookup =
+        lookups_.emplace_back(Lookup{Lookup::Kind::other, question.dy * pitch + question.dx});
+    if (question.kind == Question::Kind::cell) lookup.kind = Lookup::Kind::cell;
+    if (question.kind != Question::Kind::count || shape.radius != 1) continue;
+    lookup.kind = Lookup::Kind::near_count;
+    lookup.is_counted.resize(shape.states);
+    for (const unsigned state : question.states.list()) lookup.is_counted[state] = 1;
+  }
+
+  const auto is_dense = [&](Ref node) {
+    return lookups_[diagram.question_of(node)].kind != Lookup::Kind::other;
+  };
+  std::vector<std::uint32_t> places(diagram.end());
+  std::iota(places.begin(), places.end(), 0);
+  std::size_t words = 0;
+  for (Ref node = kFirstNode; node < diagram.end(); ++node) {
+    places[node] = static_cast<std::uint32_t>(kFirstNode + words);
+    const auto branches = diagram.branches(node);
+    words += 1 + (is_dense(node) ? branches.back().last + 1 : 2 * branches.size());
+  }
+  cap.require(Uint128{words} * sizeof(std::uint32_t), "the rule's tables");
+  words_.reserve(words);
+  for (Ref node = kFirstNode; node < diagram.end(); ++node) {
+    words_.push_back(static_cast<std::uint32_t>(diagram.question_of(node)));
+    for (const std::size_t first = words_.size();
+         const auto [last, next] : diagram.branches(node)) {
+      is_dense(node) ? words_.resize(first + last + 1, places[next])
+                     : void(words_.insert(words_.end(), {last, places[next]}));
+    }
+  }
+  root_ = places[diagram.root()];
+}
+
+DiagramWalker::DiagramWalker(const JumpTables& tables)
+    : tables_(tables),
+      questions_(tables.diagram().questions()),
+      radius_(tables.diagram().shape().radius) {
+  if (radius_ == 1) return;
+  counts_.resize(questions_.size());
+  for (std::size_t i = 0; i < counts_.size(); ++i) {
+    for (const unsigned state : questions_[i].states.list()) counts_[i].is_counted[state] = 1;
+  }
+  for (auto dy = static_cast<int>(-radius_); dy <= radius_; ++dy) {
+    const auto [first, last] = tables.diagram().shape().row(dy);
+    if (pieces_.empty() || pieces_.back().left != first || pieces_.back().right != last + 1) {
+      pieces_.push_back({first, dy, last + 1, dy});
+    }
+    ++pieces_.back().bottom;
+  }
+}
+
+Uint128 DiagramWalker::bytes_needed(const Diagram& diagram, const Rect& area) noexcept {
+  const int radius = diagram.shape().radius;
+  if (radius == 1) return 0;
+  const Rect summed = area.grown(radius + 1, radius + 1);
+  return Uint128{sizeof(std::uint32_t)} * summed.width() * summed.height() *
+         std::ranges::count(diagram.questions(), Question::Kind::count, &Question::kind);
+}
+
+void DiagramWalker::begin(const std::uint8_t* first, const Rect& area, std::uint64_t generation) {
+  first_ = first;
+  area_ = area;
+  generation_ = generation;
+  const std::int64_t width = area.width() + 2 * radius_;
+  const std::int64_t height = area.height() + 2 * radius_;
+  for (std::size_t i = 0; i < counts_.size(); ++i) {
+    if (questions_[i].kind != Question::Kind::count) continue;
+    auto& [is_counted, sums, row] = counts_[i];
+    row.resize(static_cast<std::size_t>(area.width()));
+    sums.resize(static_cast<std::size_t>((width + 1) * (height + 1)));
+    std::fill_n(sums.begin(), width + 1, 0);
+    for (std::int64_t y = 0; y < height; ++y) {
+      const std::uint8_t* const cells = first + (y - radius_) * tables_.pitch() - radius_;
+      std::uint32_t* const above = &sums[y * (width + 1)];
+      std::uint32_t* const own = above + width + 1;
+      std::uint32_t sum = own[0] = 0;
+      for (std::int64_t x = 0; x < width; ++x)
+        own[x + 1] = above[x + 1] + (sum += is_counted[cells[x]]);
+    }
+  }
+}
+
+void DiagramWalker::begin_row(std::int64_t y) noexcept {
+  y_ = y;
+  row_ = first_ + (y - area_.top) * tables_.pitch();
+  const std::int64_t width = area_.width();
+  for (auto& [is_counted, sums, counts] : counts_) {
+    if (counts.empty()) continue;
+    std::uint32_t* const row = counts.data();
+    for (std::int64_t x = 0; x < width; ++x) row[x] = -std::uint32_t{is_counted[row_[x]]};
+    for (const Rect& piece : pieces_) {
+      const auto corner = [&, first = sums.data()](std::int64_t dx, std::int64_t dy) {
+        return first + (y - area_.top + radius_ + dy) * (width + 2 * radius_ + 1) + radius_ + dx;
+      };
+      const std::array added{corner(piece.left, piece.top), corner(piece.right, piece.bottom)};
+      const std::array taken{corner(piece.right, piece.top), corner(piece.left, piece.bottom)};
+      for (std::int64_t x = 0; x < width; ++x) {
+        row[x] += added[0][x] + added[1][x] - taken[0][x] - taken[1][x];
+      }
+    }
+  }
+}
+
+}  // namespace tilelife::detail
