@@ -120,13 +120,17 @@ class TILELIFE_API Rule {
   /// Conway's Life, B3/S23.
   Rule() noexcept;
 
-  /// Parses any of Golly's two-state rules, in which letter case and spaces are free:
+  /// Parses a rule in any of these notations, in which letter case and spaces are free:
   ///
   /// - counts of neighbours: `B36/S23`, `b36s23`, `S23/B36`, `23/36` (survival first), `B2`, `Life`
   /// - the same over four neighbours or six: `B2/S013V`, `B2/S34H`
-  /// - isotropic rules in Hensel's letters: `B2-a/S12`
+  /// - isotropic rules in letters: `B2-a/S12`, `B2o/S2m34H`
   /// - `MAP` and the table itself in base64, whose letter case does matter
+  /// - Generations, which adds a number of states to any of those: `345/2/4`, `B2/S345/C4`
+  /// - Larger than Life: `R5,C0,M1,S34..58,B34..45,NM`
+  /// - whatever to_string gives
   ///
+  /// It opens no file, so use load_rule for a rule table.
   /// Errors: bad_input for text that is no rule; unsupported, naming the family, for other rules.
   explicit Rule(std::string_view text);
 
@@ -151,6 +155,13 @@ class TILELIFE_API Rule {
   /// The names of the fields that it needs, in alphabetical order.
   [[nodiscard]] std::vector<std::string> fields() const;
 
+  /// A short text for people: the name in its rule file, its notation, or else a description such
+  /// as `user rule with 3 states`.
+  [[nodiscard]] std::string name() const;
+
+  /// 0xRRGGBB for each state, or none. They come from a rule file, and a table keeps none.
+  [[nodiscard]] std::vector<std::uint32_t> colours() const;
+
   /// Whether it has two states and depends only on its 3x3 cells, so that next_state() defines it.
   [[nodiscard]] bool is_table() const noexcept { return diagram_ == nullptr; }
 
@@ -161,7 +172,8 @@ class TILELIFE_API Rule {
   }
 
   /// Tables are equal when they compute the same, however they were spelled. Other rules are equal
-  /// when they ask the same questions in the same order, with the same results.
+  /// when they ask the same questions in the same order, with the same results. Names and colours
+  /// do not count.
   friend bool operator==(const Rule& a, const Rule& b) noexcept {
     return a.table_ == b.table_ && (a.diagram_ == b.diagram_ || a.has_diagram_of(b));
   }
@@ -176,6 +188,8 @@ class TILELIFE_API Rule {
 };
 
 /// The canonical spelling: the first of the notations above that can say it, such as `B36/S23`.
+/// Any other rule is spelled out in full, with its name and colours, as one long word. Rule(text)
+/// reads either back. For a message, use Rule::name().
 TILELIFE_API std::string to_string(const Rule& rule);
 
 TILELIFE_API std::ostream& operator<<(std::ostream& out, const Rule& rule);

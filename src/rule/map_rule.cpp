@@ -53,8 +53,7 @@ bool has_state_count(std::string_view digits) {
 }  // namespace
 
 Rule parse_map_rule(std::string_view text) {
-  std::string compact(text);
-  std::erase_if(compact, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
+  const std::string compact = without_spaces(text);
   const std::string_view digits = without_padding(std::string_view(compact).substr(3));
   const MapShape* const shape = find_map_shape(digits.size());
   if (shape == nullptr && has_state_count(digits)) {

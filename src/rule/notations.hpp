@@ -10,6 +10,12 @@
 
 namespace tilelife::detail {
 
+/// `text` without its white space, for the notations in which letter case matters.
+std::string without_spaces(std::string_view text);
+
+/// Nothing for a mere name, or for text that is not a valid rule.
+std::optional<Rule> find_rule_in_notation(std::string_view text);
+
 // Each letter names an arrangement of some live neighbours, with its rotations and reflections.
 namespace hensel {
 

@@ -9,6 +9,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "rule/diagram/diagram.hpp"
+#include "rule/diagram/spelling.hpp"
 #include "rule/notations.hpp"
 #include "rule/totalistic.hpp"
 
@@ -148,6 +149,7 @@ Rule parse_rule(std::string_view text) {
     fail(ErrorKind::bad_input, "rule {} has a grid suffix, which belongs to the topology",
          quote(text));
   }
+  if (is_diagram_spelling(folded)) return parse_diagram(text);
   if (const auto spelling = spelling_of_named_rule(text)) return parse_rule(*spelling);
   if (folded.starts_with("map")) return parse_map_rule(text);
   if (const std::string_view family = foreign_family(folded); !family.empty()) {
@@ -193,12 +195,39 @@ std::optional<CountRule> as_isotropic(const Rule& rule) {
 }
 
 }  // namespace
+
+std::string without_spaces(std::string_view text) {
+  std::string compact(text);
+  std::erase_if(compact, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
+  return compact;
+}
+
+std::optional<Rule> find_rule_in_notation(std::string_view text) {
+  if (spelling_of_named_rule(text)) return std::nullopt;
+  try {
+    return parse_rule(text);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace detail
 
 Rule::Rule(std::string_view text) : Rule(detail::parse_rule(text)) {}
 
+std::string Rule::name() const {
+  if (!diagram_) return to_string(*this);
+  if (!diagram_->name.empty()) return diagram_->name;
+  if (!diagram_->notation.empty()) return diagram_->notation;
+  return fmt::format("user rule with {} states", states());
+}
+
 std::string to_string(const Rule& rule) {
-  if (const detail::Diagram* const diagram = detail::diagram_of(rule)) return diagram->name;
+  if (const detail::Diagram* const diagram = detail::diagram_of(rule)) {
+    const bool is_plain = diagram->name.empty() && diagram->colours.empty();
+    return is_plain && !diagram->notation.empty() ? diagram->notation
+                                                  : detail::spell_diagram(*diagram);
+  }
   for (const detail::NeighbourSet& neighbours : detail::kNeighbourSets) {
     if (const auto counts = detail::as_totalistic(rule, neighbours.cells)) {
       return fmt::format("B{}/S{}{}", detail::spell_counts(counts->birth),

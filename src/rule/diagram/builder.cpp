@@ -162,11 +162,11 @@ Ref DiagramBuilder::copy_into(Diagram& to, Ref ref, std::vector<Ref>& nodes,
   return nodes[ref];
 }
 
-Rule DiagramBuilder::finish(Ref root, std::string name) const {
+Rule DiagramBuilder::finish(Ref root, std::string notation) const {
   check(root);
   Diagram diagram;
   diagram.shape_ = all_.shape_;
-  diagram.name = std::move(name);
+  diagram.notation = std::move(notation);
   std::vector<Ref> nodes(all_.end());
   std::vector<std::uint32_t> questions(all_.questions_.size());
   diagram.root_ = copy_into(diagram, root, nodes, questions);

@@ -34,7 +34,7 @@ class DiagramBuilder {
   Ref keep_state();
 
   /// The rule, which is a table if it can be one.
-  [[nodiscard]] Rule finish(Ref root, std::string name = {}) const;
+  [[nodiscard]] Rule finish(Ref root, std::string notation = {}) const;
 
  private:
   [[nodiscard]] std::uint32_t number_of(const Question& question);

@@ -98,6 +98,14 @@ Rule RuleAccess::make(Diagram diagram) {
   return rule;
 }
 
+Rule with_labels(const Rule& rule, std::string name, std::vector<std::uint32_t> colours) {
+  if (rule.is_table()) return rule;
+  Diagram diagram = *diagram_of(rule);
+  diagram.name = std::move(name);
+  diagram.colours = std::move(colours);
+  return RuleAccess::make(std::move(diagram));
+}
+
 }  // namespace detail
 
 std::string to_string(Neighbourhood neighbourhood) {
@@ -127,6 +135,10 @@ std::vector<std::string> Rule::fields() const {
     names.insert(question.threshold.fields.begin(), question.threshold.fields.end());
   }
   return {names.begin(), names.end()};
+}
+
+std::vector<std::uint32_t> Rule::colours() const {
+  return diagram_ ? diagram_->colours : std::vector<std::uint32_t>();
 }
 
 bool Rule::has_diagram_of(const Rule& other) const noexcept {

@@ -137,10 +137,12 @@ class Diagram {
   /// Whether a cell with nothing but state 0 around it always stays in state 0.
   [[nodiscard]] bool keeps_space_empty() const;
 
-  /// The name does not count.
+  /// The labels below do not count.
   friend bool operator==(const Diagram& a, const Diagram& b) noexcept;
 
-  std::string name;  ///< Empty for a user's function.
+  std::string notation;                ///< Such as `345/2/4`, if it parses to this diagram.
+  std::string name;                    ///< From a rule file. It is empty or is_rule_name().
+  std::vector<std::uint32_t> colours;  ///< 0xRRGGBB for each state, or none.
 
  private:
   friend class DiagramBuilder;
@@ -173,5 +175,8 @@ struct RuleAccess {
 
 /// Null if the rule is a table.
 inline const Diagram* diagram_of(const Rule& rule) noexcept { return RuleAccess::diagram(rule); }
+
+/// The same rule under another name and colours. A table keeps neither.
+Rule with_labels(const Rule& rule, std::string name, std::vector<std::uint32_t> colours);
 
 }  // namespace tilelife::detail
