@@ -19,6 +19,9 @@ namespace tilelife {
 
 /// Generation `from + period` is the first that repeats an earlier one: it is generation `from`,
 /// moved by `displacement`. A still life and an empty board have period 1.
+///
+/// What a rule can ask must repeat too. So the period is even if it asks for generation_odd, and
+/// the displacement is even along an axis whose parity it asks for.
 struct Cycle {
   std::uint64_t from = 0;
   std::uint64_t period = 0;
@@ -39,7 +42,8 @@ struct Cycle {
 /// Parts of the run are repeated. However long it is, the search holds at most ten copies of the
 /// cells, or eleven on an unbounded board, and two mebibytes of hashes.
 ///
-/// Errors: those of Universe::step; limit if those copies would pass the memory cap.
+/// Errors: those of Universe::step; unsupported under noise or chance; limit if those copies would
+/// pass the memory cap.
 [[nodiscard]] TILELIFE_API std::optional<Cycle> step_until_periodic(
     Universe& universe, std::uint64_t max_generations, const std::atomic<bool>* stop = nullptr,
     const Universe::Progress& progress = {});
@@ -79,8 +83,8 @@ struct SoupEnd {
 /// handled have no gaps.
 ///
 /// Errors: bad_input if the last seed is below the first; unsupported for a census off the infinite
-/// plane, or under B0; those of Universe, step_until_periodic and the callbacks, for the first seed
-/// that has one.
+/// plane, under B0, or under a rule that is not a table; those of Universe, step_until_periodic and
+/// the callbacks, for the first seed that has one.
 TILELIFE_API void settle_soups(const SoupMaker& make, std::uint64_t first_seed,
                                std::uint64_t last_seed, std::uint64_t max_generations,
                                bool with_census, const std::function<void(const SoupEnd&)>& handle,

@@ -21,6 +21,7 @@ constexpr double kOvershoot = 1.0 / 8;
 GrowthProof::GrowthProof(const Universe& start, std::uint64_t end)
     : start_(start.generation()),
       end_(end),
+      radius_(start.rule().radius()),
       last_{start_, sizes_of(start)},
       greatest_(last_),
       newer_(last_),
@@ -36,7 +37,7 @@ void GrowthProof::measure(const Universe& universe) {
   const Measurement now{universe.generation(), sizes_of(universe)};
   greatest_.generation = now.generation;
   for (std::size_t axis = 0; axis < 2; ++axis) {
-    const Uint128 reach = Uint128{2} * (now.generation - 1 - last_.generation);
+    const Uint128 reach = Uint128{2} * radius_ * (now.generation - 1 - last_.generation);
     bounds_[axis] = std::max(bounds_[axis], last_.sizes[axis] + reach);
     greatest_.sizes[axis] = std::max(greatest_.sizes[axis], now.sizes[axis]);
   }
@@ -65,7 +66,8 @@ std::uint64_t GrowthProof::next_stride() const noexcept {
   const std::uint64_t left = end_ - last_.generation;
   const double ahead = static_cast<double>(left) + kOvershoot * static_cast<double>(end_ - start_);
   const auto age = static_cast<double>(last_.generation - start_);
-  const double stride = speed() == 0 ? age : std::min({8 * age, speed() * ahead / 2, 0x1p62});
+  const double stride =
+      speed() == 0 ? age : std::min({8 * age, speed() * ahead / (2 * radius_), 0x1p62});
   return std::bit_floor(std::max(kShortestStride, static_cast<std::uint64_t>(stride)));
 }
 
@@ -100,7 +102,7 @@ bool GrowthProof::look_past_end(Universe& universe, const std::atomic<bool>* sto
   const auto restore = [&] { universe = Universe(at_end, options); };
   bool is_proved = false;
   try {
-    // Only the parity of a generation matters, and that only under B0.
+    // Only the parity of a generation can matter.
     if (run > kMaxGeneration - end_) {
       universe = Universe(Pattern(at_end).set_generation(end_ % 2), options);
     }

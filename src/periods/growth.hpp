@@ -3,9 +3,9 @@
 // The proof that a pattern has not repeated, at about the cost of a plain run.
 //
 // A pattern that never repeats must grow without end. If it had repeated by some generation, every
-// later one would be a copy of an earlier one. No edge moves faster than a cell a generation, so a
-// few measurements bound the width and height of all those. A later generation that exceeds either
-// bound settles the matter.
+// later one would be a copy of an earlier one. No edge moves further in a generation than the
+// rule's radius, so a few measurements bound the width and height of all those. A later generation
+// that exceeds either bound settles the matter.
 
 #include <array>
 #include <atomic>
@@ -54,6 +54,7 @@ class GrowthProof {
 
   std::uint64_t start_;
   std::uint64_t end_;
+  unsigned radius_;
   Sizes bounds_{};  // For every generation before the last measured.
   Measurement last_;
 

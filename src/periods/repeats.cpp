@@ -1,11 +1,14 @@
 #include "periods/repeats.hpp"
 
+#include "base/split_mix.hpp"
 #include "cells/digest.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
 #include "cells/repeats.hpp"
+#include "cells/states.hpp"
 #include "engine/backend.hpp"
 #include "engine/packed/board/folded_board.hpp"
+#include "rule/diagram/diagram.hpp"
 #include "rule/rule_table.hpp"
 
 namespace tilelife::detail {
@@ -20,10 +23,20 @@ Point anchor_of(const Cells& cells) {
   return {topology.width() == 0 ? bounds.x : 0, topology.height() == 0 ? bounds.y : 0};
 }
 
-/// A bounded board holds its background among its cells.
+/// All that the future depends on beside the cells. A bounded board holds its background among
+/// them.
 template <class Cells>
-bool on_live_background(const Cells& cells) {
-  return !cells.topology().is_bounded() && has_live_background(cells.rule(), cells.generation());
+unsigned phase_of(const Cells& cells, Point anchor) {
+  const Rule rule = cells.rule();
+  const Diagram* const diagram = diagram_of(rule);
+  if (diagram == nullptr) {
+    return !cells.topology().is_bounded() && has_live_background(rule, cells.generation()) ? 1 : 0;
+  }
+  const auto parity = [&](Question::Kind kind, auto number) {
+    return diagram->asks(kind) ? static_cast<unsigned>(number & 1) : 0;
+  };
+  return parity(Question::Kind::generation_odd, cells.generation()) +
+         2 * parity(Question::Kind::x_odd, anchor.x) + 4 * parity(Question::Kind::y_odd, anchor.y);
 }
 
 /// Never expands a quadtree.
@@ -42,27 +55,37 @@ bool equal_cells(const Pattern& a, const Pattern& b) {
       return distance == 0;
     }
   }
+  if (cells_a.planes() > 1 || cells_b.planes() > 1) return count_differences(cells_a, cells_b) == 0;
   return have_same_cells(WordList(cells_a), WordList(cells_b));
+}
+
+/// A plane that is empty counts for nothing, since not every engine stores it.
+std::uint64_t hash_states(const CellSet& cells) {
+  std::uint64_t hash = 0;
+  for (std::size_t i = 0; i < cells.planes(); ++i) {
+    hash += hash_board(cells.plane(i)) * (split_mix(0, i) | 1);
+  }
+  return hash;
 }
 
 }  // namespace
 
 std::uint64_t fingerprint(const Universe& universe) {
-  if (universe.topology().is_bounded())
-    return hash_board(*UniverseAccess::backend(universe).borrow());
-  return anchored_digest(universe, anchor_of(universe)) + (on_live_background(universe) ? 1 : 0);
+  const Point anchor = anchor_of(universe);
+  return phase_of(universe, anchor) +
+         (universe.topology().is_bounded()
+              ? hash_states(*UniverseAccess::backend(universe).borrow())
+              : anchored_digest(universe, anchor));
 }
 
 std::optional<Point> displacement_between(const Pattern& earlier, const Pattern& later) {
+  const Point from = anchor_of(earlier);
+  const Point to = anchor_of(later);
+  if (phase_of(earlier, from) != phase_of(later, to)) return std::nullopt;
   if (earlier.topology().is_bounded()) {
     return equal_cells(earlier, later) ? std::optional(Point{}) : std::nullopt;
   }
-  const Point from = anchor_of(earlier);
-  const Point to = anchor_of(later);
-  if (on_live_background(earlier) != on_live_background(later) ||
-      anchored_digest(earlier, from) != anchored_digest(later, to)) {
-    return std::nullopt;
-  }
+  if (anchored_digest(earlier, from) != anchored_digest(later, to)) return std::nullopt;
   const Int128 dx = Int128{to.x} - from.x;
   const Int128 dy = Int128{to.y} - from.y;
   PatternState moved = PatternAccess::state(earlier);

@@ -1,7 +1,7 @@
 #pragma once
 
-// Whether one generation repeats another: has the same cells on the same background, perhaps moved
-// along the axes in which the board has no edges.
+// Whether one generation repeats another: has the same states on the same background, perhaps moved
+// along the axes in which the board has no edges, and gives a rule the same parities.
 
 #include <cstdint>
 #include <optional>

@@ -209,10 +209,12 @@ std::optional<Cycle> search_cycle(Universe& universe, const Options& options,
 std::optional<Cycle> step_until_periodic(Universe& universe, std::uint64_t max_generations,
                                          const std::atomic<bool>* stop,
                                          const Universe::Progress& progress) {
-  if (universe.perturbation().has_noise()) {
+  if (const bool has_noise = universe.perturbation().has_noise();
+      has_noise || universe.rule().has_chance()) {
     detail::fail(ErrorKind::unsupported,
-                 "a period cannot be sought under noise, where a board that repeats once need not "
-                 "repeat again");
+                 "a period cannot be sought under {}, where a board that repeats once need not "
+                 "repeat again",
+                 has_noise ? "noise" : "a rule with chance");
   }
   return detail::search_cycle(universe, universe.options(), max_generations, stop, progress, {});
 }

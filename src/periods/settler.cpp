@@ -36,6 +36,14 @@ std::uint64_t span_of(const Universe& life) {
   return box.width / 2 + box.height / 2;
 }
 
+/// Null if the soup's ash can be taken apart.
+const char* unmet_need_of_census(const Pattern& soup) {
+  if (!soup.rule().is_table()) return "a two-state rule of the 3x3 cells without chance";
+  if (soup.topology() != Topology()) return "the infinite plane; make the boundary infinite";
+  return soup.rule().next_state(0) ? "empty space to stay empty, which it does not under B0"
+                                   : nullptr;
+}
+
 /// Nothing if the objects drift apart, or take more than `most` generations to repeat together.
 std::optional<Cycle> cycle_of(std::span<const Object> objects, std::uint64_t most) {
   std::uint64_t period = 1;
@@ -94,11 +102,9 @@ SoupEnd Settler::operator()(const Pattern& soup) try {
   if (!soup.topology().is_bounded())
     require_perturbable(soup.perturbation(), soup.topology(), soup.rule());
   const Rule rule = soup.rule();
-  if (soup.topology() != Topology() || rule.next_state(0)) {
+  if (const char* const need = unmet_need_of_census(soup)) {
     if (!with_census_) return search_for_cycle(soup, max_generations_);
-    fail(ErrorKind::unsupported, "a census needs {}",
-         soup.topology() != Topology() ? "the infinite plane; make the boundary infinite"
-                                       : "empty space to stay empty, which it does not under B0");
+    fail(ErrorKind::unsupported, "a census needs {}", need);
   }
   if (!tools_ || tools_->context.rule != rule) tools_ = std::make_unique<Tools>(rule, options_);
   constexpr std::uint64_t kMostCatalogueBytes = std::uint64_t{32} << 20;

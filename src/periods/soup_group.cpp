@@ -90,7 +90,7 @@ bool suits_soup_group(const Pattern& soup, const Options& options) {
   constexpr std::uint64_t kLeastMemory = 1 << 20;
   const Topology board = soup.topology();
   return options.engine() == Engine::automatic && options.max_memory() >= kLeastMemory &&
-         board.is_bounded() && !is_twisted(board) &&
+         soup.rule().is_table() && board.is_bounded() && !is_twisted(board) &&
          std::max(board.width(), board.height()) <= kLongestSide;
 }
 
