@@ -1,6 +1,7 @@
 #pragma once
 
-// Many boards of one size, stepped together. The boundary is `dead` or `torus`.
+// Many boards of one size, stepped together. The boundary is `dead` or `torus`. Elements are states
+// as in step.hpp, with the same errors.
 
 #include <atomic>
 #include <cstddef>
@@ -36,7 +37,8 @@ struct BatchView {
 };
 
 /// Writes to each board of `out` what that of `in` becomes. The two may differ in type and layout,
-/// and may be the same view. Threads divide the boards.
+/// and may be the same view. Threads divide the boards. Under a rule with chance, each board has
+/// the seed that it would have in a new Batch.
 ///
 /// Errors: bad_input, with nothing written, if the sizes or the counts differ, or if the views are
 /// not the same but reach into each other's memory; limit past the memory cap.
@@ -52,7 +54,7 @@ TILELIFE_API void step_batch(const ConstBatchView& in, const BatchView& out,
 /// use. A batch that was moved from can only be assigned to or destroyed.
 class TILELIFE_API Batch {
  public:
-  /// `count` dead boards at generation 0.
+  /// `count` dead boards at generation 0, with the seeds that set_perturbation({}) would give them.
   /// Errors: bad_input for a side of 0 or another boundary; unsupported for an engine other than
   /// `auto` and `packed`; limit past the memory cap.
   Batch(std::size_t count, Size size, const Rule& rule = {}, Boundary boundary = Boundary::dead,
@@ -70,13 +72,14 @@ class TILELIFE_API Batch {
   void read(std::size_t first, const BatchView& boards) const;
 
   /// Inverts cell (xs[i], ys[i]) of board boards[i], for each i in turn.
-  /// Errors: bad_input, with nothing changed, if there is no such board or cell.
+  /// Errors, with nothing changed: bad_input if there is no such board or cell; unsupported for a
+  /// rule with more than two states.
   void flip(const std::int64_t* boards, const std::int64_t* xs, const std::int64_t* ys,
             std::size_t count);
 
   /// Gives each board a rule of its own.
-  /// Errors: bad_input unless there is one for each; unsupported if they differ and one is not a
-  /// B/S rule of all eight neighbours.
+  /// Errors, with nothing changed: bad_input unless there is one for each; unsupported if they
+  /// differ and one is not a B/S rule of all eight neighbours; those of Universe::set_rule.
   void set_rules(const std::vector<Rule>& rules);
 
   /// As Universe::set_perturbation, for every board. Board i has the noise seed `noise_seeds[i]`
@@ -90,7 +93,7 @@ class TILELIFE_API Batch {
   void set_perturbations(const std::vector<Perturbation>& perturbations,
                          const std::vector<std::uint64_t>& noise_seeds = {});
 
-  /// Sets the generation, on which noise depends. Errors: limit past kMaxGeneration.
+  /// Sets the generation, on which noise and some rules depend. Errors: limit past kMaxGeneration.
   void set_generation(std::uint64_t generation);
 
   /// As Universe::step. After a stop, all the boards are at the same generation.
@@ -102,6 +105,9 @@ class TILELIFE_API Batch {
                                     const std::atomic<bool>* stop = nullptr);
 
   [[nodiscard]] std::vector<std::uint64_t> populations() const;
+
+  /// A row for each board, with the number of its cells in each of the rule's states.
+  [[nodiscard]] std::vector<std::uint64_t> state_counts() const;
 
   /// For each board, the number of cells in which it differs from the one target, or from its own.
   /// Errors: bad_input for targets of another size, or another count of them.

@@ -93,7 +93,8 @@ class TILELIFE_API BenchOptions {
   /// Weak scaling: each size is one thread's share, and the board grows downwards with the threads.
   BenchOptions& set_weak(bool weak);
 
-  /// The cells of every board. Default: kDensity and the seed 0.
+  /// The cells of every board. Default: kDensity and the seed 0. A live cell is as likely to be in
+  /// one state as in another, and a rule's fields are random too.
   BenchOptions& set_soup(double density, std::uint64_t seed);
 
   /// Replaces the soups and the sizes, and gives the default rule and boundary. Noise is dropped.

@@ -19,6 +19,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tilelife/bench.hpp"
@@ -44,7 +45,8 @@ class SplitOptions {
     return *this;
   }
 
-  /// Ranks exchange halos this many cells deep, once in as many generations.
+  /// Ranks exchange halos once in this many generations. They are as many cells deep, times the
+  /// rule's radius.
   SplitOptions& set_halo_depth(unsigned cells) noexcept {
     halo_depth_ = cells;
     return *this;
@@ -99,12 +101,14 @@ class TILELIFE_API Universe {
   std::uint64_t step(std::uint64_t generations = 1, const std::atomic<bool>* stop = nullptr,
                      const Progress& progress = {});
 
-  /// Collective, and otherwise like tilelife::Universe::set_perturbation(). The masks are those of
-  /// the whole board, and each rank keeps its part. Errors: also bad_input if the ranks differ.
+  /// Collective, and otherwise like tilelife::Universe::set_perturbation(). Masks and fields are
+  /// those of the whole board. Errors: also bad_input if the ranks differ.
   void set_perturbation(const Perturbation& perturbation);
+  void set_field(std::string_view name, ConstCellView probabilities);
 
   /// Collective. These measure the whole board, and every rank gets the answer.
   [[nodiscard]] Count population() const;
+  [[nodiscard]] std::vector<Count> state_counts() const;
   [[nodiscard]] std::optional<Box> bounds() const;
   [[nodiscard]] std::uint64_t digest() const;
 
@@ -126,7 +130,7 @@ class TILELIFE_API Universe {
   [[nodiscard]] std::optional<Box> block() const noexcept;
 
   /// Fills `out` with the rectangle whose top-left cell is `origin`, or replaces that rectangle.
-  /// Errors: bad_input unless it lies within block().
+  /// Errors: bad_input unless it lies within block(), or for a value that is no state.
   void read(Point origin, CellView out) const;
   void write(Point origin, ConstCellView cells);
 
@@ -148,7 +152,8 @@ class TILELIFE_API Universe {
 };
 
 /// Like tilelife::Checkpoint, and the same file: either resumes what the other has saved, on any
-/// number of ranks. It is a binary PBM unless its name asks for RLE, macrocell or gzip.
+/// number of ranks. It is a binary PBM unless its name asks for RLE, macrocell or gzip, or the rule
+/// has more than two states.
 ///
 /// The run's perturbation is the one that `start` has when the checkpoint is made.
 ///

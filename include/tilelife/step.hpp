@@ -2,6 +2,11 @@
 
 // Stepping arrays that the caller owns. The boundary is `dead` or `torus`. An array with no cells
 // is left as it is. Arguments are checked first, so a refused array is untouched.
+//
+// Under a rule that is a table, any element but 0 is alive. Under any other rule the elements are
+// states, and the step works on a copy of them, so the promises to allocate nothing do not hold.
+// It is then bad_input if an element is no state, or if an output of bits cannot hold the states.
+// Chance has the seed 0 and starts at generation 0, unless a Stepper is told otherwise.
 
 #include <cstdint>
 #include <memory>
@@ -69,25 +74,29 @@ class TILELIFE_API Stepper {
   /// while it runs; Region::rim, with the same arguments, then completes the step. In an array of
   /// bits, the ghost cells that arrive must not share a byte with the block's own cells.
   ///
-  /// Errors: also bad_input for more generations than ghosts.depth(), for a block smaller than its
-  /// frame, for the interior or the rim in place, and if the stepper's boundary is not `dead`.
+  /// Errors: also bad_input if the generations times the rule's radius pass ghosts.depth(), for a
+  /// block smaller than its frame, for the interior or the rim in place, and if the stepper's
+  /// boundary is not `dead`.
   void step(ConstCellView in, CellView out, std::uint64_t generations, const Ghosts& ghosts,
             Region region = Region::all);
 
   /// Engines other than `auto` and `packed` work on a copy of the array.
   void step_in_place(CellView cells, std::uint64_t generations = 1);
 
-  /// Noise and fixed cells for the steps to come, which then work on a packed copy of the array.
-  /// The masks lie on the board. A step refuses what Universe::set_perturbation would.
+  /// Noise, fixed cells and fields for the steps to come, which then work on a packed copy of the
+  /// array. Masks and fields lie on the board. A step refuses what Universe::set_perturbation
+  /// would.
   void set_perturbation(const Perturbation& perturbation);
 
-  /// The generation of the next step's input, on which noise depends. It starts at 0, and each step
-  /// adds its generations, unless it is of Region::interior. Errors: limit past kMaxGeneration.
+  /// The generation of the next step's input, on which noise and some rules depend. It starts at 0,
+  /// and each step adds its generations, unless it is of Region::interior. Errors: limit past
+  /// kMaxGeneration.
   void set_generation(std::uint64_t generation);
   [[nodiscard]] std::uint64_t generation() const noexcept;
 
   /// Says that the array's first cell, not counting ghost cells, is the cell `origin` of a board of
-  /// this size. A block needs that under a perturbation; by default an array is the whole board.
+  /// this size. A block needs that under a perturbation, and under a rule that has chance or asks
+  /// for x_odd or y_odd. By default an array is the whole board.
   /// Errors: bad_input if `origin` is off the board; from a step, if the array's own cells are.
   void set_position(Point origin, Size board);
 

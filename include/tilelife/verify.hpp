@@ -5,7 +5,9 @@
 //     EXPECT_TRUE(tilelife::verify(my_kernel));
 //
 // Errors, throughout: bad_input for options that contradict each other; limit for a board past the
-// memory cap; out_of_memory if the system refuses a process. A kernel's fault is never an error.
+// memory cap; out_of_memory if the system refuses a process; unsupported for a user's kernel under
+// a rule with chance, or with more states than its layout holds. A kernel's fault is never an
+// error.
 //
 // Thread safety: separate calls may run at the same time.
 
@@ -76,7 +78,8 @@ class TILELIFE_API VerifyOptions {
 
   VerifyOptions() noexcept;
 
-  /// The default is the rule of each added board, and B3/S23 for the suite.
+  /// The default is the rule of each added board, and B3/S23 for the suite. With more than two
+  /// states, a kernel's bytes are the states. Each call of a kernel starts from generation 0.
   VerifyOptions& set_rule(const Rule& rule);
 
   /// The default is the boundary of each added board, and dead edges for the suite.
@@ -223,8 +226,8 @@ class TILELIFE_API Verdict {
   [[nodiscard]] std::optional<Point> cell() const noexcept;
 
   /// The state of that cell in the reference, and in the kernel's output if it was written.
-  [[nodiscard]] std::optional<bool> expected() const noexcept;
-  [[nodiscard]] std::optional<bool> actual() const noexcept;
+  [[nodiscard]] std::optional<unsigned> expected() const noexcept;
+  [[nodiscard]] std::optional<unsigned> actual() const noexcept;
 
   /// The thread count that a user's kernel was given, or 0 if it was left alone.
   [[nodiscard]] unsigned threads() const noexcept;

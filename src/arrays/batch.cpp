@@ -398,6 +398,14 @@ std::vector<std::uint64_t> Batch::populations() const {
   return populations;
 }
 
+std::vector<std::uint64_t> Batch::state_counts() const {
+  std::vector<std::uint64_t> counts;
+  for (const std::uint64_t live : populations()) {
+    counts.insert(counts.end(), {size().width * size().height - live, live});
+  }
+  return counts;
+}
+
 std::vector<std::uint64_t> Batch::distance(const ConstBatchView& targets) const {
   std::vector<std::uint64_t> distances(count());
   state_->count_differences(targets, distances.data());

@@ -32,7 +32,9 @@ std::unique_ptr<tilelife_verdict> handle_for(const Verdict& verdict) {
   verdict.board().read({}, cell_view(board));
 
   const Point cell = verdict.cell().value_or(Point{});
-  const auto state = [](std::optional<bool> alive) { return alive ? int{*alive} : -1; };
+  const auto state = [](std::optional<unsigned> known) {
+    return known ? static_cast<int>(*known) : -1;
+  };
   handle->failure = {.fault = handle->fault.c_str(),
                      .mistake = handle->mistake.c_str(),
                      .board = board,

@@ -113,8 +113,8 @@ std::uint64_t Verdict::runs_passed() const noexcept { return findings_->runs_pas
 Pattern Verdict::board() const noexcept { return findings_->board; }
 std::uint64_t Verdict::generations() const noexcept { return findings_->generations; }
 std::optional<Point> Verdict::cell() const noexcept { return findings_->cell; }
-std::optional<bool> Verdict::expected() const noexcept { return findings_->expected; }
-std::optional<bool> Verdict::actual() const noexcept { return findings_->actual; }
+std::optional<unsigned> Verdict::expected() const noexcept { return findings_->expected; }
+std::optional<unsigned> Verdict::actual() const noexcept { return findings_->actual; }
 unsigned Verdict::threads() const noexcept { return findings_->team.threads; }
 unsigned Verdict::ranks() const noexcept { return findings_->team.ranks; }
 std::optional<Coverage> Verdict::coverage() const { return findings_->coverage; }

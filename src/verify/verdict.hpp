@@ -25,8 +25,8 @@ struct Findings {
   Pattern board;
   std::uint64_t generations = 0;
   std::optional<Point> cell;
-  std::optional<bool> expected;
-  std::optional<bool> actual;
+  std::optional<unsigned> expected;
+  std::optional<unsigned> actual;
   Team team;
   std::optional<Coverage> coverage;
   std::optional<Options> engine_options;

@@ -69,8 +69,8 @@ TEST_P(OneBug, IsCaughtAtTheRightCell) {
   const auto width = static_cast<std::int64_t>(board.topology().width());
   const Point cell{index % width, index / width};
   EXPECT_EQ(verdict.cell(), cell);
-  EXPECT_EQ(verdict.expected(), *right != 0);
-  EXPECT_EQ(verdict.actual(), *wrong != 0);
+  EXPECT_EQ(verdict.expected(), *right);
+  EXPECT_EQ(verdict.actual(), *wrong);
 
   const std::vector<std::uint8_t> before = matrix_of(reference_future(board, last - 1));
   EXPECT_TRUE(bug.shows_at(

@@ -30,8 +30,8 @@ class Verdict:
     """The fewest from `board` that show the fault."""
     cell: tuple[int, int] | None
     """The first wrong cell, as (x, y)."""
-    expected: bool | None
-    actual: bool | None
+    expected: int | None
+    actual: int | None
     threads: int = 0
     """The thread count that the function was given when it failed."""
 
