@@ -11,7 +11,7 @@
 namespace tilelife {
 
 /// The file in which a run keeps its latest state, to carry on from after it was stopped or killed.
-/// It is an ordinary PBM, RLE or macrocell file, which tilelife::load() reads too.
+/// It is an ordinary PBM, PGM, RLE or macrocell file, which tilelife::load() reads too.
 ///
 ///     const tilelife::Checkpoint checkpoint("run.ckpt", start);
 ///     tilelife::Universe life(checkpoint.exists() ? checkpoint.load() : start);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <iosfwd>
 #include <memory>
 #include <string>
@@ -12,7 +13,7 @@
 
 namespace tilelife {
 
-/// What turns one pattern's live cells into another's. A flip or a turn may move them as well.
+/// What turns one pattern's cells into another's. A flip or a turn may move them as well.
 /// Later releases may add relations.
 enum class Relation {
   none,
@@ -33,9 +34,10 @@ TILELIFE_API std::string to_string(Relation relation);
 
 class Difference;
 
-/// Compares the live cells alone, and lists the first `max_listed` that differ. Time and memory
+/// Compares the cells' states alone, and lists the first `max_listed` that differ. Time and memory
 /// follow the number of live cells, however far apart they are. A quadtree with life in over 2^20
-/// blocks of 32x32 cells is not expanded, and then the relation is `equal` or `none`.
+/// blocks of 32x32 cells is not expanded if it has two states, and then the relation is `equal` or
+/// `none`.
 ///
 /// Errors: limit if memory cannot hold the cells.
 [[nodiscard]] TILELIFE_API Difference diff(const Pattern& a, const Pattern& b,
@@ -46,17 +48,21 @@ class TILELIFE_API Difference {
  public:
   struct Cell {
     Point position;
-    bool alive_in_a = false;  ///< In `b` it is the opposite.
+    bool alive_in_a = false;  ///< With two states, it is the opposite in `b`.
+    std::uint8_t state_in_a = alive_in_a ? 1 : 0;
+    std::uint8_t state_in_b = alive_in_a ? 0 : 1;
   };
 
   [[nodiscard]] bool equal() const noexcept { return relation() == Relation::equal; }
 
-  /// The cells that are alive in one pattern and dead in the other.
+  /// The cells whose states differ.
   [[nodiscard]] Count count() const noexcept;
+
+  /// Those of them that are dead in the other pattern.
   [[nodiscard]] Count only_in_a() const noexcept;
   [[nodiscard]] Count only_in_b() const noexcept;
 
-  /// The first of them, in reading order.
+  /// The first cells that differ, in reading order.
   [[nodiscard]] std::vector<Cell> first_cells() const;
 
   /// What turns `a` into `b`; one of several if the patterns are symmetric.

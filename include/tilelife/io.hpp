@@ -9,6 +9,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tilelife/export.hpp"
 #include "tilelife/pattern.hpp"
@@ -23,12 +24,12 @@ struct FileSettings;
 enum class Format {
   automatic,  ///< By content when reading, by extension when writing. Spelled `auto`.
   json,       ///< An array of rows: `[[0,1],[1,0]]`.
-  text,       ///< Rows of 0 and 1, written with no separator.
-  csv,        ///< Rows of 0 and 1, written with commas.
+  text,       ///< Rows of digits, written with no separator up to ten states.
+  csv,        ///< Rows of states, written with commas.
   pbm,        ///< A black and white Netpbm image.
   pgm,        ///< A grey Netpbm image.
   npy,        ///< A NumPy array.
-  rle,        ///< Golly's extended RLE, which holds all of a Pattern but its masks.
+  rle,        ///< Golly's extended RLE, which holds all of a Pattern but its masks and fields.
   cells,      ///< Plaintext: rows of `.` and `O`.
   life105,
   life106,
@@ -36,7 +37,7 @@ enum class Format {
   mc,       ///< Macrocell, which holds as much as RLE and keeps a huge but regular pattern small.
   apgcode,  ///< Catagolue's name for an object, such as `xq4_153`. Read only.
   dblife,   ///< Rows of `.` and `O` with counts, such as `2.3O`. Read only.
-  spaced,   ///< Rows of 0 and 1, written with a blank between the values.
+  spaced,   ///< Rows of states, written with a blank between the values.
 };
 
 TILELIFE_API std::string to_string(Format format);
@@ -48,7 +49,8 @@ TILELIFE_API Format parse_format(std::string_view name);
 TILELIFE_API bool is_matrix(Format format);
 
 /// Whether the format suits the pattern: a matrix needs a bounded board, and the other formats
-/// must be able to state its rule and topology. save() writes either way, and warns of any loss.
+/// must be able to state its rule and topology. save() warns of any loss, but refuses a format
+/// that cannot hold the rule's states.
 TILELIFE_API bool can_hold(Format format, const Pattern& pattern);
 
 /// How to load or save. Setters chain, as for Options.
@@ -85,10 +87,15 @@ class TILELIFE_API FileOptions {
   /// Writing: compresses with gzip, as a path that ends in `.gz` does anyway.
   FileOptions& set_compressed(bool compressed);
 
+  /// Reading: a rule that a file names is sought as NAME.rule beside the file, then in these
+  /// folders, and then in an installed Golly.
+  FileOptions& set_rule_path(const std::vector<std::filesystem::path>& folders);
+
   // Reading: these four replace what the file says. Unlike changes made to the Pattern afterwards,
   // they also decide what the file's cells mean under a B0 rule.
 
-  /// The file's own rule may then be one that tilelife does not run.
+  /// The file's own rule may then be one that tilelife does not run. Under a rule with more than
+  /// two states, the values of a matrix are states.
   FileOptions& set_rule(const Rule& rule);
 
   /// As Pattern::centre_on. The next two amend the topology.
@@ -118,9 +125,9 @@ class TILELIFE_API FileOptions {
 /// Writes the whole file or nothing: an old file stays as it is until the new one is on the disk,
 /// and passes on its permissions. Symbolic links are followed. Pipes and devices are written to.
 ///
-/// Errors: bad_input if neither the options nor the extension name a format that can be written;
-/// limit for a matrix too big to be read back under the memory cap; write_failed, at once if a
-/// matrix cannot fit on the disk.
+/// Errors: bad_input if neither the options nor the extension name a format that can be written,
+/// or if it cannot hold the states; limit for a matrix too big to be read back under the memory
+/// cap; write_failed, at once if a matrix cannot fit on the disk.
 TILELIFE_API void save(const Pattern& pattern, const std::filesystem::path& path,
                        const FileOptions& options = {});
 
@@ -131,5 +138,23 @@ TILELIFE_API void save(const Pattern& pattern, std::ostream& out, const FileOpti
 /// path itself. Changes nothing, so call it before a long run.
 TILELIFE_API Format check_destination(const std::filesystem::path& path,
                                       const FileOptions& options = {});
+
+/// Reads a rule file: one of Golly's, with a table or a tree, or one that save_rule() wrote.
+/// Errors, with the file's name and the line: bad_input, unsupported or limit, as for load().
+[[nodiscard]] TILELIFE_API Rule load_rule(const std::filesystem::path& path,
+                                          const FileOptions& options = {});
+
+/// Writes any rule, with its name and colours, whole or not at all. Errors: write_failed.
+TILELIFE_API void save_rule(const Rule& rule, const std::filesystem::path& path);
+
+/// The rule that a pattern means by `text`. That is a notation, or else a name such as `WireWorld`,
+/// whose file is sought in the rule path and then in an installed Golly.
+/// Errors: those of Rule and of load_rule().
+[[nodiscard]] TILELIFE_API Rule find_rule(std::string_view text, const FileOptions& options = {});
+
+/// Reads a matrix of probabilities, in any matrix format, as the field `name` of `perturbation`.
+/// In a grey image, black is 0 and white is 1. Errors: those of load() and Perturbation::set_field.
+TILELIFE_API void load_field(const std::filesystem::path& path, std::string_view name,
+                             Perturbation& perturbation, const FileOptions& options = {});
 
 }  // namespace tilelife

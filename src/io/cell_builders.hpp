@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "base/memory_cap.hpp"
-#include "cells/word_list.hpp"
+#include "cells/states.hpp"
+#include "io/settings.hpp"
 #include "tilelife/pattern.hpp"
 
 namespace tilelife::detail {
@@ -21,9 +22,12 @@ class CellCursor {
   CellCursor(Int128 left, Int128 top, const Topology& topology, const MemoryCap& cap);
 
   /// Adds `count` cells, at most 64: cell i is bit i, and higher bits are zero.
-  void add_bits(std::uint64_t bits, std::uint64_t count);
+  void add_bits(std::uint64_t bits, std::uint64_t count) { add_states({.planes = {bits}}, count); }
 
-  void add_run(bool alive, std::uint64_t count);
+  /// The same for the planes of `word`, whose place does not count.
+  void add_states(StateWord word, std::uint64_t count);
+
+  void add_run(unsigned state, std::uint64_t count);
 
   /// Goes back to the left edge and down.
   void next_row(std::uint64_t rows = 1) noexcept {
@@ -38,12 +42,13 @@ class CellCursor {
   [[nodiscard]] Int128 row_length() const noexcept { return x_ - left_; }
   [[nodiscard]] Int128 longest_row() const noexcept { return std::max(longest_row_, row_length()); }
 
-  [[nodiscard]] std::shared_ptr<const CellSet> cells() const noexcept { return cells_; }
+  /// No cells may follow.
+  [[nodiscard]] SharedCells finish() { return std::move(cells_).finish(); }
 
  private:
   [[nodiscard]] Point checked_cell(Int128 x) const;
 
-  std::shared_ptr<WordList> cells_;
+  StatesBuilder cells_;
   Topology topology_;
   Int128 left_;
   Int128 x_;
@@ -51,15 +56,28 @@ class CellCursor {
   Int128 longest_row_ = 0;
 };
 
-/// Builds a matrix whose size is known only at its end.
+/// Builds a matrix whose size is known only at its end. Its values are the states of the settings'
+/// rule, or the probabilities that the settings ask for.
 class MatrixBuilder {
  public:
-  explicit MatrixBuilder(const MemoryCap& cap) : cap_(cap), cursor_(0, 0, {}, cap) {}
+  /// With `by_column`, what is added as rows is the matrix's columns.
+  explicit MatrixBuilder(const FileSettings& settings, bool by_column = false);
 
-  void add(bool alive) {
-    pending_ |= std::uint64_t{alive} << (length_ % 64);
+  [[nodiscard]] bool holds_bits() const noexcept { return holds_bits_; }
+
+  /// The values below this are always allowed.
+  [[nodiscard]] unsigned states() const noexcept { return states_; }
+
+  /// `state` is below states().
+  void add(unsigned state) {
+    if (!holds_bits_) [[unlikely]]
+      return add_number(state);
+    pending_.planes[0] |= std::uint64_t{state} << (length_ % 64);
     if (++length_ % 64 == 0) flush(64);
   }
+
+  /// Errors: bad_input, naming the cell, unless the value is allowed.
+  void add_number(double value);
 
   /// The cells in the row so far.
   [[nodiscard]] std::int64_t row_length() const noexcept { return length_; }
@@ -71,14 +89,17 @@ class MatrixBuilder {
   void end_row();
 
   /// Errors: bad_input if there are no rows.
-  [[nodiscard]] Pattern finish() const;
+  [[nodiscard]] Pattern finish();
 
  private:
   void flush(std::uint64_t count);
 
-  MemoryCap cap_;
+  const FileSettings& settings_;
+  bool by_column_;
+  bool holds_bits_;
+  unsigned states_;
   CellCursor cursor_;
-  std::uint64_t pending_ = 0;
+  StateWord pending_;
   std::int64_t length_ = 0;
   std::int64_t width_ = 0;
   std::int64_t height_ = 0;

@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "base/fail.hpp"
 #include "base/memory_cap.hpp"
 #include "cells/bitmap.hpp"
-#include "io/cell_walks.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -40,6 +40,10 @@ std::shared_ptr<const CellSet> invert_cells(std::shared_ptr<const CellSet> cells
                                             const MemoryCap& cap) {
   cap.require(Bitmap::bytes_needed(board.width(), board.height()), "the board");
   return std::make_shared<InvertedCells>(std::move(cells), board);
+}
+
+void refuse_inverted_states() {
+  fail(ErrorKind::bad_input, "an image of more than two states cannot be inverted");
 }
 
 }  // namespace tilelife::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// The ways in which writers take cells. None copies more than a row.
+// The ways in which writers take cells. With two states, none copies more than a row.
 
 #include <algorithm>
 #include <bit>
@@ -11,7 +11,7 @@
 
 #include "base/bits.hpp"
 #include "base/memory_cap.hpp"
-#include "cells/cell_set.hpp"
+#include "cells/states.hpp"
 
 namespace tilelife::detail {
 
@@ -60,9 +60,29 @@ void for_each_run(const CellSet& cells, const Take& take) {
   if (length != 0) take(first, length);
 }
 
+/// Calls `take(first, length, state)` in the same way, for the runs of one state.
+template <class Take>
+void for_each_run_of_states(const CellSet& cells, const Take& take) {
+  Point first;
+  std::int64_t length = 0;
+  unsigned state = 0;
+  for_each_state(cells, kPlane, [&](Point cell, unsigned own) {
+    if (own != state || cell != Point{first.x + length, first.y}) {
+      if (length != 0) take(first, length, state);
+      first = cell;
+      length = 0;
+      state = own;
+    }
+    ++length;
+  });
+  if (length != 0) take(first, length, state);
+}
+
 /// The cells of `board` that are dead in `cells`, without a copy.
 /// Errors: limit if the board would not fit in memory, because visiting it could take for ever.
 std::shared_ptr<const CellSet> invert_cells(std::shared_ptr<const CellSet> cells, const Rect& board,
                                             const MemoryCap& cap);
+
+[[noreturn]] void refuse_inverted_states();
 
 }  // namespace tilelife::detail

@@ -6,6 +6,7 @@
 #include "cells/fixed_cells.hpp"
 #include "cells/quadtree/quadtree.hpp"
 #include "cells/queries.hpp"
+#include "cells/states.hpp"
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "platform/output_file.hpp"
@@ -14,7 +15,8 @@ namespace tilelife {
 namespace detail {
 namespace {
 
-/// PBM is written at the speed of the disk, so it is worth having even where RLE is much shorter.
+/// An image is written at the speed of the disk, so it is worth having even where RLE is much
+/// shorter.
 bool is_dense(const Pattern& board) {
   constexpr Uint128 kSmallBoard = 1 << 24;
   constexpr Uint128 kMostCellsPerLiveCell = 1024;
@@ -34,9 +36,10 @@ Format checkpoint_format(const Pattern& now, const std::filesystem::path& path,
     return Format::mc;
   if (extension == ".rle") return Format::rle;
   const Rect board = cells_of(now.topology());
-  const bool fits_pbm =
+  const bool fits_image =
       now.topology().is_bounded() && Bitmap::bytes_needed(board.right, board.bottom) <= cap.bytes();
-  if (fits_pbm && (extension == ".pbm" || is_dense(now))) return Format::pbm;
+  const Format image = now.rule().states() > 2 ? Format::pgm : Format::pbm;
+  if (fits_image && (extension == format_info(image).extension || is_dense(now))) return image;
   return tree != nullptr ? Format::mc : Format::rle;
 }
 
@@ -44,11 +47,26 @@ std::uint64_t digest_with_fixed_cells(const Pattern& start, const Perturbation& 
                                       const MemoryCap& cap) {
   if (!perturbation.has_fixed_cells()) return start.digest();
   const Rect board = cells_of(start.topology());
-  cap.require(Bitmap::bytes_needed(board.right, board.bottom), "the board with its fixed cells");
-  Bitmap cells(board.right, board.bottom);
-  cells.paint(*PatternAccess::state(start).cells, board);
-  hold_fixed_cells(perturbation, {}, cells);
-  return digest_of(cells, kPlane);
+  const std::size_t planes = start.rule().states() > 2 ? planes_for(start.rule().states()) : 0;
+  cap.require(Bitmap::bytes_needed(board.right, board.bottom) * (planes + 1),
+              "the board with its fixed cells");
+  const SharedCells& own = PatternAccess::state(start).cells;
+  const SharedCells alive = PatternAccess::state(perturbation.keep_alive()).cells;
+  // Every fixed cell is cleared, and then those in `set` are set.
+  const auto held = [&](const CellSet* cells, const CellSet* set) {
+    auto bitmap = std::make_shared<Bitmap>(board.right, board.bottom);
+    if (cells != nullptr) bitmap->paint(*cells, board);
+    hold_fixed_cells(Perturbation().set_keep_dead(perturbation.keep_alive()), {}, *bitmap);
+    const Pattern mask =
+        set != nullptr ? PatternAccess::make({.cells = borrowed(*set)}) : Pattern();
+    hold_fixed_cells(Perturbation(perturbation).set_keep_alive(mask), {}, *bitmap);
+    return bitmap;
+  };
+  std::vector<SharedCells> states;
+  for (std::size_t i = 0; i < planes; ++i) {
+    states.push_back(held(plane_for(*own, i, planes), plane_for(*alive, i, planes)));
+  }
+  return digest_of(*with_states(held(own.get(), alive.get()), std::move(states)), kPlane);
 }
 
 }  // namespace
@@ -67,7 +85,7 @@ struct Checkpoint::State {
   std::filesystem::path path;
   detail::FileSettings settings;
   detail::RunIdentity run;
-  Perturbation perturbation;  // With the masks, which the file lacks.
+  Perturbation perturbation;  // With the masks and fields, which the file lacks.
 };
 
 Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
@@ -82,7 +100,7 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, const Pattern& start,
             .settings = {.name = given.name, .cap = given.cap},
             .run = {start.rule(), start.topology(), start.generation(),
                     detail::digest_with_fixed_cells(start, perturbation, given.cap),
-                    detail::perturbation_fields(perturbation)},
+                    detail::perturbation_fields(perturbation, start.rule())},
             .perturbation = perturbation});
 }
 
@@ -103,8 +121,8 @@ void Checkpoint::save(const Pattern& now) const {
   const detail::FileSettings& settings = state_->settings;
   if (now.rule() != run.rule || now.topology() != run.topology ||
       now.generation() < run.start_generation ||
-      detail::perturbation_fields(detail::place_masks(now.perturbation(), run.topology)) !=
-          run.perturbation) {
+      detail::perturbation_fields(detail::place_masks(now.perturbation(), run.topology),
+                                  run.rule) != run.perturbation) {
     throw Error(ErrorKind::bad_input,
                 settings.about_file("the pattern is not a later state of the checkpoint's run"));
   }

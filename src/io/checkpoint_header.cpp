@@ -4,13 +4,15 @@
 #include <zlib.h>
 
 #include "base/text.hpp"
+#include "io/golly.hpp"
 #include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
 namespace {
 
 constexpr std::string_view kCheckpointMark = "#C tilelife-checkpoint ";
-constexpr std::uint64_t kCheckpointVersion = 2;
+constexpr std::uint64_t kCheckpointVersion = 3;
+constexpr std::uint64_t kCheckpointVersionOfTables = 2;  // Earlier releases can read these.
 
 /// The digest vouches for the cells, and this for the rest of the line.
 std::string with_checksum(std::string_view fields) {
@@ -32,7 +34,8 @@ std::uint64_t header_number(std::string_view line, std::string_view key, int bas
   refuse_damaged_checkpoint("its header is garbled");
 }
 
-CheckpointHeader parse_checkpoint_comment(std::string_view line) {
+CheckpointHeader parse_checkpoint_comment(std::string_view line,
+                                          const std::optional<StoredRule>& stored) {
   const std::uint64_t version = header_number(line, "version");
   if (version == 0 || version > kCheckpointVersion) {
     fail(ErrorKind::unsupported,
@@ -48,7 +51,7 @@ CheckpointHeader parse_checkpoint_comment(std::string_view line) {
   // The perturbation's fields lie between the start's digest and the checksum.
   const std::string_view digest = header_field(line, "start-digest");
   const auto perturbation = static_cast<std::size_t>(digest.data() + digest.size() - line.data());
-  return {.run = {.rule = Rule(rule.substr(0, grid)),
+  return {.run = {.rule = labelled_rule(rule.substr(0, grid), stored),
                   .topology = Topology(rule.substr(grid)),
                   .start_generation = header_number(line, "start-generation"),
                   .start_digest = header_number(line, "start-digest", 16),
@@ -58,9 +61,7 @@ CheckpointHeader parse_checkpoint_comment(std::string_view line) {
           .digest = header_number(line, "digest", 16)};
 }
 
-std::string rule_and_grid(const RunIdentity& run) {
-  return to_string(run.rule) + to_string(run.topology);
-}
+std::string rule_and_grid(const RunIdentity& run) { return rule_field_of(run.rule, run.topology); }
 
 [[noreturn]] void refuse_other_run(std::string_view difference) {
   fail(ErrorKind::bad_input,
@@ -72,20 +73,22 @@ std::string rule_and_grid(const RunIdentity& run) {
 }  // namespace
 
 std::string checkpoint_comment(const CheckpointHeader& header) {
-  return with_checksum(
-             fmt::format("{}version={} generation={} rule={} digest={:016x} start-generation={} "
-                         "start-digest={:016x}{}",
-                         kCheckpointMark, kCheckpointVersion, header.generation,
-                         rule_and_grid(header.run), header.digest, header.run.start_generation,
-                         header.run.start_digest, header.run.perturbation)) +
-         '\n';
+  return with_checksum(fmt::format(
+             "{}version={} generation={} rule={} digest={:016x} start-generation={} "
+             "start-digest={:016x}{}",
+             kCheckpointMark,
+             header.run.rule.is_table() ? kCheckpointVersionOfTables : kCheckpointVersion,
+             header.generation, rule_and_grid(header.run), header.digest,
+             header.run.start_generation, header.run.start_digest, header.run.perturbation)) +
+         '\n' + StoredRule::comment(header.run.rule, header.run.topology);
 }
 
-std::optional<CheckpointHeader> find_checkpoint_header(std::string_view head) {
+std::optional<CheckpointHeader> find_checkpoint_header(std::string_view head,
+                                                       const std::optional<StoredRule>& stored) {
   head = head.substr(0, kCheckpointHeadBytes);
   cut_line(head);
   for (std::string_view line = cut_line(head); line.starts_with('#'); line = cut_line(head)) {
-    if (line.starts_with(kCheckpointMark)) return parse_checkpoint_comment(line);
+    if (line.starts_with(kCheckpointMark)) return parse_checkpoint_comment(line, stored);
   }
   return std::nullopt;
 }
@@ -97,13 +100,18 @@ void require_same_run(const std::optional<CheckpointHeader>& header, const RunId
   }
   const RunIdentity& saved = header->run;
   if (saved.rule != run.rule || saved.topology != run.topology) {
+    if (rule_and_grid(saved) == rule_and_grid(run)) {
+      refuse_other_run(fmt::format("its rule is another {}", run.rule.name()));
+    }
     refuse_other_run(
         fmt::format("its rule and grid are {}, not {}", rule_and_grid(saved), rule_and_grid(run)));
   }
   if (saved.perturbation != run.perturbation) {
     const auto shown = [](const std::string& fields) { return fields.empty() ? " none" : fields; };
-    refuse_other_run(fmt::format("its noise and fixed cells are{}, but this run's are{}",
-                                 shown(saved.perturbation), shown(run.perturbation)));
+    refuse_other_run(
+        fmt::format("its noise{} are{}, but this run's are{}",
+                    run.rule.fields().empty() ? " and fixed cells" : ", fixed cells and fields",
+                    shown(saved.perturbation), shown(run.perturbation)));
   }
   const bool same_start =
       saved.start_generation == run.start_generation && saved.start_digest == run.start_digest;

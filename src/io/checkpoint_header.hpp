@@ -1,8 +1,8 @@
 #pragma once
 
-// The comment that turns a PBM, RLE or macrocell file into a checkpoint; see docs/checkpoints.md.
-// Nothing here needs the cells, so that the MPI library can use it for boards that no one process
-// holds.
+// The comment that turns a Netpbm, RLE or macrocell file into a checkpoint; see
+// docs/checkpoints.md. Nothing here needs the cells, so that the MPI library can use it for boards
+// that no one process holds.
 
 #include <cstddef>
 #include <cstdint>
@@ -34,12 +34,13 @@ struct CheckpointHeader {
 /// The header lies within this many bytes from the start of a file.
 inline constexpr std::size_t kCheckpointHeadBytes = 4096;
 
-/// The whole comment line, with its line end. It goes below the file's first line.
+/// The whole line with its end, and any comment that stores the rule. It goes below the first line.
 std::string checkpoint_comment(const CheckpointHeader& header);
 
 /// The header among the comments below the first line of `head`, if there is one.
 /// Errors: bad_input if it is damaged; unsupported for a later version.
-std::optional<CheckpointHeader> find_checkpoint_header(std::string_view head);
+std::optional<CheckpointHeader> find_checkpoint_header(std::string_view head,
+                                                       const std::optional<StoredRule>& stored);
 
 /// Errors: bad_input, naming the difference, unless there is a header and it belongs to `run`.
 void require_same_run(const std::optional<CheckpointHeader>& header, const RunIdentity& run);

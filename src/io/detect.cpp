@@ -248,7 +248,7 @@ Format find_text_format(Scanner& in, const FileSettings& settings) {
   }
   if (named) return settings.format;
   if (!layout.format) refuse_junk(in);
-  if (is_matrix(*layout.format) && looks_like_coordinates(in.ahead())) {
+  if (is_matrix(*layout.format) && settings.holds_bits() && looks_like_coordinates(in.ahead())) {
     fail(ErrorKind::bad_input,
          "this looks like a list of the live cells' coordinates, not rows of 0 and 1; if each line "
          "is X Y, use --from life106");

@@ -19,6 +19,7 @@ struct Contents {
 
 Contents load_file(const std::filesystem::path& path, const FileSettings& settings);
 Contents load_stream(std::istream& in, const FileSettings& settings);
+Rule load_rule_file(const std::filesystem::path& path, const FileSettings& settings);
 
 /// What load() makes of a binary PBM file whose rows `cells` stand for. Reads no cells.
 Pattern interpret_pbm(const PbmHeader& header, std::shared_ptr<const CellSet> cells,

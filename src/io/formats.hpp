@@ -57,6 +57,7 @@ struct FormatInfo {
   bool has_position = false;
   bool has_rule = false;  ///< And with it the topology.
   bool has_generation = false;
+  bool has_states = false;
 };
 
 std::span<const FormatInfo> all_formats() noexcept;

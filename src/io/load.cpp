@@ -15,6 +15,7 @@
 #include "io/text/decoder.hpp"
 #include "io/text/tidy.hpp"
 #include "platform/descriptor.hpp"
+#include "rule/rule_file.hpp"
 
 namespace tilelife {
 namespace detail {
@@ -77,10 +78,17 @@ void restore_checkpoint(Contents& contents, const CheckpointHeader& header,
       PatternAccess::make(matrix ? state : toggle_background(state, settings.cap)).digest());
 }
 
-Contents read_format(Format format, Scanner& in, const FileSettings& settings) {
+Contents read_format(Format format, Scanner& in, FileSettings settings) {
+  const std::optional<StoredRule>& stored = settings.stored_rule = StoredRule::find(in);
   Contents contents{.format = format,
-                    .checkpoint = find_checkpoint_header(in.ahead(kCheckpointHeadBytes))};
-  const auto comment = PerturbationComment::find(in.ahead(Scanner::kWindow), format);
+                    .checkpoint = find_checkpoint_header(in.ahead(kCheckpointHeadBytes), stored)};
+  const auto comment = PerturbationComment::find(in.ahead(Scanner::kWindow), format, stored);
+  // These cells are read under their own rule, even if another will replace it.
+  if (contents.checkpoint && (settings.rule || is_matrix(format))) {
+    settings.rule = contents.checkpoint->run.rule;
+  } else if (comment && comment->rule) {
+    settings.rule = comment->rule;
+  }
   contents.pattern = format_info(format).read(in, settings);
   if (comment) comment->apply_to(contents.pattern);
   if (contents.checkpoint) {
@@ -135,6 +143,7 @@ Pattern interpret(const Contents& contents, const FileSettings& settings) {
   Pattern pattern = contents.pattern;
   if (info.image && settings.inverted && !contents.checkpoint) {
     PatternState state = PatternAccess::state(pattern);
+    if (state.cells->planes() > 1) refuse_inverted_states();
     state.cells = invert_cells(state.cells, cells_of(state.topology), settings.cap);
     pattern = PatternAccess::make(std::move(state));
   }
@@ -197,8 +206,18 @@ Pattern pattern_of(const Contents& contents, Format* format_read) {
 
 }  // namespace
 
-Contents load_file(const std::filesystem::path& path, const FileSettings& settings) {
+Contents load_file(const std::filesystem::path& path, const FileSettings& given) {
+  FileSettings settings = given;
+  settings.folder = path.has_parent_path() ? path.parent_path() : ".";
   return load_from([&] { return file_source(path, settings); }, settings);
+}
+
+Rule load_rule_file(const std::filesystem::path& path, const FileSettings& settings) {
+  return settings.naming_file([&] {
+    Scanner bytes(file_source(path, settings));
+    Scanner text(decode_text(bytes));
+    return parse_rule_file(text.ahead(kMostRuleFileBytes + 1));
+  });
 }
 
 Contents load_stream(std::istream& in, const FileSettings& settings) {
@@ -219,6 +238,25 @@ Pattern interpret_pbm(const PbmHeader& header, std::shared_ptr<const CellSet> ce
 
 Pattern load(const std::filesystem::path& path, const FileOptions& options, Format* format_read) {
   return detail::pattern_of(load_file(path, detail::FileSettings::of(options, path)), format_read);
+}
+
+void load_field(const std::filesystem::path& path, std::string_view name,
+                Perturbation& perturbation, const FileOptions& options) {
+  std::vector<float> values;
+  auto settings = detail::FileSettings::of(options, path);
+  settings.probabilities = &values;
+  const Pattern matrix = load_file(path, settings).pattern;
+  const Topology board = matrix.topology();
+  settings.naming_file([&] {
+    if (!board.is_bounded()) throw Error(ErrorKind::bad_input, "a field is a matrix of numbers");
+    const detail::Uint128 cells = detail::Uint128{board.width()} * board.height();
+    if (values.size() != cells) {  // The format has only cells, which are 0 or 1.
+      settings.cap.require(cells * sizeof(float), "the field");
+      values.resize(static_cast<std::size_t>(cells));
+      matrix.read({}, CellView(values.data(), board.width(), board.height()));
+    }
+    perturbation.set_field(name, ConstCellView(values.data(), board.width(), board.height()));
+  });
 }
 
 Pattern load(std::istream& in, const FileOptions& options, Format* format_read) {

@@ -11,7 +11,8 @@ namespace tilelife::detail {
 
 /// One line with the box by which the pattern is centred on other boards, `X Y W H EXACT FLOATS` or
 /// nothing, and then a checkpoint. With fixed cells, the line `masks N M` and the two masks, in so
-/// many bytes of the same form, come first. Errors: limit.
+/// many bytes of the same form, come first. Before all that, each field has the line
+/// `field NAME W H` and its values as 32-bit floats. Errors: limit.
 TILELIFE_API std::string serialize(const Pattern& pattern);
 
 /// Errors: bad_input if the bytes are damaged.

@@ -35,6 +35,16 @@ const FormatInfo& format_for(const std::filesystem::path& path, const FileSettin
   return writable(settings.format != Format::automatic ? settings.format : format_of_path(path));
 }
 
+void require_room_for_states(const Rule& rule, const FormatInfo& info) {
+  if (rule.states() == 2 || info.has_states) return;
+  std::vector<std::string_view> others;
+  for (const FormatInfo& other : all_formats()) {
+    if (other.has_states) others.push_back(other.name);
+  }
+  fail(ErrorKind::bad_input, "the format {} cannot hold the rule's {} states; use one of {}",
+       info.name, rule.states(), fmt::join(others, ", "));
+}
+
 Rect box_to_write(const PatternState& state, const FormatInfo& info) {
   if (info.matrix && state.topology.is_bounded()) return cells_of(state.topology);
   const Rect live = live_bounds(*state.cells, state.cells->extent());
@@ -66,7 +76,7 @@ void warn_of_losses(const Pattern& pattern, const Rect& box, const FormatInfo& i
   if (!info.has_generation && state.generation != 0) {
     lost.push_back(fmt::format("the generation {}", state.generation));
   }
-  if (!info.has_rule && state.rule != Rule()) lost.push_back("the rule " + to_string(state.rule));
+  if (!info.has_rule && state.rule != Rule()) lost.push_back("the rule " + state.rule.name());
   const Boundary boundary = state.topology.boundary();
   const bool is_strip = boundary != Boundary::infinite && !state.topology.is_bounded();
   if (!info.has_rule &&
@@ -74,6 +84,7 @@ void warn_of_losses(const Pattern& pattern, const Rect& box, const FormatInfo& i
     lost.push_back("the boundary " + to_string(boundary));
   }
   if (state.perturbation.has_noise()) lost.emplace_back("the noise");
+  if (state.rule.has_chance()) lost.emplace_back("the seed");
   if (PerturbationAccess::digests(state.perturbation) != MaskDigests{}) {
     lost.emplace_back("that cells were fixed");
   }
@@ -120,13 +131,18 @@ Sink with_second_line(const Sink& sink, std::string_view line) {
 
 void write_pattern(const Pattern& pattern, const FormatInfo& info, const FileSettings& settings,
                    const Sink& sink, const OutputFile* file = nullptr) {
+  require_room_for_states(pattern.rule(), info);
+  if (info.image && settings.inverted && pattern.rule().states() > 2) refuse_inverted_states();
   PatternState state = PatternAccess::state(watched(pattern, settings.progress));
   if (info.format != Format::mc || state.cells->as_quadtree() == nullptr) {
     require_expandable(*state.cells, settings.cap);
   }
   const std::optional<PerturbationComment> comment = PerturbationComment::of(pattern, info.format);
-  const std::string second_line =
-      comment && settings.comment.empty() ? comment->line() : settings.comment;
+  std::string second_line = settings.comment;
+  if (second_line.empty()) {
+    if (comment) second_line = comment->line();
+    if (info.has_rule) second_line += StoredRule::comment(state.rule, state.topology);
+  }
   if (!info.matrix) {
     // A file that states the rule but not the generation will be read as generation 0.
     if (info.has_rule && !info.has_generation && !comment) state.generation = 0;
@@ -189,7 +205,7 @@ void warn_of_matrix_losses(const Pattern& board, Format format, const FileSettin
 
 bool can_hold(Format format, const Pattern& pattern) {
   const detail::FormatInfo& info = detail::format_info(format);
-  if (info.write == nullptr) return false;
+  if (info.write == nullptr || (pattern.rule().states() > 2 && !info.has_states)) return false;
   if (info.matrix) return pattern.topology().is_bounded();
   return info.has_rule || (pattern.rule() == Rule() && pattern.topology() == Topology());
 }

@@ -96,6 +96,11 @@ FileOptions& FileOptions::set_compressed(bool compressed) {
   return *this;
 }
 
+FileOptions& FileOptions::set_rule_path(const std::vector<std::filesystem::path>& folders) {
+  edit(settings_).rule_path = folders;
+  return *this;
+}
+
 FileOptions& FileOptions::set_rule(const Rule& rule) {
   edit(settings_).rule = rule;
   return *this;

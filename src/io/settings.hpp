@@ -4,8 +4,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/memory_cap.hpp"
+#include "io/stored_rule.hpp"
 #include "tilelife/error.hpp"
 #include "tilelife/io.hpp"
 
@@ -26,6 +28,15 @@ struct FileSettings {
   std::optional<Size> size;
   std::optional<Boundary> boundary;
   std::string comment;  ///< Writing: a whole line to put below the file's first.
+  std::vector<std::filesystem::path> rule_path;
+  std::optional<std::filesystem::path> folder;  ///< Reading: where the file is.
+  std::optional<StoredRule> stored_rule;        ///< Reading: what the file's comment holds.
+  std::vector<float>* probabilities = nullptr;  ///< Reading a field: takes a matrix's values.
+
+  /// Whether a matrix holds only 0 and 1.
+  [[nodiscard]] bool holds_bits() const noexcept {
+    return probabilities == nullptr && (!rule || rule->states() == 2);
+  }
 
   /// The options' values, with `default_name` if they give no name.
   [[nodiscard]] static FileSettings of(const FileOptions& options, std::string default_name = {});

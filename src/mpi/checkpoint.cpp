@@ -12,7 +12,7 @@ struct Checkpoint::State {
   void require_in_run(const Universe& universe) const {
     if (universe.rule() == run.rule && universe.topology() == run.topology &&
         universe.generation() >= run.start_generation &&
-        detail::perturbation_fields(universe.perturbation()) == run.perturbation) {
+        detail::perturbation_fields(universe.perturbation(), run.rule) == run.perturbation) {
       return;
     }
     throw Error(ErrorKind::bad_input,
@@ -30,7 +30,7 @@ Checkpoint::Checkpoint(const std::filesystem::path& path, const Universe& start)
           State{.path = path,
                 .settings = {.name = path},
                 .run = {start.rule(), start.topology(), start.generation(), start.digest(),
-                        detail::perturbation_fields(start.perturbation())}})) {
+                        detail::perturbation_fields(start.perturbation(), start.rule())}})) {
   detail::require_masks_given(start.perturbation());
   start.board_->ranks().on_root([&] {
     state_->settings.naming_file([&] { detail::OutputFile::probe_replaceable(path); });

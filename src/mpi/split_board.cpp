@@ -158,7 +158,7 @@ void SplitBoard::set_perturbation(const Perturbation& perturbation) {
   std::uint64_t print = 0;
   ranks_.together([&] {
     require_perturbable(perturbation, context_->topology, context_->rule, context_->options);
-    print = std::hash<std::string>()(perturbation_fields(perturbation));
+    print = std::hash<std::string>()(perturbation_fields(perturbation, context_->rule));
   });
   if (!ranks_.all_same(print)) {
     fail(ErrorKind::bad_input, "the ranks differ in their noise or fixed cells");

@@ -171,7 +171,7 @@ Pattern broadcast_world(const Communicator& ranks, const Pattern& pattern) {
   std::string rule = to_string(pattern.rule());
   std::string topology = to_string(pattern.topology());
   std::uint64_t generation = pattern.generation();
-  std::string perturbation = perturbation_fields(pattern.perturbation());
+  std::string perturbation = perturbation_fields(pattern.perturbation(), pattern.rule());
   ranks.broadcast(perturbation);
   ranks.broadcast(rule);
   ranks.broadcast(topology);

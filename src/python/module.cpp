@@ -51,8 +51,8 @@ auto diff_patterns(const Pattern& a, const Pattern& b, std::size_t max_listed) {
   const Difference found =
       with_cells(a, [&](const Pattern& cells) { return diff(cells, b, max_listed); });
   std::vector<std::tuple<std::int64_t, std::int64_t, bool>> cells;
-  for (const auto& [position, alive_in_a] : found.first_cells()) {
-    cells.emplace_back(position.x, position.y, alive_in_a);
+  for (const Difference::Cell& cell : found.first_cells()) {
+    cells.emplace_back(cell.position.x, cell.position.y, cell.alive_in_a);
   }
   return std::tuple(found.only_in_a(), found.only_in_b(), cells, to_string(found.relation()),
                     std::pair(found.shift().x, found.shift().y), found.report());

@@ -13,9 +13,9 @@ namespace {
 
 JsonObject summarise(const Difference& difference) {
   std::vector<JsonObject> cells;
-  for (const auto& [position, alive_in_a] : difference.first_cells()) {
+  for (const auto& [position, alive_in_a, in_a, in_b] : difference.first_cells()) {
     JsonObject& cell = cells.emplace_back().add("x", position.x).add("y", position.y);
-    cell.add("a", alive_in_a ? 1 : 0).add("b", alive_in_a ? 0 : 1);
+    cell.add("a", int{in_a}).add("b", int{in_b});
   }
   return JsonObject()
       .add("equal", difference.equal())

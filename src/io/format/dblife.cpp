@@ -22,7 +22,7 @@ void read_counted_row(Scanner& in, CellCursor& cursor) {
     if (count > kMaxCoordinate) fail(ErrorKind::limit, "a run's count is past the limit of 2^62");
     const bool alive = in.take_word("o") || in.take('*');
     if (count == 0 || (!alive && !in.take('.'))) in.refuse_next("a count, '.' or 'O'");
-    cursor.add_run(alive, count);
+    cursor.add_run(alive ? 1 : 0, count);
   }
 }
 
@@ -53,7 +53,7 @@ Pattern read_dblife(Scanner& in, const FileSettings& settings) {
     cursor.next_row();
   }
   if (cursor.y() == 0) in.refuse_next("a row of '.' and 'O' after the comments");
-  return floating(PatternAccess::make({.cells = cursor.cells()}));
+  return floating(PatternAccess::make({.cells = cursor.finish()}));
 }
 
 }  // namespace tilelife::detail

@@ -50,7 +50,7 @@ class DrawingReader {
             size_.width, rows_in(above_) + size_.height + rows_in(below_)};
   }
 
-  [[nodiscard]] std::shared_ptr<const CellSet> cells() const { return cursor_.cells(); }
+  [[nodiscard]] std::shared_ptr<const CellSet> finish() { return cursor_.finish(); }
 
   /// Up to the last row, and of the longest.
   [[nodiscard]] Size size() const noexcept { return size_; }
@@ -81,7 +81,7 @@ class DrawingReader {
     std::uint64_t width = 0;
     if (legend_.blanks_are_dead()) {
       width = in_.column() - 1;
-      cursor_.add_run(false, width);
+      cursor_.add_run(0, width);
     } else {
       indentation_.require_aligned(in_);
     }
@@ -161,11 +161,11 @@ Pattern read_drawing(Scanner& in, const FileSettings& settings, const std::optio
   reader.read();
   if (!stated) {
     const Frame frame{.box = reader.frame(), .exact = true, .floats = true};
-    return PatternAccess::make({.cells = reader.cells(), .frame = frame});
+    return PatternAccess::make({.cells = reader.finish(), .frame = frame});
   }
   const Size size = legend.blanks_are_dead() ? board_around(reader.size(), *stated) : reader.size();
   require_stated_size(*stated, size);
-  return matrix_pattern(reader.cells(), size.width, size.height);
+  return matrix_pattern(reader.finish(), size.width, size.height);
 }
 
 }  // namespace tilelife::detail

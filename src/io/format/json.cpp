@@ -4,9 +4,9 @@
 
 #include "base/memory_cap.hpp"
 #include "io/cell_builders.hpp"
-#include "io/cell_walks.hpp"
 #include "io/format/matrix.hpp"
 #include "io/formats.hpp"
+#include "io/rule_search.hpp"
 #include "io/text/tokens.hpp"
 
 namespace tilelife::detail {
@@ -28,12 +28,11 @@ void read_array(Scanner& in, std::string_view opening, std::optional<bool>& has_
   }
 }
 
-Pattern read_json_matrix(Scanner& in, const MemoryCap& cap) {
+Pattern read_json_matrix(Scanner& in, const FileSettings& settings) {
   std::optional<bool> has_commas;
-  MatrixBuilder matrix(cap);
+  MatrixBuilder matrix(settings);
   read_array(in, "'[' to open the matrix", has_commas, [&] {
-    read_array(in, "'[' to open a row", has_commas,
-               [&] { matrix.add(take_cell_value(in, ",[] \t")); });
+    read_array(in, "'[' to open a row", has_commas, [&] { take_cell_value(in, ",[] \t", matrix); });
     matrix.end_row();
     in.take(']');
   });
@@ -54,9 +53,9 @@ std::string take_json_string(Scanner& in) {
 }
 
 /// Reads the one array of arrays in an object, however deep it lies, and the value of "rule".
-Pattern read_json_object(Scanner& in, const FileSettings& settings) {
+Pattern read_json_object(Scanner& in, FileSettings settings) {
   std::optional<Pattern> matrix;
-  std::optional<Rule> rule;
+  const bool reads_rule = !settings.rule;
   std::string key;
   std::string matrix_key;
   std::int64_t depth = 0;
@@ -69,14 +68,14 @@ Pattern read_json_object(Scanner& in, const FileSettings& settings) {
              quote(matrix_key), quote(key));
       }
       matrix_key = key;
-      matrix = read_json_matrix(in, settings.cap);
+      matrix = read_json_matrix(in, settings);
     } else if (next == '"') {
       std::string string = take_json_string(in);
       in.skip_white_space();
       if (in.take(':')) {
         key = std::move(string);
-      } else if (fold_spelling(key) == "rule" && !settings.rule) {
-        rule = Rule(string);
+      } else if (fold_spelling(key) == "rule" && reads_rule) {
+        settings.rule = seek_rule(string, settings);
       }
     } else {
       depth += int{next == '{' || next == '['} - int{next == '}' || next == ']'};
@@ -85,9 +84,9 @@ Pattern read_json_object(Scanner& in, const FileSettings& settings) {
     in.skip_white_space();
   } while (depth != 0);
   if (!matrix) fail(ErrorKind::bad_input, "the object holds no matrix, such as [[0,1],[1,0]]");
-  settings.warn(
-      fmt::format("read only {}{} of the object", quote(matrix_key), rule ? " and the rule" : ""));
-  return matrix->set_rule(rule.value_or(Rule()));
+  settings.warn(fmt::format("read only {}{} of the object", quote(matrix_key),
+                            reads_rule && settings.rule ? " and the rule" : ""));
+  return matrix->set_rule(settings.rule.value_or(Rule()));
 }
 
 /// Removes `Input:`, an assignment such as `board =`, and NumPy's `array(`, each if it is there.
@@ -123,7 +122,7 @@ Pattern read_json(Scanner& in, const FileSettings& settings) {
   in.skip_text(in.ahead().size() - trim_front(rest).size());
 
   Pattern matrix =
-      in.peek() == '{' ? read_json_object(in, settings) : read_json_matrix(in, settings.cap);
+      in.peek() == '{' ? read_json_object(in, settings) : read_json_matrix(in, settings);
   in.skip_white_space();
   if (in_call && in.take(',')) {
     in.skip_white_space();
@@ -136,11 +135,9 @@ Pattern read_json(Scanner& in, const FileSettings& settings) {
 }
 
 void write_json(Printer& out, const PatternState& pattern, const Rect& box) {
-  for_each_row(*pattern.cells, box, [&](std::int64_t y, std::span<const std::uint64_t> row) {
-    out.put(y == box.top ? "[[" : ",[");
-    put_separated_cells(out, row, box.width(), ',');
-    out.put(']');
-  });
+  out.put('[');
+  put_rows(out, *pattern.cells, box,
+           {.row_start = "[", .separator = ',', .row_end = "]", .between_rows = ","});
   out.put("]\n");
 }
 

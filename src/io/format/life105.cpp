@@ -32,8 +32,8 @@ void read_row(Scanner& in, Point first, CellHeap& heap) {
 std::string rule_line(const PatternState& pattern) {
   if (pattern.rule == Rule() && pattern.topology == Topology()) return "#N\n";
   // Programs of the time know only survival/birth, and none of the later kinds of rule.
-  const std::string rule = to_string(pattern.rule);
-  if (!consists_only_of(rule, "B/S012345678")) {
+  const std::string rule = rule_label(pattern.rule);
+  if (!pattern.rule.is_table() || !consists_only_of(rule, "B/S012345678")) {
     return fmt::format("#R {}{}\n", rule, to_string(pattern.topology));
   }
   const std::size_t slash = rule.find("/S");

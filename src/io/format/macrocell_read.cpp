@@ -6,6 +6,7 @@
 
 #include "base/memory_cap.hpp"
 #include "cells/quadtree/building.hpp"
+#include "cells/states.hpp"
 #include "io/formats.hpp"
 #include "io/golly.hpp"
 #include "io/text/tokens.hpp"
@@ -16,44 +17,59 @@ namespace {
 /// A square of up to 16 cells a side, which is less than a store's leaf.
 using SmallSquare = std::array<std::uint16_t, 16>;
 
-/// The squares that a file has defined so far, by their numbers.
+/// A line's level, and then its four quarters, which at level 1 are states.
+using NodeLine = std::array<std::uint64_t, 5>;
+
+SmallSquare take_leaf(Scanner& in) {
+  constexpr unsigned kSide = 8;
+  SmallSquare rows{};
+  unsigned x = 0;
+  unsigned y = 0;
+  for (int c = in.peek(); c == '.' || c == '*' || c == '$'; in.skip(1), c = in.peek()) {
+    if (y == kSide || (x == kSide && c != '$')) {
+      fail(ErrorKind::bad_input, "the leaf is larger than 8x8");
+    }
+    if (c == '*') rows[y] |= static_cast<std::uint16_t>(1U << x);
+    x = c == '$' ? 0 : x + 1;
+    if (c == '$') ++y;
+  }
+  in.skip_blanks();
+  if (!in.at_line_end()) in.refuse_next("a leaf of '.', '*' and '$'");
+  return rows;
+}
+
+NodeLine parse_node(std::string_view line, const RuleField& rule) {
+  NodeLine numbers{};
+  std::string_view rest = line;
+  bool valid = true;
+  for (std::uint64_t& number : numbers) {
+    const std::optional<std::uint64_t> found = cut_number(rest);
+    valid &= found.has_value();
+    number = found.value_or(0);
+  }
+  if (!valid || numbers[0] == 0 || !trim(rest).empty()) {
+    fail(ErrorKind::bad_input, "expected a leaf, or a level and four node numbers, but found {}",
+         quote(trim(line)));
+  }
+  for (std::size_t i = 1; i <= 4 && numbers[0] == 1; ++i) numbers[i] = rule.state_of(numbers[i]);
+  return numbers;
+}
+
+/// The squares that a file has defined so far, by their numbers. They hold the cells whose states
+/// have any of some bits.
 class FileSquares {
  public:
-  explicit FileSquares(const MemoryCap& cap) : store_(std::make_shared<NodeStore>(cap)) {}
+  FileSquares(unsigned bits, const MemoryCap& cap)
+      : bits_(bits), store_(std::make_shared<NodeStore>(cap)) {}
 
-  void read_leaf(Scanner& in) {
-    constexpr unsigned kSide = 8;
-    SmallSquare rows{};
-    unsigned x = 0;
-    unsigned y = 0;
-    for (int c = in.peek(); c == '.' || c == '*' || c == '$'; in.skip(1), c = in.peek()) {
-      if (y == kSide || (x == kSide && c != '$')) {
-        fail(ErrorKind::bad_input, "the leaf is larger than 8x8");
-      }
-      if (c == '*') rows[y] |= static_cast<std::uint16_t>(1U << x);
-      x = c == '$' ? 0 : x + 1;
-      if (c == '$') ++y;
-    }
-    in.skip_blanks();
-    if (!in.at_line_end()) in.refuse_next("a leaf of '.', '*' and '$'");
-    define_small(3, rows);
-  }
+  /// Its cells are in state 1.
+  void add_leaf(const SmallSquare& rows) { define_small(3, bits_ % 2 == 1 ? rows : SmallSquare{}); }
 
-  void read_node(std::string_view line, const RuleField& rule) {
-    std::array<std::uint64_t, 5> numbers{};
-    std::string_view rest = line;
-    bool valid = true;
-    for (std::uint64_t& number : numbers) {
-      const std::optional<std::uint64_t> found = cut_number(rest);
-      valid &= found.has_value();
-      number = found.value_or(0);
-    }
+  [[nodiscard]] bool empty() const noexcept { return squares_.empty(); }
+
+  void add_node(const NodeLine& numbers) {
     const std::uint64_t level = numbers[0];
-    if (!valid || level == 0 || !trim(rest).empty()) {
-      fail(ErrorKind::bad_input, "expected a leaf, or a level and four node numbers, but found {}",
-           quote(trim(line)));
-    }
-    if (level == 1) return define_small(1, cells_from_states(numbers, rule));
+    if (level == 1) return define_small(1, cells_from_states(numbers));
     Quarters parts{};
     for (std::size_t i = 0; i < 4; ++i) parts.refs[i] = use(numbers[i + 1], level - 1);
     if (level < kLeafLevel) {
@@ -99,11 +115,10 @@ class FileSquares {
     bool used = false;
   };
 
-  static SmallSquare cells_from_states(const std::array<std::uint64_t, 5>& numbers,
-                                       const RuleField& rule) {
+  [[nodiscard]] SmallSquare cells_from_states(const NodeLine& numbers) const {
     SmallSquare rows{};
     for (std::size_t i = 0; i < 4; ++i) {
-      rows[i / 2] |= static_cast<std::uint16_t>(int{rule.is_alive(numbers[i + 1])} << i % 2);
+      rows[i / 2] |= static_cast<std::uint16_t>(int{(numbers[i + 1] & bits_) != 0} << i % 2);
     }
     return rows;
   }
@@ -164,10 +179,30 @@ class FileSquares {
     squares_.push_back({level, ref});
   }
 
+  unsigned bits_;
   std::shared_ptr<NodeStore> store_;
   std::vector<Defined> squares_;
   std::vector<SmallSquare> small_{SmallSquare{}};
 };
+
+/// The trees for the live cells, and then for each plane of their states. They share the cap.
+std::vector<FileSquares> trees_for(const Rule& rule, const MemoryCap& cap) {
+  const std::size_t planes = rule.states() > 2 ? planes_for(rule.states()) : 0;
+  const MemoryCap share(std::max<std::uint64_t>(1, cap.bytes() / (planes + 1)));
+  std::vector<FileSquares> trees{FileSquares(~0U, share)};
+  for (std::size_t i = 0; i < planes; ++i) trees.emplace_back(1U << i, share);
+  return trees;
+}
+
+void read_square(Scanner& in, const RuleField& field, std::vector<FileSquares>& trees) {
+  if (const int first = in.peek(); first == '.' || first == '*' || first == '$') {
+    const SmallSquare leaf = take_leaf(in);
+    for (FileSquares& tree : trees) tree.add_leaf(leaf);
+  } else {
+    const NodeLine node = parse_node(in.take_rest_of_line(), field);
+    for (FileSquares& tree : trees) tree.add_node(node);
+  }
+}
 
 std::uint64_t parse_macrocell_generation(std::string_view text) {
   std::string_view rest = text;
@@ -184,20 +219,21 @@ std::uint64_t parse_macrocell_generation(std::string_view text) {
 Pattern read_macrocell(Scanner& in, const FileSettings& settings) {
   in.skip_white_space();
   if (!in.take_word("[m2]")) in.refuse_next("[M2]");
-  FileSquares squares(settings.cap);
-  RuleField field;
+  RuleField field = RuleField::given(settings);
+  std::vector<FileSquares> trees = trees_for(field.rule, settings.cap);
   std::uint64_t generation = 0;
   bool has_timeline = false;
   for (in.skip_line(), in.skip_white_space(); in.peek() != Scanner::kEnd;
        in.skip_line(), in.skip_white_space()) {
     const std::string_view mark = in.ahead(3).substr(0, 3);
-    const char first = mark[0];
-    if (first == '.' || first == '*' || first == '$') {
-      squares.read_leaf(in);
-    } else if (first != '#') {
-      squares.read_node(in.take_rest_of_line(), field);
+    if (mark[0] != '#') {
+      read_square(in, field, trees);
     } else if (mark.starts_with("#R")) {
       field = parse_rule_field(in.take_rest_of_line().substr(2), settings);
+      if (trees[0].empty()) trees = trees_for(field.rule, settings.cap);
+      if (trees.size() != trees_for(field.rule, settings.cap).size()) {
+        fail(ErrorKind::bad_input, "#R must come before the nodes");
+      }
     } else if (mark.starts_with("#G") && !is_letter(mark.back())) {
       generation = parse_macrocell_generation(in.take_rest_of_line().substr(2));
     } else if (mark == "#r " || mark == "#g ") {
@@ -207,12 +243,14 @@ Pattern read_macrocell(Scanner& in, const FileSettings& settings) {
       has_timeline |= in.take_word("#frame");
     }
   }
-  if (squares.has_unused() && !has_timeline) {
+  if (trees[0].has_unused() && !has_timeline) {
     fail(ErrorKind::bad_input, "the file was cut short: some nodes are not part of the last one");
   }
   const Point origin = file_origin(field.topology);
-  const std::shared_ptr<const CellSet> cells =
-      squares.root({origin.x + kMacrocellCentre.x, origin.y + kMacrocellCentre.y});
+  const Point centre{origin.x + kMacrocellCentre.x, origin.y + kMacrocellCentre.y};
+  std::vector<SharedCells> planes;
+  for (FileSquares& tree : std::span(trees).subspan(1)) planes.push_back(tree.root(centre));
+  const SharedCells cells = with_states(trees[0].root(centre), std::move(planes));
   require_on_board(*cells, field.topology);
   return PatternAccess::make(
       {.cells = cells, .rule = field.rule, .topology = field.topology, .generation = generation});

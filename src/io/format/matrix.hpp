@@ -14,6 +14,7 @@
 
 #include "base/memory_cap.hpp"
 #include "cells/bitmap.hpp"
+#include "io/cell_builders.hpp"
 #include "io/text/printer.hpp"
 #include "io/text/scanner.hpp"
 
@@ -25,12 +26,19 @@ std::vector<std::string_view> fields_of(std::string_view line);
 /// `0`, `1.0`, `0,0`, `0e+00`, `"1"` or `TRUE`, say.
 std::optional<bool> parse_cell_value(std::string_view text);
 
-/// Reads such a value, which ends at one of `stops`. Errors: bad_input for anything else.
-bool take_cell_value(Scanner& in, std::string_view stops);
+/// Adds such a value, or any other that the matrix allows, which ends at one of `stops`.
+/// Errors: bad_input for anything else.
+void take_cell_value(Scanner& in, std::string_view stops, MatrixBuilder& matrix);
+
+/// Errors: bad_input, always, saying that `what` is neither 0 nor 1.
+[[noreturn]] void refuse_bit(std::string_view what);
 
 /// A dead board of the size that a header declares. Errors: those of Topology; limit past the cap.
 std::shared_ptr<Bitmap> declared_bitmap(std::uint64_t width, std::uint64_t height,
                                         const MemoryCap& cap);
+
+/// The board whose columns are the rows of `columns`. Errors: limit past the cap.
+std::shared_ptr<Bitmap> transposed(const Bitmap& columns, const MemoryCap& cap);
 
 /// Fills row `y` from items of `kSize` bytes each. `decode` turns an item's bytes into 0 or 1, or
 /// into 2 if it is no cell. Returns how many were good; if not all, `in` is at the first that is
@@ -71,8 +79,18 @@ void require_end(Scanner& in);
 void put_cells(Printer& out, std::span<const std::uint64_t> row, std::int64_t width, char dead,
                char alive);
 
-/// Writes the first `width` cells as `0,1,1`, or with another separator.
-void put_separated_cells(Printer& out, std::span<const std::uint64_t> row, std::int64_t width,
-                         char separator);
+/// What surrounds the cells of a matrix in text.
+struct Punctuation {
+  std::string_view row_start;
+  char separator = 0;  ///< 0 for none.
+  std::string_view row_end = "\n";
+  std::string_view between_rows;
+};
+
+/// Writes the states in `box` as decimal numbers.
+void put_rows(Printer& out, const CellSet& cells, const Rect& box, const Punctuation& marks);
+
+/// Writes one byte for each cell in `box`, which is its state.
+void put_state_bytes(Printer& out, const CellSet& cells, const Rect& box);
 
 }  // namespace tilelife::detail

@@ -1,4 +1,5 @@
-// Netpbm images: P1 and P4 (black is alive), P2 and P5 (any grey but black is alive).
+// Netpbm images: P1 and P4 (black is alive), P2 and P5 (any grey but black is alive). Under
+// a rule with more states, each grey is a state.
 
 #include "cells/queries.hpp"
 #include "io/cell_walks.hpp"
@@ -119,6 +120,60 @@ ImageHeader take_image_header(Scanner& in) {
   return {kind, width, height, max_grey, ends_in_crlf};
 }
 
+std::uint64_t take_grey(Scanner& in, const ImageHeader& image) {
+  if (image.kind == '2') return take_number(in, "a grey level");
+  std::uint64_t grey = 0;
+  for (int bytes = image.max_grey > 255 ? 2 : 1; bytes != 0; --bytes, in.skip(1)) {
+    if (in.peek() == Scanner::kEnd) in.refuse_next(fmt::format("{} rows", image.height));
+    grey = grey << 8 | static_cast<unsigned>(in.peek());
+  }
+  return grey;
+}
+
+/// For states and probabilities, which are slower to read than bits.
+Pattern read_grey_levels(Scanner& in, const ImageHeader& image, const FileSettings& settings) {
+  const Rect board = cells_of(Topology(Boundary::dead, image.width, image.height));
+  const double unit = settings.probabilities != nullptr ? static_cast<double>(image.max_grey) : 1;
+  MatrixBuilder matrix(settings);
+  for (std::int64_t y = 0; y < board.bottom; ++y, matrix.end_row()) {
+    for (std::int64_t x = 0; x < board.right; ++x) {
+      const std::uint64_t grey = take_grey(in, image);
+      if (grey > image.max_grey) refuse_grey({x, y}, image.max_grey);
+      matrix.add_number(static_cast<double>(grey) / unit);
+    }
+  }
+  if (image.kind == '2') skip_to_value(in);
+  return matrix.finish();
+}
+
+std::shared_ptr<Bitmap> read_live_pixels(Scanner& in, const ImageHeader& image,
+                                         const MemoryCap& cap) {
+  std::shared_ptr<Bitmap> bitmap = declared_bitmap(image.width, image.height, cap);
+  if (image.kind == '4') {
+    read_raw_bits(in, *bitmap);
+  } else if (image.kind != '5') {
+    read_plain_pixels(in, image.kind == '2', image.max_grey, *bitmap);
+  } else if (image.max_grey > 255) {
+    read_raw_greys<2>(in, image.max_grey, *bitmap);
+  } else {
+    read_raw_greys<1>(in, image.max_grey, *bitmap);
+  }
+  return bitmap;
+}
+
+void require_end_of_image(Scanner& in, const ImageHeader& image, const FileSettings& settings) {
+  if (image.ends_in_crlf && in.peek() != Scanner::kEnd) {
+    fail(ErrorKind::bad_input,
+         "the header ends in CRLF, which shifts the pixels; write the image in binary mode");
+  }
+  in.skip_white_space();
+  if (starts_like_image(in.ahead(3))) {
+    settings.warn("the file holds several images; read only the first");
+  } else {
+    require_end(in);
+  }
+}
+
 }  // namespace
 
 bool starts_like_image(std::string_view text) {
@@ -136,8 +191,9 @@ std::optional<PbmHeader> cut_pbm_header(std::string_view& head) {
   std::string_view unread = head;
   Scanner in(consuming(unread));
   if (detect_binary_format(in) != Format::pbm) return std::nullopt;
-  const std::optional<CheckpointHeader> checkpoint = find_checkpoint_header(head);
-  const auto comment = PerturbationComment::find(head, Format::pbm);
+  const std::optional<StoredRule> stored = StoredRule::find(head);
+  const std::optional<CheckpointHeader> checkpoint = find_checkpoint_header(head, stored);
+  const auto comment = PerturbationComment::find(head, Format::pbm, stored);
   const ImageHeader image = take_image_header(in);
   const Topology board(Boundary::dead, image.width, image.height);
   if (checkpoint && cells_of(board) != cells_of(checkpoint->run.topology)) {
@@ -149,29 +205,17 @@ std::optional<PbmHeader> cut_pbm_header(std::string_view& head) {
 }
 
 Pattern read_netpbm(Scanner& in, const FileSettings& settings) {
-  const auto [kind, width, height, max_grey, ends_in_crlf] = take_image_header(in);
-  const std::shared_ptr<Bitmap> bitmap = declared_bitmap(width, height, settings.cap);
-  if (kind == '4') {
-    read_raw_bits(in, *bitmap);
-  } else if (kind != '5') {
-    read_plain_pixels(in, kind == '2', max_grey, *bitmap);
-  } else if (max_grey > 255) {
-    read_raw_greys<2>(in, max_grey, *bitmap);
-  } else {
-    read_raw_greys<1>(in, max_grey, *bitmap);
+  const ImageHeader image = take_image_header(in);
+  const bool is_grey = image.kind == '2' || image.kind == '5';
+  if (is_grey && !settings.holds_bits()) {
+    Pattern matrix = read_grey_levels(in, image, settings);
+    require_end_of_image(in, image, settings);
+    return matrix;
   }
-  if (ends_in_crlf && in.peek() != Scanner::kEnd) {
-    fail(ErrorKind::bad_input,
-         "the header ends in CRLF, which shifts the pixels; write the image in binary mode");
-  }
-  in.skip_white_space();
-  if (starts_like_image(in.ahead(3))) {
-    settings.warn("the file holds several images; read only the first");
-  } else {
-    require_end(in);
-  }
-  if ((kind == '2' || kind == '5') && !settings.inverted) warn_if_mostly_alive(*bitmap, settings);
-  return matrix_pattern(bitmap, width, height);
+  const std::shared_ptr<Bitmap> bitmap = read_live_pixels(in, image, settings.cap);
+  require_end_of_image(in, image, settings);
+  if (is_grey && !settings.inverted) warn_if_mostly_alive(*bitmap, settings);
+  return matrix_pattern(bitmap, image.width, image.height);
 }
 
 void write_pbm(Printer& out, const PatternState& pattern, const Rect& box) {
@@ -184,7 +228,9 @@ void write_pbm(Printer& out, const PatternState& pattern, const Rect& box) {
 }
 
 void write_pgm(Printer& out, const PatternState& pattern, const Rect& box) {
-  out.put(fmt::format("P5\n{} {}\n255\n", box.width(), box.height()));
+  const unsigned states = pattern.rule.states();
+  out.put(fmt::format("P5\n{} {}\n{}\n", box.width(), box.height(), states > 2 ? states - 1 : 255));
+  if (states > 2) return put_state_bytes(out, *pattern.cells, box);
   for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<const std::uint64_t> row) {
     put_cells(out, row, box.width(), '\0', '\xFF');
   });

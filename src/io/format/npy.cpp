@@ -1,11 +1,11 @@
 // NumPy's .npy: a magic string, a Python dict that describes the array, then its raw items.
 
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <string>
 
 #include "base/memory_cap.hpp"
-#include "io/cell_walks.hpp"
 #include "io/format/matrix.hpp"
 #include "io/formats.hpp"
 #include "io/text/tokens.hpp"
@@ -15,11 +15,10 @@ namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
 
-/// Items are only compared with 0 and 1, so their bit patterns are all that matters.
 struct ItemType {
   std::size_t size = 1;
   bool big_endian = false;
-  bool boolean = false;  ///< NumPy takes any byte but 0 for true, and Pillow writes 255.
+  char kind = 'u';  ///< For `b`, NumPy takes any byte but 0 for true, and Pillow writes 255.
   std::uint64_t one = 1;
   std::uint64_t minus_zero = 0;
 
@@ -65,8 +64,8 @@ ItemType parse_type(std::string_view value) {
   if (name.size() == 3 && consists_only_of(name.substr(0, 1), "<>|=") &&
       consists_only_of(name.substr(2), "1248")) {
     ItemType type{.size = static_cast<std::size_t>(name[2] - '0'), .big_endian = name[0] == '>'};
-    type.boolean = name[1] == 'b';
-    if (type.boolean || name[1] == 'i' || name[1] == 'u') return type;
+    type.kind = name[1];
+    if (name[1] == 'b' || name[1] == 'i' || name[1] == 'u') return type;
     if (name[1] == 'f' && type.size > 1) {
       const std::uint64_t narrow_one = type.size == 2 ? 0x3C00 : 0x3F800000;
       type.one = type.size == 8 ? 0x3FF0000000000000 : narrow_one;
@@ -100,7 +99,8 @@ Size parse_shape(std::string_view value) {
 /// Each row of `lines` is a row of the array, or in Fortran order a column.
 template <class Item>
 void read_items(Scanner& in, const ItemType& type, bool by_column, Bitmap& lines) {
-  const auto decode = [boolean = type.boolean, one = static_cast<Item>(type.as_stored(type.one)),
+  const auto decode = [boolean = type.kind == 'b',
+                       one = static_cast<Item>(type.as_stored(type.one)),
                        minus_zero =
                            static_cast<Item>(type.as_stored(type.minus_zero))](const char* bytes) {
     Item item = 0;
@@ -113,26 +113,46 @@ void read_items(Scanner& in, const ItemType& type, bool by_column, Bitmap& lines
     if (good == lines.width()) continue;
     if (in.ahead(type.size).size() < type.size)
       fail(ErrorKind::bad_input, "the array's data ends early");
-    fail(ErrorKind::bad_input, "a cell is 0 or 1, unlike item [{}, {}]", by_column ? good : line,
-         by_column ? line : good);
+    refuse_bit(
+        fmt::format("unlike item [{}, {}]", by_column ? good : line, by_column ? line : good));
   }
 }
 
-std::shared_ptr<Bitmap> transposed(const Bitmap& columns, const MemoryCap& cap) {
-  cap.require(columns.bytes_held() + Bitmap::bytes_needed(columns.height(), columns.width()),
-              "turning the array from Fortran order");
-  auto rows = std::make_shared<Bitmap>(columns.height(), columns.width());
-  // In blocks of 64x64, so that the rows being written stay in the cache.
-  for (std::int64_t left = 0; left < rows->width(); left += 64) {
-    for (std::int64_t top = 0; top < rows->height(); top += 64) {
-      columns.visit({top, left, top + 64, left + 64}, [&](const RowSpan& column) {
-        for (std::uint64_t bits = column.words[0]; bits != 0; bits &= bits - 1) {
-          set_alive(*rows, column.y, top + std::countr_zero(bits), true);
-        }
-      });
+double half_as_double(std::uint64_t bits) {
+  const auto exponent = static_cast<int>(bits >> 10 & 31);
+  const auto fraction = static_cast<double>(bits & 1023);
+  const double endless = fraction == 0 ? HUGE_VAL : std::nan("");
+  const double finite =
+      std::ldexp(fraction + (exponent != 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+  return (bits >> 15 != 0 ? -1 : 1) * (exponent == 31 ? endless : finite);
+}
+
+double number_in(const char* bytes, const ItemType& type) {
+  std::uint64_t bits = static_cast<unsigned char>(bytes[0]);
+  if (type.size > 1) std::memcpy(&bits, bytes, type.size);
+  bits = type.as_stored(bits);
+  if (type.kind == 'b') return bits != 0 ? 1 : 0;
+  if (type.kind == 'u') return static_cast<double>(bits);
+  const std::size_t unused = 64 - 8 * type.size;
+  if (type.kind == 'i')
+    return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
+  if (type.size == 4) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  return type.size == 8 ? std::bit_cast<double>(bits) : half_as_double(bits);
+}
+
+/// For states and probabilities, which are slower to read than bits.
+Pattern read_numbers(Scanner& in, const ItemType& type, Size lines, MatrixBuilder matrix) {
+  for (std::uint64_t line = 0; line < lines.height; ++line) {
+    for (std::uint64_t item = 0; item < lines.width; ++item) {
+      const std::string_view bytes = in.ahead(type.size);
+      if (bytes.size() < type.size) fail(ErrorKind::bad_input, "the array's data ends early");
+      matrix.add_number(number_in(bytes.data(), type));
+      in.skip(type.size);
     }
+    matrix.end_row();
   }
-  return rows;
+  require_end(in);
+  return matrix.finish();
 }
 
 }  // namespace
@@ -142,6 +162,10 @@ Pattern read_npy(Scanner& in, const FileSettings& settings) {
   const ItemType type = parse_type(value_of(header, "'descr'"));
   const bool by_column = value_of(header, "'fortran_order'").starts_with("True");
   const Size size = parse_shape(value_of(header, "'shape'"));
+  if (!settings.holds_bits()) {
+    return read_numbers(in, type, by_column ? Size{size.height, size.width} : size,
+                        MatrixBuilder(settings, by_column));
+  }
   // Filled in the file's order, so that a file that ends early has touched little memory.
   const std::shared_ptr<Bitmap> lines =
       by_column ? declared_bitmap(size.height, size.width, settings.cap)
@@ -165,9 +189,7 @@ void write_npy(Printer& out, const PatternState& pattern, const Rect& box) {
   out.put(header);
   out.repeat(' ', kHeaderLength - 1 - std::ssize(header));
   out.put('\n');
-  for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<const std::uint64_t> row) {
-    put_cells(out, row, box.width(), '\0', '\1');
-  });
+  put_state_bytes(out, *pattern.cells, box);
 }
 
 }  // namespace tilelife::detail

@@ -112,7 +112,7 @@ void read_comment(Scanner& in, Preamble& preamble, const FileSettings& settings)
 Preamble read_preamble(Scanner& in, const FileSettings& settings) {
   constexpr std::size_t kHeaderStart = 80;
   const bool header_ahead = has_rle_header(in.ahead(Scanner::kWindow));
-  Preamble preamble;
+  Preamble preamble{.rule = RuleField::given(settings)};
   while (!preamble.size) {
     in.skip_white_space();
     if (in.peek() == Scanner::kEnd) in.refuse_next("an RLE pattern");
@@ -155,24 +155,26 @@ class ItemWriter {
  public:
   explicit ItemWriter(Printer& out) : out_(out) {}
 
-  void put(Int128 count, char tag) {
+  /// A prefix of 0 is none.
+  void put(Int128 count, char tag, char prefix = 0) {
     // A gap can be as wide as the plane, which is twice the largest count.
-    for (; count > kMaxCoordinate; count -= kMaxCoordinate) put_item(kMaxCoordinate, tag);
-    if (count > 0) put_item(static_cast<std::int64_t>(count), tag);
+    for (; count > kMaxCoordinate; count -= kMaxCoordinate) put_item(kMaxCoordinate, tag, prefix);
+    if (count > 0) put_item(static_cast<std::int64_t>(count), tag, prefix);
   }
 
  private:
-  void put_item(std::int64_t count, char tag) {
+  void put_item(std::int64_t count, char tag, char prefix) {
     constexpr std::size_t kLongestLine = 70;
     std::array<char, 20> digits;
     char* const first = digits.data();
     char* const last = count > 1 ? std::to_chars(first, first + digits.size(), count).ptr : first;
-    const auto length = static_cast<std::size_t>(last - first) + 1;
+    const auto length = static_cast<std::size_t>(last - first) + (prefix != 0 ? 2 : 1);
     if (column_ + length > kLongestLine) {
       out_.put('\n');
       column_ = 0;
     }
     for (const char* digit = first; digit != last; ++digit) out_.put(*digit);
+    if (prefix != 0) out_.put(prefix);
     out_.put(tag);
     column_ += length;
   }
@@ -212,8 +214,9 @@ Pattern read_rle(Scanner& in, const FileSettings& settings) {
     in.refuse_next("the cells");
 
   CellCursor cursor(corner.x, corner.y, topology, settings.cap);
-  RleBody body =
-      preamble.size || preamble.rule.states > 2 ? RleBody(cursor, preamble.rule) : RleBody(cursor);
+  RleBody body = preamble.size || preamble.rule.states > 2
+                     ? RleBody(cursor, preamble.rule, Format::rle)
+                     : RleBody(cursor);
   for (in.skip_white_space(); in.peek() != Scanner::kEnd; in.skip_white_space()) {
     if (in.peek() == '#') {
       in.skip_line();
@@ -224,7 +227,7 @@ Pattern read_rle(Scanner& in, const FileSettings& settings) {
   body.finish(in);
   if (preamble.size && in.peek() != '!') require_whole(cursor, corner.y, *preamble.size);
 
-  PatternState state{.cells = cursor.cells(),
+  PatternState state{.cells = cursor.finish(),
                      .rule = preamble.rule.rule,
                      .topology = topology,
                      .generation = preamble.generation};
@@ -240,19 +243,30 @@ void write_rle(Printer& out, const PatternState& pattern, const Rect& box) {
   const Point origin = box.empty() ? Point{box.left, box.top} : file_origin(pattern.topology);
   out.put(fmt::format("#CXRLE Pos={},{}", box.left - origin.x, box.top - origin.y));
   if (pattern.generation != 0) out.put(fmt::format(" Gen={}", pattern.generation));
-  out.put(fmt::format("\nx = {}, y = {}, rule = {}{}\n", box.box().width, box.box().height,
-                      to_string(pattern.rule), to_string(pattern.topology)));
+  out.put(fmt::format("\nx = {}, y = {}, rule = {}\n", box.box().width, box.box().height,
+                      rule_field_of(pattern.rule, pattern.topology)));
   ItemWriter items(out);
   Point next{box.left, box.top};
-  for_each_run(*pattern.cells, [&](Point first, std::int64_t length) {
+  const auto go_to_run = [&](Point first, std::int64_t length, char dead) {
     if (first.y != next.y) {
       items.put(Int128{first.y} - next.y, '$');
       next.x = box.left;
     }
-    items.put(Int128{first.x} - next.x, 'b');
-    items.put(length, 'o');
+    items.put(Int128{first.x} - next.x, dead);
     next = {first.x + length, first.y};
-  });
+  };
+  if (pattern.rule.states() == 2) {
+    for_each_run(*pattern.cells, [&](Point first, std::int64_t length) {
+      go_to_run(first, length, 'b');
+      items.put(length, 'o');
+    });
+  } else {
+    for_each_run_of_states(*pattern.cells, [&](Point first, std::int64_t length, unsigned state) {
+      go_to_run(first, length, '.');
+      items.put(length, static_cast<char>('A' + (state - 1) % 24),
+                static_cast<char>(state > 24 ? 'o' + (state - 1) / 24 : 0));
+    });
+  }
   items.put(1, '!');
   out.put('\n');
 }

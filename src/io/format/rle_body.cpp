@@ -14,40 +14,50 @@ RleBody::RleBody(CellCursor& cursor) : cursor_(cursor) {
   define("oO", kAlive);
 }
 
-RleBody::RleBody(CellCursor& cursor, const RuleField& rule) : RleBody(cursor) {
+RleBody::RleBody(CellCursor& cursor, const RuleField& rule, Format format) : RleBody(cursor) {
+  constexpr std::string_view kHigherStates = "BCDEFGHIJKLMNOPQRSTUVWX";
   rule_ = rule;
   define(".", kDead);
   define("A", kAlive);
-  define("pqrstuvwxy", kPrefix);
-  if (rule.states > 2) define("CDEFGHIJKLMNPQRSTUVWX", kState);  // B is even, and O is odd.
+  if (rule.states > 2 || !rule.rule.is_table()) define(kHigherStates, kState);
+  if (format != Format::mcell) {
+    define("pqrstuvwxy", kPrefix);
+  } else if (rule.states == 2) {
+    define(kHigherStates, kAlive);  // MCell colours live cells by their age.
+  } else {
+    first_prefix_ = 'a';
+    define("abcdefghij", kPrefix);
+  }
 }
 
 void RleBody::define(std::string_view characters, Kind kind) {
   for (const char c : characters) kinds_[static_cast<unsigned char>(c)] = kind;
 }
 
-// `A` to `X` are the states from 1 to 24, and each prefix from `p` on adds 24 more.
-bool RleBody::take_state(Scanner& in) const {
+// `A` to `X` are the states from 1 to 24, and each prefix in turn adds 24 more.
+unsigned RleBody::take_state(Scanner& in) const {
   const std::string_view text = in.ahead(2).substr(0, 2);
-  const bool has_prefix = text[0] >= 'p';
+  const bool has_prefix = text[0] >= 'a';
   const char letter = has_prefix ? text.back() : text[0];
   if (letter < 'A' || letter > 'X') {
     if (rule_.states > 2) in.refuse_next("a state, such as 'A'");
     in.skip(1);
-    return true;
+    return 1;
   }
-  if (rule_.states == 2) {
+  if (rule_.states == 2 && rule_.rule.is_table()) {
     fail(ErrorKind::bad_input, "{} is a state of a multi-state rule", quote(text));
   }
-  const bool alive = rule_.is_alive((has_prefix ? 24 * (text[0] - 'o') : 0) + letter - 'A' + 1);
+  const unsigned state =
+      rule_.state_of((has_prefix ? 24 * (text[0] - first_prefix_ + 1) : 0) + letter - 'A' + 1);
   in.skip(has_prefix ? 2 : 1);
-  return alive;
+  return state;
 }
 
 // Gathers runs until they would overflow a word. In a soup, whether a digit, `b` or `o` comes next
 // is a coin toss, so the three are told apart with masks; the only branch is the way out.
 void RleBody::read_short_runs(Scanner& in) {
   if (count_ >= 64) return;
+  if (rule_.rule.states() > 2) return read_short_runs_of_states(in);
   const std::string_view text = in.ahead();
   std::uint64_t count = count_;
   std::uint64_t bits = 0;
@@ -70,6 +80,32 @@ void RleBody::read_short_runs(Scanner& in) {
   in.skip(used);
 }
 
+void RleBody::read_short_runs_of_states(Scanner& in) {
+  const std::string_view text = in.ahead();
+  const std::size_t planes = planes_for(rule_.states);
+  StateWord word;
+  std::uint64_t filled = 0;
+  std::size_t used = 0;
+  for (; used < text.size() && count_ < 64; ++used) {
+    const auto c = static_cast<unsigned char>(text[used]);
+    const Kind kind = kinds_[c];
+    if (kind == kDigit) {
+      count_ = count_ * 10 + (c & 0x0FU);
+      continue;
+    }
+    const unsigned state = kind == kState ? c - 'A' + 1U : unsigned{kind};
+    const std::uint64_t run = std::max<std::uint64_t>(count_, 1);
+    if (kind == kPrefix || kind == kOther || state >= rule_.states || filled + run >= 64) break;
+    for (std::size_t i = 0; i < planes; ++i) {
+      word.planes[i] |= (low_bits(run) << filled) * (state >> i & 1);
+    }
+    filled += run;
+    count_ = 0;
+  }
+  cursor_.add_states(word, filled);
+  in.skip(used);
+}
+
 void RleBody::read_character(Scanner& in) {
   const int c = in.peek();
   const Kind kind = kinds_[static_cast<unsigned char>(c)];
@@ -81,11 +117,12 @@ void RleBody::read_character(Scanner& in) {
   } else if (kind == kPrefix || kind == kState) {
     return cursor_.add_run(take_state(in), take_count());
   } else if (kind != kOther) {
-    cursor_.add_run(kind == kAlive, take_count());
+    cursor_.add_run(kind, take_count());
   } else if (c == '$') {
     cursor_.next_row(take_count());
   } else if (!is_blank(c)) {
-    in.refuse_next("an RLE count, 'b', 'o', '$' or '!'");
+    in.refuse_next(rule_.rule.states() > 2 ? "an RLE count, '.', a state such as 'A', '$' or '!'"
+                                           : "an RLE count, 'b', 'o', '$' or '!'");
   }
   in.skip(1);
 }

@@ -1,4 +1,4 @@
-// Rows of 0 and 1, one a line: packed (`0110`), or split by blanks, commas, semicolons or bars.
+// Rows of states, one a line: packed (`0110`), or split by blanks, commas, semicolons or bars.
 
 #include <algorithm>
 #include <string>
@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "io/cell_builders.hpp"
-#include "io/cell_walks.hpp"
 #include "io/format/drawing.hpp"
 #include "io/format/legend.hpp"
 #include "io/format/matrix.hpp"
@@ -19,8 +18,22 @@ namespace tilelife::detail {
 namespace {
 
 constexpr std::string_view kSeparators = ", \t;|";
+constexpr std::size_t kRowStart = 256;
 
-constexpr bool is_bit(char c) noexcept { return (c | 1) == '1'; }
+constexpr unsigned digit_value(char c) noexcept { return static_cast<unsigned char>(c - '0'); }
+
+/// The digits that are states.
+unsigned digits_of(const MatrixBuilder& matrix) noexcept { return std::min(matrix.states(), 10U); }
+
+/// A row such as `12` is packed unless the rule has that state, or another value follows.
+bool is_packed(std::string_view text, const MatrixBuilder& matrix) {
+  if (text.size() < 2 || !is_digit(text[0]) || !is_digit(text[1])) return false;
+  if (matrix.holds_bits()) return true;
+  const std::string_view row = trim(text.substr(0, text.find('\n')));
+  const std::size_t end = std::min(row.find_first_not_of("0123456789"), row.size());
+  if (!consists_only_of(row.substr(end), kSeparators)) return false;
+  return row[0] == '0' || end > 3 || parse_number<unsigned>(row.substr(0, end)) >= matrix.states();
+}
 
 bool take_delimiter(Scanner& in) {
   in.skip_blanks();
@@ -37,14 +50,16 @@ bool skip_separators(Scanner& in) {
 }
 
 void read_packed_row(Scanner& in, MatrixBuilder& matrix) {
+  const unsigned digits = digits_of(matrix);
   for (std::size_t count = 1; count != 0; in.skip(count)) {
     const std::string_view text = in.ahead();
-    for (count = 0; count < text.size() && is_bit(text[count]); ++count) {
-      matrix.add(text[count] == '1');
+    for (count = 0; count < text.size() && digit_value(text[count]) < digits; ++count) {
+      matrix.add(digit_value(text[count]));
     }
   }
   if (is_digit(in.peek())) {
-    fail(ErrorKind::bad_input, "a cell is 0 or 1, not {}", quote(in.ahead().substr(0, 1)));
+    if (matrix.holds_bits()) refuse_bit("not " + quote(in.ahead().substr(0, 1)));
+    matrix.add_number(digit_value(in.ahead()[0]));  // It refuses.
   }
   if (!skip_separators(in)) in.refuse_next("the end of a row of 0 and 1 with no separators");
 }
@@ -52,10 +67,11 @@ void read_packed_row(Scanner& in, MatrixBuilder& matrix) {
 /// Reads on while each value is one digit, followed by one separator and another such digit.
 void read_plain_values(Scanner& in, char separator, MatrixBuilder& matrix) {
   const std::string_view text = in.ahead();
+  const auto is_state = [digits = digits_of(matrix)](char c) { return digit_value(c) < digits; };
   std::size_t used = 0;
   for (; used + 2 < text.size(); used += 2) {
-    if (!is_bit(text[used]) || text[used + 1] != separator || !is_bit(text[used + 2])) break;
-    matrix.add(text[used] == '1');
+    if (!is_state(text[used]) || text[used + 1] != separator || !is_state(text[used + 2])) break;
+    matrix.add(digit_value(text[used]));
   }
   in.skip(used);
 }
@@ -67,7 +83,7 @@ bool read_separated_row(Scanner& in, std::string_view stops, MatrixBuilder& matr
     // Skipping it would move the rest of the row to the left.
     if (blank_field) fail(ErrorKind::bad_input, "the cell before this one is blank; write 0 or 1");
     read_plain_values(in, stops[0], matrix);
-    matrix.add(take_cell_value(in, stops));
+    take_cell_value(in, stops, matrix);
     take_delimiter(in);
     blank_field = take_delimiter(in);
   }
@@ -179,37 +195,36 @@ void refuse_column_numbers(std::string_view text) {
   if (row.starts_with("0,1,2") || row.starts_with(",0,1,2")) {
     fail(ErrorKind::bad_input,
          "a cell is 0 or 1, not '2'; if {} numbers the columns, save the table with no header or "
-         "index",
+         "index; a matrix of more states needs its rule (--rule)",
          quote(text.substr(0, row.size())));
   }
 }
 
-void write_separated(Printer& out, const PatternState& pattern, const Rect& box, char separator) {
-  for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<const std::uint64_t> row) {
-    put_separated_cells(out, row, box.width(), separator);
-    out.put('\n');
-  });
+/// Passes any size above the rows. Among more states than two, a size would look like a row.
+std::optional<Size> take_stated_size(Scanner& in, const FileSettings& settings) {
+  if (!settings.holds_bits()) return std::nullopt;
+  std::string_view rest = in.ahead(Scanner::kWindow);
+  refuse_column_numbers(rest.substr(0, kRowStart));
+  const std::optional<Size> stated = cut_stated_size(rest);
+  in.skip_text(in.ahead().size() - rest.size());
+  return stated;
 }
 
 }  // namespace
 
 Pattern read_rows(Scanner& in, const FileSettings& settings) {
-  constexpr std::size_t kRowStart = 256;
   for (in.skip_white_space(); at_remark(in.ahead(kRowStart).substr(0, kRowStart));
        in.skip_white_space()) {
     in.skip_line();
   }
-  std::string_view rest = in.ahead(Scanner::kWindow);
-  refuse_column_numbers(rest.substr(0, kRowStart));
-  const std::optional<Size> stated = cut_stated_size(rest);
-  in.skip_text(in.ahead().size() - rest.size());
-  if (stated && (!settings.alive.empty() || could_be_drawn(rest, {})))
+  const std::optional<Size> stated = take_stated_size(in, settings);
+  if (stated && (!settings.alive.empty() || could_be_drawn(in.ahead(), {})))
     return read_drawing(in, settings, stated);
 
   in.skip_white_space();
-  refuse_stray_numbers(in.ahead(Scanner::kWindow));
+  if (settings.holds_bits()) refuse_stray_numbers(in.ahead(Scanner::kWindow));
 
-  MatrixBuilder matrix(settings.cap);
+  MatrixBuilder matrix(settings);
   RowsOfOnes ones;
   BlankFields blanks;
   RowGroups groups;
@@ -223,7 +238,7 @@ Pattern read_rows(Scanner& in, const FileSettings& settings) {
     }
     ones.add(in.column(), start);
     bool ends_in_blanks = false;
-    if (start.size() >= 2 && is_digit(start[0]) && is_digit(start[1])) {
+    if (is_packed(start, matrix)) {
       read_packed_row(in, matrix);
     } else {
       ends_in_blanks = read_separated_row(in, value_stops(start), matrix);
@@ -248,18 +263,15 @@ Pattern read_rows(Scanner& in, const FileSettings& settings) {
 }
 
 void write_text(Printer& out, const PatternState& pattern, const Rect& box) {
-  for_each_row(*pattern.cells, box, [&](std::int64_t /*y*/, std::span<const std::uint64_t> row) {
-    put_cells(out, row, box.width(), '0', '1');
-    out.put('\n');
-  });
+  put_rows(out, *pattern.cells, box, {.separator = pattern.rule.states() > 10 ? ' ' : '\0'});
 }
 
 void write_csv(Printer& out, const PatternState& pattern, const Rect& box) {
-  write_separated(out, pattern, box, ',');
+  put_rows(out, *pattern.cells, box, {.separator = ','});
 }
 
 void write_spaced(Printer& out, const PatternState& pattern, const Rect& box) {
-  write_separated(out, pattern, box, ' ');
+  put_rows(out, *pattern.cells, box, {.separator = ' '});
 }
 
 }  // namespace tilelife::detail
