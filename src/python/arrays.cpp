@@ -15,8 +15,8 @@ namespace tilelife::python {
 namespace {
 
 /// Whether one call of a Stepper, which nothing can interrupt, is over within a second or a pass.
-bool is_brief(ConstCellView cells, std::uint64_t generations, Engine engine, bool is_perturbed) {
-  const bool packs = detail::engine_info(engine).has_packed_core && !is_perturbed;
+bool is_brief(ConstCellView cells, std::uint64_t generations, Engine engine, bool is_plain) {
+  const bool packs = detail::engine_info(engine).has_packed_core && is_plain;
   const auto padded = [](std::size_t side) { return std::max(static_cast<double>(side), 64.0); };
   const double updates =
       padded(cells.width()) * padded(cells.height()) * static_cast<double>(generations);
@@ -30,12 +30,13 @@ void step_array(nb::handle array, nb::handle result, std::uint64_t generations, 
   const LentArray in(array, "the array", LentArray::kRead);
   const LentArray out(result, "out", LentArray::kWrite);
   const Boundary boundary = parse_boundary(boundary_name);
-  const bool is_perturbed = !perturbation.empty();
-  const bool brief = is_brief(in.view(), generations, options.engine(), is_perturbed);
+  out.require_room_for(rule);
+  const bool is_plain = perturbation.empty() && rule.is_table();
+  const bool brief = is_brief(in.view(), generations, options.engine(), is_plain);
   // With no generations, this still checks the arguments.
   const std::uint64_t at_once = brief ? generations : 0;
   work_on(in.cells() * (static_cast<double>(at_once) + 1), [&] {
-    if (!is_perturbed) return step(in.view(), out.view(), at_once, rule, boundary, options);
+    if (is_plain) return step(in.view(), out.view(), at_once, rule, boundary, options);
     Stepper stepper(rule, boundary, options);
     stepper.set_perturbation(perturbation);
     stepper.set_generation(generation);
@@ -43,8 +44,8 @@ void step_array(nb::handle array, nb::handle result, std::uint64_t generations, 
   });
   if (brief) return;
 
-  Pattern start = work_on(in.cells(), [&] { return Pattern(in.view()); });
-  start.set_rule(rule).set_topology({boundary, in.view().width(), in.view().height()});
+  Pattern start = work_on(in.cells(), [&] { return Pattern(in.view(), rule); });
+  start.set_topology({boundary, in.view().width(), in.view().height()});
   start.set_generation(generation).set_perturbation(perturbation);
   SharedUniverse universe(start, options);
   start = {};
@@ -59,12 +60,13 @@ void step_block(nb::handle array, nb::handle result, std::uint64_t generations, 
                 std::optional<std::pair<std::array<std::int64_t, 2>, Sides>> position) {
   const LentArray in(array, "the array", LentArray::kRead);
   const LentArray out(result, "out", LentArray::kWrite);
+  out.require_room_for(rule);
   Ghosts ghosts(depth);
   for (std::size_t side = 0; side < walls.size(); ++side)
     ghosts.set_wall(static_cast<Side>(side), walls[side]);
   const GilReleased released;
   Stepper stepper(rule, Boundary::dead, options);
-  if (!perturbation.empty()) stepper.set_perturbation(perturbation);
+  if (!perturbation.empty() || rule.has_chance()) stepper.set_perturbation(perturbation);
   stepper.set_generation(generation);
   if (position) {
     const auto [origin, board] = *position;

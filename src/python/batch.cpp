@@ -43,6 +43,8 @@ class LentBoards {
     return first_.cells() * static_cast<double>(all_.shape[0]);
   }
 
+  void require_room_for(const Rule& rule) const { first_.require_room_for(rule); }
+
  private:
   LentArray first_;
   Buffer all_;
@@ -93,6 +95,7 @@ void bind_batch(nb::module_& module) {
                               const Rule& rule, std::string_view boundary, const Options& options) {
     const LentBoards in(array, "the array", LentArray::kRead);
     const LentBoards out(result, "out", LentArray::kWrite);
+    out.require_room_for(rule);
     work_on(in.cells() * (static_cast<double>(generations) + 1), [&] {
       step_batch(in.view(), out.view(), generations, rule, parse_boundary(boundary), options);
     });
@@ -101,10 +104,10 @@ void bind_batch(nb::module_& module) {
   using Self = SharedBatch;
   nb::class_<Self>(module, "Batch")
       .def("__init__",
-           [](Self* self, std::size_t count, Sides size, std::string_view boundary,
-              const Options& options) {
+           [](Self* self, std::size_t count, Sides size, const Rule& rule,
+              std::string_view boundary, const Options& options) {
              new (self)
-                 Self(Batch(count, {size[0], size[1]}, Rule(), parse_boundary(boundary), options),
+                 Self(Batch(count, {size[0], size[1]}, rule, parse_boundary(boundary), options),
                       static_cast<double>(count) * padded_cells(size[0], size[1]));
            })
       .def("copy",
@@ -118,8 +121,12 @@ void bind_batch(nb::module_& module) {
            })
       .def("read",
            [](Self& self, nb::handle numbers, nb::handle array) {
-             copy_boards(self, numbers, LentBoards(array, "out", LentArray::kWrite),
-                         std::mem_fn(&Batch::read));
+             const LentBoards out(array, "out", LentArray::kWrite);
+             copy_boards(self, numbers, out,
+                         [&](const Batch& batch, std::size_t first, const BatchView& boards) {
+                           out.require_room_for(batch.rule(first));
+                           batch.read(first, boards);
+                         });
            })
       .def("flip", flip_cells)
       .def("distance",
@@ -155,6 +162,8 @@ void bind_batch(nb::module_& module) {
       .def("generation",
            [](Self& self) { return self.with_lock(0, std::mem_fn(&Batch::generation)); })
       .def("options", [](Self& self) { return self.with_lock(0, std::mem_fn(&Batch::options)); })
+      .def("state_counts",
+           [](Self& self) { return bytes_of(self.with_lock(std::mem_fn(&Batch::state_counts))); })
       .def("populations",
            [](Self& self) { return bytes_of(self.with_lock(std::mem_fn(&Batch::populations))); });
 }

@@ -43,6 +43,7 @@ void bind_arrays(nb::module_& module);
 void bind_batch(nb::module_& module);
 void bind_bench(nb::module_& module);
 void bind_cells(nb::module_& module);
+void bind_rules(nb::module_& module);
 void bind_settings(nb::module_& module);
 void bind_studies(nb::module_& module);
 void bind_verify(nb::module_& module);

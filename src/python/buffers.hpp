@@ -9,6 +9,7 @@
 #include "python/bindings.hpp"
 #include "python/shared.hpp"
 #include "tilelife/cell_view.hpp"
+#include "tilelife/rule.hpp"
 
 namespace tilelife::python {
 
@@ -49,6 +50,17 @@ class LentArray {
   [[nodiscard]] CellView view() const noexcept { return view_; }
   [[nodiscard]] double cells() const noexcept {
     return padded_cells(view_.width(), view_.height());
+  }
+
+  /// The library takes booleans and signed bytes for unsigned bytes, so it cannot check this.
+  /// Errors: bad_input if an element cannot hold each of the rule's states.
+  void require_room_for(const Rule& rule) const {
+    const char code = std::string_view(buffer_.format).back();
+    if (rule.states() <= (code == '?' ? 2 : code == 'b' ? 128 : Rule::kMostStates)) return;
+    throw Error(ErrorKind::bad_input, std::string("an array of ") +
+                                          (code == '?' ? "bool" : "int8") +
+                                          " cannot hold the rule's " +
+                                          std::to_string(rule.states()) + " states; use uint8");
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "cells/for_languages.hpp"
 #include "cells/outline.hpp"
 #include "io/pickle.hpp"
 #include "python/bindings.hpp"
@@ -53,7 +54,7 @@ nb::class_<Cells> bind_common(nb::module_& module, const char* name) {
     type.def(method, [action](Cells& self) { return measure(self, 0, action); });
   };
   property("generation", [](const auto& cells) { return cells.generation(); });
-  property("rule", [](const auto& cells) { return to_string(cells.rule()); });
+  property("rule", [](const auto& cells) { return cells.rule(); });
   property("topology", [](const auto& cells) { return to_string(cells.topology()); });
   property("boundary", [](const auto& cells) { return to_string(cells.topology().boundary()); });
   property("perturbation", [](const auto& cells) { return cells.perturbation(); });
@@ -62,13 +63,17 @@ nb::class_<Cells> bind_common(nb::module_& module, const char* name) {
   });
   measured("digest", [](const auto& cells) { return cells.digest(); });
   measured("population", [](const auto& cells) { return cells.population(); });
+  measured("state_counts", [](const auto& cells) { return cells.state_counts(); });
   measured("bounds", [](const auto& cells) { return box_fields(cells.bounds().value_or(Box{})); });
   type.def("live_cells", [](Cells& self) {
     return bytes_of(measure(self, 0, [](const auto& cells) { return cells.live_cells(); }));
   });
   type.def("read", [](Cells& self, std::int64_t x, std::int64_t y, nb::handle array) {
     const LentArray out(array, "out", LentArray::kWrite);
-    measure(self, out.cells(), [&](const auto& cells) { cells.read({x, y}, out.view()); });
+    measure(self, out.cells(), [&](const auto& cells) {
+      out.require_room_for(cells.rule());
+      cells.read({x, y}, out.view());
+    });
   });
   return type;
 }
@@ -113,9 +118,11 @@ void bind_pattern(nb::module_& module) {
       .def(
           "centred_on", [](Pattern copy, const Topology& board) { return copy.centre_on(board); },
           WithoutGil());
-  module.def("pattern_of", [](nb::handle array) {
+  module.def("pattern_of", [](nb::handle array, const std::optional<Rule>& rule) {
     const LentArray cells(array, "the array", LentArray::kRead);
-    return work_on(cells.cells(), [&] { return Pattern(cells.view()); });
+    return work_on(cells.cells(), [&] {
+      return rule ? Pattern(cells.view(), *rule) : detail::pattern_with_any_states(cells.view());
+    });
   });
 }
 
@@ -158,16 +165,18 @@ void combine_with(SharedUniverse& universe, int number, const Pattern& other,
 }
 
 /// Each array is None, or has a row of 64-bit integers for each row of the series.
-void record(SharedUniverse& universe, std::uint64_t every, std::size_t rows,
+void record(SharedUniverse& universe, std::uint64_t every, std::size_t rows, unsigned states,
             const nb::list& arrays) {
-  std::array<std::optional<LentArray>, 4> lent;
+  std::array<std::optional<LentArray>, 5> lent;
   const auto data = [&](std::size_t i) {
     const nb::object array = arrays[i];
     return array.is_none() ? nullptr
                            : lent[i].emplace(array, "a column", LentArray::kWrite).view().data();
   };
   const auto counts = [&](std::size_t i) { return static_cast<std::uint64_t*>(data(i)); };
-  universe.record(every, {rows, counts(0), counts(1), counts(2), static_cast<Box*>(data(3))});
+  universe.record(every,
+                  {rows, counts(0), counts(1), counts(2), static_cast<Box*>(data(3)), counts(4)},
+                  states);
 }
 
 /// The arrays may be None.
@@ -202,14 +211,17 @@ void bind_universe(nb::module_& module) {
           "get",
           [](Self& self, nb::handle x, nb::handle y) {
             const Point cell = point_of(x, y);
-            return ask(self, [&](const Universe& life) { return life.get(cell); });
+            const auto [state, states] = ask(self, [&](const Universe& life) {
+              return std::pair(life.get(cell), life.rule().states());
+            });
+            return states == 2 ? nb::cast(state != 0) : nb::cast(state);
           },
           nb::arg().none(), nb::arg().none())
       .def(
           "set",
-          [](Self& self, nb::handle x, nb::handle y, bool alive) {
+          [](Self& self, nb::handle x, nb::handle y, double state) {
             const Point cell = point_of(x, y);
-            self.with_lock([&](Universe& life) { life.set(cell, alive); });
+            self.with_lock([&](Universe& life) { life.write(cell, ConstCellView(&state, 1, 1)); });
           },
           nb::arg().none(), nb::arg().none(), nb::arg())
       .def(
@@ -224,7 +236,15 @@ void bind_universe(nb::module_& module) {
       .def("accumulate", accumulate, nb::arg().none(), nb::arg().none(), nb::arg().none())
       .def("set_perturbation",
            [](Self& self, const Perturbation& perturbation) {
-             self.with_lock([&](Universe& life) { life.set_perturbation(perturbation); });
+             self.with_lock([&](Universe& life) {
+               life.set_perturbation(
+                   detail::keeping_fields(perturbation, life.perturbation(), life.rule()));
+             });
+           })
+      .def("set_field",
+           [](Self& self, std::string_view name, nb::handle array) {
+             const LentArray field(array, "a field", LentArray::kRead);
+             self.with_lock([&](Universe& life) { life.set_field(name, field.view()); });
            })
       .def("set_rule",
            [](Self& self, const Rule& rule) {

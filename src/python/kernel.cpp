@@ -50,6 +50,11 @@ void call_kernel(const nb::callable& kernel, ConstCellView in, CellView out,
     throw Interruption{error};
   }
   if (nb::isinstance<nb::str>(result)) throw std::runtime_error(nb::cast<std::string>(result));
+  if (nb::isinstance<nb::bytes>(result)) {
+    const std::string_view states = view_of(nb::borrow<nb::bytes>(result));
+    states.copy(static_cast<char*>(out.data()), out.width() * out.height());
+    return;
+  }
   step(LentArray(result, "the result", LentArray::kRead).view(), out, 0, {}, Boundary::dead,
        Options().set_threads(1));
 }

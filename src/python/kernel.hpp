@@ -1,6 +1,6 @@
 #pragma once
 
-// What verify and bench share: calling a kernel that is written in Python.
+// Calling a kernel that is written in Python.
 
 #include <cstdint>
 
@@ -15,7 +15,7 @@ struct Interruption {
 };
 
 /// `kernel` takes the board's bytes, its width and height, the generations and the threads, and
-/// returns the next board or what failed. Call this without the GIL.
+/// returns an array of live cells, the bytes of states, or what failed. Call this without the GIL.
 /// Errors: std::runtime_error for the kernel's failure; Interruption.
 void call_kernel(const nb::callable& kernel, ConstCellView in, CellView out,
                  std::uint64_t generations);

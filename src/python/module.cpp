@@ -1,5 +1,8 @@
 // tilelife._core. Defaults, conversions and documentation are left to the package around it.
 
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -50,12 +53,13 @@ bool is_writable_dlpack(const nb::object& capsule) {
 auto diff_patterns(const Pattern& a, const Pattern& b, std::size_t max_listed) {
   const Difference found =
       with_cells(a, [&](const Pattern& cells) { return diff(cells, b, max_listed); });
-  std::vector<std::tuple<std::int64_t, std::int64_t, bool>> cells;
+  std::vector<std::tuple<std::int64_t, std::int64_t, unsigned, unsigned>> cells;
   for (const Difference::Cell& cell : found.first_cells()) {
-    cells.emplace_back(cell.position.x, cell.position.y, cell.alive_in_a);
+    cells.emplace_back(cell.position.x, cell.position.y, cell.state_in_a, cell.state_in_b);
   }
-  return std::tuple(found.only_in_a(), found.only_in_b(), cells, to_string(found.relation()),
-                    std::pair(found.shift().x, found.shift().y), found.report());
+  return std::tuple(found.count(), found.only_in_a(), found.only_in_b(), cells,
+                    to_string(found.relation()), std::pair(found.shift().x, found.shift().y),
+                    found.report());
 }
 
 /// Warnings are added to the list. It and the checker must outlive the options.
@@ -71,13 +75,39 @@ FileOptions file_options(std::string_view format, bool inverted, nb::list& warni
       });
 }
 
+std::vector<std::filesystem::path> paths_of(const std::vector<nb::bytes>& names) {
+  std::vector<std::filesystem::path> paths;
+  std::ranges::transform(names, std::back_inserter(paths), view_of);
+  return paths;
+}
+
+Rule find_rule_in_path(std::string_view text, const std::vector<nb::bytes>& rule_path) {
+  const FileOptions options = FileOptions().set_rule_path(paths_of(rule_path));
+  const GilReleased released;
+  return find_rule(text, options);
+}
+
+Rule load_rule_from(const nb::bytes& path) {
+  SignalChecker check_signals;
+  const std::string name(view_of(path));
+  const GilReleased released;
+  return load_rule(name, FileOptions().set_progress(std::ref(check_signals)));
+}
+
+void save_rule_to(const Rule& rule, const nb::bytes& path) {
+  const std::string name(view_of(path));
+  const GilReleased released;
+  save_rule(rule, name);
+}
+
 Pattern load_file(const nb::bytes& path, std::string_view format, bool inverted, nb::list warnings,
                   const std::optional<Rule>& rule, const std::optional<Topology>& topology,
                   std::optional<Sides> size, std::optional<std::string> boundary,
-                  const Options& limits, std::string_view alive) {
+                  const Options& limits, std::string_view alive,
+                  const std::vector<nb::bytes>& rule_path) {
   SignalChecker check_signals;
   FileOptions options = file_options(format, inverted, warnings, check_signals);
-  options.set_max_memory(limits.max_memory()).set_alive(alive);
+  options.set_max_memory(limits.max_memory()).set_alive(alive).set_rule_path(paths_of(rule_path));
   if (rule) options.set_rule(*rule);
   if (topology) options.centre_on(*topology);
   if (size) options.set_size((*size)[0], (*size)[1]);
@@ -101,6 +131,7 @@ void save_file(const nb::bytes& path, std::string_view format, bool inverted, nb
 NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);  // A daemon thread's objects outlive the interpreter.
   nb::register_exception_translator(translate);
+  bind_rules(module);
   bind_settings(module);
   bind_cells(module);
   bind_arrays(module);
@@ -120,6 +151,9 @@ NB_MODULE(_core, module) {
   module.def("is_writable_dlpack", is_writable_dlpack);
   module.def("load", load_file);
   module.def("save", save_file);
+  module.def("find_rule", find_rule_in_path);
+  module.def("load_rule", load_rule_from);
+  module.def("save_rule", save_rule_to);
   module.def("version", version);
   module.def("available_devices", available_devices);
   module.def("default_max_memory", default_max_memory);

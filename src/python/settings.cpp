@@ -1,4 +1,4 @@
-// Rules, grids, engine options and perturbations.
+// Grids, engine options and perturbations.
 
 #include <map>
 #include <optional>
@@ -10,8 +10,10 @@
 
 #include "base/option_table.hpp"
 #include "base/suggestion.hpp"
+#include "cells/for_languages.hpp"
 #include "engine/engine_table.hpp"
 #include "python/bindings.hpp"
+#include "python/buffers.hpp"
 #include "tilelife/error.hpp"
 #include "tilelife/perturbation.hpp"
 
@@ -77,9 +79,6 @@ auto masks_of(const Perturbation& self) {
 }  // namespace
 
 void bind_settings(nb::module_& module) {
-  nb::class_<Rule>(module, "Rule")
-      .def(nb::init<std::string_view>())
-      .def("text", [](const Rule& self) { return to_string(self); });
   nb::class_<Topology>(module, "Topology")
       .def(nb::init<std::string_view>())
       .def("__init__",
@@ -106,6 +105,29 @@ void bind_settings(nb::module_& module) {
       .def("amended", amended)
       .def("noise", noise_of)
       .def("masks", masks_of)
+      .def("equals", [](const Perturbation& a, const Perturbation& b) { return a == b; })
+      .def("fields", &Perturbation::fields)
+      .def("field_size",
+           [](const Perturbation& self, std::string_view name) {
+             return std::pair(self.field_size(name).width, self.field_size(name).height);
+           })
+      .def("read_field",
+           [](const Perturbation& self, std::string_view name, nb::handle array) {
+             const LentArray out(array, "out", LentArray::kWrite);
+             work_on(out.cells(), [&] { self.read_field(name, out.view()); });
+           })
+      .def("with_field",
+           [](Perturbation copy, std::string_view name, nb::handle array) {
+             const LentArray field(array, "a field", LentArray::kRead);
+             return work_on(field.cells(), [&] { return copy.set_field(name, field.view()); });
+           })
+      .def("sharing_field",
+           [](Perturbation copy, std::string_view new_name, const Perturbation& from,
+              std::string_view name) {
+             detail::share_field(copy, new_name, from, name);
+             return copy;
+           })
+      .def("keeping_fields", detail::keeping_fields)
       .def("has_noise", &Perturbation::has_noise)
       .def("empty", &Perturbation::empty);
 }

@@ -8,6 +8,7 @@
 
 #include "python/shared.hpp"
 #include "python/signals.hpp"
+#include "tilelife/error.hpp"
 #include "tilelife/universe.hpp"
 
 namespace tilelife::python {
@@ -34,11 +35,17 @@ class SharedUniverse : public Shared<Universe> {
   }
 
   /// Fills every row, one at a time, so that a signal handler may use the universe here too.
-  void record(std::uint64_t every, const Series& series) {
-    with_lock([&](Universe& life) { life.record(0, every, series); });
+  /// The series has room for this many states.
+  void record(std::uint64_t every, const Series& series, unsigned states) {
+    with_lock([&](Universe& life) { measure_row(life, series, states, 0); });
+    if (series.births != nullptr) series.births[0] = 0;
+    if (series.deaths != nullptr) series.deaths[0] = 0;
     for (std::size_t row = 1; row < series.rows; ++row) {
       step(every - 1);
-      with_lock([&](Universe& life) { record_step(life, series, row); });
+      with_lock([&](Universe& life) {
+        record_step(life, series, row);
+        measure_row(life, series, states, row);
+      });
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
     }
   }
@@ -55,6 +62,18 @@ class SharedUniverse : public Shared<Universe> {
     return topology.is_bounded() ? padded_cells(topology.width(), topology.height()) : kLongWork;
   }
 
+  static void measure_row(Universe& life, const Series& series, unsigned states, std::size_t row) {
+    if (series.state_counts != nullptr && life.rule().states() != states) {
+      throw Error(ErrorKind::bad_input, "the number of states changed while they were recorded");
+    }
+    const auto at = [](auto* array, std::size_t i) {
+      return array != nullptr ? array + i : nullptr;
+    };
+    life.record(0, 1,
+                {1, at(series.population, row), nullptr, nullptr, at(series.bounds, row),
+                 at(series.state_counts, row * states)});
+  }
+
   static void record_step(Universe& life, const Series& series, std::size_t row) {
     std::array<std::uint64_t, 2> births{};
     std::array<std::uint64_t, 2> deaths{};
@@ -62,8 +81,6 @@ class SharedUniverse : public Shared<Universe> {
     life.record(1, 1,
                 {2, nullptr, counts_changes ? births.data() : nullptr,
                  counts_changes ? deaths.data() : nullptr});
-    const auto at_row = [row](auto* array) { return array != nullptr ? array + row : nullptr; };
-    life.record(0, 1, {1, at_row(series.population), nullptr, nullptr, at_row(series.bounds)});
     if (series.births != nullptr) series.births[row] = births[1];
     if (series.deaths != nullptr) series.deaths[row] = deaths[1];
   }

@@ -1,6 +1,5 @@
 """Checks arguments, and turns them into what the compiled module takes."""
 
-import functools
 import numbers
 import types
 from typing import Any, SupportsIndex, cast
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._bits import Bits
+from ._rules import rule_text
 
 Size = SupportsIndex | tuple[SupportsIndex, SupportsIndex]
 
@@ -57,8 +57,14 @@ def array_of(cells: ArrayLike) -> NDArray[Any]:
 
 
 def readable(array: NDArray[Any]) -> NDArray[Any]:
-    """The same array, unless the library cannot read its type."""
-    return array if array.dtype in READABLE else array.astype(bool)
+    """The same array, unless the library cannot read its type. The values stay the same."""
+    if array.dtype in READABLE:
+        return array
+    if array.dtype.kind != "O" and array.itemsize <= 8:
+        return array.astype(np.promote_types(array.dtype, "f" if array.dtype.kind == "f" else "?"))
+    with np.errstate(invalid="ignore"):
+        floats = array.clip(-(2**53), 2**53).astype(float)
+    return np.where(floats == array, floats, np.nan)  # That is alive, but no state.
 
 
 def source(cells: ArrayLike | Bits) -> NDArray[Any] | Bits:
@@ -120,7 +126,7 @@ def split_rule(
     rule: str, boundary: str | None, size: Size | None, topology: str | None = None
 ) -> tuple[str, _core.Topology | None]:
     """Takes a grid such as ":T64,48" off a rule. The other arguments must agree with that grid."""
-    name, colon, suffix = text("rule", rule).partition(":")
+    name, colon, suffix = rule_text(rule).partition(":")
     if not colon:
         return rule, None
     grid = _core.Topology(colon + suffix)
@@ -146,8 +152,3 @@ def boundary_of_array(grid: _core.Topology) -> str:
 
 def topology_from(topology: str) -> _core.Topology:
     return _core.Topology(text("topology", topology))
-
-
-@functools.lru_cache(maxsize=64)
-def rule_from(rule: str) -> _core.Rule:
-    return _core.Rule(text("rule", rule))

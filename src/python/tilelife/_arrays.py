@@ -18,7 +18,6 @@ from ._arguments import (
     destination,
     point,
     readable,
-    rule_from,
     sides,
     text,
 )
@@ -33,13 +32,13 @@ from ._cells import (
     native_perturbations,
 )
 from ._options import DEFAULTS, Options, options_from
+from ._rules import LIFE, rule_from, rule_text
 from ._stacks import boards_of, require_board, rule_and_boundary, shaped, stacked, write_back
 from ._universe import Universe
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_LIFE = rule_from("B3/S23")
 _SIDES = ("left", "right", "top", "bottom")
 _REGIONS = ("all", "interior", "rim")
 
@@ -105,7 +104,8 @@ def step(
     generation and perturbation, unless a keyword replaces that.
 
     An array of shape (..., H, W) is many boards, which may differ in `rule`, `perturbation` and
-    `noise_seeds` as those of a Batch do. Noise needs the array's `generation`.
+    `noise_seeds` as those of a Batch do. Noise needs the array's `generation`, and so does a
+    rule with chance, or one that asks `generation_odd` if `generations` is odd.
 
     With `ghosts`, the array is one block of a larger board, inside a frame of that many cells which
     are not written. `walls` names the sides beyond which all is dead: "left", "right", "top" or
@@ -127,7 +127,7 @@ def step(
     elif isinstance(array, Cells):
         if ghosts is not None or noise_seeds is not None:
             raise ValueError("a pattern is one whole board, so it takes no ghosts or noise_seeds")
-        name = None if rule is None else text("rule", rule)
+        name = None if rule is None else rule_text(rule)
         one = cast("Perturbation | None", perturbation)  # Pattern refuses several.
         start = Pattern(
             array, rule=name, boundary=boundary, generation=generation, perturbation=one
@@ -155,15 +155,26 @@ def step(
         assert not isinstance(cells, Bits)
         if ghosts is not None:
             raise ValueError(f"a block with ghosts must be 2-D, but is {cells.ndim}-D")
-        if noise_seeds is not None and perturbation is None and not has_patterns:
-            raise ValueError("noise_seeds need a perturbation")
+        is_one_rule = isinstance(rule, str | None)
+        each = [rule] if is_one_rule else set(np.asarray(rule, object).flat)
+        laws = [_rule_and_edges(name, boundary, cells) for name in each]
+        has_chance = any(law[0].has_chance() for law in laws)
+        if not has_patterns:
+            if noise_seeds is not None and perturbation is None and not has_chance:
+                raise ValueError("noise_seeds need a perturbation")
+            for law in laws if generation is None else ():
+                _require_no_generation(law[0], generations)
         boards = shaped(result, cells.shape)
-        is_plain = not has_patterns and perturbation is None and isinstance(rule, str | None)
-        if is_plain and (
-            not native_options.packs() or is_brief(cells.shape, generations, native_options)
+        is_plain = is_one_rule and not (has_patterns or has_chance) and perturbation is None
+        if (
+            is_plain
+            and not (first % 2 and laws[0][0].asks_if_generation_is_odd())
+            and (
+                not native_options.packs()
+                or is_brief(cells.shape, generations, laws[0][0], native_options)
+            )
         ):
-            law = _rule_and_edges(rule, boundary, cells)
-            _step_boards(cells, boards, generations, *law, native_options)
+            _step_boards(cells, boards, generations, *laws[0], native_options)
         elif cells.size:
             batch = Batch(
                 cast(ArrayLike, array) if has_patterns else cells,
@@ -180,6 +191,8 @@ def step(
         raise ValueError("noise_seeds are for many boards; one takes the perturbation's seed")
     else:
         native_rule, edges = _rule_and_edges(rule, boundary, cells)
+        if generation is None and native_rule is not LIFE:
+            _require_no_generation(native_rule, generations)
         if ghosts is None:
             edges = "dead" if edges is None else edges
             _core.step(
@@ -214,8 +227,8 @@ def _rule_and_edges(
     if boundary is not None and type(boundary) is not str:
         text("boundary", boundary)
     if rule is None:
-        return _LIFE, boundary
-    name = text("rule", rule)
+        return LIFE, boundary
+    name = rule_text(rule)
     if ":" in name:
         name, boundary = _grid_taken_off(name, boundary, cells.shape[-2:])
     return rule_from(name), boundary
@@ -232,6 +245,15 @@ def _first_generation(generation: int | None, perturbation: Perturbations | None
             "noise needs the array's generation, or every call would get the same noise"
         )
     return 0
+
+
+def _require_no_generation(rule: _core.Rule, generations: int) -> None:
+    """An array does not know its generation, and in a loop, 0 would be wrong."""
+    if rule.has_chance() or generations % 2 and rule.asks_if_generation_is_odd():
+        raise ValueError(
+            "the rule depends on the array's generation; pass generation=, which is the number of "
+            "steps so far, or use a Universe"
+        )
 
 
 def _walls_from(walls: Iterable[str]) -> list[bool]:
@@ -262,13 +284,13 @@ def _step_boards(
     job = generations, rule, _core.boundary_name("dead" if boundary is None else boundary), options
     if not boards.size:
         return
-    if is_brief(boards.shape, generations, options):
+    if is_brief(boards.shape, generations, rule, options):
         result = stacked(out)
         _core.step_batch(stacked(boards), result, *job)
         write_back(result, out)
         return
     # Ctrl-C is heard within each board's step, and must not leave `out` with some of them done.
-    result = np.empty(stacked(boards).shape, bool)
+    result = np.empty_like(stacked(out))
     for board, future in zip(stacked(boards), result):
         _core.step(board, future, *job, NO_PERTURBATION, 0)
     out[...] = result.reshape(out.shape)

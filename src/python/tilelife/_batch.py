@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._arguments import array_of, count, indices, readable, require_memory, rule_from, text
+from ._arguments import array_of, choice, count, indices, readable, require_memory, text
 from ._cells import Perturbation, native_perturbations
 from ._options import Options, options_from
+from ._rules import LIFE, rule_for_user, rule_from
 from ._stacks import (
     Stack,
     boards_of,
@@ -44,7 +45,7 @@ class Batch(Stack):
 
     Each evolves exactly as a Universe would. `boundary` is "dead" or "torus". `rule`, `noise_seeds`
     and `perturbation` or its probabilities may be arrays, which are broadcast over the leading
-    axes. Rules that differ must be B/S rules. By default each board's seed is a hash of its
+    axes. Rules that differ must be two-state B/S rules. By default each board's seed is a hash of its
     perturbation's seed and its number. The boards are numbered in C order.
 
     `batch[i]` is a copy of a board, and `batch[i] = board` replaces it. The index may be anything
@@ -89,7 +90,7 @@ class Batch(Stack):
             rule, boundary = rule_and_boundary(rule, boundary, array.shape[-2:])
         if patterns:
             if rule is None:
-                rule = np.reshape([pattern.rule for pattern in patterns], array.shape[:-2])
+                rule = np.array([each.rule for each in patterns], object).reshape(array.shape[:-2])
             if boundary is None:
                 boundary = shared_boundary(patterns)
             if generation is None:
@@ -100,8 +101,11 @@ class Batch(Stack):
             "dead" if boundary is None else text("boundary", boundary)
         )
         size = array.shape[-1], array.shape[-2]
-        self._native = _core.Batch(self._numbers.size, size, self._boundary, native_options)
-        self.rule = "B3/S23" if rule is None else rule
+        self._rules = self._native_rules("B3/S23" if rule is None else rule)
+        self._native = _core.Batch(
+            self._numbers.size, size, self._first_rule, self._boundary, native_options
+        )
+        self._native.set_rules(self._rules)
         self.generation = 0 if generation is None else generation
         if noise_seeds is not None:
             seeds = self._for_each_board("noise_seeds", noise_seeds)
@@ -130,7 +134,7 @@ class Batch(Stack):
     @property
     def rule(self) -> Rules:
         """The rule of all boards, or else one for each. It may be replaced between steps."""
-        names = [rule.text() for rule in self._rules]
+        names = [rule_for_user(rule) for rule in self._rules]
         if len(set(names)) == 1:
             return names[0]
         rules = np.array(names, object).reshape(self._shape[:-2])
@@ -139,11 +143,20 @@ class Batch(Stack):
 
     @rule.setter
     def rule(self, rule: Rules) -> None:
-        given = [rule] if isinstance(rule, str) else self._for_each_board("rule", rule)
-        board = self._boundary, self._shape[-2:]
-        rules = [rule_from(rule_and_boundary(name, *board)[0]) for name in given]
+        rules = self._native_rules(rule)
         self._native.set_rules(rules)
         self._rules = rules
+        self._choose_generations_in_call()
+
+    def _native_rules(self, rule: Rules) -> list[_core.Rule]:
+        given = [rule] if isinstance(rule, str) else self._for_each_board("rule", rule)
+        board = self._boundary, self._shape[-2:]
+        return [rule_from(rule_and_boundary(name, *board)[0]) for name in given]
+
+    @property
+    def _first_rule(self) -> _core.Rule:
+        """Rules that differ are alike in their states, and in their cost."""
+        return self._rules[0] if self._rules else LIFE
 
     @property
     def generation(self) -> int:
@@ -160,6 +173,12 @@ class Batch(Stack):
         return np.ndarray(self._shape[:-2], np.int64, self._native.populations())
 
     @property
+    def state_counts(self) -> NDArray[np.int64]:
+        """The same for the cells in each state, which is the last axis."""
+        shape = (*self._shape[:-2], self._first_rule.states())
+        return np.frombuffer(self._native.state_counts(), np.int64).reshape(shape)
+
+    @property
     def perturbation(self) -> Perturbations | None:
         """The noise and fixed cells of all boards, or of each. It may be replaced between steps."""
         return self._perturbation
@@ -171,11 +190,15 @@ class Batch(Stack):
         if not isinstance(perturbation, Perturbation | None):
             perturbation = np.array(perturbation, object)
             perturbation.flags.writeable = False  # A change to it would not reach the boards.
-        if perturbation is not None or self._perturbation is not None:  # It moves every board.
-            self._native.set_perturbations(each, self._seeds)
+        if perturbation is not None or self._perturbation is not None or self._seeds:
+            self._native.set_perturbations(each, self._seeds)  # It moves every board.
         self._perturbation = perturbation
+        self._choose_generations_in_call()
+
+    def _choose_generations_in_call(self) -> None:
         most = max(16, _UPDATES_IN_CALL // _padded_cells(self._shape))
-        self._generations_in_call = most if perturbation is None else most // 16
+        is_plain = self._perturbation is None and self._first_rule.is_table()
+        self._generations_in_call = most if is_plain else most // 16
 
     def step(self, generations: int = 1) -> None:
         """After Ctrl-C all boards hold the same generation; `generation` says which."""
@@ -233,17 +256,27 @@ class Batch(Stack):
     def __iter__(self) -> Iterator[NDArray[np.uint8]]:
         return (self[i] for i in range(len(self)))
 
-    def record(self, generations: int, every: int = 1) -> NDArray[np.int64]:
-        """Steps, and returns the populations now and after each `every` generations, as rows."""
+    def record(
+        self, generations: int, every: int = 1, column: str = "population"
+    ) -> NDArray[np.int64]:
+        """Steps, and returns a measure of the boards now and after each `every` generations, as rows.
+
+        The `column` is "population" or "state_counts".
+        """
+        by_state = choice("column", column, ("population", "state_counts"))
         generations, every = count("generations", generations, 62), count("every", every, 62)
         if every == 0:
             raise ValueError("every must be at least 1")
-        shape = (generations // every + 1, *self._shape[:-2])
+        shape = (
+            generations // every + 1,
+            *self._shape[:-2],
+            *[self._first_rule.states()] * by_state,
+        )
         require_memory(8 * math.prod(shape), "{} rows; record less often", shape[0])
         table = np.empty(shape, np.int64)
         for row in range(len(table)):
             self.step(every if row else 0)
-            table[row] = self.populations
+            table[row] = self.state_counts if by_state else self.populations
         self.step(generations % every)
         return table
 
@@ -296,14 +329,19 @@ class Batch(Stack):
         }
         if not now._numbers.size:  # Empty lists would lose their shapes.
             keywords.update(rule=None, perturbation=None)
-        bits = np.packbits(Batch.read(now)).tobytes()
+        cells, last = Batch.read(now), now._first_rule.states() - 1
+        bits = b"".join(np.packbits(cells & 1 << i).tobytes() for i in range(last.bit_length()))
         return _PICKLE_VERSION, now.shape, bits, keywords, getattr(self, "__dict__", {})
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         if state[0] > _PICKLE_VERSION:
             raise ValueError(f"a later tilelife made this pickle, of version {state[0]}; upgrade")
         _, shape, bits, keywords, attributes = state
-        cells = np.unpackbits(np.frombuffer(bits, np.uint8))[: math.prod(shape)]
+        cells = np.zeros(math.prod(shape), np.uint8)
+        if cells.size:  # Each bit of the states has a plane, and the lowest comes first.
+            planes = np.frombuffer(bits, np.uint8).reshape(-1, -(-cells.size // 8))
+            for i, plane in enumerate(planes):
+                cells |= np.unpackbits(plane, count=cells.size) << i
         getattr(self, "__dict__", {}).update(attributes)
         Batch.__init__(self, cells.reshape(shape), **keywords)
 
@@ -315,8 +353,11 @@ def _padded_cells(shape: tuple[int, ...]) -> int:
     return max(64, math.prod(shape[:-2])) * (shape[-2] + 2) * (shape[-1] + 2)
 
 
-def is_brief(shape: tuple[int, ...], generations: int, options: _core.Options) -> bool:
+def is_brief(
+    shape: tuple[int, ...], generations: int, rule: _core.Rule, options: _core.Options
+) -> bool:
     """Whether one call, which nothing can interrupt, is soon over."""
+    generations *= 1 if rule.is_table() else 16
     if not options.packs():
         return math.prod(shape) * generations <= _UPDATES_IN_CALL // 128
     return generations <= 16 or _padded_cells(shape) * generations <= _UPDATES_IN_CALL

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Size, count, rule_from, sides, text
+from ._arguments import Size, count, sides, text
 from ._cells import native_pattern
 from ._kernels import Adapter, Kernel
 from ._options import Tuning, options_from
+from ._rules import LIFE, rule_from
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -90,15 +91,21 @@ def bench(
     else:
         functions = [kernels] if callable(kernels) else kernels
         named = [(getattr(f, "__name__", type(f).__name__), f) for f in functions]
+    rules = [rule_from(name) for name in _one_or_many(rule)]
+    with_states = [each for each in rules if not each.is_table()]
+    widest = max(with_states, key=_core.Rule.states, default=LIFE)
+    start = None if board is None else native_pattern(board, widest)
+    if start is not None and not rules:
+        widest = start.rule()
     study = {
         "sizes": [sides("sizes", size) for size in sizes],
         "threads": [count("threads", number, 12) for number in threads],
         "engines": [text("engines", name) for name in _one_or_many(engines)],
-        "rules": [rule_from(name) for name in _one_or_many(rule)],
+        "rules": rules,
         "boundary": None if boundary is None else text("boundary", boundary),
         "density": float(density),
         "seed": count("seed", seed),
-        "board": None if board is None else native_pattern(board),
+        "board": start,
         "weak": bool(weak),
         "generations": count("generations", generations),
         "step": count("step", step),
@@ -109,7 +116,7 @@ def bench(
         "timeout": float(timeout),
         "options": options_from(options, bench),
     }
-    adapters = [(text("a kernel's name", name), Adapter(function)) for name, function in named]
+    adapters = [(text("a kernel's name", name), Adapter(f, widest)) for name, f in named]
     return BenchReport(_core.bench(adapters, study))
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import copy
 import dataclasses
+import warnings
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -15,11 +17,12 @@ from ._arguments import (
     READABLE,
     LimitError,
     Size,
+    array_of,
     count,
     destination,
     point,
+    readable,
     require_memory,
-    rule_from,
     sides,
     source,
     split_rule,
@@ -27,7 +30,9 @@ from ._arguments import (
     topology_from,
 )
 from ._bits import Bits
+from ._fields import Fields, fields_of
 from ._picture import picture_of
+from ._rules import LIFE, rule_for_user, rule_from
 
 _PICKLE_VERSION = 3
 NO_PERTURBATION = _core.Perturbation()
@@ -56,8 +61,13 @@ class Cells:
 
     @property
     def population(self) -> int:
-        """Exact, however large."""
+        """The cells that are not in state 0. It is exact, however large."""
         return self._native.population()
+
+    @property
+    def state_counts(self) -> list[int]:
+        """The cells in each of the rule's states. Only a bounded board counts those in state 0."""
+        return self._native.state_counts()
 
     @property
     def bounds(self) -> Box | None:
@@ -67,12 +77,13 @@ class Cells:
 
     @property
     def digest(self) -> int:
-        """A hash of the live cells' coordinates, the same in every release."""
+        """A hash of the cells, the same in every release."""
         return self._native.digest()
 
     @property
     def rule(self) -> str:
-        return self._native.rule()
+        """Its text, which is a `Rule` unless the rule is of Life's kind."""
+        return rule_for_user(self._native.rule())
 
     @property
     def boundary(self) -> str:
@@ -90,9 +101,9 @@ class Cells:
 
     @property
     def perturbation(self) -> Perturbation | None:
-        """The noise and fixed cells under which the cells go on."""
+        """The noise, seed, fixed cells and fields under which the cells go on."""
         native = self._native.perturbation()
-        if native.empty():
+        if native.empty() and not self._native.rule().has_chance():
             return None
         birth, survival, update, flip, seed = native.noise()
         masks: list[Any] = [
@@ -107,6 +118,7 @@ class Cells:
             noise_seed=seed,
             keep_dead=masks[0],
             keep_alive=masks[1],
+            fields=fields_of(native) or None,
         )
 
     def live_cells(self) -> NDArray[np.int64]:
@@ -122,7 +134,8 @@ class Cells:
     ) -> NDArray[Any]:
         """A copy of (x, y, width, height): by default the board, or if unbounded its live cells.
 
-        With `out`, which has the box's shape, the cells go there. For Bits, it returns their array.
+        With `out`, which has the box's shape, the cells go there. Bits get the live cells, and
+        their array is returned.
         """
         x, y, array = self._array_for(box, out, dtype)
         self._native.read(x, y, array)
@@ -206,7 +219,8 @@ class Cells:
         return picture_of(self._snapshot())
 
     def __repr__(self) -> str:
-        text = f"tilelife.{type(self).__name__} {self.rule}{self.topology}, generation {self.generation}"
+        rule = self._native.rule().name() + self.topology
+        text = f"tilelife.{type(self).__name__} {rule}, generation {self.generation}"
         with contextlib.suppress(LimitError):  # A soup may be too large to count.
             text += f", population {self.population}"
         return f"<{text}>"
@@ -219,7 +233,8 @@ class Pattern(Cells):
     replace what `cells` say, and the cells are centred on a board of another size. `size` is
     (width, height) or a square's side. `topology` is a grid suffix, instead of size and boundary,
     and `rule` may end in one. A boundary alone makes a drawing a board of its size.
-    `Perturbation()` takes the noise and the fixed cells away. Patterns are equal if all their parts are.
+    `Perturbation()` takes the noise and the fixed cells away, but not the fields that the rule needs.
+    An array holds states only if `rule` is given here. Patterns are equal if all their parts are.
     """
 
     __module__ = "tilelife"  # Pickles hold this name.
@@ -237,15 +252,18 @@ class Pattern(Cells):
         generation: int | None = None,
         perturbation: Perturbation | None = None,
     ) -> None:
-        native = native_pattern(cells)
+        grid = None
+        if rule is None:
+            native = native_pattern(cells)
+        else:
+            rule, grid = split_rule(rule, boundary, size, topology)
+            native_rule = rule_from(rule)
+            native = native_pattern(cells, native_rule).with_rule(native_rule)
+        own = native.perturbation()
         if generation is not None:
             native = native.with_generation(count("generation", generation))
         if perturbation is not None:  # The old masks must not keep the cells off a smaller board.
             native = native.with_perturbation(NO_PERTURBATION)
-        grid = None
-        if rule is not None:
-            rule, grid = split_rule(rule, boundary, size, topology)
-            native = native.with_rule(rule_from(rule))
         if grid is not None:
             native = native.centred_on(grid)
         elif topology is not None:
@@ -255,14 +273,15 @@ class Pattern(Cells):
         elif size is not None or boundary is not None:
             native = native.centred_on(_amended_topology(native, boundary, size))
         if perturbation is not None:
-            native = native.with_perturbation(native_perturbation(perturbation))
+            given = native_perturbation(perturbation)
+            native = native.with_perturbation(given.keeping_fields(own, native.rule()))
         self._native = native
 
     def __eq__(self, other: object) -> bool:
         return self._native.equals(other._native) if isinstance(other, Pattern) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash((self.digest, self.rule, self.topology, self.generation))
+        return hash((self.digest, self.topology, self.generation))
 
     @staticmethod
     def soup(width: int, height: int, density: float, seed: int = 0) -> Pattern:
@@ -291,9 +310,12 @@ class Perturbation:
     For many boards, a probability may be an array, which is broadcast over their leading axes.
 
     The live cells of `keep_dead` and `keep_alive`, each an array or a Pattern of the board's size,
-    are held in that state. They are copied, and `dataclasses.replace` makes a changed perturbation.
+    are held dead, or in the states that they have in the mask. They are copied, and `dataclasses.replace` makes a changed perturbation.
     A file records that its run had a mask, but not the cells. The perturbation of such a file holds
     a placeholder, and nothing steps until that is replaced by the mask or by None.
+
+    A `Rule` with chance draws its numbers from `noise_seed` too, and takes none of the four
+    probabilities. `fields` maps the names of its fields to arrays of the board's shape.
     """
 
     __module__ = "tilelife"  # Pickles hold this name.
@@ -305,6 +327,7 @@ class Perturbation:
     noise_seed: int = 0
     keep_dead: ArrayLike | Bits | None = None
     keep_alive: ArrayLike | Bits | None = None
+    fields: Mapping[str, ArrayLike] | None = None
 
     def __init__(
         self,
@@ -316,6 +339,7 @@ class Perturbation:
         noise_seed: int = 0,
         keep_dead: ArrayLike | Bits | None = None,
         keep_alive: ArrayLike | Bits | None = None,
+        fields: Mapping[str, ArrayLike] | None = None,
     ) -> None:
         # The dataclass's own, with a call for each field, would outlast a small step.
         base = NO_PERTURBATION
@@ -329,27 +353,33 @@ class Perturbation:
                 if kept[1 - i] is None:
                     masks[1 - i] = _NO_CELLS
             else:
-                masks[i] = mask = native_pattern(kept[i])
+                masks[i] = mask = native_pattern(kept[i], None if i else LIFE)
                 kept[i] = wrap(mask)
+        if fields is not None:
+            stored = Fields(fields)
+            for name in stored:
+                base = base.sharing_field(name, stored.native, name)
+            fields = stored or None
         seed = count("noise_seed", noise_seed)
         noise: Any = birth_probability, survival_probability, update_probability, flip_probability
         birth, survival, update, flip = noise
-        fields = self.__dict__
+        members = self.__dict__
         if type(birth) is type(survival) is type(update) is type(flip) is float:
-            fields["_native"] = base.amended(
+            members["_native"] = base.amended(
                 birth, survival, update, flip, seed, masks[0], masks[1]
             )
         else:
             arrays = [np.asarray(probability, float) for probability in noise]
             birth, survival, update, flip = (_frozen(array.tolist()) for array in arrays)
             amend: Any = np.frompyfunc(base.amended, 7, 1)
-            fields["_native"] = amend(*arrays, np.array(seed, object), *masks)
-        fields["birth_probability"] = birth
-        fields["survival_probability"] = survival
-        fields["update_probability"] = update
-        fields["flip_probability"] = flip
-        fields["noise_seed"] = noise_seed
-        fields["keep_dead"], fields["keep_alive"] = kept
+            members["_native"] = amend(*arrays, np.array(seed, object), *masks)
+        members["birth_probability"] = birth
+        members["survival_probability"] = survival
+        members["update_probability"] = update
+        members["flip_probability"] = flip
+        members["noise_seed"] = noise_seed
+        members["keep_dead"], members["keep_alive"] = kept
+        members["fields"] = fields
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
@@ -391,14 +421,29 @@ def wrap(native: _core.Pattern) -> Pattern:
     return pattern
 
 
-def native_pattern(cells: ArrayLike | Bits | None) -> _core.Pattern:
+def native_pattern(cells: ArrayLike | Bits | None, rule: _core.Rule | None = LIFE) -> _core.Pattern:
+    """An array is read under `rule`, and with None it may have any states."""
     if type(cells) is np.ndarray and cells.dtype in READABLE:
-        return _core.pattern_of(cells)
+        return _core.pattern_of(cells, rule)
     if cells is None:
         return _NO_CELLS
     if isinstance(cells, Cells):
         return cells._snapshot()
-    return _core.pattern_of(source(cells))
+    return _core.pattern_of(source(cells), rule)
+
+
+def pattern_of_unknown_rule(cells: ArrayLike | Bits) -> _core.Pattern:
+    """Reads an array under Life, with a warning if it seems to hold states."""
+    if not isinstance(cells, Cells | Bits | None):
+        cells = array = readable(array_of(cells))
+        last = array.max(initial=0)
+        if 1 < last < 256 and ((array != 0) & (array != last)).any() and not (array % 1).any():
+            warnings.warn(
+                "every nonzero element is taken as alive; to keep the states, pass "
+                "tilelife.Pattern(array, rule=...), or else pass array != 0",
+                stacklevel=3,
+            )
+    return native_pattern(cells)
 
 
 def _amended_topology(

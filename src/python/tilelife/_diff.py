@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arguments import count
 from ._bits import Bits
-from ._cells import native_pattern
+from ._cells import Cells, native_pattern, pattern_of_unknown_rule
 
 
 @dataclasses.dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Difference:
 
     __module__ = "tilelife"
 
+    #: The cells that are alive in only one of the two.
     only_in_a: int
     only_in_b: int
     #: The first cells that differ, in reading order, as (x, y, alive in a).
@@ -27,6 +28,10 @@ class Difference:
     #: For the relation "shift", how far a has to move.
     shift: tuple[int, int]
     report: str = dataclasses.field(repr=False)
+    #: The cells that are alive in both, but in different states.
+    in_other_states: int = 0
+    #: For each of `first_cells`, its states in a and in b.
+    first_states: list[tuple[int, int]] = dataclasses.field(default_factory=list, repr=False)
 
     @property
     def equal(self) -> bool:
@@ -34,16 +39,23 @@ class Difference:
 
     @property
     def count(self) -> int:
-        """The cells that are alive in only one of the two."""
-        return self.only_in_a + self.only_in_b
+        """The cells whose states differ."""
+        return self.only_in_a + self.only_in_b + self.in_other_states
 
     def __str__(self) -> str:
         return self.report
 
 
 def diff(a: ArrayLike | Bits, b: ArrayLike | Bits, max_listed: int = 10) -> Difference:
-    """Compares the live cells of two patterns, universes or arrays."""
-    in_a, in_b, cells, relation, shift, report = _core.diff(
-        native_pattern(a), native_pattern(b), count("max_listed", max_listed)
+    """Compares two patterns, universes or arrays. An array is read under the other's rule."""
+    if isinstance(a, Cells):
+        both = a._snapshot(), native_pattern(b, a._native.rule())
+    elif isinstance(b, Cells):
+        both = native_pattern(a, b._native.rule()), b._snapshot()
+    else:
+        both = pattern_of_unknown_rule(a), pattern_of_unknown_rule(b)
+    total, in_a, in_b, cells, relation, shift, report = _core.diff(
+        *both, count("max_listed", max_listed)
     )
-    return Difference(in_a, in_b, cells, relation, shift, report)
+    first, states = [(x, y, own != 0) for x, y, own, _ in cells], [cell[2:] for cell in cells]
+    return Difference(in_a, in_b, first, relation, shift, report, total - in_a - in_b, states)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Iterable
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Size, require_agreement, rule_from, sides, split_rule, text, topology_from
-from ._cells import Pattern, native_pattern, wrap
+from ._arguments import Size, require_agreement, sides, split_rule, text, topology_from
+from ._cells import Pattern, pattern_of_unknown_rule, wrap
 from ._options import options_from
-
-Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+from ._paths import Path, encoded_path, readable_path
+from ._rules import rule_from
 
 
 def load(
@@ -26,15 +27,19 @@ def load(
     inverted: bool = False,
     max_memory: int | str = 0,
     alive: str = "",
+    rule_path: Path | Iterable[Path] = (),
 ) -> Pattern:
     """Reads a file of any format, gzipped or not, with the noise that it records.
 
     `rule`, `boundary`, `size` and `topology` replace what it says, as for a Pattern. `inverted`
     swaps alive and dead in an image. `alive` holds the characters that are live cells in a drawing.
+
+    A matrix holds states only if `rule` has more than two. A rule that the file names is sought
+    beside it, then in the folders of `rule_path`, and then in an installed Golly.
     """
-    name = _encoded(path)
-    if os.path.isdir(name) or not os.access(name, os.R_OK):
-        open(path, "rb").close()  # Raises the OSError that Python programs expect.
+    name = readable_path(path)
+    folders = [rule_path] if isinstance(rule_path, str | bytes | os.PathLike) else rule_path
+    searched = [encoded_path(folder) for folder in folders]
     grid = None if topology is None else topology_from(topology)
     if grid is not None:
         require_agreement(grid, boundary, size)
@@ -47,12 +52,13 @@ def load(
         text("format", format),
         bool(inverted),
         notes,
-        None if rule is None else rule_from(rule),
+        None if rule is None else rule_from(rule, searched),
         grid,
         None if size is None else sides("size", size),
         None if boundary is None else text("boundary", boundary),
         options_from({"max_memory": max_memory}, load),
         text("alive", alive),
+        searched,
     )
     _warn(notes)
     return wrap(native)
@@ -64,15 +70,9 @@ def save(cells: ArrayLike, path: Path, *, format: str = "auto", inverted: bool =
     By default the format follows the extension, `.gz` included. It warns of what the format loses.
     """
     notes: list[str] = []
-    _core.save(_encoded(path), text("format", format), bool(inverted), notes, native_pattern(cells))
+    pattern = pattern_of_unknown_rule(cells)
+    _core.save(encoded_path(path), text("format", format), bool(inverted), notes, pattern)
     _warn(notes)
-
-
-def _encoded(path: Path) -> bytes:
-    name = os.fsencode(path)
-    if b"\0" in name:
-        raise ValueError("the path holds a null byte")
-    return name
 
 
 def _warn(notes: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Calling a user's Life function, for verify and bench."""
+"""Calling a user's kernel, for verify and bench."""
 
 import inspect
 import traceback
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _core
 from ._arguments import array_of, readable
 
 Kernel = Callable[..., ArrayLike | None]
@@ -16,10 +17,11 @@ Kernel = Callable[..., ArrayLike | None]
 class Adapter:
     """Gives a function the signature that the compiled module calls."""
 
-    def __init__(self, function: Kernel) -> None:
+    def __init__(self, function: Kernel, rule: _core.Rule) -> None:
         if not callable(function):
             raise TypeError(f"the function must be callable, not {type(function).__name__}")
         self._function = function
+        self._has_states = not rule.is_table()
         try:
             others = list(inspect.signature(function).parameters.values())[1:]
         except ValueError:  # Some compiled functions have no signature.
@@ -38,15 +40,16 @@ class Adapter:
 
     def __call__(
         self, cells: bytearray, width: int, height: int, generations: int, threads: int
-    ) -> NDArray[Any] | str:
+    ) -> NDArray[Any] | bytes | str:
         """The board's future, or what went wrong."""
         board: NDArray[Any] = np.frombuffer(cells, np.uint8).reshape(height, width)
         known = {"generations": generations, "threads": threads}
         keywords = {name: known[name] for name in self._keywords}
         count = [generations] if self._count_is_second else []
         for call in range(1 if self.takes_generations else generations):
-            if call != 0:
-                board = _as_input(board)
+            if call != 0:  # A new array, since the function may write its next result to this one.
+                board = board.astype(np.uint8 if self._has_states else bool, order="C")
+                board = board.view(np.uint8)
             try:
                 returned = self._function(board, *count, **keywords)
                 board = board if returned is None else array_of(returned)
@@ -58,9 +61,20 @@ class Adapter:
                 return "".join(traceback.format_exception_only(error)).strip()
             if board.shape != (height, width):
                 return f"it returned the shape {board.shape} for the shape {(height, width)}"
+            if self._has_states and (misfit := _find_misfit(board)):
+                return misfit
+        if self._has_states:
+            return board.astype(np.uint8).tobytes()
         return np.ascontiguousarray(readable(board))
 
 
-def _as_input(result: NDArray[Any]) -> NDArray[np.uint8]:
-    """A new array of 0 and 1, since the function may write its next result where this one is."""
-    return result.astype(bool, order="C").view(np.uint8)
+def _find_misfit(board: NDArray[Any]) -> str | None:
+    """The library checks the states in bytes, so only what a byte cannot hold is sought here."""
+    if board.dtype == np.uint8:
+        return None
+    with np.errstate(invalid="ignore"):
+        fits = readable(board).astype(np.uint8) == board
+    if fits.all():
+        return None
+    y, x = np.argwhere(~fits)[0]
+    return f"it returned {board[y, x]} for the cell ({x}, {y}), which is no state"

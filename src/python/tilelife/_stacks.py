@@ -75,7 +75,10 @@ def own_perturbations(patterns: list[Pattern], axes: tuple[int, ...]) -> tuple[A
     """One perturbation if only the seeds of the noise differ, or else an array; and those seeds."""
     own = [pattern.perturbation for pattern in patterns]
     seeds = [each.noise_seed if each else 0 for each in own]
-    if not any(native_perturbation(each).has_noise() for each in own):
+    if not any(
+        native_perturbation(each).has_noise() or pattern._native.rule().has_chance()
+        for each, pattern in zip(own, patterns)
+    ):
         seeds = []
     unseeded = [each and dataclasses.replace(each, noise_seed=0) for each in own]
     if all(each == unseeded[0] for each in unseeded):

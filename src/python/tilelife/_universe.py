@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -17,19 +18,21 @@ from ._arguments import (
     counters,
     point,
     require_memory,
-    rule_from,
     source,
     split_rule,
+    text,
 )
 from ._bits import Bits
 from ._cells import Box, Cells, Pattern, Perturbation, native_pattern, native_perturbation
+from ._fields import probabilities
 from ._options import Options, options_from
+from ._rules import LIFE, rule_for_user, rule_from
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _OPERATIONS = ("and", "or", "xor", "and_not")
-_MEASURES = ("population", "births", "deaths", "bounds")
+_MEASURES = ("population", "births", "deaths", "bounds", "state_counts")
 _Self = TypeVar("_Self", bound="Universe")
 
 
@@ -71,7 +74,8 @@ class Universe(Cells):
 
     @property
     def rule(self) -> str:
-        return self._native.rule()
+        """Its text, which is a `Rule` unless the rule is of Life's kind."""
+        return rule_for_user(self._native.rule())
 
     @rule.setter
     def rule(self, rule: str) -> None:
@@ -87,13 +91,23 @@ class Universe(Cells):
 
     @property
     def perturbation(self) -> Perturbation | None:
-        """The noise and fixed cells. Setting it to None takes them away."""
-        return getattr(self, "_perturbation", None) or super().perturbation
+        """Setting it replaces the noise, seed and fixed cells, and those fields that it has."""
+        given: Perturbation | None = getattr(self, "_perturbation", None)
+        if given is None or given.fields or self._native.perturbation().fields():
+            return super().perturbation
+        return given
 
     @perturbation.setter
     def perturbation(self, perturbation: Perturbation | None) -> None:
         self._native.set_perturbation(native_perturbation(perturbation))
         self._perturbation = perturbation
+
+    def set_field(self, name: str, array: ArrayLike) -> None:
+        """Supplies `cell.field(name)` for the steps to come, as an array of the board's shape.
+
+        Its numbers are from 0 to 1. They are copied, and rounded to multiples of 2^-16.
+        """
+        self._native.set_field(text("a field's name", name), probabilities(name, array))
 
     def step(self, generations: int = 1) -> None:
         """After Ctrl-C or an error the cells hold a whole generation; `generation` says which."""
@@ -106,7 +120,9 @@ class Universe(Cells):
 
         The columns are "generation", "population", "births", "deaths", and the "x", "y", "width"
         and "height" of the live cells, which are 0 if there are none. "bounds" has those four in
-        each row. Births and deaths belong to the one step that made the row's generation, and are 0
+        each row, and "state_counts" has a count for each state.
+
+        Births and deaths belong to the one step that made the row's generation, and are 0
         in the first row.
         """
         names = columns.split(",") if isinstance(columns, str) else list(columns)
@@ -117,15 +133,17 @@ class Universe(Cells):
             raise ValueError("every must be at least 1")
         rows = generations // every + 1
         measures = {"bounds" if name in Box._fields else name for name in names}
-        widths = {name: 4 if name == "bounds" else 1 for name in measures}
+        states = self._native.rule().states()
+        wide = {"bounds": 4, "state_counts": states}
+        widths = {name: wide.get(name, 1) for name in measures}
         require_memory(rows * 8 * sum(widths.values()), "{} rows; record less often", rows)
         first = self.generation
         tables = {name: np.empty((rows, width), np.int64) for name, width in widths.items()}
-        self._native.record(every, rows, [tables.get(name) for name in _MEASURES])
+        self._native.record(every, rows, states, [tables.get(name) for name in _MEASURES])
         self._native.step(generations % every)
         if "generation" in tables:
             tables["generation"][:, 0] = first + every * np.arange(rows)
-        found = {name: table if name == "bounds" else table[:, 0] for name, table in tables.items()}
+        found = {name: table if name in wide else table[:, 0] for name, table in tables.items()}
         if "bounds" in tables:
             found.update(zip(Box._fields, tables["bounds"].T))
         return {name: found[name] for name in names}
@@ -148,19 +166,24 @@ class Universe(Cells):
             None if flips is None else counters("flips", flips),
         )
 
-    def get(self, x: int, y: int) -> bool:
-        """Cells off the board are dead."""
+    def get(self, x: int, y: int) -> int:
+        """The cell's state, which is a bool under a rule of two states. Off the board it is 0."""
         return self._native.get(x, y)
 
-    def set(self, x: int, y: int, alive: bool = True) -> None:
-        self._native.set(x, y, bool(alive))
+    def set(self, x: int, y: int, alive: int = True) -> None:
+        """The third argument is the cell's new state."""
+        try:
+            state = float(alive)
+        except (TypeError, ValueError, OverflowError):
+            state = math.nan if alive else 0.0  # That is alive, but no state.
+        self._native.set(x, y, state)
 
     def write(self, x: int, y: int, array: ArrayLike | Bits) -> None:
         """Replaces the rectangle whose top-left cell is (x, y)."""
         self._native.write(x, y, source(array))
 
     def place(self, x: int, y: int, cells: ArrayLike | Bits) -> None:
-        """Brings the live cells of a pattern, a universe or an array, moved by (x, y), to life."""
+        """Copies the live cells of a pattern, a universe or an array, moved by (x, y)."""
         self.combine("or", cells, (x, y))
 
     def combine(
@@ -172,13 +195,16 @@ class Universe(Cells):
         offset, two boards must have the same size.
         """
         by = None if offset is None else point(*offset)
-        self._native.combine(choice("operation", operation, _OPERATIONS), native_pattern(cells), by)
+        number = choice("operation", operation, _OPERATIONS)
+        # To "and" and "and_not", the cells are only a mask.
+        rule = self._native.rule() if operation in ("or", "xor") else LIFE
+        self._native.combine(number, native_pattern(cells, rule), by)
 
     def distance(self, cells: ArrayLike | Bits) -> int:
-        """The number of cells that are alive in only one of the two."""
+        """The number of cells whose states differ."""
         if isinstance(cells, Universe):
             return self._native.distance_to_universe(cells._native)
-        return self._native.distance(native_pattern(cells))
+        return self._native.distance(native_pattern(cells, self._native.rule()))
 
     def count_blocks(
         self,

@@ -1,4 +1,4 @@
-"""Comparing a Life function with the reference engine."""
+"""Comparing a kernel with the reference engine."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Size, boundary_of_array, count, rule_from, sides, split_rule, text
+from ._arguments import Size, boundary_of_array, count, sides, split_rule, text
 from ._cells import Pattern, native_pattern, wrap
 from ._kernels import Adapter, Kernel
+from ._rules import LIFE, rule_from
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +32,7 @@ class Verdict:
     cell: tuple[int, int] | None
     """The first wrong cell, as (x, y)."""
     expected: int | None
+    """Its state, which is a bool under a rule of two states."""
     actual: int | None
     threads: int = 0
     """The thread count that the function was given when it failed."""
@@ -79,14 +81,16 @@ def verify(
     With `isolated` it runs in a forked process, so that a crash or a hang of `timeout` seconds is
     reported too. `progress` is told the runs done, and the total.
     """
-    kernel = Adapter(function)
     if rule is not None:
         rule, grid = split_rule(rule, boundary, max_size)
         if grid is not None:
             boundary = boundary_of_array(grid)
             min_size = max_size = grid.size()
+    stated = None if rule is None else rule_from(rule)
+    patterns = [native_pattern(board, stated or LIFE) for board in boards]
+    kernel = Adapter(function, stated or (patterns[0].rule() if patterns else LIFE))
     options = {
-        "rule": None if rule is None else rule_from(rule),
+        "rule": stated,
         "boundary": None if boundary is None else text("boundary", boundary),
         "seed": count("seed", seed),
         "sizes": [sides("sizes", size) for size in sizes],
@@ -94,7 +98,7 @@ def verify(
         "max_size": None if max_size is None else sides("max_size", max_size),
         "size_multiple": sides("size_multiple", size_multiple),
         "square": bool(square),
-        "boards": [native_pattern(board) for board in boards],
+        "boards": patterns,
         "max_generations": count("max_generations", max_generations),
         "repeats": count("repeats", repeats),
         "threads": [count("threads", number, 32) for number in threads],
@@ -107,4 +111,6 @@ def verify(
     )
     if fault == "crash" and board.size() in kernel.tracebacks:
         report += "\n" + kernel.tracebacks[board.size()]
+    if board.rule().states() == 2:
+        expected, actual = (None if each is None else bool(each) for each in (expected, actual))
     return Verdict(report, fault, mistake, wrap(board), generations, cell, expected, actual, given)
