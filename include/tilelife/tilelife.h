@@ -63,6 +63,47 @@ TILELIFE_API tilelife_status tilelife_options_set_int(tilelife_options* options,
 TILELIFE_API tilelife_status tilelife_options_on_warning(
     tilelife_options* options, void (*handler)(const char* message, void* context), void* context);
 
+// Your own rule -----------------------------------------------------------------------------------
+
+/// What a rule's function may ask, during its call. If a question is refused, the answers are 0
+/// from then on, and tilelife_rule_create() fails with the cause.
+typedef struct tilelife_cell tilelife_cell;
+
+TILELIFE_API int tilelife_cell_state(tilelife_cell* cell);
+
+/// The state of the cell dx to the right and dy down.
+TILELIFE_API int tilelife_cell_at(tilelife_cell* cell, int dx, int dy);
+
+/// How many neighbours are in the state, or in any of the states. The cell is not among them.
+TILELIFE_API int tilelife_cell_count(tilelife_cell* cell, int state);
+TILELIFE_API int tilelife_cell_count_any(tilelife_cell* cell, const int* states, size_t length);
+
+/// Of the cell's coordinates, and of the generation that the step starts from.
+TILELIFE_API int tilelife_cell_x_odd(tilelife_cell* cell);
+TILELIFE_API int tilelife_cell_y_odd(tilelife_cell* cell);
+TILELIFE_API int tilelife_cell_generation_odd(tilelife_cell* cell);
+
+/// Each call gives one more state a probability, which is a number or the cell's value in a field.
+/// With the probability that is left, the cell keeps its state. Both return TILELIFE_CHANCES.
+TILELIFE_API int tilelife_cell_chance(tilelife_cell* cell, int state, double probability);
+TILELIFE_API int tilelife_cell_chance_field(tilelife_cell* cell, int state, const char* name);
+enum { TILELIFE_CHANCES = -32767 };
+
+/// Returns the cell's next state, or TILELIFE_CHANCES.
+typedef int (*tilelife_rule_function)(tilelife_cell* cell, void* context);
+
+/// Calls the function now, with every possible answer to its questions, and never again. `rule`
+/// gets the rule's text, which serves wherever a rule is stated. There are 2 to 256 states. The
+/// neighbourhood is "moore" or NULL, "von_neumann", "hexagonal" or "circular"; the usual radius
+/// is 1.
+TILELIFE_API tilelife_status tilelife_rule_create(char** rule, tilelife_rule_function function,
+                                                  void* context, int states,
+                                                  const char* neighbourhood, int radius);
+TILELIFE_API void tilelife_rule_free(char* rule);
+
+/// Writes a rule file, whole or not at all. If its path ends in ".rule", that states the rule too.
+TILELIFE_API tilelife_status tilelife_rule_save(const char* rule, const char* path);
+
 // Arrays ------------------------------------------------------------------------------------------
 
 /// Signedness makes no difference, and `bool` is TILELIFE_INT8.
@@ -78,8 +119,9 @@ enum {
   TILELIFE_BIT_BIG = 7      ///< Cell x is bit 7 - x % 8 of byte x / 8.
 };
 
-/// The caller's array. Cell (x, y) is at byte `x * x_stride + y * y_stride` from `data`. Any
-/// nonzero element is alive, and results are written as 0 and 1. In an array of bits, the width
+/// The caller's array. Cell (x, y) is at byte `x * x_stride + y * y_stride` from `data`. Under Life
+/// and the rules of its kind, any nonzero element is alive, and results are written as 0 and 1.
+/// Under any other rule, each element must be one of its states. In an array of bits, the width
 /// counts cells, `x_stride` is 1, and each row starts on a byte.
 typedef struct tilelife_view {
   void* data;
@@ -98,13 +140,19 @@ TILELIFE_API tilelife_view tilelife_rows(const void* data, tilelife_cell_type ty
 TILELIFE_API tilelife_view tilelife_bits(const uint64_t* words, size_t width, size_t height);
 
 /// Sets the option "keep_dead" or "keep_alive" to a copy of the array, which has the board's size.
-/// A view with no cells frees them again.
+/// A view with no cells frees them again. The cells of "keep_alive" are held in its own states.
 TILELIFE_API tilelife_status tilelife_options_set_mask(tilelife_options* options, const char* key,
                                                        tilelife_view mask);
 
+/// Supplies a field of the rule, as a copy of an array of the board's size. Its numbers are from 0
+/// to 1, and are rounded to multiples of 2^-16. A view with no cells removes the field.
+TILELIFE_API tilelife_status tilelife_options_set_field(tilelife_options* options, const char* name,
+                                                        tilelife_view probabilities);
+
 /// Writes to `out` what `in` becomes. The two have the same size, and may differ in type and
 /// layout. They may be the same view, but not otherwise share a byte. A "size" or a
-/// "topology" in the options must be that of the arrays. Noise needs the option "generation".
+/// "topology" in the options must be that of the arrays. Noise needs the option "generation", and
+/// so does a rule with chance, or one that asks if the generation is odd if `generations` is odd.
 TILELIFE_API tilelife_status tilelife_step(tilelife_view in, tilelife_view out,
                                            uint64_t generations, const tilelife_options* options);
 TILELIFE_API tilelife_status tilelife_step_in_place(tilelife_view cells, uint64_t generations,
@@ -125,7 +173,8 @@ TILELIFE_API void tilelife_stepper_free(tilelife_stepper* stepper);
 TILELIFE_API tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, tilelife_view in,
                                                    tilelife_view out, uint64_t generations);
 
-/// Replaces the noise and the fixed cells with those of the options.
+/// Replaces the noise, its seed and the fixed cells with those of the options, and any fields that
+/// they have.
 TILELIFE_API tilelife_status tilelife_stepper_set_perturbation(tilelife_stepper* stepper,
                                                                const tilelife_options* options);
 
@@ -199,9 +248,15 @@ TILELIFE_API tilelife_status tilelife_universe_copy(tilelife_universe** copy,
                                                     const tilelife_universe* universe);
 TILELIFE_API void tilelife_universe_free(tilelife_universe* universe);
 
-/// Replaces the noise and the fixed cells with those of the options.
+/// Replaces the noise, its seed and the fixed cells with those of the options, and any fields that
+/// they have.
 TILELIFE_API tilelife_status tilelife_universe_set_perturbation(tilelife_universe* universe,
                                                                 const tilelife_options* options);
+
+/// As tilelife_options_set_field(), between steps.
+TILELIFE_API tilelife_status tilelife_universe_set_field(tilelife_universe* universe,
+                                                         const char* name,
+                                                         tilelife_view probabilities);
 
 /// These keep everything else. Noise depends on the generation.
 TILELIFE_API tilelife_status tilelife_universe_set_rule(tilelife_universe* universe,
@@ -228,6 +283,13 @@ TILELIFE_API tilelife_status tilelife_universe_record(tilelife_universe* univers
                                                       uint64_t generations, uint64_t every,
                                                       tilelife_series series);
 
+/// Also fills `counts`, which has `series.rows` rows of `states` elements, with the cells in each
+/// state. It is refused unless the rule has that many states.
+TILELIFE_API tilelife_status tilelife_universe_record_states(tilelife_universe* universe,
+                                                             uint64_t generations, uint64_t every,
+                                                             tilelife_series series,
+                                                             uint64_t* counts, size_t states);
+
 /// Steps, and adds to each cell's element the number of new generations in which the cell was
 /// alive, or in which it changed. The arrays have the size of the board, and either may be NULL. An
 /// array is refused if an element, taken as signed, might not hold its sum exactly.
@@ -247,6 +309,11 @@ TILELIFE_API tilelife_status tilelife_universe_generation(const tilelife_univers
 TILELIFE_API tilelife_status tilelife_universe_population(const tilelife_universe* universe,
                                                           uint64_t* low, uint64_t* high);
 
+/// The cells in each state, and 0 for the states that the rule lacks. Only a bounded board counts
+/// those in state 0. It is refused if the rule has more than `capacity` states.
+TILELIFE_API tilelife_status tilelife_universe_state_counts(const tilelife_universe* universe,
+                                                            uint64_t* counts, size_t capacity);
+
 /// The smallest box around the live cells; all zero if there are none.
 TILELIFE_API tilelife_status tilelife_universe_bounds(const tilelife_universe* universe,
                                                       tilelife_box* bounds);
@@ -255,12 +322,13 @@ TILELIFE_API tilelife_status tilelife_universe_bounds(const tilelife_universe* u
 TILELIFE_API tilelife_status tilelife_universe_size(const tilelife_universe* universe,
                                                     uint64_t* width, uint64_t* height);
 
-/// A hash of the live cells' coordinates, the same in every release.
+/// A hash of the cells, the same in every release.
 TILELIFE_API tilelife_status tilelife_universe_digest(const tilelife_universe* universe,
                                                       uint64_t* digest);
 
-/// Writes the "rule", "boundary", "topology", "population", "engine", "isa", "device", "threads"
-/// or a key of the noise as a string. It is refused if `capacity` is too small; 128 bytes suffice.
+/// Writes the "rule", "states", "boundary", "topology", "population", "engine", "isa", "device",
+/// "threads" or a key of the noise as a string. It is refused if `capacity` is too small. 128 bytes
+/// suffice, except for a rule that has no notation; "rule_length" gives the length of its text.
 TILELIFE_API tilelife_status tilelife_universe_describe(const tilelife_universe* universe,
                                                         const char* key, char* text,
                                                         size_t capacity);
@@ -271,9 +339,9 @@ TILELIFE_API tilelife_status tilelife_universe_live_cells(const tilelife_univers
                                                           size_t* count);
 
 TILELIFE_API tilelife_status tilelife_universe_get(const tilelife_universe* universe, int64_t x,
-                                                   int64_t y, int* alive);
+                                                   int64_t y, int* state);
 TILELIFE_API tilelife_status tilelife_universe_set(tilelife_universe* universe, int64_t x,
-                                                   int64_t y, int alive);
+                                                   int64_t y, int state);
 
 /// These two copy the rectangle whose top-left cell is (x, y).
 TILELIFE_API tilelife_status tilelife_universe_read(const tilelife_universe* universe, int64_t x,
@@ -281,7 +349,7 @@ TILELIFE_API tilelife_status tilelife_universe_read(const tilelife_universe* uni
 TILELIFE_API tilelife_status tilelife_universe_write(tilelife_universe* universe, int64_t x,
                                                      int64_t y, tilelife_view cells);
 
-/// Brings the live cells of `pattern`, moved by (x, y), to life.
+/// Copies the live cells of `pattern`, moved by (x, y).
 TILELIFE_API tilelife_status tilelife_universe_place(tilelife_universe* universe, int64_t x,
                                                      int64_t y, const tilelife_universe* pattern);
 
@@ -295,7 +363,7 @@ TILELIFE_API tilelife_status tilelife_universe_combine(tilelife_universe* univer
                                                        const tilelife_universe* other,
                                                        const tilelife_point* offset);
 
-/// The number of cells that are alive in only one of the two. Two boards must have the same size.
+/// The number of cells whose states differ. Two boards must have the same size.
 TILELIFE_API tilelife_status tilelife_universe_distance(const tilelife_universe* universe,
                                                         const tilelife_universe* other,
                                                         uint64_t* distance);

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string_view>
 
+#include <string>
 #include "tilelife/io.hpp"
 #include "tilelife/options.hpp"
 #include "tilelife/perturbation.hpp"
@@ -35,6 +36,7 @@ struct tilelife_options {
   std::optional<tilelife::Topology> topology;
   std::optional<std::uint64_t> generation;
   std::map<std::string_view, std::function<void(tilelife::Perturbation&)>> perturbation_keys;
+  tilelife::Perturbation fields;  ///< It has nothing else.
   tilelife::Options engine;
   tilelife::FileOptions file;
   tilelife::VerifyOptions verify;
@@ -48,9 +50,18 @@ const tilelife_options& or_defaults(const tilelife_options* options) noexcept;
 static_assert(static_cast<CellType>(TILELIFE_INT8) == CellType::int8 &&
               static_cast<CellType>(TILELIFE_BIT_BIG) == CellType::bit_big);
 
+/// Fortran adds this to the type of an array of logicals. descriptor.cpp has it too.
+inline constexpr tilelife_cell_type kLogical = 1 << 16;
+
 inline CellView cell_view(const tilelife_view& view) noexcept {
-  return {view.data,    static_cast<CellType>(view.type), view.width, view.height, view.x_stride,
-          view.y_stride};
+  const auto type = static_cast<CellType>(view.type < 0 ? view.type : view.type & ~kLogical);
+  return {view.data, type, view.width, view.height, view.x_stride, view.y_stride};
 }
+
+/// Errors: bad_input for logicals, if there are more than two states.
+CellView view_for_states(const tilelife_view& view, unsigned states);
+
+/// A rule's text, or the path or name of its file.
+Rule stated_rule(std::string_view text, const FileOptions& options = {});
 
 }  // namespace tilelife::detail::capi

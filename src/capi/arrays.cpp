@@ -1,5 +1,6 @@
 #include "capi/arguments.hpp"
 #include "capi/status.hpp"
+#include "cells/for_languages.hpp"
 #include "cells/view_access.hpp"
 #include "tilelife/step.hpp"
 
@@ -49,6 +50,21 @@ void require_stated_size(const tilelife_options& chosen, Size board) {
        board.height, to_string(*grid));
 }
 
+CellView output_of(const tilelife_view& out, const tilelife_options& chosen) {
+  return view_for_states(out, chosen.rule ? chosen.rule->states() : 2);
+}
+
+/// An array does not know its generation, and in a loop, 0 would be wrong.
+void require_no_generation(const Rule& rule, const Perturbation& perturbation,
+                           std::uint64_t generations) {
+  const bool is_noisy = perturbation.has_noise() || rule.has_chance();
+  if (!is_noisy && (generations % 2 == 0 || !asks_if_generation_is_odd(rule))) return;
+  fail(ErrorKind::bad_input,
+       "every call would {}; set the option generation, or use a stepper, which counts the "
+       "generations",
+       is_noisy ? "draw the same noise" : "start from an even generation");
+}
+
 /// Without a position, the array's own cells are the whole board.
 Stepper& checked_stepper(tilelife_stepper* handle, const tilelife_view& in, std::size_t ghosts) {
   const auto own = [=](std::size_t side) { return side / 2 < ghosts ? 0 : side - 2 * ghosts; };
@@ -95,16 +111,12 @@ tilelife_status tilelife_step(tilelife_view in, tilelife_view out, uint64_t gene
     const Boundary boundary = chosen.array_boundary();
     require_stated_size(chosen, {in.width, in.height});
     const Perturbation perturbation = chosen.perturbation();
-    if (perturbation.has_noise() && !chosen.generation) {
-      fail(ErrorKind::bad_input,
-           "every call would draw the same noise; set the option generation, or use a stepper, "
-           "which counts the generations");
+    const Rule rule = chosen.rule ? *chosen.rule : Rule();
+    if (!chosen.generation) require_no_generation(rule, perturbation, generations);
+    if (!perturbation.empty() || !rule.is_table()) {
+      return stepper_for(chosen).stepper.step(cell_view(in), output_of(out, chosen), generations);
     }
-    if (!perturbation.empty()) {
-      return stepper_for(chosen).stepper.step(cell_view(in), cell_view(out), generations);
-    }
-    step(cell_view(in), cell_view(out), generations, chosen.rule ? *chosen.rule : Rule(), boundary,
-         chosen.engine);
+    step(cell_view(in), cell_view(out), generations, rule, boundary, chosen.engine);
   });
 }
 
@@ -132,15 +144,21 @@ void tilelife_stepper_free(tilelife_stepper* stepper) { delete stepper; }
 
 tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, tilelife_view in,
                                       tilelife_view out, uint64_t generations) {
-  return guarded(
-      [&] { checked_stepper(stepper, in, 0).step(cell_view(in), cell_view(out), generations); });
+  return guarded([&] {
+    checked_stepper(stepper, in, 0)
+        .step(cell_view(in), output_of(out, stepper->options), generations);
+  });
 }
 
 tilelife_status tilelife_stepper_set_perturbation(tilelife_stepper* stepper,
                                                   const tilelife_options* options) {
   return guarded([&] {
-    required(stepper, "stepper")->stepper.set_perturbation(or_defaults(options).perturbation());
-    stepper->options.perturbation_keys = or_defaults(options).perturbation_keys;
+    tilelife_options changed = required(stepper, "stepper")->options;
+    changed.perturbation_keys = or_defaults(options).perturbation_keys;
+    changed.fields =
+        keeping_fields(or_defaults(options).fields, changed.fields, changed.rule.value_or(Rule()));
+    stepper->stepper.set_perturbation(changed.perturbation());
+    stepper->options = std::move(changed);
   });
 }
 
@@ -161,7 +179,7 @@ tilelife_status tilelife_stepper_step_block(tilelife_stepper* stepper, tilelife_
                                             int walls, tilelife_region region) {
   return guarded([&] {
     checked_stepper(stepper, in, ghosts)
-        .step(cell_view(in), cell_view(out), generations, ghosts_with(ghosts, walls),
-              static_cast<Region>(region));
+        .step(cell_view(in), output_of(out, stepper->options), generations,
+              ghosts_with(ghosts, walls), static_cast<Region>(region));
   });
 }

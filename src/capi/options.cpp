@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <limits>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -11,6 +13,7 @@
 #include "base/values.hpp"
 #include "capi/arguments.hpp"
 #include "capi/status.hpp"
+#include "cells/for_languages.hpp"
 #include "topology/edges.hpp"
 
 namespace tilelife::detail::capi {
@@ -60,8 +63,18 @@ void set_noise(All& to, Text key, Text text) {
 /// A rule may end in a grid, as in a file.
 void set_rule_and_grid(All& to, Text /*key*/, Text text) {
   const std::size_t colon = text.find(':');
-  to.rule.emplace(text.substr(0, colon));
+  to.rule = stated_rule(text.substr(0, colon), to.file);
   if (colon != Text::npos) to.topology.emplace(text.substr(colon));
+}
+
+/// Colons separate the folders, as in PATH.
+void set_rule_folders(All& to, Text /*key*/, Text text) {
+  std::vector<std::filesystem::path> folders;
+  std::istringstream list{std::string(text)};
+  for (std::string folder; std::getline(list, folder, ':');) {
+    if (!folder.empty()) folders.emplace_back(folder);
+  }
+  to.file.set_rule_path(folders);
 }
 
 struct Key {
@@ -72,6 +85,7 @@ struct Key {
 // clang-format off
 constexpr auto kKeys = std::to_array<Key>({
   {"rule", set_rule_and_grid},
+  {"rule_path", set_rule_folders},
   {"boundary", [](All& to, Text, Text text) { to.boundary = parse_boundary(text); }},
   {"size", [](All& to, Text, Text text) { to.size = parse_size(text); }},
   {"topology", [](All& to, Text, Text text) { to.topology.emplace(text); }},
@@ -129,6 +143,18 @@ const tilelife_options& or_defaults(const tilelife_options* options) noexcept {
   return options != nullptr ? *options : defaults;
 }
 
+Rule stated_rule(std::string_view text, const FileOptions& options) {
+  const bool is_path = fold_spelling(text).ends_with(".rule");
+  return is_path ? load_rule(text, options) : find_rule(text, options);
+}
+
+CellView view_for_states(const tilelife_view& view, unsigned states) {
+  if (states > 2 && view.type >= 0 && (view.type & kLogical) != 0) {
+    fail(ErrorKind::bad_input, "an array of logicals cannot hold the rule's {} states", states);
+  }
+  return cell_view(view);
+}
+
 }  // namespace tilelife::detail::capi
 
 using namespace tilelife;
@@ -137,6 +163,7 @@ using namespace tilelife::detail::capi;
 
 Perturbation tilelife_options::perturbation(Perturbation own) const {
   for (const auto& [key, change] : perturbation_keys) change(own);
+  for (const std::string& name : fields.fields()) share_field(own, name, fields, name);
   return own;
 }
 
@@ -205,9 +232,20 @@ tilelife_status tilelife_options_set_mask(tilelife_options* options, const char*
     constexpr std::array<std::string_view, 2> kMasks{"keep_dead", "keep_alive"};
     const std::size_t index = find_name(required(key, "key"), kMasks, "mask");
     const auto setter = index == 0 ? &Perturbation::set_keep_dead : &Perturbation::set_keep_alive;
-    const Pattern cells = cell_view(mask).empty() ? Pattern() : Pattern(cell_view(mask));
+    Pattern cells;
+    if (const CellView view = cell_view(mask); !view.empty()) {
+      cells = index == 0 ? Pattern(view) : pattern_with_any_states(view);
+    }
     required(options, "options")->perturbation_keys[kMasks[index]] =
         [=](Perturbation& perturbation) { (perturbation.*setter)(cells); };
+  });
+}
+
+tilelife_status tilelife_options_set_field(tilelife_options* options, const char* name,
+                                           tilelife_view probabilities) {
+  return guarded([&] {
+    required(options, "options")
+        ->fields.set_field(required(name, "name"), cell_view(probabilities));
   });
 }
 

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "capi/arguments.hpp"
 #include "capi/status.hpp"
+#include "cells/for_languages.hpp"
 #include "io/settings.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -60,6 +61,25 @@ static_assert(static_cast<Operation>(TILELIFE_AND) == Operation::bit_and &&
               static_cast<Operation>(TILELIFE_AND_NOT) == Operation::and_not &&
               sizeof(tilelife_box) == sizeof(Box));
 
+Series series_of(const tilelife_series& series, std::uint64_t* state_counts) {
+  return {series.rows,
+          series.population,
+          series.births,
+          series.deaths,
+          reinterpret_cast<Box*>(series.bounds),
+          state_counts};
+}
+
+[[noreturn]] void refuse_room_for_counts(const Universe& life, std::size_t room) {
+  fail(ErrorKind::bad_input, "the rule has {} states, but there is room for {} counts",
+       life.rule().states(), room);
+}
+
+std::uint64_t in_64_bits(Count count, std::string_view what) {
+  if (count.high() == 0) return count.low();
+  fail(ErrorKind::limit, "the {} of {} does not fit in 64 bits", what, to_string(count));
+}
+
 struct Property {
   std::string_view key;
   std::string (*text)(const Universe& life);
@@ -73,6 +93,8 @@ std::string noise_text(const Universe& life) {
 // clang-format off
 constexpr auto kProperties = std::to_array<Property>({
   {"rule", [](const Universe& life) { return to_string(life.rule()); }},
+  {"rule_length", [](const Universe& life) { return std::to_string(to_string(life.rule()).size()); }},
+  {"states", [](const Universe& life) { return std::to_string(life.rule().states()); }},
   {"boundary", [](const Universe& life) { return to_string(life.topology().boundary()); }},
   {"topology", [](const Universe& life) { return to_string(life.topology()); }},
   {"population", [](const Universe& life) { return to_string(life.population()); }},
@@ -109,7 +131,9 @@ tilelife_status tilelife_universe_create(tilelife_universe** universe,
 
 tilelife_status tilelife_universe_from_array(tilelife_universe** universe, tilelife_view cells,
                                              const tilelife_options* options) {
-  return create(universe, "universe", [&] { return arranged(Pattern(cell_view(cells)), options); });
+  return create(universe, "universe", [&] {
+    return arranged(Pattern(cell_view(cells), or_defaults(options).rule.value_or(Rule())), options);
+  });
 }
 
 tilelife_status tilelife_universe_soup(tilelife_universe** universe, uint64_t width,
@@ -142,11 +166,21 @@ void tilelife_universe_free(tilelife_universe* universe) { delete universe; }
 
 tilelife_status tilelife_universe_set_perturbation(tilelife_universe* universe,
                                                    const tilelife_options* options) {
-  return guarded([&] { life_of(universe).set_perturbation(or_defaults(options).perturbation()); });
+  return guarded([&] {
+    Universe& life = life_of(universe);
+    life.set_perturbation(
+        keeping_fields(or_defaults(options).perturbation(), life.perturbation(), life.rule()));
+  });
+}
+
+tilelife_status tilelife_universe_set_field(tilelife_universe* universe, const char* name,
+                                            tilelife_view probabilities) {
+  return guarded(
+      [&] { life_of(universe).set_field(required(name, "name"), cell_view(probabilities)); });
 }
 
 tilelife_status tilelife_universe_set_rule(tilelife_universe* universe, const char* rule) {
-  return guarded([&] { life_of(universe).set_rule(Rule(required(rule, "rule"))); });
+  return guarded([&] { life_of(universe).set_rule(stated_rule(required(rule, "rule"))); });
 }
 
 tilelife_status tilelife_universe_set_generation(tilelife_universe* universe, uint64_t generation) {
@@ -162,10 +196,16 @@ tilelife_status tilelife_universe_step(tilelife_universe* universe, uint64_t gen
 tilelife_status tilelife_universe_record(tilelife_universe* universe, uint64_t generations,
                                          uint64_t every, tilelife_series series) {
   return stoppable(universe, generations, [&](Universe& life, const std::atomic<bool>* stop) {
-    life.record(generations, every,
-                {series.rows, series.population, series.births, series.deaths,
-                 reinterpret_cast<Box*>(series.bounds)},
-                stop);
+    life.record(generations, every, series_of(series, nullptr), stop);
+  });
+}
+
+tilelife_status tilelife_universe_record_states(tilelife_universe* universe, uint64_t generations,
+                                                uint64_t every, tilelife_series series,
+                                                uint64_t* counts, size_t states) {
+  return stoppable(universe, generations, [&](Universe& life, const std::atomic<bool>* stop) {
+    if (states != life.rule().states()) refuse_room_for_counts(life, states);
+    life.record(generations, every, series_of(series, required(counts, "counts")), stop);
   });
 }
 
@@ -193,11 +233,19 @@ tilelife_status tilelife_universe_population(const tilelife_universe* universe, 
                                              uint64_t* high) {
   return guarded([&] {
     const Count count = life_of(universe).population();
-    if (high == nullptr && count.high() != 0) {
-      fail(ErrorKind::limit, "the population of {} does not fit in 64 bits", to_string(count));
-    }
-    *required(low, "low") = count.low();
+    *required(low, "low") = high == nullptr ? in_64_bits(count, "population") : count.low();
     if (high != nullptr) *high = count.high();
+  });
+}
+
+tilelife_status tilelife_universe_state_counts(const tilelife_universe* universe, uint64_t* counts,
+                                               size_t capacity) {
+  return guarded([&] {
+    const Universe& life = life_of(universe);
+    if (capacity < life.rule().states()) refuse_room_for_counts(life, capacity);
+    std::fill_n(required(counts, "counts"), capacity, 0);
+    std::ranges::transform(life.state_counts(), counts,
+                           [](Count count) { return in_64_bits(count, "count"); });
   });
 }
 
@@ -251,18 +299,23 @@ tilelife_status tilelife_universe_live_cells(const tilelife_universe* universe,
 }
 
 tilelife_status tilelife_universe_get(const tilelife_universe* universe, int64_t x, int64_t y,
-                                      int* alive) {
-  return guarded([&] { *required(alive, "alive") = life_of(universe).get({x, y}) ? 1 : 0; });
+                                      int* state) {
+  return guarded([&] {
+    *required(state, "state") = static_cast<int>(life_of(universe).get({x, y}));
+  });
 }
 
 tilelife_status tilelife_universe_set(tilelife_universe* universe, int64_t x, int64_t y,
-                                      int alive) {
-  return guarded([&] { life_of(universe).set({x, y}, alive != 0); });
+                                      int state) {
+  return guarded([&] { life_of(universe).write({x, y}, ConstCellView(&state, 1, 1)); });
 }
 
 tilelife_status tilelife_universe_read(const tilelife_universe* universe, int64_t x, int64_t y,
                                        tilelife_view out) {
-  return guarded([&] { life_of(universe).read({x, y}, cell_view(out)); });
+  return guarded([&] {
+    const Universe& life = life_of(universe);
+    life.read({x, y}, view_for_states(out, life.rule().states()));
+  });
 }
 
 tilelife_status tilelife_universe_write(tilelife_universe* universe, int64_t x, int64_t y,
@@ -291,9 +344,7 @@ tilelife_status tilelife_universe_distance(const tilelife_universe* universe,
                                            const tilelife_universe* other, uint64_t* distance) {
   return guarded([&] {
     const Count count = life_of(universe).distance(required(other, "other")->life);
-    if (count.high() != 0)
-      fail(ErrorKind::limit, "the distance of {} does not fit in 64 bits", to_string(count));
-    *required(distance, "distance") = count.low();
+    *required(distance, "distance") = in_64_bits(count, "distance");
   });
 }
 

@@ -1,6 +1,6 @@
 # A library of its own, because a Fortran module suits only the compiler that made it.
 add_library(tilelife_fortran arguments.f90 c_interface.f90 descriptor.cpp handles.f90
-  register.cpp tilelife.f90)
+  register.cpp rules.f90 tilelife.f90)
 set_target_properties(tilelife_fortran PROPERTIES LINKER_LANGUAGE Fortran)
 target_link_libraries(tilelife_fortran PUBLIC tilelife::tilelife)
 

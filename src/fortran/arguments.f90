@@ -1,10 +1,10 @@
 ! Between Fortran's integers, strings and optional statuses, and what the C interface takes.
 module tilelife_arguments
-  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64
+  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64, real32, real64
   use tilelife_c_interface
   implicit none
   private
-  public :: whole, bits_of, c_string, finish, tilelife_last_error
+  public :: whole, bits_of, as_typed, decimal, c_string, fortran_string, finish, tilelife_last_error
 
 contains
 
@@ -46,20 +46,50 @@ contains
     if (present(big)) bits%type = merge(bit_big, bit_little, big)
   end function
 
+  ! The fewest digits that give this default real, so that 0.9 means what 0.9d0 does.
+  function as_typed(number) result(text)
+    real(real32), intent(in) :: number
+    character(25) :: text
+    real(real32) :: back
+    integer :: digits
+
+    do digits = 6, 9
+      text = decimal(real(number, real64), digits)
+      read (text, *) back
+      if (transfer(back, 0) == transfer(number, 0)) return
+    end do
+  end function
+
+  function decimal(number, digits) result(text)
+    real(real64), intent(in) :: number
+    integer, intent(in) :: digits
+    character(25) :: text, form
+
+    write (form, '(a, i0, a)') '(es25.', digits - 1, 'e3)'
+    write (text, form) number
+    text = adjustl(text)
+  end function
+
   function c_string(text)
     character(*), intent(in) :: text
     character(len_trim(text) + 1, c_char) :: c_string
     c_string = trim(text) // c_null_char
   end function
 
+  function fortran_string(address) result(text)
+    type(c_ptr), intent(in) :: address
+    character(:), allocatable :: text
+    character(kind=c_char), pointer :: letters(:)
+
+    call c_f_pointer(address, letters, [c_strlen(address)])
+    allocate (character(size(letters)) :: text)
+    text = transfer(letters, text)
+  end function
+
   ! Why this thread's last failed call failed.
   function tilelife_last_error() result(message)
     character(:), allocatable :: message
-    character(kind=c_char), pointer :: letters(:)
-
-    call c_f_pointer(c_last_error(), letters, [c_strlen(c_last_error())])
-    allocate (character(size(letters)) :: message)
-    message = transfer(letters, message)
+    message = fortran_string(c_last_error())
   end function
 
   ! As with Fortran's own stat=, a failure that nobody asked to hear of stops the program.

@@ -66,6 +66,14 @@ module tilelife_c_interface
       type(view), value :: mask
     end function
 
+    integer(c_int) function c_options_set_field(options, name, probabilities) &
+        bind(c, name='tilelife_options_set_field')
+      import
+      type(c_ptr), value :: options
+      character(kind=c_char), intent(in) :: name(*)
+      type(view), value :: probabilities
+    end function
+
     integer(c_int) function c_step(in, out, generations, options) bind(c, name='tilelife_step')
       import
       type(view), value :: in, out
@@ -163,6 +171,14 @@ module tilelife_c_interface
       type(c_ptr), value :: life, options
     end function
 
+    integer(c_int) function c_universe_set_field(life, name, probabilities) &
+        bind(c, name='tilelife_universe_set_field')
+      import
+      type(c_ptr), value :: life
+      character(kind=c_char), intent(in) :: name(*)
+      type(view), value :: probabilities
+    end function
+
     integer(c_int) function c_universe_set_rule(life, rule) &
         bind(c, name='tilelife_universe_set_rule')
       import
@@ -198,6 +214,14 @@ module tilelife_c_interface
       integer(c_int64_t), intent(inout) :: low
     end function
 
+    integer(c_int) function c_universe_state_counts(life, counts, capacity) &
+        bind(c, name='tilelife_universe_state_counts')
+      import
+      type(c_ptr), value :: life
+      integer(c_int64_t), intent(inout) :: counts(*)
+      integer(c_size_t), value :: capacity
+    end function
+
     integer(c_int) function c_universe_bounds(life, bounds) bind(c, name='tilelife_universe_bounds')
       import
       type(c_ptr), value :: life
@@ -219,18 +243,11 @@ module tilelife_c_interface
       integer(c_size_t), value :: capacity
     end function
 
-    integer(c_int) function c_universe_get(life, x, y, alive) bind(c, name='tilelife_universe_get')
+    integer(c_int) function c_universe_get(life, x, y, state) bind(c, name='tilelife_universe_get')
       import
       type(c_ptr), value :: life
       integer(c_int64_t), value :: x, y
-      integer(c_int), intent(out) :: alive
-    end function
-
-    integer(c_int) function c_universe_set(life, x, y, alive) bind(c, name='tilelife_universe_set')
-      import
-      type(c_ptr), value :: life
-      integer(c_int64_t), value :: x, y
-      integer(c_int), value :: alive
+      integer(c_int), intent(out) :: state
     end function
 
     integer(c_int) function c_universe_read(life, x, y, out) bind(c, name='tilelife_universe_read')
@@ -267,6 +284,16 @@ module tilelife_c_interface
       type(c_ptr), value :: life
       integer(c_int64_t), value :: generations, every
       type(series), value :: arrays
+    end function
+
+    integer(c_int) function c_universe_record_states(life, generations, every, arrays, counts, &
+        states) bind(c, name='tilelife_universe_record_states')
+      import
+      type(c_ptr), value :: life
+      integer(c_int64_t), value :: generations, every
+      type(series), value :: arrays
+      integer(c_int64_t), intent(inout) :: counts(*)
+      integer(c_size_t), value :: states
     end function
 
     integer(c_int) function c_universe_accumulate(life, generations, occupancy, flips) &

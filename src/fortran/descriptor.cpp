@@ -9,6 +9,9 @@
 
 namespace {
 
+/// As in capi/arguments.hpp. With it, the library refuses to write states to logicals.
+constexpr tilelife_cell_type kLogicalMark = 1 << 16;
+
 bool is_among(int code, const std::array<int, 4>& codes) {
   return std::ranges::count(codes, code) != 0;
 }
@@ -44,8 +47,8 @@ extern "C" tilelife_view tilelife_fortran_view(const CFI_cdesc_t* array) {
   const auto extent = [&](int axis) {
     return static_cast<size_t>(std::max<CFI_index_t>(array->dim[axis].extent, 0));
   };
-  return {array->base_addr, cell_type_of(*array), extent(0),
-          extent(1),        array->dim[0].sm,     array->dim[1].sm};
+  const tilelife_cell_type type = cell_type_of(*array) | (is_logical(*array) ? kLogicalMark : 0);
+  return {array->base_addr, type, extent(0), extent(1), array->dim[0].sm, array->dim[1].sm};
 }
 
 /// The same for counts, which a logical cannot hold.

@@ -7,10 +7,12 @@ module tilelife
   use tilelife_c_interface
   use tilelife_arguments
   use tilelife_handles
+  use tilelife_rules
   implicit none
   private
   public :: tilelife_step, tilelife_step_in_place, tilelife_verify, tilelife_kernel
   public :: tilelife_box, tilelife_last_error
+  public :: tilelife_rule, tilelife_rule_function, tilelife_cell, tilelife_save_rule
 
   integer, parameter, public :: tilelife_ok = 0, tilelife_bad_input = 1, tilelife_unsupported = 2, &
     tilelife_limit = 3, tilelife_out_of_memory = 4, tilelife_write_failed = 5, &
@@ -30,7 +32,7 @@ module tilelife
     procedure, private :: options_assign
     generic :: assignment(=) => options_assign
     procedure :: set => options_set, free => options_free
-    procedure :: set_mask => options_set_mask
+    procedure :: set_mask => options_set_mask, set_field => options_set_field
   end type
 
   type, public :: tilelife_stepper
@@ -56,7 +58,8 @@ module tilelife
     procedure :: free => universe_free, step => universe_step
     procedure :: generation => universe_generation, population => universe_population
     procedure :: bounds => universe_bounds, digest => universe_digest
-    procedure :: describe => universe_describe
+    procedure :: describe => universe_describe, state_counts => universe_state_counts
+    procedure :: state => universe_state, set_field => universe_set_field
     procedure :: get => universe_get, set => universe_set, place => universe_place
     procedure :: read => universe_read, write => universe_write
     procedure :: read_bits => universe_read_bits, write_bits => universe_write_bits
@@ -106,30 +109,6 @@ contains
     call finish(c_options_set(options_to_change(options), c_string(key), c_string(text)), status)
   end subroutine
 
-  ! The fewest digits that give this default real, so that 0.9 means what 0.9d0 does.
-  function as_typed(number) result(text)
-    real(real32), intent(in) :: number
-    character(25) :: text
-    real(real32) :: back
-    integer :: digits
-
-    do digits = 6, 9
-      text = decimal(real(number, real64), digits)
-      read (text, *) back
-      if (transfer(back, 0) == transfer(number, 0)) return
-    end do
-  end function
-
-  function decimal(number, digits) result(text)
-    real(real64), intent(in) :: number
-    integer, intent(in) :: digits
-    character(25) :: text, form
-
-    write (form, '(a, i0, a)') '(es25.', digits - 1, 'e3)'
-    write (text, form) number
-    text = adjustl(text)
-  end function
-
   ! The key is 'keep_dead' or 'keep_alive'. The mask is copied.
   subroutine options_set_mask(options, key, mask, status)
     class(tilelife_options), intent(inout) :: options
@@ -138,6 +117,15 @@ contains
     integer, intent(out), optional :: status
     call finish(c_options_set_mask(options_to_change(options), c_string(key), view_of(mask)), &
                 status)
+  end subroutine
+
+  subroutine options_set_field(options, name, probabilities, status)
+    class(tilelife_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    type(*), intent(in), target :: probabilities(:, :)
+    integer, intent(out), optional :: status
+    call finish(c_options_set_field(options_to_change(options), c_string(name), &
+                                    view_of(probabilities)), status)
   end subroutine
 
   ! Options need no `create`.
@@ -394,6 +382,15 @@ contains
     call finish(c_universe_set_perturbation(to_change(life%handle), handle_of(options)), status)
   end subroutine
 
+  subroutine universe_set_field(life, name, probabilities, status)
+    class(tilelife_universe), intent(inout) :: life
+    character(*), intent(in) :: name
+    type(*), intent(in), target :: probabilities(:, :)
+    integer, intent(out), optional :: status
+    call finish(c_universe_set_field(to_change(life%handle), c_string(name), &
+                                     view_of(probabilities)), status)
+  end subroutine
+
   subroutine universe_set_rule(life, rule, status)
     class(tilelife_universe), intent(inout) :: life
     character(*), intent(in) :: rule
@@ -431,6 +428,18 @@ contains
     call finish_count(population, 'population', outcome, status)
   end function
 
+  ! It has an element for each of the rule's states, and the first is for state 0.
+  function universe_state_counts(life) result(counts)
+    class(tilelife_universe), intent(in) :: life
+    integer(int64), allocatable :: counts(:)
+    integer(c_int) :: outcome
+
+    allocate (counts(described_number(life, 'states')), source=0_int64)
+    outcome = c_universe_state_counts(to_read(life%handle), counts, size(counts, kind=c_size_t))
+    call finish(outcome)
+    if (any(counts < 0)) error stop 'tilelife: a count does not fit in 63 bits'
+  end function
+
   ! C's counts have no sign, so they can pass the largest of Fortran's.
   subroutine finish_count(number, what, outcome, status)
     integer(int64), intent(inout) :: number
@@ -462,29 +471,49 @@ contains
     class(tilelife_universe), intent(in) :: life
     character(*), intent(in) :: key
     character(:), allocatable :: text
-    character(128, c_char) :: buffer
+    integer :: room
 
-    call finish(c_universe_describe(to_read(life%handle), c_string(key), buffer, len(buffer, &
-                                                                                     c_size_t)))
-    text = buffer(:index(buffer, c_null_char) - 1)
+    room = 128
+    if (scan(key, 'rR') == 1) room = room + described_number(life, 'rule_length')
+    allocate (character(room) :: text)
+    call finish(c_universe_describe(to_read(life%handle), c_string(key), text, len(text, c_size_t)))
+    text = text(:index(text, c_null_char) - 1)
   end function
 
+  integer function described_number(life, key) result(number)
+    class(tilelife_universe), intent(in) :: life
+    character(*), intent(in) :: key
+    character(20, c_char) :: text
+
+    call finish(c_universe_describe(to_read(life%handle), c_string(key), text, len(text, c_size_t)))
+    read (text(:index(text, c_null_char) - 1), *) number
+  end function
+
+  integer function universe_state(life, x, y) result(state)
+    class(tilelife_universe), intent(in) :: life
+    class(*), intent(in) :: x, y
+    call finish(c_universe_get(to_read(life%handle), whole(x), whole(y), state))
+  end function
+
+  ! Whether the cell's state is not 0.
   logical function universe_get(life, x, y) result(alive)
     class(tilelife_universe), intent(in) :: life
     class(*), intent(in) :: x, y
-    integer(c_int) :: state
-
-    call finish(c_universe_get(to_read(life%handle), whole(x), whole(y), state))
-    alive = state /= 0
+    alive = life%state(x, y) /= 0
   end function
 
+  ! `alive` is a logical or a state.
   subroutine universe_set(life, x, y, alive, status)
     class(tilelife_universe), intent(inout) :: life
-    class(*), intent(in) :: x, y
-    logical, intent(in) :: alive
+    class(*), intent(in) :: x, y, alive
     integer, intent(out), optional :: status
-    call finish(c_universe_set(to_change(life%handle), whole(x), whole(y), merge(1, 0, alive)), &
-                status)
+    integer(int64) :: state(1, 1)
+
+    select type (alive)
+    type is (logical); state = merge(1, 0, alive)
+    class default; state = whole(alive)
+    end select
+    call life%write(x, y, state, status)
   end subroutine
 
   subroutine universe_place(life, x, y, pattern, status)
@@ -535,8 +564,10 @@ contains
                                  bits_of(view_of(cells), width, big)), status)
   end subroutine
 
-  ! Each array that is given needs generations / every + 1 elements.
-  subroutine universe_record(life, generations, every, population, births, deaths, bounds, status)
+  ! Each array that is given needs generations / every + 1 elements, and `state_counts` as many
+  ! columns, with an element for each of the rule's states.
+  subroutine universe_record(life, generations, every, population, births, deaths, bounds, status, &
+                             state_counts)
     class(tilelife_universe), intent(inout) :: life
     class(*), intent(in) :: generations
     class(*), intent(in), optional :: every
@@ -544,14 +575,22 @@ contains
       deaths(:)
     type(tilelife_box), intent(inout), target, contiguous, optional :: bounds(:)
     integer, intent(out), optional :: status
+    integer(int64), intent(inout), contiguous, optional :: state_counts(:, :)
     type(series) :: arrays
 
     if (present(population)) call lend(arrays%population, c_loc(population), size(population))
     if (present(births)) call lend(arrays%births, c_loc(births), size(births))
     if (present(deaths)) call lend(arrays%deaths, c_loc(deaths), size(deaths))
     if (present(bounds)) call lend(arrays%bounds, c_loc(bounds), size(bounds))
-    call finish(c_universe_record(to_change(life%handle), whole(generations), whole(every, 1), &
-                                  arrays), status)
+    if (present(state_counts)) then
+      arrays%rows = min(arrays%rows, size(state_counts, 2, c_size_t))
+      call finish(c_universe_record_states(to_change(life%handle), whole(generations), &
+                                           whole(every, 1), arrays, state_counts, &
+                                           size(state_counts, 1, c_size_t)), status)
+    else
+      call finish(c_universe_record(to_change(life%handle), whole(generations), whole(every, 1), &
+                                    arrays), status)
+    end if
   contains
     subroutine lend(member, array, rows)
       type(c_ptr), intent(out) :: member

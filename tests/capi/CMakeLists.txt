@@ -3,7 +3,7 @@ find_package(OpenMP COMPONENTS C)
 add_library(c_checks STATIC check.c)
 target_link_libraries(c_checks PUBLIC tilelife::tilelife)
 
-foreach(name interface embedding)
+foreach(name interface embedding rules)
   add_executable(c_${name}_test ${name}_test.c)
   target_link_libraries(c_${name}_test PRIVATE c_checks)
   add_test(NAME c.${name} COMMAND c_${name}_test)

@@ -9,3 +9,7 @@ set_tests_properties(fortran.unchecked_failure PROPERTIES
 add_test(NAME fortran.outdated_copy COMMAND fortran_test outdated)
 set_tests_properties(fortran.outdated_copy PROPERTIES
   PASS_REGULAR_EXPRESSION "ERROR STOP:? tilelife: this object was copied without an assignment")
+
+add_executable(fortran_rules_test rules_test.f90)
+target_link_libraries(fortran_rules_test PRIVATE tilelife::fortran)
+add_test(NAME fortran.rules COMMAND fortran_rules_test)
