@@ -236,7 +236,7 @@ Baseline interpret_study(const Document& document, const BenchResults& study) {
 
 std::string describe_work(const MeasuredRow& row) {
   return fmt::format("{} under {} on {} (threads: {}{})", quote(row.name(), escape_name),
-                     to_string(row.rule), describe(row.size), row.threads,
+                     row.rule.name(), describe(row.size), row.threads,
                      row.ranks == 1 ? "" : fmt::format(", ranks: {}", row.ranks));
 }
 

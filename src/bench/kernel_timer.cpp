@@ -39,7 +39,11 @@ std::string verify_command(const verifier::UserKernel& kernel, const MeasuredRow
   std::string command =
       fmt::format("{} verify {}", shell_word(is_the_program ? program_invocation_name : "tilelife"),
                   kernel_flags(kernel));
-  if (row.rule != Rule()) command += " --rule " + shell_word(to_string(row.rule));
+  if (row.rule != Rule()) {
+    constexpr std::size_t kLongestSpelling = 400;
+    const std::string spelling = to_string(row.rule);
+    command += " --rule " + (spelling.size() <= kLongestSpelling ? shell_word(spelling) : "RULE");
+  }
   if (settings.boundary() != Boundary::dead) {
     command += " --boundary " + to_string(settings.boundary());
   }

@@ -49,7 +49,7 @@ std::string name_series(const std::vector<MeasuredRow>& rows, const MeasuredRow&
   if (varies(&MeasuredRow::pass_depth) && row.pass_depth != 0) {
     name += fmt::format(", passes of {}", row.pass_depth);
   }
-  return varies(&MeasuredRow::rule) ? name + ", " + to_string(row.rule) : name;
+  return varies(&MeasuredRow::rule) ? name + ", " + row.rule.name() : name;
 }
 
 /// The timed rows of this study or of its baseline.

@@ -53,7 +53,7 @@ std::string describe_workload(const BenchResults& results) {
   const BenchSettings& settings = results.settings;
   std::string text =
       fmt::format("{} scaling, {}, {} edges, {}", settings.weak ? "Weak" : "Strong",
-                  settings.rules.size() == 1 ? to_string(settings.rules[0])
+                  settings.rules.size() == 1 ? settings.rules[0].name()
                                              : fmt::format("{} rules", settings.rules.size()),
                   to_string(settings.boundary()),
                   settings.engine_options.in_place() ? "in place" : "two buffers");

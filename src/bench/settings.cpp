@@ -84,7 +84,11 @@ BenchSettings BenchSettings::resolve(const BenchOptions& options, unsigned rank_
     if (settings.rules.empty()) settings.rules = {board->rule()};
   }
   if (settings.sizes.empty()) settings.sizes = default_sizes(settings);
-  if (settings.engines.empty()) settings.engines = {Engine::packed};
+  if (settings.rules.empty()) settings.rules = {Rule()};
+  if (settings.engines.empty()) {
+    const bool are_tables = std::ranges::all_of(settings.rules, &Rule::is_table);
+    settings.engines = {are_tables ? Engine::packed : Engine::automatic};
+  }
   for (const Engine engine : settings.engines) {
     if (!detail::engine_info(engine).skips_cells) continue;
     detail::fail(ErrorKind::unsupported,
@@ -96,7 +100,6 @@ BenchSettings BenchSettings::resolve(const BenchOptions& options, unsigned rank_
   if (settings.isas.empty()) settings.isas = {""};
   if (settings.tile_sizes.empty()) settings.tile_sizes = {Size{}};
   if (settings.pass_depths.empty()) settings.pass_depths = {settings.engine_options.pass_depth()};
-  if (settings.rules.empty()) settings.rules = {Rule()};
   if (settings.repeats == 0) settings.repeats = 5;
   resolve_teams(settings, rank_threads);
   return settings;

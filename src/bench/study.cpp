@@ -15,6 +15,7 @@
 #include "bench/baseline.hpp"
 #include "bench/probes.hpp"
 #include "cells/bitmap.hpp"
+#include "cells/states.hpp"
 #include "engine/engine_table.hpp"
 #include "platform/host.hpp"
 #include "tilelife/machine.hpp"
@@ -105,6 +106,11 @@ void Study::add_kernel_rows(Size size) {
     row.base_size = size;
     row.kernel = kernel.name;
     row.rule = settings_.rules.front();
+    kernel.require_fit_for(row.rule);
+    if (settings_.step % 2 != 0 && verifier::asks_generation(row.rule)) {
+      fail(ErrorKind::unsupported,
+           "the rule asks whether the generation is odd, so a kernel's step must be even");
+    }
     add_teams(row);
   }
 }
@@ -139,7 +145,10 @@ void Study::add_teams(MeasuredRow row) {
 }
 
 void Study::settle_engine(MeasuredRow& row) {
-  const Universe smallest(soup_of({1, 1}, row.rule), options_for(row).set_threads(1));
+  // Under a wide rule, the size of the board decides which engines can run it.
+  const std::uint64_t side = row.rule.radius() == 1 ? 1 : 4096;
+  const Size size{std::min(row.size.width, side), std::min(row.size.height, side)};
+  const Universe smallest(soup_of(size, row.rule), options_for(row).set_threads(1));
   row.engine = smallest.engine();
   row.isa = smallest.isa();
   if (engine_info(row.engine).uses_device) {
@@ -159,7 +168,8 @@ Uint128 Study::board_bytes(const MeasuredRow& row) const {
     return verifier::KernelBoard::bytes_needed(row.size, kernel->layout);
   }
   if (engine_info(row.engine).bits_per_cell != 1) return Uint128{row.size.width} * row.size.height;
-  return Bitmap::bytes_needed(static_cast<std::int64_t>(row.size.width),
+  return planes_for(row.rule.states()) *
+         Bitmap::bytes_needed(static_cast<std::int64_t>(row.size.width),
                               static_cast<std::int64_t>(row.size.height));
 }
 
@@ -168,14 +178,17 @@ Topology Study::board_of(Size size) const {
 }
 
 Pattern Study::soup_of(Size size, const Rule& rule, std::uint64_t draw) const {
-  return Pattern::soup(size.width, size.height, settings_.density, settings_.seed + draw)
-      .set_rule(rule)
-      .set_topology(board_of(size));
+  const std::uint64_t seed = settings_.seed + draw;
+  const Pattern soup = Pattern::soup(size.width, size.height, settings_.density, seed);
+  return verifier::in_random_states(soup, rule, seed)
+      .set_topology(board_of(size))
+      .set_perturbation(verifier::random_fields(rule, size));
 }
 
 Pattern Study::cells_of(const MeasuredRow& row, std::uint64_t draw) const {
   if (!settings_.board) return soup_of(row.size, row.rule, draw);
   Pattern board = Pattern(*settings_.board).set_rule(row.rule).set_generation(0);
+  board.set_perturbation(verifier::random_fields(row.rule, row.size));
   if (board.topology().boundary() != settings_.boundary()) board.set_topology(board_of(row.size));
   if (draw == 0) return board;
   constexpr std::uint64_t kLatest = 61;  // So soon that the work is much the same.

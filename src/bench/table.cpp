@@ -79,7 +79,7 @@ std::vector<Column> columns_of(const BenchResults& results) {
   std::vector<Column> columns{
       {"engine", [](Row row) { return escape_name(row.name()); }, true, true},
       {"isa", if_engine([](Row row) { return row.isa; }), true, true},
-      {"rule", [](Row row) { return to_string(row.rule); }, settings.rules.size() > 1, true},
+      {"rule", [](Row row) { return row.rule.name(); }, settings.rules.size() > 1, true},
       {"size", [](Row row) { return describe(row.size); }},
       {"tile", if_engine([](Row row) {
          return row.tile_size == Size{} ? "auto" : describe(row.tile_size);

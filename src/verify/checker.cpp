@@ -27,7 +27,8 @@ std::optional<Failure> Checker::check(const Trial& trial, const Grid& expected) 
     if (answer.cells == expected) return std::nullopt;
     const std::vector<std::uint8_t>& cells = answer.cells.cells;
     const auto wrong = std::ranges::mismatch(cells, expected.cells).in1;
-    answer.fault = *wrong == kUnwritten ? Fault::unwritten_cell : Fault::wrong_cell;
+    answer.fault =
+        is_unwritten(*wrong, trial.world.rule) ? Fault::unwritten_cell : Fault::wrong_cell;
     cell = expected.position_of(wrong - cells.begin());
   }
   return Failure{.trial = trial, .answer = std::move(answer), .expected = expected, .cell = cell};

@@ -5,7 +5,12 @@
 #include "base/integers.hpp"
 #include "base/memory_cap.hpp"
 #include "base/rect.hpp"
+#include "base/split_mix.hpp"
+#include "cells/fixed_cells.hpp"
+#include "cells/pattern_state.hpp"
+#include "cells/state_soup.hpp"
 #include "engine/engine_table.hpp"
+#include "rule/diagram/diagram.hpp"
 #include "rule/rule_table.hpp"
 #include "topology/edges.hpp"
 
@@ -40,6 +45,69 @@ Grid soup(Shape size, double density, std::uint64_t seed) {
   return {Pattern::soup(size.width, size.height, density, seed), size};
 }
 
+Grid in_random_states(Grid grid, const Rule& rule, std::uint64_t seed) {
+  const unsigned live_states = rule.states() - 1;
+  for (std::size_t i = 0; live_states > 1 && i < grid.cells.size(); ++i) {
+    if (grid.cells[i] == 0) continue;
+    grid.cells[i] = static_cast<std::uint8_t>(1 + split_mix(seed, i) % live_states);
+  }
+  return grid;
+}
+
+Pattern in_random_states(const Pattern& pattern, const Rule& rule, std::uint64_t seed) {
+  PatternState state = PatternAccess::state(Pattern(pattern).set_rule(rule));
+  if (state.cells->is_soup()) state.cells = with_random_states(state.cells, rule.states(), seed);
+  return PatternAccess::make(std::move(state));
+}
+
+Perturbation random_fields(const Rule& rule, Size board) {
+  Perturbation chosen;
+  if (!rule.has_chance()) return chosen;
+  std::size_t zeros = 0;  // After the point.
+  for (const Question& question : diagram_of(rule)->questions()) {
+    const auto& [constant, fields] = question.threshold;
+    while (zeros < Field::kDigits &&
+           constant + Uint128{kCertain >> zeros} * fields.size() > kCertain) {
+      ++zeros;
+    }
+  }
+  for (std::uint64_t drawn = 0; const std::string& name : rule.fields()) {
+    const auto field = std::make_shared<const Field>(board);
+    for (std::int64_t y = 0; std::cmp_less(y, board.height); ++y) {
+      for (std::size_t digit = 1 + zeros; digit < Field::kDigits; ++digit) {
+        for (std::uint64_t x = 0; x < board.width; x += 64) {
+          field->row(y)[digit * field->pitch() + x / 64] =
+              split_mix(0, drawn++) & low_bits(board.width - x);
+        }
+      }
+    }
+    PerturbationAccess::edit_fields(chosen)[name] = field;
+  }
+  return chosen;
+}
+
+bool asks_generation(const Rule& rule) noexcept {
+  return !rule.is_table() && diagram_of(rule)->asks(Question::Kind::generation_odd);
+}
+
+std::vector<unsigned> count_around(Point cell, const Rule& rule, const Topology& topology,
+                                   StateAt state_at) {
+  const RuleShape& shape = diagram_of(rule)->shape();
+  std::vector<unsigned> counts(shape.states);
+  for (int dy = -shape.radius; dy <= shape.radius; ++dy) {
+    for (int dx = shape.row(dy)[0]; dx <= shape.row(dy)[1]; ++dx) {
+      const std::optional<Point> seen = cell_seen_at(topology, {cell.x + dx, cell.y + dy});
+      if (dx != 0 || dy != 0) ++counts[seen ? state_at(*seen) : 0];
+    }
+  }
+  return counts;
+}
+
+std::int64_t World::cost() const noexcept {
+  return rule.is_table() ? 1
+                         : std::max<std::int64_t>(2, diagram_of(rule)->shape().neighbours() / 4);
+}
+
 Topology World::board(Shape size) const {
   return reshaped(
       edges, edges.boundary(),
@@ -52,11 +120,15 @@ unsigned World::neighbourhood(const Grid& grid, Point cell) const {
 }
 
 Pattern Trial::pattern() const {
-  return Pattern(board.view()).set_rule(world.rule).set_topology(world.board(board.size));
+  const ConstCellView cells = board.view();
+  return Pattern(cells, world.rule)
+      .set_topology(world.board(board.size))
+      .set_perturbation(random_fields(world.rule, {cells.width(), cells.height()}));
 }
 
 bool can_unroll(const Trial& trial) noexcept {
-  return is_plain_torus(trial.world.edges) && trial.generations <= kMostUnrolledGenerations;
+  return trial.world.rule.is_table() && is_plain_torus(trial.world.edges) &&
+         trial.generations <= kMostUnrolledGenerations;
 }
 
 Grid advance(const Trial& trial, const Options& options, const std::atomic<bool>* stop) {

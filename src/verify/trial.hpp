@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/function_ref.hpp"
 #include "tilelife/verify.hpp"
 
 namespace tilelife::detail::verifier {
@@ -30,8 +31,12 @@ Shape checked_size(std::uint64_t width, std::uint64_t height);
 /// Errors: limit if the copies that verifying makes of such a board would pass the memory cap.
 void require_room(Shape size);
 
-/// A cell of an answer that is neither dead (0) nor alive (1).
-inline constexpr std::uint8_t kUnwritten = 2;
+/// A cell of an answer that the kernel did not write, unless the rule has that state too.
+inline constexpr std::uint8_t kUnwritten = 0xFF;
+
+inline bool is_unwritten(std::uint8_t cell, const Rule& rule) noexcept {
+  return cell == kUnwritten && cell >= rule.states();
+}
 
 /// A board of one byte a cell, in reading order.
 struct Grid {
@@ -76,6 +81,17 @@ Grid make_grid(Shape size, const State& state) {
 
 Grid soup(Shape size, double density, std::uint64_t seed);
 
+/// Gives each live cell one of the rule's states from 1 on.
+Grid in_random_states(Grid grid, const Rule& rule, std::uint64_t seed);
+
+/// The same for a pattern that is a soup, which then has this rule. Others keep their states.
+Pattern in_random_states(const Pattern& pattern, const Rule& rule, std::uint64_t seed);
+
+/// The rule's fields, with values so small that no cell's probabilities add up to more than 1.
+Perturbation random_fields(const Rule& rule, Size board);
+
+bool asks_generation(const Rule& rule) noexcept;
+
 /// A board with this boundary, for where its size does not matter.
 inline Topology edges_like(Boundary boundary) { return {boundary, 1, 1}; }
 
@@ -85,6 +101,9 @@ struct World {
 
   [[nodiscard]] Topology board(Shape size) const;
   [[nodiscard]] unsigned neighbourhood(const Grid& grid, Point cell) const;
+
+  /// The reference's time for a cell, as a multiple of that under a table.
+  [[nodiscard]] std::int64_t cost() const noexcept;
 };
 
 struct Trial {
@@ -92,8 +111,16 @@ struct Trial {
   Grid board;
   std::uint64_t generations = 1;
 
+  /// With any fields that the rule needs.
   [[nodiscard]] Pattern pattern() const;
 };
+
+/// The state of a cell of the board.
+using StateAt = FunctionRef<unsigned(Point cell)>;
+
+/// How many of the cell's neighbours are in each state, under a rule that is not a table.
+std::vector<unsigned> count_around(Point cell, const Rule& rule, const Topology& topology,
+                                   StateAt state_at);
 
 /// Unwinds to the public function once the caller has asked to stop.
 struct Stopped {};

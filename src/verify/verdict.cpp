@@ -27,7 +27,11 @@ constexpr std::array<std::string_view, 10> kMistakeNames{
     "none",       "torus_edges", "dead_edges",       "in_place",           "counts_itself",
     "transposed", "inverted",    "extra_generation", "missing_generation", "edges_unchanged"};
 
-std::string_view state_name(bool alive) { return alive ? "alive" : "dead"; }
+std::string state_name(unsigned state, const Rule& rule) {
+  if (rule.states() == 2) return state != 0 ? "alive" : "dead";
+  return state < rule.states() ? fmt::format("in state {}", state)
+                               : fmt::format("{}, which is no state", state);
+}
 
 unsigned neighbours_of(const Rule& rule) {
   for (const unsigned neighbours : {detail::around::kVonNeumann, detail::around::kHexagonal}) {
@@ -50,14 +54,11 @@ Findings Findings::stopped(std::uint64_t runs_passed) {
 void Findings::report_cell(const Scene& scene, std::string_view what) {
   const auto [x, y] = scene.cell;
   const Point position{scene.origin.x + x, scene.origin.y + y};
-  const bool should_live = scene.expected.at(x, y) != 0;
-  const bool written = scene.actual.at(x, y) != kUnwritten;
+  const Rule rule = board.rule();
   cell = position;
-  expected = should_live;
-  if (written) actual = !should_live;
+  expected = scene.expected.at(x, y);
+  if (!is_unwritten(scene.actual.at(x, y), rule)) actual = scene.actual.at(x, y);
 
-  const auto neighbours =
-      static_cast<std::uint64_t>(std::popcount(scene.neighbourhood & neighbours_of(board.rule())));
   report += fault == Fault::nondeterministic
                 ? "Nondeterministic: the kernel gave different answers on two runs of one board.\n"
                   "In one of them,"
@@ -65,10 +66,29 @@ void Findings::report_cell(const Scene& scene, std::string_view what) {
   report += fmt::format(
       " ({}, {}) at generation {} of {} should be {}, but {}.\n"
       "A generation earlier it was {}, with {} ({}).\n\n{}",
-      position.x, position.y, scene.last_generation, what, state_name(should_live),
-      written ? fmt::format("is {}", state_name(!should_live)) : "was never written",
-      state_name(scene.before.at(x, y) != 0), counted(neighbours, "live neighbour"),
-      describe({board.rule(), board.topology()}), draw(scene));
+      position.x, position.y, scene.last_generation, what, state_name(*expected, rule),
+      actual ? "is " + state_name(*actual, rule) : "was never written",
+      state_name(scene.before.at(x, y), rule), scene.neighbours, describe({rule, board.topology()}),
+      draw(scene, rule));
+}
+
+std::string describe_neighbours(Point cell, const Rule& rule, const Topology& topology,
+                                StateAt state_at) {
+  if (rule.is_table()) {
+    const unsigned live =
+        neighbourhood_of(cell, topology, [&](Point at) { return state_at(at) != 0; });
+    return counted(static_cast<unsigned>(std::popcount(live & neighbours_of(rule))),
+                   "live neighbour");
+  }
+  const std::vector<unsigned> counts = count_around(cell, rule, topology, state_at);
+  if (rule.states() == 2) return counted(counts[1], "live neighbour");
+  std::string text;
+  for (unsigned state = 1; state < rule.states(); ++state) {
+    if (counts[state] == 0) continue;
+    text += text.empty() ? counted(counts[state], "neighbour") : fmt::format(", {}", counts[state]);
+    text += fmt::format(" in state {}", state);
+  }
+  return text.empty() ? "every neighbour in state 0" : text;
 }
 
 Verdict Findings::verdict() && { return Verdict(std::make_shared<Findings>(std::move(*this))); }
@@ -78,7 +98,7 @@ std::string_view heading(Fault fault) { return kFaultHeadings.at(static_cast<std
 std::string describe(const World& world) {
   const Boundary boundary = world.edges.boundary();
   const auto [across, down] = joins_of(world.edges);
-  std::string text = fmt::format("{}, {}", to_string(world.rule), to_string(boundary));
+  std::string text = fmt::format("{}, {}", world.rule.name(), to_string(boundary));
   if (boundary == Boundary::dead) text += " edges";
   if (boundary == Boundary::klein && across.mirrored) text += " with the top and bottom mirrored";
   if (across.shift != 0) text += fmt::format(", shifted by {} in x", across.shift);

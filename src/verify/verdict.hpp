@@ -35,6 +35,10 @@ struct Findings {
 /// The words that open the report, such as `Wrong cell`.
 std::string_view heading(Fault fault);
 
+/// What a cell sees, such as `3 live neighbours`, or `2 neighbours in state 1, 1 in state 2`.
+std::string describe_neighbours(Point cell, const Rule& rule, const Topology& topology,
+                                StateAt state_at);
+
 /// Such as `B3/S23, dead edges`.
 std::string describe(const World& world);
 

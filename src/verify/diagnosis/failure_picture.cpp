@@ -13,7 +13,26 @@ namespace {
 
 constexpr std::int64_t kMostRows = 12;
 
-char symbol(std::uint8_t state) { return std::string_view(".O?")[state]; }
+/// How the cells of a rule are drawn, all equally wide.
+class Symbols {
+ public:
+  explicit Symbols(const Rule& rule)
+      : rule_(rule), width_(std::ssize(std::to_string(rule.states() - 1))) {}
+
+  /// With the blank before it.
+  [[nodiscard]] std::int64_t pitch() const noexcept { return width_ + 1; }
+
+  [[nodiscard]] std::string operator()(std::uint8_t cell) const {
+    std::string text = rule_.states() == 2 ? "O" : std::to_string(cell);
+    if (cell == 0) text = ".";
+    if (cell >= rule_.states()) text = cell == kUnwritten ? "?" : "!";
+    return fmt::format("{:>{}}", text, width_);
+  }
+
+ private:
+  const Rule& rule_;
+  std::int64_t width_;
+};
 
 /// The columns, or the rows, on show.
 class Window {
@@ -53,7 +72,7 @@ struct Panel {
 };
 
 std::string draw_row(const Panel& panel, const Window& columns, const Window& rows,
-                     std::int64_t row) {
+                     std::int64_t row, const Symbols& symbol) {
   const auto marked = [&](std::int64_t column) {
     return rows.is_near(row, panel.reach) && columns.is_near(column, panel.reach);
   };
@@ -65,24 +84,37 @@ std::string draw_row(const Panel& panel, const Window& columns, const Window& ro
   return text;
 }
 
-std::vector<Panel> panels_of(const Scene& scene) {
-  std::vector<Panel> panels{{"input", &scene.input, 1, "[]"}};
+std::vector<Panel> panels_of(const Scene& scene, std::int64_t radius) {
+  std::vector<Panel> panels{{"input", &scene.input, radius, "[]"}};
   if (scene.last_generation > scene.first_generation + 1) {
     panels[0].marks = "  ";
     panels.push_back(
-        {fmt::format("generation {}", scene.last_generation - 1), &scene.before, 1, "[]"});
+        {fmt::format("generation {}", scene.last_generation - 1), &scene.before, radius, "[]"});
   }
   panels.push_back({"expected", &scene.expected, 0, "()"});
   panels.push_back({"actual", &scene.actual, 0, "()"});
   return panels;
 }
 
+std::string legend_of(const Grid& actual, const Rule& rule) {
+  std::string text = rule.states() == 2 ? "O alive   . dead" : ". state 0";
+  text += "   [ ] the neighbourhood   ( ) the cell";
+  const auto is_missing = [&](std::uint8_t cell) { return is_unwritten(cell, rule); };
+  const auto is_junk = [&](std::uint8_t cell) {
+    return cell >= rule.states() && !is_missing(cell);
+  };
+  if (std::ranges::any_of(actual.cells, is_missing)) text += "   ? never written";
+  if (std::ranges::any_of(actual.cells, is_junk)) text += "   ! no state";
+  return text;
+}
+
 }  // namespace
 
-std::string draw(const Scene& scene) {
-  const std::vector<Panel> panels = panels_of(scene);
-  const Window columns(scene.input.size.width, scene.cell.x, panels.size() == 3 ? 10 : 7,
-                       scene.wraps);
+std::string draw(const Scene& scene, const Rule& rule) {
+  const std::vector<Panel> panels = panels_of(scene, rule.radius());
+  const Symbols symbols(rule);
+  const Window columns(scene.input.size.width, scene.cell.x,
+                       (panels.size() == 3 ? 20 : 15) / symbols.pitch(), scene.wraps);
   const Window rows(scene.input.size.height, scene.cell.y, kMostRows, scene.wraps);
   const auto row_number = [&](std::int64_t row) {
     return std::to_string(scene.origin.y + rows[row]);
@@ -91,15 +123,17 @@ std::string draw(const Scene& scene) {
   for (std::int64_t row = 0; row < rows.count(); ++row) {
     margin = std::max(margin, row_number(row).size() + 2);
   }
-  const std::string column_number = std::string(2 * columns.cell_index() + 1, ' ') +
-                                    std::to_string(scene.origin.x + scene.cell.x);
+  const std::string column_number =
+      std::string(symbols.pitch() * (columns.cell_index() + 1) - 1, ' ') +
+      std::to_string(scene.origin.x + scene.cell.x);
 
   std::string text;
   const auto add_line = [&](const std::string& label, const auto& part_for) {
     text += fmt::format("{:>{}}", label, margin);
     for (const Panel& panel : panels) {
-      const std::size_t width = std::max({static_cast<std::size_t>(2 * columns.count() + 1),
-                                          panel.title.size() + 1, column_number.size()});
+      const std::size_t width =
+          std::max({static_cast<std::size_t>(symbols.pitch() * columns.count() + 1),
+                    panel.title.size() + 1, column_number.size()});
       text += fmt::format(" {:{}} ", part_for(panel), width);
     }
     text.erase(text.find_last_not_of(' ') + 1);
@@ -109,11 +143,10 @@ std::string draw(const Scene& scene) {
   add_line("", [&](const Panel& /*panel*/) -> const std::string& { return column_number; });
   for (std::int64_t row = 0; row < rows.count(); ++row) {
     add_line(row_number(row),
-             [&](const Panel& panel) { return draw_row(panel, columns, rows, row); });
+             [&](const Panel& panel) { return draw_row(panel, columns, rows, row, symbols); });
   }
 
-  text += "\n  O alive   . dead   [ ] the neighbourhood   ( ) the cell";
-  if (std::ranges::count(scene.actual.cells, kUnwritten) != 0) text += "   ? never written";
+  text += "\n  " + legend_of(scene.actual, rule);
   if (!columns.is_whole()) {
     text += fmt::format("\n  Only columns {} to {} are shown.", scene.origin.x + columns[0],
                         scene.origin.x + columns[columns.count() - 1]);
@@ -121,13 +154,16 @@ std::string draw(const Scene& scene) {
   return text + '\n';
 }
 
-std::string draw(const Grid& board) {
-  constexpr std::int64_t kMostColumns = 38;
-  if (board.size.width > kMostColumns || board.size.height > kMostRows) return {};
-  std::string text = "Its input (O alive, . dead):\n";
+std::string draw(const Grid& board, const Rule& rule) {
+  constexpr std::int64_t kMostCharacters = 76;
+  const Symbols symbol(rule);
+  if (board.size.width * symbol.pitch() > kMostCharacters || board.size.height > kMostRows)
+    return {};
+  std::string text =
+      fmt::format("Its input ({}):\n", rule.states() == 2 ? "O alive, . dead" : ". state 0");
   for (std::int64_t y = 0; y < board.size.height; ++y) {
     text += ' ';
-    for (std::int64_t x = 0; x < board.size.width; ++x) text += {' ', symbol(board.at(x, y))};
+    for (std::int64_t x = 0; x < board.size.width; ++x) text += ' ' + symbol(board.at(x, y));
     text += '\n';
   }
   return text;

@@ -12,10 +12,10 @@ struct Scene {
   Grid before;  ///< The reference, one generation before the end.
   Grid expected;
   Grid actual;
-  Point origin;                ///< The board's coordinates of the grids' top-left cell.
-  Point cell;                  ///< In the grids.
-  unsigned neighbourhood = 0;  ///< Of that cell, one generation before the end.
-  bool wraps = false;          ///< The board is a plain torus.
+  Point origin;            ///< The board's coordinates of the grids' top-left cell.
+  Point cell;              ///< In the grids.
+  std::string neighbours;  ///< Of that cell, one generation before the end.
+  bool wraps = false;      ///< The board is a plain torus.
   std::uint64_t first_generation = 0;
   std::uint64_t last_generation = 0;
 };
@@ -27,9 +27,9 @@ struct Scene {
 ///     0    .[O . .]     . . . .      . . . .
 ///     1    .[O . O]     . .(O).      . .(.).
 ///     2    .[. . .]     . . . .      . . . .
-std::string draw(const Scene& scene);
+std::string draw(const Scene& scene, const Rule& rule);
 
 /// The board alone, or nothing if it is too large to read.
-std::string draw(const Grid& board);
+std::string draw(const Grid& board, const Rule& rule);
 
 }  // namespace tilelife::detail::verifier

@@ -36,10 +36,12 @@ std::optional<std::uint64_t> find_fixed_count(const Checker& checker, const Worl
   const Settings& settings = checker.settings();
   const Shape size = settings.sizes_in(world).fit({96, 96});  // Its soup is slow to settle.
   require_room(size);
-  Trial step{world, soup(size, 0.4, 1), 1};
+  if (static_cast<double>(size.area() * world.cost()) > kMostUpdates / 2) return std::nullopt;
+  Trial step{world, in_random_states(soup(size, 0.4, 1), world.rule, 1), 1};
   const Answer answer = checker.subject().run(step);
   if (answer.fault != Fault::none) return std::nullopt;
-  const auto most = static_cast<std::uint64_t>(kMostUpdates / static_cast<double>(size.area()));
+  const auto most =
+      static_cast<std::uint64_t>(kMostUpdates / static_cast<double>(size.area() * world.cost()));
   for (std::uint64_t count = 1; count <= std::min<std::uint64_t>(most, 2000); ++count) {
     Grid next = settings.expected(step);
     if (next == step.board) break;  // Every later count would match as well.

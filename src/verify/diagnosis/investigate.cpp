@@ -26,12 +26,15 @@ Findings present(const Failure& failure, const Trial& shown, const Settings& set
       .fault = failure.answer.fault, .board = shown.pattern(), .generations = shown.generations};
   if (failure.cell) {
     const Grid before = settings.expected({call.world, call.board, call.generations - 1});
+    const std::string neighbours =
+        describe_neighbours(*failure.cell, call.world.rule, call.world.board(before.size),
+                            [&](Point at) -> unsigned { return before.at(at.x, at.y); });
     findings.report_cell({.input = shown.board,
                           .before = before,
                           .expected = failure.expected,
                           .actual = failure.answer.cells,
                           .cell = *failure.cell,
-                          .neighbourhood = call.world.neighbourhood(before, *failure.cell),
+                          .neighbours = neighbours,
                           .wraps = is_plain_torus(call.world.edges),
                           .last_generation = shown.generations},
                          board);
@@ -40,7 +43,7 @@ Findings present(const Failure& failure, const Trial& shown, const Settings& set
   findings.report = fmt::format(
       "{}: the kernel {}.\nIt was asked for {} of {} ({}).\n", heading(findings.fault),
       failure.answer.detail, counted(call.generations, "generation"), board, describe(call.world));
-  for (const std::string& part : {draw(call.board), failure.answer.evidence}) {
+  for (const std::string& part : {draw(call.board, call.world.rule), failure.answer.evidence}) {
     if (!part.empty()) findings.report += '\n' + part;
   }
   return findings;

@@ -6,6 +6,8 @@
 #include <array>
 #include <bit>
 #include <utility>
+#include "rule/diagram/diagram.hpp"
+#include "topology/edges.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {
@@ -34,11 +36,36 @@ Grid inverted(Grid grid) {
   return grid;
 }
 
+/// For a rule without chance.
+unsigned next_state_in(const Grid& grid, Point cell, const World& world, std::uint64_t generation) {
+  const Diagram* const diagram = diagram_of(world.rule);
+  if (diagram == nullptr) return world.rule.next_state(world.neighbourhood(grid, cell)) ? 1 : 0;
+  const Topology board = world.board(grid.size);
+  const auto state_at = [&](Point at) -> unsigned { return grid.at(at.x, at.y); };
+  return diagram->next_state([&](const Question& asked) -> std::uint64_t {
+    switch (asked.kind) {
+      case Question::Kind::cell: {
+        const auto seen = cell_seen_at(board, {cell.x + asked.dx, cell.y + asked.dy});
+        return seen ? state_at(*seen) : 0;
+      }
+      case Question::Kind::count: {
+        const std::vector<unsigned> counts = count_around(cell, world.rule, board, state_at);
+        unsigned sum = 0;
+        for (const unsigned state : asked.states.list()) sum += counts[state];
+        return sum;
+      }
+      case Question::Kind::x_odd: return cell.x & 1;
+      case Question::Kind::y_odd: return cell.y & 1;
+      default: return generation & 1;
+    }
+  });
+}
+
 Grid in_place(const Trial& trial, Grid grid) {
   for (std::uint64_t done = 0; done < trial.generations; ++done) {
     for (std::int64_t i = 0; i < grid.size.area(); ++i) {
       const auto [x, y] = grid.position_of(i);
-      grid.at(x, y) = trial.world.rule.next_state(trial.world.neighbourhood(grid, {x, y}));
+      grid.at(x, y) = static_cast<std::uint8_t>(next_state_in(grid, {x, y}, trial.world, done));
     }
   }
   return grid;
@@ -62,6 +89,8 @@ Grid interior_only(const Trial& trial, std::optional<std::uint8_t> state) {
   Grid grid = trial.board;
   const Shape size = grid.size;
   for (std::uint64_t done = 0; done < trial.generations; ++done) {
+    // What a kernel makes of unwritten cells is known only if it takes them to be alive.
+    if (done != 0 && state == kUnwritten && !trial.world.rule.is_table()) return {};
     const Grid next = correct({trial.world, grid, 1});
     grid = make_grid(size, [&](std::int64_t x, std::int64_t y) {
       const bool on_edge = x == 0 || y == 0 || x == size.width - 1 || y == size.height - 1;
@@ -132,13 +161,19 @@ constexpr std::array<Model, 18> kModels{{
      [](const Trial& t) { return interior_only(t, kUnwritten); }},
 }};
 
+bool can_model(Mistake mistake, const Rule& rule) noexcept {
+  if (mistake == Mistake::counts_itself) return rule.is_table();
+  return mistake == Mistake::inverted ? rule.states() == 2 : !rule.has_chance();
+}
+
 }  // namespace
 
 Diagnosis diagnose(const Checker& checker, const Failure& found, const Failure& smallest) {
   const Settings& settings = checker.settings();
   std::vector<Model> suspects(kModels.begin(), kModels.end());
   std::erase_if(suspects, [&](const Model& model) {
-    return smallest.trial.generations > model.shows_by_generation;
+    return smallest.trial.generations > model.shows_by_generation ||
+           !can_model(model.diagnosis.mistake, found.trial.world.rule);
   });
   const auto keep_those_giving = [&](const Grid& cells, const Trial& trial) {
     std::erase_if(suspects, [&](const Model& model) {
@@ -156,7 +191,9 @@ Diagnosis diagnose(const Checker& checker, const Failure& found, const Failure& 
           .fit({std::max<std::int64_t>(seen.width, 12), std::max<std::int64_t>(seen.height, 9)});
   require_room(size);
   for (std::uint64_t seed = 1; seed <= 3 && !suspects.empty(); ++seed) {
-    const Trial probe{found.trial.world, soup(size, 0.4, seed), found.trial.generations};
+    const World& world = found.trial.world;
+    const Trial probe{world, in_random_states(soup(size, 0.4, seed), world.rule, seed),
+                      found.trial.generations};
     keep_those_giving(checker.subject().run(probe).cells, probe);
   }
   return suspects.empty() ? Diagnosis{} : suspects.front().diagnosis;

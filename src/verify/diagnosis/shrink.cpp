@@ -75,7 +75,8 @@ class Shrinker {
       return false;
     }
     --runs_left_;
-    updates_left_ -= static_cast<double>(board.size.area()) * static_cast<double>(generations);
+    updates_left_ -= static_cast<double>(board.size.area() * best_.trial.world.cost()) *
+                     static_cast<double>(generations);
     auto failure = checker_.check({best_.trial.world, std::move(board), generations});
     if (failure && failure->answer.fault == Fault::timeout) runs_left_ = 0;  // Too slow to repeat.
     if (!failure || failure->answer.fault != best_.answer.fault) return false;
@@ -128,7 +129,7 @@ class Shrinker {
     const Shape size = board().size;
     const auto reaches = [&](std::int64_t offset, std::int64_t side) {
       return std::cmp_less_equal(std::min(std::abs(offset), side - std::abs(offset)),
-                                 best_.trial.generations);
+                                 best_.trial.generations * best_.trial.world.rule.radius());
     };
     Grid near = make_grid(size, [&](std::int64_t x, std::int64_t y) {
       return reaches(x - cell.x, size.width) && reaches(y - cell.y, size.height) ? board().at(x, y)
@@ -139,13 +140,15 @@ class Shrinker {
 
   /// Kills the live cells in ever smaller groups.
   void clear_cells() {
-    const auto population = [&] { return std::ranges::count(board().cells, 1); };
+    const auto population = [&] {
+      return board().size.area() - std::ranges::count(board().cells, 0);
+    };
     for (std::int64_t group = population(); group > 0; group /= 2) {
       for (std::int64_t spared = 0; spared < population() && !exhausted();) {
         Grid fewer = board();
         std::int64_t rank = 0;
         for (std::uint8_t& cell : fewer.cells) {
-          rank += cell;
+          rank += cell != 0 ? 1 : 0;
           if (rank > spared && rank <= spared + group) cell = 0;
         }
         if (!attempt(std::move(fewer))) spared += group;

@@ -43,6 +43,25 @@ constexpr std::array<std::string_view, 9> kSweptRules{
     "B2-a3j/S12ek4-qt",
     "MAPy3Qk8ZfLw0Hb6uNc1TsEr9Gx+VjA4oPdm7KiW2lBYe5S/nJhtCqU0zRaF8gXvD3MpI6OwbkTZ1fyLs9cHuE4NA"};
 
+/// Between them they ask every kind of question.
+std::array<Rule, 3> swept_diagrams() {
+  using Cell = Rule::Cell;
+  const auto blocks = [](const Cell& cell) -> Rule::Next {
+    if (cell.x_odd() == cell.generation_odd()) return cell.at(1, cell.y_odd() ? 1 : -1);
+    return (cell.state() + cell.count(1, 4)) % 5;
+  };
+  const auto forest = [](const Cell& cell) -> Rule::Next {
+    if (cell.state() == 0) return {{1, cell.field("soil")}};
+    if (cell.state() == 2) return {{0, 0.75}, {1, 0.1}};
+    return cell.count(2) > 0 ? Rule::Next(2) : Rule::Next{{2, 0.01}};
+  };
+  const auto wide = [](const Cell& cell) -> Rule::Next {
+    return cell.state() > 1 ? (cell.state() + 1) % 4 : cell.count(1) % 3;
+  };
+  return {Rule(blocks, 5), Rule(forest, 3, Neighbourhood::von_neumann),
+          Rule(wide, 4, Neighbourhood::moore, 2)};
+}
+
 /// Unless their boundary is named, those after the first two run only under the last rule.
 constexpr std::array<std::string_view, 9> kSweptEdges{
     "P8", "T8", "T8+3,8", "T8,8-5", "K8,8*", "K8*+1,8", "K8,8*+1", "C8", "S8"};
@@ -109,6 +128,9 @@ class EngineCheck {
     for (const std::string_view rule : kSweptRules) {
       add_suites(Rule(rule), settings.boundary || rule == kSweptRules.back());
     }
+    if (engine_info(fixed.engine()).make_for_diagram == nullptr) return;
+    for (const Rule& rule : swept_diagrams())
+      add_suites(rule, settings.boundary && rule.radius() == 1);
   }
 
   Findings run() {
@@ -120,6 +142,7 @@ class EngineCheck {
     } catch (const Stopped&) {
       return Findings::stopped(runs_);
     }
+    if (runs_ == 0 && refusal_) throw Error(*refusal_);
     if (runs_ == 0) {
       fail(ErrorKind::unsupported,
            "hashlife is checked only on a torus, for at most {} generations; to check a run on the "
@@ -136,7 +159,8 @@ class EngineCheck {
       if (settings_.boundary ? settings_.boundary != edges.boundary() : !suits_sizes(edges))
         continue;
       // A boundary that was asked for is left for the engine to refuse.
-      const bool is_possible = settings_.boundary || engine_info(sweep_.engines[0]).on_twisted;
+      const bool is_possible =
+          settings_.boundary || (engine_info(sweep_.engines[0]).on_twisted && rule.radius() == 1);
       if (is_twisted(edges) && !(twisted && is_possible)) continue;
       std::ranges::move(make_cases(settings_, {rule, edges}, Breadth::wide),
                         std::back_inserter(cases_));
@@ -150,6 +174,21 @@ class EngineCheck {
       (void)settings_.sizes_in({.edges = edges}).fit({1, 1});
       return true;
     } catch (const Error&) {
+      return false;
+    }
+  }
+
+  /// Which rules that are not tables an engine runs depends on their circuits, and on the board.
+  bool takes(const Trial& trial, const Options& options) {
+    const Rule& rule = trial.world.rule;
+    if (rule.is_table()) return engine_info(options.engine()).on_boards || can_unroll(trial);
+    try {
+      const Universe dead(
+          Pattern().set_rule(rule).set_topology(trial.world.board(trial.board.size)), options);
+      return true;
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::unsupported) throw;
+      refusal_ = error;
       return false;
     }
   }
@@ -171,7 +210,7 @@ class EngineCheck {
 
     for (std::size_t i = index % stride; i < count; i += stride) {
       const Engine engine = sweep_.configurations[i].engine();
-      if (!engine_info(engine).on_boards && !can_unroll(trial)) continue;
+      if (!takes(trial, sweep_.configurations[i])) continue;
       engines_run_.insert(to_string(engine));
       for (std::uint64_t round = 0; round < rounds; ++round, ++runs_) {
         const Tuning& tuning = kTunings[(round + index + i / stride) % kTunings.size()];
@@ -199,7 +238,7 @@ class EngineCheck {
     if (trial.generations > kMostUpdates / trial.board.cells.size()) return std::nullopt;
     const Use& use = kUses[index % kUses.size()];
     const std::size_t turn = index / kUses.size();
-    const Perturbation perturbation = use.perturbation(trial.board.size, turn);
+    const Perturbation perturbation = use.perturbation(trial, turn);
     std::optional<Grid> expected;
     const std::size_t stride = std::min(sweep_.configurations.size(), kShare);
     for (std::size_t i = turn % stride; i < sweep_.configurations.size(); i += stride) {
@@ -207,7 +246,7 @@ class EngineCheck {
       const Options options =
           (i + turn) % 2 == 0 ? untuned
                               : tuned(untuned, kTunings[turn % kTunings.size()], trial.board.size);
-      if (!use.suits(trial, options)) continue;
+      if (!use.suits(trial, options) || !takes(trial, untuned)) continue;
       throw_if_stopped(settings_.stop);
       if (!expected) expected = kUses[0].run(trial, perturbation, reference_options());
       const Grid actual = use.run(trial, perturbation, options);
@@ -229,8 +268,8 @@ class EngineCheck {
           .board = trial.pattern().set_perturbation(perturbation),
           .generations = trial.generations,
           .cell = cell,
-          .expected = *wrong == 0,
-          .actual = *wrong != 0,
+          .expected = expected->at(cell.x, cell.y),
+          .actual = *wrong,
           .engine_options = options};
     }
     return std::nullopt;
@@ -241,7 +280,7 @@ class EngineCheck {
     std::set<std::string> boundaries;
     std::set<std::string_view> buffers;
     for (const Case& entry : cases_) {
-      const std::string rule = to_string(entry.world.rule);
+      const std::string rule = entry.world.rule.name();
       rules.insert(rule == kSweptRules.back() ? "a MAP rule" : rule);
       boundaries.insert(to_string(entry.world.edges.boundary()));
     }
@@ -270,6 +309,7 @@ class EngineCheck {
   std::vector<Case> cases_;
   std::set<std::string> engines_run_;
   std::set<std::string_view> uses_run_;
+  std::optional<Error> refusal_;  // The last.
   std::uint64_t runs_ = 0;
 };
 

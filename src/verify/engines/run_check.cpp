@@ -71,9 +71,10 @@ Findings locate(const Pattern& start, Pattern actual, const Rerun& rerun,
     return Grid(whole, {near.width(), near.height()}, origin);
   };
   const Pattern before = reference(generations - 1);
-  const unsigned neighbourhood = neighbourhood_of(cell, start.topology(), [&](Point at) {
-    return kPlane.contains(at) && Grid(before, {1, 1}, at).at(0, 0) != 0;
-  });
+  const std::string neighbours =
+      describe_neighbours(cell, start.rule(), start.topology(), [&](Point at) -> unsigned {
+        return kPlane.contains(at) ? Grid(before, {1, 1}, at).at(0, 0) : 0;
+      });
   Findings findings{.fault = repeats ? Fault::wrong_cell : Fault::nondeterministic,
                     .board = start,
                     .generations = generations};
@@ -83,7 +84,7 @@ Findings locate(const Pattern& start, Pattern actual, const Rerun& rerun,
                         .actual = part(actual),
                         .origin = origin,
                         .cell = {cell.x - origin.x, cell.y - origin.y},
-                        .neighbourhood = neighbourhood,
+                        .neighbours = neighbours,
                         .wraps = is_plain_torus(start.topology()),
                         .first_generation = start.generation(),
                         .last_generation = start.generation() + generations},

@@ -36,7 +36,8 @@ Grid in_batch(const Trial& trial, const Perturbation& perturbation, const Option
   const Size size{result.view().width(), result.view().height()};
   Batch batch(2, size, trial.world.rule, trial.world.edges.boundary(), options);
   if (trial.world.rule == Rule()) batch.set_rules({Rule("B36/S23"), Rule()});
-  batch.set_perturbations({Perturbation(), perturbation}, {0, perturbation.noise_seed()});
+  batch.set_perturbations({trial.pattern().perturbation(), perturbation},
+                          {0, perturbation.noise_seed()});
   batch.write(0, {result.view(), 2, 0});
   batch.step(trial.generations);
   batch.read(1, {result.view(), 1, 0});
@@ -58,19 +59,22 @@ bool Use::suits(const Trial& trial, const Options& options) const {
          (!is_on_arrays || (engine.has_packed_core && !is_twisted(trial.world.edges)));
 }
 
-Perturbation Use::perturbation(Shape size, std::uint64_t number) const {
-  Perturbation chosen;
+Perturbation Use::perturbation(const Trial& trial, std::uint64_t number) const {
+  Perturbation chosen = trial.pattern().perturbation();
   if (!is_perturbed) return chosen;
+  const Rule& rule = trial.world.rule;
   // One, two and four planes of noise, or none.
-  if (number % 4 == 1) chosen.set_flip_probability(0.01);
-  if (number % 4 >= 2) chosen.set_birth_probability(0.9).set_survival_probability(0.8);
-  if (number % 4 == 3) chosen.set_update_probability(0.7).set_flip_probability(0.3);
-  if (number % 4 != 0 && number % 3 != 0) return chosen.set_noise_seed(number);
-  const Grid fixed = soup(size, 0.1, number);
+  const std::uint64_t noise = rule.is_table() ? number % 4 : 0;
+  if (noise == 1) chosen.set_flip_probability(0.01);
+  if (noise >= 2) chosen.set_birth_probability(0.9).set_survival_probability(0.8);
+  if (noise == 3) chosen.set_update_probability(0.7).set_flip_probability(0.3);
+  if (noise != 0 && number % 3 != 0) return chosen.set_noise_seed(number);
+  const Grid fixed = in_random_states(soup(trial.board.size, 0.1, number), rule, number);
   const auto half = [&](std::int64_t parity) {
-    return Pattern(make_grid(size, [&](std::int64_t x, std::int64_t y) {
-                     return (x + y) % 2 == parity && fixed.at(x, y) != 0;
-                   }).view());
+    const Grid mask = make_grid(fixed.size, [&](std::int64_t x, std::int64_t y) {
+      return (x + y) % 2 == parity ? fixed.at(x, y) : 0;
+    });
+    return Pattern(mask.view(), rule);
   };
   return chosen.set_noise_seed(number).set_keep_dead(half(0)).set_keep_alive(half(1));
 }

@@ -18,8 +18,8 @@ struct Use {
 
   [[nodiscard]] bool suits(const Trial& trial, const Options& options) const;
 
-  /// Chosen by the number, if the use has one.
-  [[nodiscard]] Perturbation perturbation(Shape size, std::uint64_t number) const;
+  /// Chosen by the number, if the use has one. It has any fields that the rule needs.
+  [[nodiscard]] Perturbation perturbation(const Trial& trial, std::uint64_t number) const;
 };
 
 /// The first also gives the reference's answer to all of them.

@@ -19,6 +19,8 @@ namespace {
 struct Request {
   Shape size;
   std::uint64_t generations = 0;
+  unsigned states = 2;
+  bool asks_generation = false;
   std::optional<Margins> margins;  ///< None for a timing.
 
   [[nodiscard]] std::string with(std::span<const std::uint8_t> cells) const {
@@ -49,30 +51,29 @@ class FunctionRunner final : public Runner {
   }
 
   Answer run(const Trial& trial, Margins margins, const Patience& patience) override {
+    const unsigned states = trial.world.rule.states();
     Answer answer;
     if (!worker_) {
       threads_here_.run(options_.team.threads, [&] {
-        answer = call_.run(kernel_.callable, trial.board, trial.generations, margins);
+        answer = call_.run(kernel_.callable, trial.board, states, trial.generations, margins);
       });
       return answer;
     }
-    const Request request{trial.board.size, trial.generations, margins};
+    const Request request{trial.board.size, trial.generations, states, false, margins};
     std::string reply;
     answer =
         worker_->ask(request.with(trial.board.cells), trial.board.cells.size(), patience, reply);
     if (answer.fault != Fault::none) return answer;
     answer.cells = Grid(trial.board.size);
-    std::ranges::transform(reply, answer.cells.cells.begin(), [](char cell) {
-      return std::min(static_cast<std::uint8_t>(cell), kUnwritten);
-    });
+    std::ranges::copy(reply, answer.cells.cells.begin());
     return answer;
   }
 
   Answer time(const Pattern& start, std::uint64_t generations, const Patience& patience,
               Timing& timing) override {
     const Request request{checked_size(start.topology().width(), start.topology().height()),
-                          generations};
-    KernelBoard board = new_board(request.size);
+                          generations, start.rule().states(), asks_generation(start.rule())};
+    KernelBoard board = new_board(request);
     board.write(start);
     Answer answer;
     if (!worker_) {
@@ -90,8 +91,8 @@ class FunctionRunner final : public Runner {
 
  private:
   /// The margins are alive, so a kernel that counts cells beyond the board is found out.
-  [[nodiscard]] KernelBoard new_board(Shape size) const {
-    return {size, kernel_.layout, KernelBoard::live_byte(kernel_.layout)};
+  [[nodiscard]] KernelBoard new_board(const Request& request) const {
+    return {request.size, kernel_.layout, request.states, KernelBoard::live_byte(kernel_.layout)};
   }
 
   Answer serve(const UserKernel::Loaded& kernel, std::string_view bytes, std::string& reply) {
@@ -100,11 +101,12 @@ class FunctionRunner final : public Runner {
     if (request.margins) {
       Grid board(request.size);
       std::ranges::copy(cells, board.cells.begin());
-      Answer answer = call_.run(kernel.call, board, request.generations, *request.margins);
+      Answer answer =
+          call_.run(kernel.call, board, request.states, request.generations, *request.margins);
       reply.assign(answer.cells.cells.begin(), answer.cells.cells.end());
       return answer;
     }
-    const KernelBoard board = new_board(request.size);
+    const KernelBoard board = new_board(request);
     std::ranges::copy(cells, board.bytes().begin());
     Timing timing;
     Answer answer = time_here(kernel, board, request, timing);
@@ -123,8 +125,8 @@ class FunctionRunner final : public Runner {
   /// The kernel is the first to touch the pages that it writes, so they land near its threads.
   [[nodiscard]] Timing time_calls(const UserKernel::Call& call, const KernelBoard& start,
                                   const Request& request) const {
-    const KernelBoard odd = new_board(request.size);  // Written by the first call, the third...
-    const KernelBoard even = new_board(request.size);
+    const KernelBoard odd = new_board(request);  // Written by the first call, the third...
+    const KernelBoard even = new_board(request);
     const KernelBoard* latest = &start;
     const auto advance = [&](std::uint64_t count) {
       const KernelBoard* const next = latest == &odd ? &even : &odd;
@@ -133,10 +135,13 @@ class FunctionRunner final : public Runner {
       latest = next;
     };
     advance(1);
-    std::ranges::copy(odd.bytes(), start.bytes().begin());
+    // Each call starts from generation 0, so under such a rule the first one was only a warm-up.
+    if (!request.asks_generation) std::ranges::copy(odd.bytes(), start.bytes().begin());
+    const std::uint64_t left = request.generations - (request.asks_generation ? 0 : 1);
     latest = &start;
     const std::uint64_t step = kernel_.takes_generations ? options_.step : 1;
-    const double seconds = seconds_for([&] { in_steps(request.generations - 1, step, advance); });
+    double seconds = seconds_for([&] { in_steps(left, step, advance); });
+    if (request.asks_generation) seconds -= seconds / static_cast<double>(left);
     return {.seconds = seconds, .digest = latest->digest()};
   }
 
@@ -145,7 +150,7 @@ class FunctionRunner final : public Runner {
   [[nodiscard]] Timing time_parts(const BoardFunctions& parts, const KernelBoard& start,
                                   const Request& request) const {
     const auto board = parts.make(start.bytes().data(), request.size.width, request.size.height);
-    const KernelBoard result = new_board(request.size);
+    const KernelBoard result = new_board(request);
     const auto advance = [&](std::uint64_t count) { parts.advance(board.get(), count); };
     const auto read = [&] { parts.read(board.get(), result.bytes().data()); };
     advance(1);

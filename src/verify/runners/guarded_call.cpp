@@ -46,14 +46,14 @@ struct GuardedCall::Buffers {
   std::int64_t element_bytes;
 };
 
-Answer GuardedCall::run(const UserKernel::Call& kernel, const Grid& board,
+Answer GuardedCall::run(const UserKernel::Call& kernel, const Grid& board, unsigned states,
                         std::uint64_t generations, Margins margins) {
   using Guard = KernelBoard::Guard;
   const auto buffer = [&](std::uint8_t mark) {
-    if (margins == Margins::marked) return KernelBoard(board.size, layout_, mark);
+    if (margins == Margins::marked) return KernelBoard(board.size, layout_, states, mark);
     const bool live = margins == Margins::live;
     const Guard guard = live ? Guard::after : Guard::before;
-    return KernelBoard(board.size, layout_, live ? KernelBoard::live_byte(layout_) : 0,
+    return KernelBoard(board.size, layout_, states, live ? KernelBoard::live_byte(layout_) : 0,
                        has_guard_pages_ ? guard : Guard::none);
   };
   // The marks differ, so that a copy which runs over shows too.

@@ -24,7 +24,7 @@ class GuardedCall {
   GuardedCall(CellLayout layout, bool has_guard_pages) noexcept
       : layout_(layout), has_guard_pages_(has_guard_pages) {}
 
-  [[nodiscard]] Answer run(const UserKernel::Call& kernel, const Grid& board,
+  [[nodiscard]] Answer run(const UserKernel::Call& kernel, const Grid& board, unsigned states,
                            std::uint64_t generations, Margins margins);
 
   /// While the kernel is running: its fault, if `address` is in a guard page.

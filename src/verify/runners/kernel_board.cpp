@@ -9,6 +9,7 @@
 #include "cells/digest.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/view_access.hpp"
+#include "engine/array_copies.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {
@@ -24,9 +25,11 @@ std::uint64_t bytes_in_row(std::uint64_t width, CellLayout layout) noexcept {
 
 }  // namespace
 
-KernelBoard::KernelBoard(Shape size, CellLayout layout, std::uint8_t margin_fill, Guard guard)
+KernelBoard::KernelBoard(Shape size, CellLayout layout, unsigned states, std::uint8_t margin_fill,
+                         Guard guard)
     : size_(size),
       layout_(layout),
+      has_states_(states > 2),
       margin_fill_(margin_fill),
       row_bytes_(bytes_in_row(width(), layout)) {
   const std::size_t unit = guard == Guard::none ? kCacheLine : page_size();
@@ -69,7 +72,7 @@ void KernelBoard::write(const Pattern& pattern) {
 
 void KernelBoard::mark_unwritten() {
   if (layout_ == CellLayout::bytes) {
-    std::ranges::fill(bytes_, kUnwrittenByte);
+    std::ranges::fill(bytes_, has_states_ ? kUnwritten : kUnwrittenByte);
     return;
   }
   for (std::size_t at = 0; at < bytes_.size(); at += 8) store_element(&bytes_[at], kUnwrittenWord);
@@ -78,7 +81,8 @@ void KernelBoard::mark_unwritten() {
 Grid KernelBoard::read() const {
   Grid grid(size_);
   if (layout_ == CellLayout::bytes) {
-    std::ranges::transform(bytes_, grid.cells.begin(), [](std::uint8_t cell) {
+    std::ranges::transform(bytes_, grid.cells.begin(), [&](std::uint8_t cell) {
+      if (has_states_) return cell;
       return cell == kUnwrittenByte ? kUnwritten : static_cast<std::uint8_t>(cell != 0);
     });
     return grid;
@@ -95,7 +99,10 @@ Grid KernelBoard::read() const {
 }
 
 std::uint64_t KernelBoard::digest() const {
-  if (layout_ == CellLayout::bytes) return Pattern(byte_view()).digest();
+  if (layout_ == CellLayout::bytes) {
+    const unsigned states = has_states_ ? Rule::kMostStates : 2;  // A wrong kernel may give any.
+    return digest_of(*copy_of_array(kernels_for({}), byte_view(), states), kPlane);
+  }
   Bitmap bitmap(size_.width, size_.height);
   for (std::int64_t y = 0; y < size_.height; ++y) copy_bits(bitmap.row(y), 0, row(y), 0, width());
   return digest_of(bitmap, bitmap.extent());

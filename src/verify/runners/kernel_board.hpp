@@ -23,7 +23,8 @@ class KernelBoard {
   enum class Guard { none, before, after };
 
   /// The cells are dead. Those of a large board are untouched, as a Buffer's are.
-  KernelBoard(Shape size, CellLayout layout, std::uint8_t margin_fill, Guard guard = Guard::none);
+  KernelBoard(Shape size, CellLayout layout, unsigned states, std::uint8_t margin_fill,
+              Guard guard = Guard::none);
 
   /// Without the margins.
   [[nodiscard]] static Uint128 bytes_needed(Size size, CellLayout layout) noexcept;
@@ -64,6 +65,7 @@ class KernelBoard {
 
   Shape size_;
   CellLayout layout_;
+  bool has_states_;  // Otherwise any byte but 0 is alive.
   std::uint8_t margin_fill_;
   std::size_t row_bytes_;
   Buffer buffer_;

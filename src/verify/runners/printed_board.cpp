@@ -20,14 +20,16 @@ std::string_view take_line(std::string_view& text) noexcept {
   return line;
 }
 
-Answer load_board(std::string_view output, Shape size) {
+Answer load_board(std::string_view output, Shape size, const Rule& rule) {
   if (output.find_first_not_of(" \t\r\n") == std::string::npos) {
     return {Fault::junk, "printed nothing"};
   }
   Pattern pattern;
   try {
     std::istringstream in{std::string(output)};
-    pattern = load(in, FileOptions().set_max_memory(16 * most_output(size)));
+    FileOptions options = FileOptions().set_max_memory(16 * most_output(size));
+    if (!rule.is_table()) options.set_rule(rule);
+    pattern = load(in, options).set_rule(rule);
   } catch (const Error& error) {
     return {Fault::junk, fmt::format("printed something that is not a board:\n  {}", error.what())};
   }
@@ -55,8 +57,9 @@ Answer load_board(std::string_view output, Shape size) {
   return {.cells = Grid(pattern, size)};
 }
 
-/// The last run of lines that is exactly a board in these two characters, or else nothing.
-std::optional<Grid> find_rows(std::string_view output, Shape size, char dead, char alive) {
+/// The last run of lines that is exactly a board in these characters for the states, or else
+/// nothing.
+std::optional<Grid> find_rows(std::string_view output, Shape size, std::string_view states) {
   std::optional<Grid> found;
   Grid rows;
   const auto end_run = [&] {
@@ -68,8 +71,8 @@ std::optional<Grid> find_rows(std::string_view output, Shape size, char dead, ch
     const std::size_t before = rows.cells.size();
     bool is_row = true;
     for (const char c : take_line(output)) {
-      if (c == dead || c == alive) {
-        rows.cells.push_back(c == alive ? 1 : 0);
+      if (const std::size_t state = states.find(c); state != std::string_view::npos) {
+        rows.cells.push_back(static_cast<std::uint8_t>(state));
       } else {
         is_row &= std::string_view(" ,\t\r\n").find(c) != std::string_view::npos;
       }
@@ -80,6 +83,14 @@ std::optional<Grid> find_rows(std::string_view output, Shape size, char dead, ch
   }
   end_run();
   return found;
+}
+
+/// The ways to draw the rule's states with a character each.
+std::vector<std::string_view> drawings_of(const Rule& rule) {
+  if (rule.states() == 2) return {"01", ".1", ".O", ".*", ".#", ".X"};
+  if (rule.states() > 10) return {};
+  return {std::string_view("0123456789", rule.states()),
+          std::string_view(".123456789", rule.states())};
 }
 
 /// No format has a word on a line, but for its comments and headers. RLE's cells are b and o.
@@ -102,14 +113,13 @@ std::string_view longest_part_without_messages(std::string_view output) noexcept
 
 }  // namespace
 
-Answer read_printed_board(std::string_view output, Shape size) {
-  Answer whole = load_board(output, size);
+Answer read_printed_board(std::string_view output, Shape size, const Rule& rule) {
+  Answer whole = load_board(output, size, rule);
   if (whole.fault == Fault::none) return whole;
-  for (const std::string_view states : {"01", ".1", ".O", ".*", ".#", ".X"}) {
-    if (auto rows = find_rows(output, size, states[0], states[1]))
-      return {.cells = std::move(*rows)};
+  for (const std::string_view states : drawings_of(rule)) {
+    if (auto rows = find_rows(output, size, states)) return {.cells = std::move(*rows)};
   }
-  Answer part = load_board(longest_part_without_messages(output), size);
+  Answer part = load_board(longest_part_without_messages(output), size, rule);
   return part.fault == Fault::junk ? whole : part;
 }
 

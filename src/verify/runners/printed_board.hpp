@@ -13,6 +13,6 @@ inline std::size_t most_output(Shape size) noexcept {
 }
 
 /// The board in what a program wrote, which may have messages above and below it.
-Answer read_printed_board(std::string_view output, Shape size);
+Answer read_printed_board(std::string_view output, Shape size, const Rule& rule);
 
 }  // namespace tilelife::detail::verifier

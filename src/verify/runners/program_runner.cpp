@@ -80,7 +80,7 @@ class ProgramRunner final : public Runner {
     }
     if (answer.fault != Fault::none) return answer;
     timing.seconds = last_seconds_ - timing.overhead;
-    timing.digest = Pattern(answer.cells.view()).digest();
+    timing.digest = Pattern(answer.cells.view(), start.rule()).digest();
     return {};
   }
 
@@ -124,7 +124,7 @@ class ProgramRunner final : public Runner {
     }
     if (writes_file) output = read_output_file(values.output, most);
     if (!output) return {Fault::junk, "wrote no file at {output}", child.log_excerpt()};
-    Answer answer = interpret(*output, values);
+    Answer answer = interpret(*output, values, board.rule());
     if (answer.fault != Fault::none) {
       answer.evidence = excerpt("Its output", *output, /*from_end=*/false) + child.log_excerpt();
     }
@@ -138,7 +138,8 @@ class ProgramRunner final : public Runner {
     become_shell(command, output);
   }
 
-  [[nodiscard]] Answer interpret(std::string_view output, const Placeholders& values) const {
+  [[nodiscard]] Answer interpret(std::string_view output, const Placeholders& values,
+                                 const Rule& rule) const {
     if (const std::size_t most = most_output(values.size); output.size() >= most) {
       return {Fault::flood, "flooded its output with over " + describe_bytes(most)};
     }
@@ -146,10 +147,10 @@ class ProgramRunner final : public Runner {
     // board of one row can equal the header.
     const std::string header = header_line(kernel_.program, values);
     if (!header.empty() && output.starts_with(header)) {
-      Answer rest = read_printed_board(output.substr(header.size()), values.size);
+      Answer rest = read_printed_board(output.substr(header.size()), values.size, rule);
       if (rest.fault == Fault::none) return rest;
     }
-    return read_printed_board(output, values.size);
+    return read_printed_board(output, values.size, rule);
   }
 
   const UserKernel& kernel_;

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "platform/shared_library.hpp"
 #include "verify/runners/placeholders.hpp"
+#include "verify/trial.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {
@@ -83,6 +84,23 @@ UserKernel UserKernel::of(const ProgramKernel& program) {
 bool UserKernel::takes(std::string_view placeholder) const noexcept {
   return program.command.find(placeholder) != std::string::npos ||
          program.header.find(placeholder) != std::string::npos;
+}
+
+void UserKernel::require_fit_for(const Rule& rule) const {
+  if (rule.has_chance()) {
+    fail(ErrorKind::unsupported,
+         "a kernel cannot be checked under a rule with chance, since its random numbers would "
+         "differ; make each probability 0 or 1 in both");
+  }
+  if (layout == CellLayout::bits && !is_program() && rule.states() > 2) {
+    fail(ErrorKind::unsupported, "the layout of bits cannot hold the rule's {} states; use bytes",
+         rule.states());
+  }
+  if (!takes_generations && asks_generation(rule)) {
+    fail(ErrorKind::unsupported,
+         "the rule asks whether the generation is odd, so the kernel must take a number of "
+         "generations, and start from an even one");
+  }
 }
 
 UserKernel::Loaded UserKernel::load() const {

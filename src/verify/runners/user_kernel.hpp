@@ -51,6 +51,9 @@ struct UserKernel {
   /// Whether a program's command or header has this placeholder, such as `{ranks}`.
   [[nodiscard]] bool takes(std::string_view placeholder) const noexcept;
 
+  /// Errors: unsupported if no such kernel could be compared with the rule.
+  void require_fit_for(const Rule& rule) const;
+
   /// A library stays loaded, so only a worker may do that. Errors: bad_input.
   [[nodiscard]] Loaded load() const;
 

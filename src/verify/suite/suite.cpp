@@ -11,6 +11,7 @@
 
 #include "base/fail.hpp"
 #include "base/integers.hpp"
+#include "verify/suite/rule_cases.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {
@@ -21,6 +22,9 @@ constexpr std::array<std::int64_t, 7> kSeams{8, 16, 32, 64, 128, 256, 512};
 constexpr double kLivelyDensity = 0.4;
 
 constexpr std::int64_t kSmallestLargeBoard = 1 << 17;
+
+/// About a second of the reference.
+constexpr std::int64_t kMostWork = 40'000'000;
 
 /// A glider heading down and right crosses a line just ahead of it within this many generations.
 constexpr std::uint64_t kCrossingTime = 20;
@@ -103,18 +107,18 @@ class Suite {
       : settings_(settings),
         world_(world),
         sizes_(settings.sizes_in(world)),
-        most_updates_(breadth == Breadth::brief ? 200'000 : 4'000'000),
+        most_updates_((breadth == Breadth::brief ? 200'000 : 4'000'000) / world.cost()),
         random_(settings.seed) {
     // An ordinary board opens: on a tiny one, most faults look alike.
     add_soup({12, 9});
     add_odd_sizes();
     add_sizes_around_seams(1);
-    add_neighbourhoods();
+    world.rule.is_table() ? add_neighbourhoods() : add_rule_cases();
     add_edges_and_corners();
     add_gliders();
     add_densities();
     add_runs();
-    if (breadth != Breadth::wide) add_wakings();
+    if (breadth != Breadth::wide && world.rule.is_table()) add_wakings();
     if (breadth == Breadth::thorough) add_many_more();
     if (breadth != Breadth::wide) add_large_boards();
     if (breadth == Breadth::wide && !sizes_.square) add_strip_widths();
@@ -125,8 +129,21 @@ class Suite {
   [[nodiscard]] std::vector<Case> cases() && { return std::move(cases_); }
 
  private:
-  void add(std::string name, Shape wanted, std::uint64_t generations,
-           std::function<Grid(Shape)> draw) {
+  using Draw = std::function<Grid(Shape)>;
+
+  [[nodiscard]] Draw with_all_states(Draw draw) {
+    if (world_.rule.states() == 2) return draw;
+    return [draw = std::move(draw), rule = world_.rule, seed = random_()](Shape size) {
+      return in_random_states(draw(size), rule, seed);
+    };
+  }
+
+  /// `draw` tells only which cells are alive.
+  void add(std::string name, Shape wanted, std::uint64_t generations, Draw draw) {
+    add_states(std::move(name), wanted, generations, with_all_states(std::move(draw)));
+  }
+
+  void add_states(std::string name, Shape wanted, std::uint64_t generations, Draw draw) {
     const Shape size = sizes_.fit(wanted);
     require_room(size);
     // Size limits can turn small boards into large ones, and many boards into the same.
@@ -135,6 +152,10 @@ class Suite {
     if (settings_.generations != 0) generations = std::min(generations, settings_.generations);
     const std::int64_t alike = copies_[{name, size, generations}]++;
     if (alike * size.area() > most_updates_ / 16) return;
+    // The reference looks at every neighbour, of which a cell may have a million.
+    const bool is_too_slow =
+        world_.rule.radius() > 1 && Int128{size.area()} * generations > kMostWork / world_.cost();
+    if (is_too_slow && !cases_.empty()) return;
     cases_.push_back({std::move(name), world_, size, generations, std::move(draw)});
   }
 
@@ -190,6 +211,18 @@ class Suite {
               return (first + y / 3 * across + x / 3) >> (y % 3 * 3 + x % 3) & 1;
             });
           });
+    }
+  }
+
+  /// The same for a rule that is not a table.
+  void add_rule_cases() {
+    const auto cases = std::make_shared<const RuleCases>(world_.rule);
+    const Shape fitted = sizes_.fit({192, 96});
+    require_room(fitted);
+    const std::int64_t per_board = cases->fitting_on(fitted);
+    for (std::int64_t first = 0; per_board != 0 && first < cases->count(); first += per_board) {
+      add_states(fmt::format("the rule's cases from number {} on", first), fitted, 1,
+                 [=](Shape size) { return cases->draw_board(size, first); });
     }
   }
 
@@ -269,9 +302,10 @@ class Suite {
     if (settings_.generations <= longest || world_.rule != settings_.rule.value_or(Rule())) return;
     const bool is_life = world_.rule == Rule();
     cases_.push_back({is_life ? "three oscillators" : "a soup", world_, sizes_.fit({20, 21}),
-                      settings_.generations, [is_life, seed = random_()](Shape size) {
+                      settings_.generations,
+                      with_all_states([is_life, seed = random_()](Shape size) {
                         return is_life ? oscillators(size) : soup(size, kLivelyDensity, seed);
-                      }});
+                      })});
   }
 
   void add_many_more() {
@@ -312,7 +346,7 @@ class Suite {
       return;
     }
     add_soup(size, generations);
-    cases_.back().is_large = true;
+    cases_.back().is_large |= cases_.back().size == size;
   }
 
   void add_strip_widths() {
@@ -341,10 +375,12 @@ Case own_case(const Settings& settings, std::size_t index) {
     fail(ErrorKind::bad_input, "the {}x{} board is outside the size limits given", size.width,
          size.height);
   }
+  const World world = settings.world({board.rule(), topology});
   return {settings.boards.size() == 1 ? "your board" : fmt::format("your board {}", index + 1),
-          settings.world({board.rule(), topology}), size,
-          std::max<std::uint64_t>(settings.generations, 1),
-          [board](Shape whole) { return Grid(board, whole); }};
+          world, size, std::max<std::uint64_t>(settings.generations, 1),
+          [cells = in_random_states(board, world.rule, settings.seed)](Shape whole) {
+            return Grid(cells, whole);
+          }};
 }
 
 }  // namespace

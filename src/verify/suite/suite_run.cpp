@@ -56,7 +56,9 @@ class SuiteRun {
         cases_(make_cases(settings, settings.world(),
                           kernel.is_program() ? Breadth::brief : Breadth::thorough)),
         jobs_(plan_jobs(cases_, kernel, settings)),
-        fixed_generations_(kernel.takes_generations ? 0 : 1) {}
+        fixed_generations_(kernel.takes_generations ? 0 : 1) {
+    for (const Case& entry : cases_) kernel.require_fit_for(entry.world.rule);
+  }
 
   Findings run() {
     try {
