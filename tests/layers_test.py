@@ -22,7 +22,7 @@ MAY_USE = {
     "engine": STEPPING,
     "arrays": STEPPING,
     "io": FOUNDATION,
-    "render": {"platform"},
+    "render": {"platform", "cells"},
     "diff": FOUNDATION,
     "periods": STEPPING | {"diff"},
     "verify": STEPPING,

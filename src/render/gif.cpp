@@ -4,15 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <new>
 #include <span>
 #include <string_view>
 
 namespace tilelife::render {
 namespace {
-
-constexpr int kPaletteBits = 6;
-static_assert(Palette().size() == 1U << kPaletteBits);
 
 int write_gif_bytes(GifFileType* gif, const GifByteType* data, int count) {
   return static_cast<PictureFile*>(gif->UserData)->write(data, count) ? count : 0;
@@ -51,12 +49,13 @@ GifWriter::GifWriter(const std::filesystem::path& path, const Layout& layout,
                      const Palette& palette, const std::string& description)
     : file_(path), gif_(EGifOpen(&file_, write_gif_bytes, nullptr)) {
   if (!gif_) throw std::bad_alloc();
-  std::array<GifColorType, Palette().size()> colours{};
-  std::ranges::transform(palette, colours.begin(), [](std::uint8_t grey) {
-    return GifColorType{grey, grey, grey};
+  std::vector<GifColorType> colours(std::bit_ceil(palette.colours().size()));
+  std::ranges::transform(palette.colours(), colours.begin(), [](Colour colour) {
+    return GifColorType{red_of(colour), green_of(colour), blue_of(colour)};
   });
-  const ColorMapObject map{
-      .ColorCount = colours.size(), .BitsPerPixel = kPaletteBits, .Colors = colours.data()};
+  const ColorMapObject map{.ColorCount = static_cast<int>(colours.size()),
+                           .BitsPerPixel = std::countr_zero(colours.size()),
+                           .Colors = colours.data()};
   EGifSetGifVersion(gif_.get(), true);
   check(EGifPutScreenDesc(gif_.get(), static_cast<int>(layout.width()),
                           static_cast<int>(layout.height()), 8, 0, &map));

@@ -1,21 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "render/layout.hpp"
+#include "render/palette.hpp"
 
 namespace tilelife::render {
-
-/// Grey levels. The entries up to kAlive go from no life to full life, and kLine follows them.
-using Palette = std::array<std::uint8_t, 64>;
-inline constexpr std::uint8_t kAlive = 62;
-inline constexpr std::uint8_t kLine = 63;
-
-/// Black cells on white, or inverted.
-Palette make_palette(bool inverted);
 
 struct Image {
   std::size_t width = 0;
@@ -25,7 +17,8 @@ struct Image {
   [[nodiscard]] const std::uint8_t* row(std::size_t y) const { return &pixels[y * width]; }
 };
 
-/// `densities` are a sample() of the layout's view.
-Image paint(const std::vector<float>& densities, const Layout& layout, const Tone& tone);
+/// `densities` and `states` are what sample() and sample_states() give for the layout's view.
+Image paint(const std::vector<float>& densities, const std::vector<std::uint8_t>& states,
+            const Layout& layout, const Tone& tone, const Palette& palette);
 
 }  // namespace tilelife::render

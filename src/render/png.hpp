@@ -7,7 +7,8 @@
 
 namespace tilelife::render {
 
-/// Writes 8-bit greys, whole or not at all. Errors: write_failed.
+/// Writes 8-bit greys, or else the palette and its entries, whole or not at all. Errors:
+/// write_failed.
 void write_png(const std::filesystem::path& path, const Image& image, const Palette& palette,
                const std::string& description);
 

@@ -1,7 +1,13 @@
 #include "render/text_art.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 #include <string_view>
+#include <utility>
+
+#include "render/palette.hpp"
 
 namespace tilelife::render {
 namespace {
@@ -22,9 +28,24 @@ std::string glyph_for(unsigned dots, Glyphs glyphs) {
   return {'\xE2', static_cast<char>(0xA0 | code >> 6), static_cast<char>(0x80 | (code & 0x3F))};
 }
 
+/// The nearest in the 6x6x6 cube that nearly every terminal has.
+int terminal_colour(Colour colour) {
+  const auto level = [](int value) { return value < 48 ? 0 : std::max(1, (value - 35) / 40); };
+  return 16 + 36 * level(red_of(colour)) + 6 * level(green_of(colour)) + level(blue_of(colour));
+}
+
+/// The states whose colours a glyph and the space behind it have.
+struct Pen {
+  bool operator==(const Pen&) const = default;
+
+  unsigned front = 0;
+  unsigned back = 0;
+};
+
 class TextArt {
  public:
-  TextArt(const Pattern& pattern, const Viewport& view, Glyphs glyphs, unsigned threads)
+  TextArt(const Pattern& pattern, const Viewport& view, Glyphs glyphs, unsigned threads,
+          bool in_colour)
       : view_(view),
         board_(pattern.topology()),
         glyphs_(glyphs),
@@ -32,6 +53,10 @@ class TextArt {
         densities_(sample(pattern, view, threads)),
         dithered_(is_crowded()) {
     tone_.include(densities_);
+    if (!in_colour || pattern.rule().states() == 2) return;
+    states_ = sample_states(pattern, view);
+    colours_ = state_colours(pattern.rule(), false);
+    has_own_colours_ = !pattern.rule().colours().empty();
   }
 
   [[nodiscard]] std::vector<std::string> lines() const {
@@ -39,19 +64,49 @@ class TextArt {
     std::vector<std::string> result;
     for (std::size_t y = 0; y < view_.rows; y += dots_.height) {
       std::string& line = result.emplace_back();
+      std::optional<Pen> pen;
       const bool row_on_board = touches(view_.first_row + y, dots_.height, board_.height());
       for (std::size_t x = 0; x < view_.columns; x += dots_.width) {
         if (row_on_board && touches(view_.first_column + x, dots_.width, board_.width())) {
-          line += glyph_for(dots_at(x, y), glyphs_);
+          line += states_.empty() ? glyph_for(dots_at(x, y), glyphs_) : coloured_glyph(x, y, pen);
         } else {
-          line += beyond;
+          line.append(std::exchange(pen, {}) ? kPlain : "").append(beyond);
         }
       }
+      if (pen) line += kPlain;
     }
     return result;
   }
 
  private:
+  static constexpr std::string_view kPlain = "\x1B[m";
+
+  /// Two half blocks can differ. Any other glyph takes the commonest state among its dots.
+  [[nodiscard]] std::string coloured_glyph(std::size_t left, std::size_t top,
+                                           std::optional<Pen>& pen) const {
+    unsigned dots = dots_at(left, top);
+    std::vector<unsigned> shown;
+    for (unsigned dot = 0; dot < 8; ++dot) {
+      if ((dots >> dot & 1) == 0) continue;
+      shown.push_back(states_[(top + dot % 4) * view_.columns + left + dot / 4]);
+    }
+    Pen wanted{pen ? pen->front : 1};
+    if (glyphs_ == Glyphs::half_blocks && shown.size() == 2 && shown[0] != shown[1]) {
+      wanted = {shown[0], shown[1]};
+      dots = 1;
+    } else if (!shown.empty()) {
+      wanted.front = std::ranges::max(
+          shown, {}, [&](unsigned state) { return std::ranges::count(shown, state); });
+    }
+    if (std::exchange(pen, wanted) == wanted) return glyph_for(dots, glyphs_);
+    // The default colours suit any background, but a rule's own were chosen for its state 0.
+    const std::string back = wanted.back != 0 || has_own_colours_
+                                 ? fmt::format("48;5;{}", terminal_colour(colours_[wanted.back]))
+                                 : "49";
+    return fmt::format("\x1B[38;5;{};{}m{}", terminal_colour(colours_[wanted.front]), back,
+                       glyph_for(dots, glyphs_));
+  }
+
   /// Whether a dot for every block with life would make solid areas, and hide what goes on there.
   [[nodiscard]] bool is_crowded() const {
     std::size_t occupied = 0;
@@ -100,6 +155,9 @@ class TextArt {
   std::vector<float> densities_;
   bool dithered_;
   Tone tone_;
+  std::vector<std::uint8_t> states_;  // None without colour.
+  std::vector<Colour> colours_;
+  bool has_own_colours_ = false;
 };
 
 }  // namespace
@@ -111,8 +169,8 @@ Size dots_in(Size characters, Glyphs glyphs) {
 }
 
 std::vector<std::string> draw_text(const Pattern& pattern, const Viewport& view, Glyphs glyphs,
-                                   unsigned threads) {
-  return TextArt(pattern, view, glyphs, threads).lines();
+                                   unsigned threads, bool in_colour) {
+  return TextArt(pattern, view, glyphs, threads, in_colour).lines();
 }
 
 }  // namespace tilelife::render

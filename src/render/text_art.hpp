@@ -21,8 +21,8 @@ Size dots_in(Size characters, Glyphs glyphs);
 
 /// Lines of UTF-8, with a dot for each block of `view`, whose size comes from dots_in(). Where
 /// most blocks have life, the share of dots that are set shows the density. What lies beyond the
-/// board's edges is shaded.
+/// board's edges is shaded. With `in_colour`, escape sequences tell the states apart.
 std::vector<std::string> draw_text(const Pattern& pattern, const Viewport& view, Glyphs glyphs,
-                                   unsigned threads = 1);
+                                   unsigned threads = 1, bool in_colour = false);
 
 }  // namespace tilelife::render

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cells/commonest_states.hpp"
+
 namespace tilelife::render {
 
 Viewport Viewport::covering(const Box& cells, int log2_scale) {
@@ -67,6 +69,12 @@ std::vector<float> sample(const Pattern& pattern, const Viewport& view, unsigned
                       [&](unsigned band) { read_band(start_of(band), start_of(band + 1)); });
   });
   return densities;
+}
+
+std::vector<std::uint8_t> sample_states(const Pattern& pattern, const Viewport& view) {
+  if (pattern.rule().states() == 2) return {};
+  return detail::commonest_states(pattern, view.log2_scale, view.first_column, view.first_row,
+                                  {view.columns, view.rows});
 }
 
 void Tone::include(const std::vector<float>& densities) {

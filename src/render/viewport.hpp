@@ -36,6 +36,9 @@ std::optional<Box> area_of_interest(const Pattern& pattern);
 /// The live fraction of each block, row after row.
 std::vector<float> sample(const Pattern& pattern, const Viewport& view, unsigned threads = 1);
 
+/// The commonest live state of each block. Empty if the rule has only one.
+std::vector<std::uint8_t> sample_states(const Pattern& pattern, const Viewport& view);
+
 /// Turns densities into shades. Settled Life is 3% alive and a large machine far less, so shades
 /// are relative to the densest block, and no life is ever too faint to see.
 class Tone {

@@ -1,9 +1,10 @@
-// tilelife diff: the live cells of two files.
+// tilelife diff: the cells of two files.
 
 #include "tilelife/diff.hpp"
 
 #include "cli/options/command.hpp"
 #include "cli/options/input.hpp"
+#include "cli/options/rule.hpp"
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 #include "cli/terminal/json_object.hpp"
@@ -56,10 +57,12 @@ Command diff_command() {
   const OptionGroup own{"Options",
                         {{"A", "", "A pattern in any format, or - for standard input"},
                          {"B", "", "Another"},
+                         {"--rule", "R", "Read both under this rule, as matrices of states need"},
+                         rule_path_option(),
                          {"--list", "N", "How many of the differing cells to list. Default: 10"},
                          {"--json", "", "Print the result as JSON"}}};
   return {.name = "diff",
-          .summary = "Compare the live cells of two files",
+          .summary = "Compare the cells of two files",
           .groups = {own},
           .examples = {"tilelife diff expected.rle mine.csv",
                        "tilelife run board.txt -g 100 | tilelife diff - mine.txt"},

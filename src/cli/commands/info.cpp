@@ -1,4 +1,4 @@
-// tilelife info: what the program knows of itself and of this machine, and of a rule's circuit.
+// tilelife info: what the program knows of itself and of this machine, and of a rule.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,26 +9,17 @@
 #include <vector>
 
 #include "cli/options/command.hpp"
+#include "cli/options/rule.hpp"
 #include "cli/terminal/console.hpp"
 #include "cli/terminal/json_object.hpp"
 #include "tilelife/circuit.hpp"
 #include "tilelife/machine.hpp"
 #include "tilelife/rule.hpp"
-#include "tilelife/topology.hpp"
 
 namespace tilelife::cli {
 namespace {
 
 constexpr unsigned kCacheLevels = 3;
-
-/// As for `run`, it may have a grid, which makes no difference here.
-Rule parse_rule_of_world(std::string_view text) {
-  const std::size_t colon = text.find(':');
-  const Rule rule(text.substr(0, colon));
-  if (colon != std::string_view::npos) [[maybe_unused]]
-    const Topology checked(text.substr(colon));
-  return rule;
-}
 
 std::string as_json(const std::optional<Rule>& rule) {
   JsonObject caches;
@@ -48,8 +39,14 @@ std::string as_json(const std::optional<Rule>& rule) {
       .add("max_memory", default_max_memory())
       .add("devices", available_devices());
   if (rule) {
-    json.add("rule", to_string(*rule))
-        .add("two_input_gates", gates_per_cell(*rule, 2))
+    json.add("rule", rule->name())
+        .add("states", rule->states())
+        .add("radius", rule->radius())
+        .add("chance", rule->has_chance())
+        .add("fields", rule->fields());
+  }
+  if (rule && rule->is_table()) {
+    json.add("two_input_gates", gates_per_cell(*rule, 2))
         .add("three_input_gates", gates_per_cell(*rule, 3));
   }
   return json.line();
@@ -80,16 +77,24 @@ std::string as_text(const std::optional<Rule>& rule) {
   const std::vector<std::string> devices = available_devices();
   if (devices.empty()) add("devices", "none");
   for (std::size_t i = 0; i < devices.size(); ++i) add(fmt::format("device {}", i), devices[i]);
-  if (rule) {
-    add("rule", to_string(*rule));
+  if (!rule) return text;
+  add("rule", rule->name());
+  if (rule->is_table()) {
     add("gates a cell", fmt::format("{} with two inputs, or {} with three",
                                     gates_per_cell(*rule, 2), gates_per_cell(*rule, 3)));
+    return text;
   }
+  add("states", rule->states());
+  add("radius", rule->radius());
+  add("chance", rule->has_chance() ? "yes" : "no");
+  if (!rule->fields().empty()) add("fields", fmt::format("{}", fmt::join(rule->fields(), " ")));
   return text;
 }
 
 ExitStatus info(const Arguments& arguments) {
-  const std::optional<Rule> rule = arguments.get("--rule", parse_rule_of_world);
+  // As for `run`, it may have a grid, which makes no difference here.
+  const std::optional<RuleAndGrid> given = read_rule(arguments);
+  const std::optional<Rule> rule = given ? std::optional(given->rule) : std::nullopt;
   print(arguments.has("--json") ? as_json(rule) : as_text(rule) + '\n');
   return kSuccess;
 }
@@ -100,7 +105,8 @@ Command info_command() {
   return {.name = "info",
           .summary = "Show the version, processor, instruction sets, caches, threads and devices",
           .groups = {{"Options",
-                      {{"--rule", "R", "Also show the gates in this rule's circuit"},
+                      {{"--rule", "R", "Also describe this rule, such as the gates in its circuit"},
+                       rule_path_option(),
                        {"--json", "", "Print one JSON object"}}}},
           .examples = {"tilelife info", "tilelife info --json", "tilelife info --rule B2-a/S12"},
           .run = info};

@@ -29,7 +29,7 @@ struct PictureOrder {
   int frame_centiseconds = 0;
   std::optional<Box> window;
   render::Wishes wishes;
-  render::Palette palette{};
+  bool inverted = false;
   Options engine;
 };
 
@@ -118,7 +118,7 @@ PictureOrder read_order(const Arguments& arguments) {
   }
   order.window = arguments.get("--window", parse_window);
   order.wishes = read_wishes(arguments, order.animated);
-  order.palette = render::make_palette(arguments.has("--invert"));
+  order.inverted = arguments.has("--invert");
   order.engine = read_engine_options(arguments);
   if (is_the_input(order.path, arguments)) refuse("-o names the input; name another file");
   require_writable(order.path);
@@ -203,10 +203,16 @@ class Renderer {
     return render::sample(frame, layout_.view, order_.engine.threads());
   }
 
+  [[nodiscard]] render::Image paint(const Pattern& frame, const std::vector<float>& densities,
+                                    const render::Tone& tone) const {
+    return render::paint(densities, render::sample_states(frame, layout_.view), layout_, tone,
+                         palette_);
+  }
+
   [[nodiscard]] std::string caption(const std::string& generations) const {
-    return fmt::format("{}{}, {}, {}x{} cells from ({}, {}), {}", to_string(rule_),
-                       to_string(board_), generations, window_.width, window_.height, window_.x,
-                       window_.y, layout_.describe_scale());
+    return fmt::format("{}{}, {}, {}x{} cells from ({}, {}), {}", rule_.name(), to_string(board_),
+                       generations, window_.width, window_.height, window_.x, window_.y,
+                       layout_.describe_scale());
   }
 
   void still() {
@@ -223,7 +229,7 @@ class Renderer {
     if (std::ranges::max(densities) == 0) warn("there are no live cells in the picture");
     render::Tone tone;
     tone.include(densities);
-    render::write_png(order_.path, render::paint(densities, layout_, tone), order_.palette,
+    render::write_png(order_.path, paint(last, densities, tone), palette_,
                       caption(fmt::format("generation {}", last_)));
   }
 
@@ -242,12 +248,12 @@ class Renderer {
     }
     const std::uint64_t first = start_.generation();
     render::GifWriter gif(
-        order_.path, layout_, order_.palette,
+        order_.path, layout_, palette_,
         caption(fmt::format("generations {} to {} by {}", first, last_, order_.frame_step)));
     play(std::exchange(start_, {}), order_.frame_step, [&](const Pattern& frame) {
       const std::vector<float> densities = sample(frame);
       if (frame.generation() == first) tone.include(densities);
-      gif.add_frame(render::paint(densities, layout_, tone), order_.frame_centiseconds);
+      gif.add_frame(paint(frame, densities, tone), order_.frame_centiseconds);
     });
     gif.finish();
   }
@@ -255,6 +261,7 @@ class Renderer {
   const PictureOrder& order_;
   Pattern start_;
   Rule rule_ = start_.rule();
+  render::Palette palette_{render::state_colours(rule_, order_.inverted)};
   Topology board_;
   std::uint64_t last_;
   std::optional<Box> area_;  // What to frame, if no window was given.
@@ -265,7 +272,7 @@ class Renderer {
 ExitStatus run_render(const Arguments& arguments) {
   const PictureOrder order = read_order(arguments);
   Pattern start = perturbed(read_input(arguments).pattern, arguments);
-  if (order.generations != 0) require_masks(start.perturbation());
+  if (order.generations != 0) require_masks_and_fields(start.perturbation(), start.rule());
   // A soup takes no memory until an engine holds it, so one of any size could be drawn for ever.
   // The engine also gives the fixed cells their states.
   if (arguments.has("--random") || start.perturbation().has_fixed_cells()) {

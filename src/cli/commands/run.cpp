@@ -54,6 +54,7 @@ class Run final : private Simulation {
 
   ExitStatus operator()(Input input) {
     input.pattern = perturbed(input.pattern, arguments_);
+    output_.require_suits(input.pattern.rule());
     // Converting a file needs no engine, so it also works for a board that no engine could hold.
     if (only_converts(input.pattern) && !output_.would_flood_terminal(input.pattern, input)) {
       output_.write(input.pattern, input);
@@ -61,7 +62,8 @@ class Run final : private Simulation {
     }
     first_ = input.pattern.generation();
     last_ = last_generation(first_, generations_);
-    if (generations_ != 0) require_masks(input.pattern.perturbation());
+    if (generations_ != 0)
+      require_masks_and_fields(input.pattern.perturbation(), input.pattern.rule());
     series_.plan(first_, last_);
     const Pattern start = until_periodic_ ? input.pattern : Pattern();
     if (!checkpoints_.path().empty() &&
@@ -121,6 +123,10 @@ class Run final : private Simulation {
   }
   [[nodiscard]] std::uint64_t generation() const override { return universe_->generation(); }
   [[nodiscard]] Count population() const override { return universe_->population(); }
+  [[nodiscard]] std::vector<Count> state_counts() const override {
+    return universe_->state_counts();
+  }
+  [[nodiscard]] unsigned states() const override { return universe_->rule().states(); }
   [[nodiscard]] std::optional<Box> bounds() const override { return universe_->bounds(); }
   [[nodiscard]] std::uint64_t digest() const override { return universe_->digest(); }
   [[nodiscard]] std::optional<Changes> last_changes() const override {
@@ -137,7 +143,8 @@ class Run final : private Simulation {
            (!input.perturbation().has_noise() || input.topology().is_bounded()) &&
            !arguments_.has("--keep-dead") && !arguments_.has("--keep-alive") &&
            std::ranges::none_of(
-               std::array{"--checkpoint", "--json", "--engine", "--isa", "--random"}, given);
+               std::array{"--checkpoint", "--json", "--engine", "--isa", "--random", "--field"},
+               given);
   }
 
   /// A signal may cut this and search() short; see stop_signal().

@@ -7,6 +7,7 @@
 #include "cli/options/command.hpp"
 #include "cli/options/engine_options.hpp"
 #include "cli/options/input.hpp"
+#include "cli/options/rule.hpp"
 #include "cli/options/values.hpp"
 #include "cli/run/csv_file.hpp"
 #include "cli/run/until_periodic.hpp"
@@ -53,7 +54,7 @@ ExitStatus run_soups(const Arguments& arguments) {
       arguments.text("--rule").value_or("").find(':') == std::string::npos) {
     refuse("soups needs --size");
   }
-  const SoupMaker make = [&](std::uint64_t seed) { return make_soup(density, seed, arguments); };
+  const SoupMaker make = soup_maker(density, arguments);
   const bool on_plane = make(seeds.first).topology() == Topology();
   const bool wants_census = arguments.has("--census");
   const bool wants_json = arguments.has("--json");
@@ -105,7 +106,8 @@ Command soups_command() {
                         {{"--seeds", "A..B", "The seeds to run, both included. Default: 0..999"},
                          {"--size", "WxH", "The size of each soup and its board; N means NxN"},
                          {"--random", "D", "The density. Default: 0.5"},
-                         {"--rule", "R", "Such as B36/S23 or B3/S23:T64,48. Default: B3/S23"},
+                         {"--rule", "R", "As for run, such as B3/S23:T64,48. Default: B3/S23"},
+                         rule_path_option(),
                          {"--boundary", "B", "As for run. Default: dead"},
                          {"-g,--generations", "N", "The most to run each soup. Default: 1e6"},
                          {"--census", "", "Count the objects that are left, on the infinite plane"},

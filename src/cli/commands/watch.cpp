@@ -180,7 +180,8 @@ class Player {
       camera_.follow(*scene_.area, size);
     }
     std::vector<std::string> lines =
-        render::draw_text(scene_.cells, camera_.view(size), camera_.glyphs(), settings_.threads);
+        render::draw_text(scene_.cells, camera_.view(size), camera_.glyphs(), settings_.threads,
+                          Screen::allows_colour());
     lines.push_back(status_line(size.width));
     print(screen_.changes_for(lines));
   }
@@ -229,7 +230,7 @@ ExitStatus run_watch(const Arguments& arguments) {
                           .threads = options.threads()};
   Screen::require_terminal();
   Universe universe(perturbed(read_input(arguments).pattern, arguments), options);
-  require_masks(universe.perturbation());
+  require_masks_and_fields(universe.perturbation(), universe.rule());
   if (generations) settings.last_generation = last_generation(universe.generation(), *generations);
   Player(universe, settings).play();
   return kSuccess;

@@ -52,6 +52,10 @@ class SplitSimulation final : public Simulation {
   }
   [[nodiscard]] std::uint64_t generation() const override { return universe->generation(); }
   [[nodiscard]] Count population() const override { return universe->population(); }
+  [[nodiscard]] std::vector<Count> state_counts() const override {
+    return universe->state_counts();
+  }
+  [[nodiscard]] unsigned states() const override { return universe->rule().states(); }
   [[nodiscard]] std::optional<Box> bounds() const override { return universe->bounds(); }
   [[nodiscard]] std::uint64_t digest() const override { return universe->digest(); }
   void save(const std::string& path, const FileOptions& options) const override {
@@ -138,9 +142,11 @@ ExitStatus run_on_ranks(const Arguments& arguments) {
   Input input;
   mpi::Universe& universe = simulation.universe.emplace(load_universe(arguments, input));
   Perturbation perturbation;
-  mpi::fail_together(MPI_COMM_WORLD,
-                     [&] { perturbation = read_perturbation(arguments, universe.perturbation()); });
-  if (generations != 0) require_masks(perturbation);
+  mpi::fail_together(MPI_COMM_WORLD, [&] {
+    perturbation = read_perturbation(arguments, universe.perturbation(), universe.rule());
+  });
+  on_first_rank([&] { output->require_suits(universe.rule()); });
+  if (generations != 0) require_masks_and_fields(perturbation, universe.rule());
   universe.set_perturbation(perturbation);
   const std::uint64_t first = universe.generation();
   const std::uint64_t last = last_generation(first, generations);

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/options/engine_options.hpp"
+#include "cli/options/rule.hpp"
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 
@@ -17,14 +18,11 @@ struct World {
   std::optional<Boundary> boundary;
 };
 
-World parse_rule_and_grid(std::string_view text) {
-  const std::size_t colon = text.find(':');
-  World world{.rule = Rule(text.substr(0, colon))};
-  if (colon == std::string_view::npos) return world;
-  const Topology grid(text.substr(colon));
-  world.grid = grid;
-  world.boundary = grid.boundary();
-  if (grid.is_bounded()) world.size = {grid.width(), grid.height()};
+World world_of(const RuleAndGrid& given) {
+  World world{.rule = given.rule, .grid = given.grid};
+  if (!given.grid) return world;
+  world.boundary = given.grid->boundary();
+  if (given.grid->is_bounded()) world.size = {given.grid->width(), given.grid->height()};
   return world;
 }
 
@@ -36,7 +34,8 @@ void merge(std::optional<T>& from_suffix, const std::optional<T>& given, std::st
 }
 
 World read_world(const Arguments& arguments) {
-  World world = arguments.get("--rule", parse_rule_and_grid).value_or(World{});
+  const std::optional<RuleAndGrid> rule = read_rule(arguments);
+  World world = rule ? world_of(*rule) : World{};
   merge(world.size, arguments.get("--size", parse_size), "--size");
   merge(world.boundary, arguments.get("--boundary", parse_boundary), "--boundary");
   return world;
@@ -44,18 +43,19 @@ World read_world(const Arguments& arguments) {
 
 }  // namespace
 
-Pattern make_soup(double density, std::uint64_t seed, const Arguments& arguments) {
+std::function<Pattern(std::uint64_t)> soup_maker(double density, const Arguments& arguments) {
   if (arguments.has("--from")) refuse("--from names a file's format, but --random reads no file");
   if (arguments.has("--alive")) refuse("--alive describes a file, but --random reads none");
   const World world = read_world(arguments);
   if (!world.size) refuse("--random needs --size");
-  const auto [width, height] = *world.size;
   const Boundary boundary = world.boundary.value_or(Boundary::dead);
-  Pattern soup = Pattern::soup(width, height, density, seed);
-  soup.set_rule(world.rule.value_or(Rule()));
-  if (world.grid) return soup.set_topology(*world.grid);
-  return soup.set_topology(boundary == Boundary::infinite ? Topology()
-                                                          : Topology(boundary, width, height));
+  return [density, boundary, size = *world.size, rule = world.rule.value_or(Rule()),
+          grid = world.grid](std::uint64_t seed) {
+    Pattern soup = Pattern::soup(size.width, size.height, density, seed).set_rule(rule);
+    if (grid) return soup.set_topology(*grid);
+    return soup.set_topology(
+        boundary == Boundary::infinite ? Topology() : Topology(boundary, size.width, size.height));
+  };
 }
 
 OptionGroup input_option_group() {
@@ -66,7 +66,8 @@ OptionGroup input_option_group() {
        {"--alive", "CHARS", "The file is a drawing, and these characters are its live cells"},
        {"--random", "D", "Instead of a file, a soup of this density over --size"},
        {"--seed", "S", "The soup's seed. Default: 0"},
-       {"--rule", "R", "Such as B36/S23, B2-a/S12 or B3/S23:T64,48. Default: the file's"},
+       {"--rule", "R", "B36/S23, B3/S23:T64,48, WireWorld or a rule file. Default: the file's"},
+       rule_path_option(),
        {"--size", "WxH", "Centre the pattern on a board of this size; N means NxN"},
        {"--boundary", "B", "dead, torus, klein, cross, sphere or infinite. Default: the file's"},
        {"--invert", "", "Swap alive and dead in the images read and written"}}};
@@ -77,9 +78,10 @@ Input read_input(const Arguments& arguments) {
   if (const std::optional<double> density = arguments.get("--random", parse_density)) {
     if (path) refuse("give either a file or --random, not both");
     const std::uint64_t seed = arguments.get("--seed", parse_count).value_or(0);
-    return {.pattern = make_soup(*density, seed, arguments)};
+    return {.pattern = soup_maker(*density, arguments)(seed)};
   }
-  if (arguments.has("--seed")) refuse("--seed needs --random");
+  if (arguments.has("--seed"))
+    refuse("--seed needs --random; the seed of noise and chance is --noise-seed");
   if (!path) refuse("no input; give a file, - for standard input, or --random with --size");
   return read_file(*path, arguments);
 }
@@ -106,7 +108,8 @@ Input read_file(const std::string& path, const Arguments& arguments) {
   input.pattern = path == "-" ? load(std::cin, options.set_name("standard input"), &input.format)
                               : load(path, options, &input.format);
   input.only_cells = is_matrix(input.format) && input.pattern.generation() == 0 &&
-                     input.pattern.perturbation().empty();
+                     input.pattern.perturbation().empty() &&
+                     (input.pattern.rule().is_table() || arguments.has("--rule"));
   return input;
 }
 
@@ -114,6 +117,7 @@ FileOptions common_file_options(const Arguments& arguments) {
   return FileOptions()
       .set_max_memory(read_max_memory(arguments))
       .set_inverted(arguments.has("--invert"))
+      .set_rule_path(read_rule_path(arguments))
       .set_warning_handler(warn);
 }
 

@@ -3,6 +3,8 @@
 #include <iostream>
 #include <sstream>
 
+#include "cli/options/perturbation.hpp"
+#include "cli/options/rule.hpp"
 #include "cli/terminal/console.hpp"
 #include "platform/output_file.hpp"
 #include "platform/program/terminal.hpp"
@@ -10,11 +12,23 @@
 namespace tilelife::cli {
 namespace {
 
+bool is_rule_or_field(const std::string& path, const Arguments& arguments) {
+  std::vector<std::string> files = field_files(arguments);
+  for (const std::string& rule : arguments.all("--rule")) files.emplace_back(without_grid(rule));
+  std::error_code error;
+  return std::ranges::any_of(files, [&](const std::string& file) {
+    return std::filesystem::equivalent(path, file, error);
+  });
+}
+
 /// The result may replace the input, but not what the same command would need again.
 void require_spares_inputs(const std::string& path, const Arguments& arguments) {
   for (const char* const mask : {"--keep-dead", "--keep-alive"}) {
     if (!arguments.has(mask) || !is_same_file(path, *arguments.text(mask))) continue;
     refuse("-o would replace the mask of {}; name another file", mask);
+  }
+  if (is_rule_or_field(path, arguments)) {
+    refuse("-o would replace the file of --rule or --field; name another file");
   }
   if (arguments.has("--checkpoint") && is_the_input(path, arguments)) {
     refuse("-o would replace the input, which the checkpoint needs to resume; name another file");
@@ -38,6 +52,7 @@ bool is_the_input(const std::string& path, const Arguments& arguments) {
       if (is_same_file(path, input)) return true;
     }
   }
+  if (is_rule_or_field(path, arguments)) return true;
   const std::optional<std::string> input = arguments.text("FILE");
   if (input != "-") return input && is_same_file(path, *input);
   std::error_code error;
@@ -70,6 +85,13 @@ Output::Output(const Arguments& arguments)
   } else {
     format_ = check_destination(*path_, trial);
   }
+}
+
+void Output::require_suits(const Rule& rule) const {
+  const Pattern board = Pattern().set_rule(rule).set_topology(Topology(Boundary::dead, 1, 1));
+  if (format_ == Format::automatic || rule.states() == 2 || can_hold(format_, board)) return;
+  std::ostringstream discarded;
+  save(board, discarded, FileOptions().set_format(format_));  // It refuses, and says why.
 }
 
 bool Output::would_garble_terminal(Format format) const {
@@ -106,7 +128,8 @@ FileOptions Output::options_for(const Pattern& pattern, const Input& input) cons
   options.set_format(format);
   // All that this can lose is what the user has just typed: the generations, rule and boundary.
   // But a file that has lost its perturbation would later be stepped as plain cells.
-  const bool loses_model = path_ && !pattern.perturbation().empty();
+  const bool loses_model =
+      path_ && (!pattern.perturbation().empty() || pattern.rule().has_chance());
   if (input.only_cells && !loses_model && is_matrix(format) && can_hold(format, pattern)) {
     options.set_warning_handler([](const std::string& message) {
       if (message.find("does not keep") == std::string::npos) warn(message);

@@ -25,6 +25,9 @@ class Output {
   /// Checks all that can be known before the board is, so that a long run is not lost to a typo.
   explicit Output(const Arguments& arguments);
 
+  /// Errors: bad_input if the format that was named cannot hold the rule's states.
+  void require_suits(const Rule& rule) const;
+
   /// The input's format is the default where no option or extension names one.
   void write(const Pattern& pattern, const Input& input) const;
 

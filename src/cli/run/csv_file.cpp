@@ -20,7 +20,7 @@ namespace {
 
 /// The next line with its end; empty if there is none, or if it was cut short.
 std::string whole_line(gzFile file) {
-  std::array<char, 1024> line{};
+  std::array<char, 8192> line;  // Enough for the counts of 256 states.
   const std::string text = gzgets(file, line.data(), line.size()) != nullptr ? line.data() : "";
   return text.ends_with('\n') ? text : "";
 }
@@ -42,6 +42,8 @@ CsvFile::~CsvFile() {
     report(error.what());
   }
 }
+
+void CsvFile::set_header(const Fields& header) { header_ = detail::csv_line(header); }
 
 bool CsvFile::is_compressed() const { return path_.ends_with(".gz") || path_.ends_with(".GZ"); }
 

@@ -33,6 +33,9 @@ class CsvFile {
 
   [[nodiscard]] bool is_printed() const noexcept { return path_ == "-"; }
 
+  /// Before anything else, for columns that were not known at first.
+  void set_header(const Fields& header);
+
   /// Before the first row: keeps the old file's leading rows whose first field is below `first`,
   /// and returns that field of the last one. Errors: bad_input if the file has other columns.
   std::optional<std::uint64_t> keep_rows_before(std::uint64_t first);

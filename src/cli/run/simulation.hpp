@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <fmt/format.h>
 #include "cli/terminal/json_object.hpp"
@@ -36,6 +37,8 @@ class Simulation {
 
   [[nodiscard]] virtual std::uint64_t generation() const = 0;
   [[nodiscard]] virtual Count population() const = 0;
+  [[nodiscard]] virtual std::vector<Count> state_counts() const = 0;
+  [[nodiscard]] virtual unsigned states() const = 0;
   [[nodiscard]] virtual std::optional<Box> bounds() const = 0;
   [[nodiscard]] virtual std::uint64_t digest() const = 0;
 
@@ -60,7 +63,7 @@ JsonObject common_summary(const AnyUniverse& universe, double seconds, std::opti
                         .add("population", universe.population())
                         .add("bounding_box", universe.bounds())
                         .add("digest", fmt::format("{:016x}", universe.digest()))
-                        .add("rule", to_string(universe.rule()))
+                        .add("rule", universe.rule().name())
                         .add("boundary", to_string(universe.topology().boundary()))
                         .add("engine", to_string(universe.engine()))
                         .add("isa", universe.isa())
@@ -77,6 +80,8 @@ JsonObject common_summary(const AnyUniverse& universe, double seconds, std::opti
                   .add("noise_seed", perturbation.noise_seed()))
       .add("fixed_cells", perturbation.has_fixed_cells() || perturbation.lacks_keep_dead() ||
                               perturbation.lacks_keep_alive());
+  if (universe.rule().has_chance()) json.add("noise_seed", perturbation.noise_seed());
+  if (universe.rule().states() > 2) json.add("state_counts", universe.state_counts());
   if (const std::string device = universe.device(); !device.empty()) json.add("device", device);
   return json;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "base/text.hpp"
 #include "cli/terminal/console.hpp"
@@ -12,13 +13,15 @@
 namespace tilelife::cli {
 namespace {
 
-constexpr std::array<std::string_view, 10> kColumnNames{
-    "generation", "population", "births", "deaths", "x",
-    "y",          "width",      "height", "digest", "bounds"};
+constexpr std::array<std::string_view, 11> kColumnNames{
+    "generation", "population", "births", "deaths", "x",     "y",
+    "width",      "height",     "digest", "states", "bounds"};
 
 }  // namespace
 
-StatsColumns::StatsColumns(std::string_view names) {
+StatsColumns::StatsColumns(const std::optional<std::string>& given) : is_default_(!given) {
+  const std::string_view names =
+      given ? std::string_view(*given) : "generation,population,bounds,digest";
   for (std::size_t at = 0, end = 0; at <= names.size(); at = end + 1) {
     end = std::min(names.find(',', at), names.size());
     const std::string_view name = names.substr(at, end - at);
@@ -40,10 +43,15 @@ bool StatsColumns::has_changes() const noexcept {
                              [](Column column) { return column == kBirths || column == kDeaths; });
 }
 
-std::vector<std::string> StatsColumns::header() const {
-  std::vector<std::string> names(columns_.size());
-  std::ranges::transform(columns_, names.begin(),
-                         [](Column column) { return kColumnNames[column]; });
+std::vector<std::string> StatsColumns::header(unsigned states) {
+  if (std::exchange(is_default_, false) && states > 2) add(kStates);
+  std::vector<std::string> names;
+  for (const Column column : columns_) {
+    if (column != kStates) names.emplace_back(kColumnNames[column]);
+    for (unsigned state = 0; column == kStates && state < states; ++state) {
+      names.push_back(fmt::format("state_{}", state));
+    }
+  }
   return names;
 }
 
@@ -65,8 +73,14 @@ std::vector<std::string> StatsColumns::row(const Simulation& simulation, bool is
       default: return fmt::format("{:016x}", simulation.digest());
     }
   };
-  std::vector<std::string> fields(columns_.size());
-  std::ranges::transform(columns_, fields.begin(), field);
+  std::vector<std::string> fields;
+  for (const Column column : columns_) {
+    if (column != kStates) {
+      fields.push_back(field(column));
+    } else {
+      for (const Count count : simulation.state_counts()) fields.push_back(to_string(count));
+    }
+  }
   return fields;
 }
 

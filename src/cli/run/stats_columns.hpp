@@ -11,12 +11,11 @@ namespace tilelife::cli {
 /// The columns of --stats. A row computes only the measures that they show.
 class StatsColumns {
  public:
-  static constexpr std::string_view kDefault = "generation,population,bounds,digest";
-
   /// Errors: bad_input for a name that is unknown or repeated.
-  explicit StatsColumns(std::string_view names);
+  explicit StatsColumns(const std::optional<std::string>& given);
 
-  [[nodiscard]] std::vector<std::string> header() const;
+  /// Call before the first row. Under a rule with over two states, the default columns count them.
+  [[nodiscard]] std::vector<std::string> header(unsigned states);
   [[nodiscard]] std::vector<std::string> row(const Simulation& simulation, bool is_first) const;
 
   [[nodiscard]] bool starts_with_generation() const noexcept { return columns_[0] == kGeneration; }
@@ -33,11 +32,13 @@ class StatsColumns {
     kWidth,
     kHeight,
     kDigest,
+    kStates,
     kBounds
   };
 
   void add(Column column);
 
+  bool is_default_;
   std::vector<Column> columns_;
 };
 

@@ -43,7 +43,8 @@ OptionGroup time_series_option_group() {
   return {"Time series",
           {{"--every", "N", "Record every Nth generation, and the last. Default: 1 for --stats"},
            {"--stats", "FILE", "Write the population, bounds and digest as CSV; - prints them"},
-           {"--columns", "LIST", "For --stats: generation,population,births,deaths,bounds,digest"},
+           {"--columns", "LIST",
+            "For --stats: generation,population,births,deaths,bounds,digest,states"},
            {"--snapshots", "FILE", "Save the board as numbered files: a.rle is a-000100.rle"}}};
 }
 
@@ -51,7 +52,7 @@ TimeSeries::TimeSeries(const Arguments& arguments, const Simulation& simulation)
     : arguments_(arguments),
       simulation_(simulation),
       every_(arguments.get("--every", parse_positive_count).value_or(1)),
-      columns_(arguments.text("--columns").value_or(std::string(StatsColumns::kDefault))),
+      columns_(arguments.text("--columns")),
       has_stats_(arguments.has("--stats")),
       snapshot_options_(common_file_options(arguments)) {
   if (const std::optional<std::string> path = arguments.text("--snapshots")) {
@@ -72,7 +73,7 @@ TimeSeries::TimeSeries(const Arguments& arguments, const Simulation& simulation)
     if (snapshots_) check_destination(snapshot_path(0));
     if (!has_stats_) return;
     require_own_stats_file(*arguments.text("--stats"), arguments);
-    stats_.emplace(*arguments.text("--stats"), columns_.header());
+    stats_.emplace(*arguments.text("--stats"), CsvFile::Fields());
   });
   is_printed_ = simulation.on_any_rank(stats_ && stats_->is_printed());
 }
@@ -118,6 +119,8 @@ void TimeSeries::require_own_file(std::uint64_t generation) const {
 
 Event TimeSeries::begin(std::uint64_t first, std::uint64_t last) {
   plan(first, last);
+  const CsvFile::Fields header = columns_.header(simulation_.states());
+  if (stats_ && !has_rows_) stats_->set_header(header);
   const std::uint64_t now = simulation_.generation();
   if (has_stats_ && now != first) {
     // The births and deaths of this generation cannot be counted again, so its row is kept.

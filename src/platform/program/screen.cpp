@@ -121,9 +121,13 @@ Screen::~Screen() {
 
 Size Screen::size() const { return terminal_size(StandardStream::output); }
 
-std::string Screen::highlighted(const std::string& line) {
+bool Screen::allows_colour() {
   const char* const plain = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe)
-  return plain != nullptr && *plain != '\0' ? line : "\x1B[7m" + line + "\x1B[m";
+  return plain == nullptr || *plain == '\0';
+}
+
+std::string Screen::highlighted(const std::string& line) {
+  return allows_colour() ? "\x1B[7m" + line + "\x1B[m" : line;
 }
 
 bool Screen::is_stale() const noexcept { return terminal.stale; }

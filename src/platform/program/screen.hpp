@@ -26,7 +26,10 @@ class Screen {
   /// In characters.
   [[nodiscard]] Size size() const;
 
-  /// In reverse video, unless NO_COLOR is set.
+  /// False if NO_COLOR is set.
+  [[nodiscard]] static bool allows_colour();
+
+  /// In reverse video, if it allows colour.
   [[nodiscard]] static std::string highlighted(const std::string& line);
 
   /// Whether the terminal was resized or resumed, and so needs drawing again.
