@@ -149,7 +149,8 @@ Pattern& Pattern::set_perturbation(const Perturbation& perturbation) {
 
 Pattern& Pattern::set_rule(const Rule& rule) {
   PatternState state = PatternAccess::state(*this);
-  detail::require_states_of(rule, *state.cells);
+  // The check visits every cell, which a macrocell file may not allow.
+  if (rule.states() != state.rule.states()) detail::require_states_of(rule, *state.cells);
   if (rule.states() == 2) state.cells = detail::without_states(std::move(state.cells));
   state.rule = rule;
   return *this = PatternAccess::make(std::move(state));
