@@ -6,10 +6,13 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
+#include <set>
 #include <span>
 
 #include "cli/program.hpp"
 #include "support/boards.hpp"
+#include "support/diagram_rules.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -80,6 +83,45 @@ class Render : public testing::Test {
 
   TempDir folder;
 };
+
+/// The pixels as 0xRRGGBB.
+std::vector<std::uint32_t> decode_colours(const std::string& path) {
+  png_image image{.version = PNG_IMAGE_VERSION};
+  if (png_image_begin_read_from_file(&image, path.c_str()) == 0) throw std::runtime_error(path);
+  image.format = PNG_FORMAT_BGRA;
+  std::vector<std::uint32_t> pixels(std::size_t{image.width} * image.height);
+  EXPECT_NE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr), 0);
+  for (std::uint32_t& pixel : pixels) pixel &= 0xFFFFFF;
+  return pixels;
+}
+
+TEST_F(Render, StatesHaveTheRulesColours) {
+  const Rule rule =
+      load_rule(folder.write("a.rule", "@RULE A\n@TILELIFE\n" + to_string(diagrams::brain()) +
+                                           "\n@COLORS\n0 1 2 3\n1 200 0 0\n2 100 0 255\n"));
+  const std::vector<int> states{2, 2, 1, 1, 0, 0, 1, 2, 2, 1, 0, 0};
+  const Pattern board(ConstCellView(states.data(), 6, 2), rule);
+  const std::vector<std::uint32_t> colours{0x010203, 0xC80000, 0x6400FF};
+  const std::vector<std::uint32_t> pixels = decode_colours(render(board, "a.png", {"--cell", "1"}));
+  const Greys reds = decode_gif(render(board, "a.gif", {"--cell", "1", "-g", "1"})).at(0);
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    EXPECT_EQ(pixels.at(i), colours[states[i]]) << i;
+    EXPECT_EQ(reds.pixels.at(i), colours[states[i]] >> 16) << i;
+  }
+  EXPECT_EQ(decode_colours(render(board, "a.png", {"--pixels", "3x1"})),
+            (std::vector{colours[2], colours[1], colours[0]}));
+}
+
+TEST_F(Render, EveryStateHasItsOwnColourByDefault) {
+  for (const unsigned count : {3U, 9U, 10U, 256U}) {
+    std::vector<int> states(count);
+    std::iota(states.begin(), states.end(), 0);
+    const Rule rule([](const Rule::Cell& cell) { return cell.state(); }, count);
+    const std::vector<std::uint32_t> pixels = decode_colours(
+        render(Pattern(ConstCellView(states.data(), count, 1), rule), "a.png", {"--cell", "1"}));
+    EXPECT_EQ(std::set(pixels.begin(), pixels.end()).size(), count);
+  }
+}
 
 TEST_F(Render, ATinyBoardHasLargeCellsInAGrid) {
   const Pattern board = Pattern(glider()).set_topology({Boundary::dead, 3, 3});

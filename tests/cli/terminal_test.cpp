@@ -154,6 +154,18 @@ TEST(Watch, DrawsTheCellsAtEveryZoom) {
   ASSERT_TRUE(terminal.shows(" ⢀⣢ "));
 }
 
+TEST(Watch, ColoursTheStates) {
+  const TempDir folder;
+  folder.write("A.rule", "@RULE A\n@TILELIFE\n/2/3\n@COLORS\n0 0 0 0\n1 255 0 0\n2 0 0 255\n");
+  const std::string watch =
+      R"(exec "$0" watch --paused )" + folder.write("a.rle", "x = 2, y = 2, rule = A\nAB$BB!");
+  Terminal terminal(watch);
+  ASSERT_TRUE(terminal.shows("\x1B[38;5;196;48;5;16m"));
+  ASSERT_TRUE(terminal.shows("██\x1B[38;5;21;48;5;16m██"));
+  Terminal plain("export NO_COLOR=1; " + watch);
+  EXPECT_TRUE(plain.shows("  ████  "));
+}
+
 TEST(Watch, AnswersItsKeysAndFollowsAResize) {
   const TempDir folder;
   Terminal terminal(watch_glider(folder, "-g 9"));

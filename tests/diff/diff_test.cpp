@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "support/boards.hpp"
+#include "support/diagram_rules.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -14,6 +15,22 @@ Pattern moved(const Pattern& pattern, const Move& move) {
   std::vector<Point> cells = pattern.live_cells();
   std::ranges::transform(cells, cells.begin(), move);
   return Pattern(cells);
+}
+
+TEST(Diff, ComparesStates) {
+  const auto row = [](std::vector<int> states) {
+    return Pattern(ConstCellView(states.data(), states.size(), 1), diagrams::lopsided(6));
+  };
+  EXPECT_EQ(diff(row({4, 1, 0, 3, 5}), row({1, 1, 2, 2, 0}), 3).report(),
+            "4 cells differ: 1 alive only in A, 1 only in B, 2 in both with different states.\n"
+            "  (0, 0) has state 4 in A and 1 in B\n"
+            "  (2, 0) has state 0 in A and 2 in B\n"
+            "  (3, 0) has state 3 in A and 2 in B\n"
+            "  and 1 more\n");
+  EXPECT_EQ(diff(row({1, 2, 0}), row({1, 2, 0})).relation(), Relation::equal);
+  EXPECT_EQ(diff(row({1, 2, 0}), row({0, 1, 2})).relation(), Relation::shift);
+  EXPECT_EQ(diff(row({1, 2, 0}), row({0, 2, 1})).relation(), Relation::flip_left_right);
+  EXPECT_EQ(diff(row({1, 1, 0}), row({2, 2, 2})).relation(), Relation::none);
 }
 
 TEST(Diff, CountsAndListsInReadingOrder) {

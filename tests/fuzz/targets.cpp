@@ -70,6 +70,12 @@ bool check_reader(std::string_view bytes) {
   return check_file(bytes, FileOptions().set_format(kFormat));
 }
 
+/// Matrices are read in another way under a rule with more states.
+bool check_states(std::string_view bytes) {
+  static const std::array kRules{Rule("/2/3"), Rule("/2/30")};
+  return check_file(bytes, FileOptions().set_rule(kRules[bytes.size() % 2]));
+}
+
 bool check_netpbm(std::string_view bytes) {
   std::string_view rows = bytes;
   (void)attempt([&] { return detail::cut_pbm_header(rows); });
@@ -133,6 +139,7 @@ bool check_baseline(std::string_view bytes) {
 
 constexpr std::array kFuzzTargets{
     FuzzTarget{"auto", check_reader<Format::automatic>},  // Also gzip, decoding and titles.
+    FuzzTarget{"states", check_states},
     FuzzTarget{"json", check_reader<Format::json>},
     FuzzTarget{"rows", check_reader<Format::text>},
     FuzzTarget{"netpbm", check_netpbm},

@@ -127,8 +127,8 @@ TEST(Checkpoint, SaysWhyAFileIsNotThisRuns) {
   EXPECT_TRUE(refuses(soup_on(Topology(":T16,5"), 2), "other cells"));
 
   std::string later = read_file(path);
-  dir.write("a", later.replace(later.find("version=2"), 9, "version=3"));
-  EXPECT_TRUE(refuses(small_torus(), "version 3", ErrorKind::unsupported));
+  dir.write("a", later.replace(later.find("version=2"), 9, "version=4"));
+  EXPECT_TRUE(refuses(small_torus(), "version 4", ErrorKind::unsupported));
   save(small_torus(), path, FileOptions().set_format(Format::pbm));
   EXPECT_TRUE(refuses(small_torus(), "not a checkpoint"));
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "not a later state",

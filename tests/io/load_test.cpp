@@ -335,7 +335,7 @@ TEST(Load, NamesTheCauseAndThePlaceOfBadInput) {
                          FileOptions().set_format(Format::pbm)));
   EXPECT_TRUE(is_refused(ErrorKind::unsupported, "PK\3\4", "zip archive"));
   EXPECT_TRUE(is_refused(ErrorKind::unsupported, "P6 1 1 255\nrgb", "colour image"));
-  EXPECT_TRUE(is_refused(ErrorKind::unsupported, "#MCell\n#GAME Generations", "'Generations'"));
+  EXPECT_TRUE(is_refused(ErrorKind::unsupported, "#MCell\n#GAME Margolus", "'Margolus'"));
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "/no/such.rle: cannot read: No such file",
                          [] { (void)load("/no/such.rle"); }));
 }

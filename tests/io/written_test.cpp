@@ -11,6 +11,7 @@
 #include "support/perturbations.hpp"
 #include "support/temp_dir.hpp"
 #include "tilelife/checkpoint.hpp"
+#include "tilelife/universe.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -113,6 +114,30 @@ TEST(WrittenFiles, KeepTheirNoiseAndKnowOfTheirFixedCells) {
         << name;
   }
   EXPECT_EQ(detail::deserialize(read_file(kWritten / "perturbed.serialized")), expected);
+}
+
+TEST(WrittenFiles, KeepTheirStatesAndTheirRule) {
+  const std::vector<int> states{0, 1, 2, 1, 1, 1, 0, 2};
+  const std::vector<float> soil{0.5F, 0.25F, 0, 1, 1, 0.75F, 0.5F, 0.5F};
+  const Rule rule = load(kWritten / "states.rle").rule();
+  EXPECT_EQ(rule.fields(), std::vector<std::string>{"soil"});
+  const Pattern cells(ConstCellView(states.data(), 4, 2), rule);
+  for (const char* const name : {"states.csv", "states.txt", "states.json", "states.npy"}) {
+    EXPECT_EQ(load(kWritten / name, FileOptions().set_rule(rule)), cells) << name;
+  }
+  Perturbation perturbation = Perturbation().set_noise_seed(7);
+  Pattern start = Pattern(cells).set_topology(Topology(":T4,2")).set_perturbation(perturbation);
+  for (const char* const name : {"states.rle", "states.mc", "states.pgm"}) {
+    EXPECT_EQ(load(kWritten / name), start) << name;
+  }
+  start.set_perturbation(perturbation.set_field("soil", {soil.data(), 4, 2}));
+  EXPECT_EQ(detail::deserialize(read_file(kWritten / "states.serialized")), start);
+
+  Universe life(start, Options().set_engine(Engine::reference));
+  life.step(4);
+  const TempDir dir;
+  const Checkpoint checkpoint(dir.write("a", read_file(kWritten / "states_checkpoint.pgm")), start);
+  EXPECT_EQ(checkpoint.load(), life.snapshot());
 }
 
 }  // namespace
