@@ -6,8 +6,8 @@
 
 #include "base/text.hpp"
 #include "rule/diagram/diagram.hpp"
+#include "rule/file/sections.hpp"
 #include "rule/notations.hpp"
-#include "rule/rule_lines.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -78,7 +78,16 @@ using SectionReader = Rule (*)(RuleLines&);
 
 SectionReader reader_of_section(std::string_view folded) {
   if (folded == "@tilelife") return read_spelling;
-  return nullptr;
+  if (folded == "@table") return read_rule_table;
+  return folded == "@tree" ? read_rule_tree : nullptr;
+}
+
+/// Of a `.table` or `.tree` file, which has no headings and starts with a setting.
+SectionReader reader_of_bare_file(RuleLines lines) {
+  std::string_view first = lines.next().value_or("");
+  const std::string key = fold_spelling(cut_word(first, ":="));
+  if (key == "n_states" || key == "neighborhood") return read_rule_table;
+  return key.starts_with("num_") ? read_rule_tree : nullptr;
 }
 
 Rule read_sections(RuleLines& lines) {
@@ -117,7 +126,8 @@ Rule parse_rule_file(std::string_view text) {
     text.remove_prefix(kMark.size());
   }
   RuleLines lines(text);
-  return read_sections(lines);
+  const SectionReader read = reader_of_bare_file(lines);
+  return read == nullptr ? read_sections(lines) : lines.blame([&] { return read(lines); });
 }
 
 std::string spell_rule_file(const Rule& rule) {
@@ -142,7 +152,5 @@ bool may_name_rule_file(std::string_view text) {
   // Golly too takes Life for its notation, although it has a file of that name.
   return is_rule_name(text) && fold_spelling(text) != "life" && !find_rule_in_notation(text);
 }
-
-unsigned least_grid_side(std::string_view) { return 0; }
 
 }  // namespace tilelife::detail

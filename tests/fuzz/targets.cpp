@@ -12,6 +12,8 @@
 #include "bench/baseline.hpp"
 #include "io/pbm_header.hpp"
 #include "io/strings.hpp"
+#include "rule/diagram/spelling.hpp"
+#include "rule/rule_file.hpp"
 #include "tilelife/error.hpp"
 
 namespace tilelife::test {
@@ -108,6 +110,29 @@ bool check_spelling(std::string_view text) {
   return true;
 }
 
+bool check_rule_file(std::string_view text) {
+  const std::optional<Rule> rule = attempt([&] { return detail::parse_rule_file(text); });
+  if (!rule) return false;
+  require_printable(rule->name());
+  const Rule back = detail::parse_rule_file(detail::spell_rule_file(*rule));
+  require(back == *rule && back.colours() == rule->colours(),
+          "the rule changed on being written and read");
+  return true;
+}
+
+bool check_rule_table(std::string_view text) {
+  return check_rule_file("@TABLE\n" + std::string(text));
+}
+
+bool check_rule_tree(std::string_view text) {
+  return check_rule_file("@TREE\n" + std::string(text));
+}
+
+/// Packs the record, since zlib's checksum would otherwise turn away every change to it.
+bool check_diagram(std::string_view record) {
+  return check_spelling<Rule>(detail::spell_diagram_record(record));
+}
+
 /// The text between the tags comes from the file, and may say anything.
 bool has_nan_in_a_tag(std::string_view svg) {
   for (auto at = svg.find("nan", 1); at != std::string_view::npos; at = svg.find("nan", at + 1)) {
@@ -154,7 +179,11 @@ constexpr std::array kFuzzTargets{
     FuzzTarget{"dblife", check_reader<Format::dblife>},
     FuzzTarget{"checkpoint", check_checkpoint},
     FuzzTarget{"baseline", check_baseline},
-    FuzzTarget{"rule", check_spelling<Rule>},
+    FuzzTarget{"rule", check_spelling<Rule>},  // Every notation of one line.
+    FuzzTarget{"rulefile", check_rule_file},
+    FuzzTarget{"table", check_rule_table},
+    FuzzTarget{"tree", check_rule_tree},
+    FuzzTarget{"diagram", check_diagram},
     FuzzTarget{"grid", check_spelling<Topology>},
 };
 

@@ -33,6 +33,9 @@ class DiagramBuilder {
   /// The node that leaves a cell as it is.
   Ref keep_state();
 
+  /// All the nodes so far, without a root.
+  [[nodiscard]] const Diagram& built() const noexcept { return all_; }
+
   /// The rule, which is a table if it can be one.
   [[nodiscard]] Rule finish(Ref root, std::string notation = {}) const;
 

@@ -15,6 +15,7 @@
 namespace tilelife::detail {
 namespace {
 
+constexpr std::string_view kDiagramMark = "diagram";
 constexpr std::string_view kDiagramVersion = "1";
 constexpr std::string_view kUrlBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
@@ -197,6 +198,10 @@ std::string spell_diagram(const Diagram& diagram) {
     fail(ErrorKind::limit, "the rule is too large to be written: it takes {}",
          describe_bytes(record.size()));
   }
+  return spell_diagram_record(record);
+}
+
+std::string spell_diagram_record(std::string_view record) {
   uLongf size = compressBound(record.size());
   std::string packed(size, '\0');
   if (compress(reinterpret_cast<Bytef*>(packed.data()), &size, zlib_bytes(record), record.size()) !=

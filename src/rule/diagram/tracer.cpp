@@ -12,6 +12,7 @@
 #include "base/fail.hpp"
 #include "rule/diagram/builder.hpp"
 #include "rule/diagram/possibilities.hpp"
+#include "rule/notations.hpp"
 
 namespace tilelife {
 namespace detail {
@@ -29,7 +30,7 @@ class Tracer {
       trace_all_cases();
       calls += results_.size();
     }
-    return builder_.finish(root);
+    return in_known_notation(builder_.finish(root));
   }
 
   std::uint32_t answer(const Question& question) {

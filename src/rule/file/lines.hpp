@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace tilelife::detail {
 
@@ -30,6 +31,16 @@ inline std::string_view cut_word(std::string_view& rest, std::string_view separa
   return without_margins(word);
 }
 
+/// Errors: bad_input, which calls the number `what`.
+inline unsigned number_within(std::string_view word, std::string_view what, unsigned least,
+                              unsigned most) {
+  const auto number = parse_number<unsigned>(word);
+  if (!number || *number < least || *number > most) {
+    fail(ErrorKind::bad_input, "{} must be from {} to {}, not {}", what, least, most, quote(word));
+  }
+  return *number;
+}
+
 /// A place in a rule file, which is a series of sections that each start with `@`.
 class RuleLines {
  public:
@@ -50,9 +61,6 @@ class RuleLines {
     while (!rest_.empty() && !at_heading()) take_line();
     return rest_.empty() ? std::nullopt : std::optional(without_margins(take_line()));
   }
-
-  /// Of the line that was last read.
-  [[nodiscard]] std::size_t number() const noexcept { return number_; }
 
   /// What `read` gives. An error in it is blamed on the line that was last read.
   template <class Read>
