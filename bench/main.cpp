@@ -43,6 +43,7 @@ int main(int argc, char** argv) {
   tilelife::suite::add_scaling_benchmarks();
   tilelife::suite::add_prediction_benchmarks();
   tilelife::suite::add_rule_benchmarks();
+  tilelife::suite::add_diagram_benchmarks();
   tilelife::suite::add_array_benchmarks();
   tilelife::suite::add_perturbation_benchmarks();
   tilelife::suite::add_period_benchmarks();

@@ -17,6 +17,7 @@ void add_operation_benchmarks();
 void add_scaling_benchmarks();
 void add_prediction_benchmarks();
 void add_rule_benchmarks();
+void add_diagram_benchmarks();
 void add_array_benchmarks();
 void add_perturbation_benchmarks();
 void add_period_benchmarks();

@@ -75,6 +75,9 @@ class Backend {
   /// The generations in each pass of the last step. It is 0 if each call of advance() is a pass.
   [[nodiscard]] virtual std::uint64_t pass_depth() const noexcept { return 0; }
 
+  /// Whether it runs a diagram as generated code.
+  [[nodiscard]] virtual bool has_machine_code() const noexcept { return false; }
+
   /// Whether it has passed over generations that no engine ran.
   [[nodiscard]] virtual bool has_jumped() const noexcept { return false; }
 

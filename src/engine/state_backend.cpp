@@ -1,6 +1,7 @@
 #include "engine/state_backend.hpp"
 
 #include <array>
+#include <bit>
 #include <vector>
 
 #include "cells/digest.hpp"
@@ -48,19 +49,28 @@ void StateBackend::write(Point origin, ConstCellView cells) {
   }
 }
 
-void StateBackend::set(Point cell, unsigned state) {
-  write_states(cell, std::array{static_cast<std::uint8_t>(state)});
-}
-
 void StateBackend::place(const CellSet& cells) {
-  for_each_state(cells, kPlane, [&](Point cell, unsigned state) { set(cell, state); });
+  for_each_state_word(cells, kPlane, [&](const StateWord& word) {
+    const std::uint64_t live = word.live();
+    const int first = std::countr_zero(live);
+    const Point start{word.first.x + first, word.first.y};
+    std::array<std::uint8_t, 64> row;
+    const std::span part = std::span(row).first(64 - std::countl_zero(live) - first);
+    read_states(start, part);
+    for (std::uint64_t left = live; left != 0; left &= left - 1) {
+      const int i = std::countr_zero(left);
+      part[i - first] = static_cast<std::uint8_t>(word.state(i));
+    }
+    write_states(start, part);
+  });
 }
 
 void StateBackend::combine(Operation operation, const CellSet& other) {
   if (context_.rule.states() == 2) return combine_by_rows(operation, other);
   const WordList mask(other, context_.cap);
   for_each_state(*snapshot(), kPlane, [&](Point cell, unsigned /*state*/) {
-    if (mask.contains(cell) == (operation == Operation::and_not)) set(cell, 0);
+    if (mask.contains(cell) == (operation == Operation::and_not))
+      write_states(cell, std::array<std::uint8_t, 1>{});
   });
 }
 

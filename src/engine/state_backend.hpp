@@ -29,8 +29,6 @@ class StateBackend : public Backend {
   [[nodiscard]] Context& context() const noexcept { return context_; }
 
  private:
-  void set(Point cell, unsigned state);
-
   Context& context_;
 };
 

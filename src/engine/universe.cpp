@@ -206,7 +206,8 @@ std::string Universe::device() const {
 std::string Universe::circuit() const {
   const detail::EngineInfo& info = detail::engine_info(engine());
   if (info.uses_device) return rule() == Rule() ? "life" : "compiled";
-  if (!info.has_packed_core && !info.skips_cells) return "none";
+  if (!info.has_packed_core && (!info.skips_cells || !rule().is_table())) return "none";
+  if (!rule().is_table()) return state_->backend->has_machine_code() ? "compiled" : "general";
   return state_->context.rule_supplier.circuit_name();
 }
 

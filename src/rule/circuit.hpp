@@ -70,10 +70,13 @@ struct Gate {
 ///
 /// A kernel that walks down a column runs `row_gates` once for each row, and keeps the signals of
 /// rows 2 and 3, which are rows 0 and 1 of the next pair.
+///
+/// With more than two states, each cell has several planes. A cell may also have extra inputs of
+/// its own, such as whether its random number is below a threshold.
 struct Circuit {
   static constexpr std::size_t kRows = 4;
 
-  // The inputs of `row_gates`.
+  // The inputs of `row_gates`, for each plane in turn.
   static constexpr Signal kWest = 0;
   static constexpr Signal kCentre = 1;
   static constexpr Signal kEast = 2;
@@ -81,13 +84,21 @@ struct Circuit {
 
   std::vector<Gate> row_gates;
 
-  /// Their input number `row * row_signals() + s` is signal s of that row.
+  /// Their input number `row * row_signals() + s` is signal s of that row. Then come the extras.
   std::vector<Gate> pair_gates;
 
-  /// The upper and the lower result, as signals of `pair_gates`.
-  std::array<Signal, 2> outputs{};
+  /// The planes of the upper result and then of the lower one, as signals of `pair_gates`.
+  std::vector<Signal> outputs{0, 0};
 
-  [[nodiscard]] std::size_t row_signals() const noexcept { return kRowCells + row_gates.size(); }
+  std::size_t planes = 1;
+  std::size_t extras = 0;
+
+  [[nodiscard]] std::size_t row_inputs() const noexcept { return kRowCells * planes; }
+  [[nodiscard]] std::size_t row_signals() const noexcept { return row_inputs() + row_gates.size(); }
+  [[nodiscard]] std::size_t extra_signal(std::size_t half, std::size_t index) const noexcept {
+    return kRows * row_signals() + half * extras + index;
+  }
+  [[nodiscard]] std::size_t pair_inputs() const noexcept { return extra_signal(2, 0); }
 
   [[nodiscard]] double gates_per_cell() const noexcept {
     return static_cast<double>(2 * row_gates.size() + pair_gates.size()) / 2;

@@ -12,6 +12,7 @@
 
 #include "support/boards.hpp"
 #include "support/perturbations.hpp"
+#include "support/rules.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -22,8 +23,9 @@ class SoakCase {
 
   void run() {
     const Topology topology = any_topology();
-    const Options options = any_options(topology);
-    const Pattern start = any_start(topology);
+    Options options = any_options(topology);
+    Pattern start = any_start(topology);
+    if (!on_gpu_ && one_in(3)) use_diagram(start, options);
     SCOPED_TRACE(describe(start, 0, options));
     Universe expected(start, Options().set_engine(Engine::reference).set_threads(1));
     Universe actual(start, options);
@@ -35,8 +37,8 @@ class SoakCase {
       // The reference is slow on the plane, where most rules explode.
       const bool is_cheap = cells_ < (may_perturb ? 300 : 3000) &&
                             (topology.is_bounded() || expected.population() < 60);
-      if (!topology.is_bounded() && expected.population() > 1500) break;
-      const std::uint64_t generations = between(0, is_cheap ? 40 : 9);
+      if (!topology.is_bounded() && expected.population() > (rule_.is_table() ? 1500 : 300)) break;
+      const std::uint64_t generations = between(0, !rule_.is_table() ? 4 : is_cheap ? 40 : 9);
       ASSERT_NO_FATAL_FAILURE(advance(expected, actual, generations));
       if (one_in(3)) actual = actual.copy();
       ASSERT_NO_FATAL_FAILURE(compare_counts(expected, actual));
@@ -46,6 +48,7 @@ class SoakCase {
     ASSERT_TRUE(same_cells(expected.snapshot(), actual.snapshot()));
     ASSERT_EQ(actual.distance(start), expected.distance(start));
     ASSERT_EQ(actual.population(), expected.population());
+    ASSERT_EQ(actual.state_counts(), expected.state_counts());
     ASSERT_EQ(actual.bounds(), expected.bounds());
     ASSERT_EQ(actual.digest(), expected.digest());
     if (!on_gpu_ && one_in(16)) run_batch();
@@ -130,6 +133,34 @@ class SoakCase {
     Pattern start = Pattern().set_topology(topology);
     if (topology.is_bounded() && one_in(2)) start = soup_on(topology, random_());
     return start.set_rule(any_rule()).set_generation(between(0, 3));
+  }
+
+  /// Changes the rule to one of states, chance or a wider radius, as far as the rest allows.
+  void use_diagram(Pattern& start, Options& options) {
+    const Topology topology = start.topology();
+    const Size size{topology.width(), topology.height()};
+    const bool is_twisted = topology.boundary() > Boundary::infinite ||
+                            to_string(topology).find_first_of("+-") != std::string::npos;
+    if (options.engine() == Engine::hashlife ||
+        (is_twisted && options.engine() == Engine::sparse)) {
+      options.set_engine(Engine::automatic);
+    }
+    RuleFunction function = any_rule_function(random_);
+    function.keeps_space_empty = !topology.is_bounded() || options.engine() == Engine::sparse;
+    function.has_chance &= !function.keeps_space_empty;
+    if (is_twisted || cells_ > 4000) function.radius = 1;
+    if (!topology.is_bounded()) function.radius = std::min(function.radius, 2U);
+    rule_ = function.rule();
+    if (topology.is_bounded()) {
+      start = random_states(size, rule_, random_(), one_in(2) ? 1 : 0.1)
+                  .set_topology(topology)
+                  .set_generation(start.generation())
+                  .set_perturbation(random_fields(size, rule_, random_()));
+    }
+    start.set_rule(rule_);
+    const bool is_packed = options.engine() == Engine::packed;
+    if (is_packed && Universe(start).engine() != Engine::packed)
+      options.set_engine(Engine::automatic);
   }
 
   Point any_cell() {
@@ -227,7 +258,7 @@ class SoakCase {
     Universe alone(Pattern(start).set_perturbation(perturbation),
                    Options().set_engine(Engine::reference));
     alone.step(first_call);
-    alone.set({flip[1], flip[2]}, !alone.get({flip[1], flip[2]}));
+    alone.set({flip[1], flip[2]}, 1 - alone.get({flip[1], flip[2]}));
     alone.step(generations - first_call);
     ASSERT_EQ(batch.distance({all.first, 1, 0})[followed], alone.distance(Pattern(all.first)));
     const Pattern expected = alone.snapshot();
@@ -236,8 +267,14 @@ class SoakCase {
   }
 
   void perturb(Universe& expected, Universe& actual) {
-    const Perturbation perturbation =
-        one_in(6) ? Perturbation() : any_perturbation(random_, {area_.width, area_.height});
+    const Size size{area_.width, area_.height};
+    Perturbation perturbation = one_in(6) ? Perturbation() : any_perturbation(random_, size);
+    if (!rule_.is_table()) {
+      Universe alive(random_states(size, rule_, random_(), 0.05));
+      alive.combine(Operation::and_not, perturbation.keep_dead());
+      perturbation = random_fields(size, rule_, random_()).set_keep_dead(perturbation.keep_dead());
+      if (one_in(2)) perturbation.set_keep_alive(alive.snapshot());
+    }
     expected.set_perturbation(perturbation);
     actual.set_perturbation(perturbation);
   }
@@ -246,17 +283,19 @@ class SoakCase {
     if (expected.population() != 0 && one_in(2)) return;
     const auto [x, y, width, height] = any_box();
     const Point cell{x, y};
-    const Pattern patch = Pattern::soup(width, height, 0.45, random_());
+    const Pattern patch = rule_.is_table() ? Pattern::soup(width, height, 0.45, random_())
+                                           : random_states({width, height}, rule_, random_(), 0.5);
     const std::vector<std::uint8_t> cells = matrix_of(patch);
     const std::uint64_t way = between(0, 5);
-    const auto operation = static_cast<Operation>(between(one_in(4) ? 0 : 1, 3));
+    auto operation = static_cast<Operation>(between(one_in(4) ? 0 : 1, 3));
+    if (operation == Operation::bit_xor && rule_.states() > 2) operation = Operation::bit_and;
     std::vector<std::uint8_t> bytes(cells.size());
     const CellView bits = CellView::bits(bytes.data(), width, height,
                                          one_in(2) ? CellType::bit_big : CellType::bit_little);
     patch.read({}, bits);
     for (Universe* const universe : {&expected, &actual}) {
       if (way == 0) {
-        universe->set(cell, !universe->get(cell));
+        universe->set(cell, (universe->get(cell) + 1) % rule_.states());
       } else if (way == 1) {
         universe->place(cell, patch);
       } else if (way == 2) {
@@ -271,6 +310,7 @@ class SoakCase {
 
   std::mt19937_64 random_;
   bool on_gpu_;
+  Rule rule_;  // Life stands for any table.
   Box area_;
   std::uint64_t cells_ = 0;
 };

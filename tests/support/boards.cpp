@@ -6,6 +6,7 @@
 #include <random>
 
 #include "cells/pattern_state.hpp"
+#include "cells/states.hpp"
 #include "engine/shortcuts.hpp"
 
 namespace tilelife::test {
@@ -112,7 +113,14 @@ std::vector<std::string> recorded(Universe& life, std::uint64_t generations, std
 }
 
 testing::AssertionResult same_cells(const Pattern& expected, const Pattern& actual) {
-  if (words_of(expected) == words_of(actual)) return testing::AssertionSuccess();
+  if (words_of(expected) == words_of(actual)) {
+    const auto& cells = *detail::PatternAccess::state(expected).cells;
+    const auto& others = *detail::PatternAccess::state(actual).cells;
+    if (cells.planes() + others.planes() == 2 || count_differences(cells, others) == 0) {
+      return testing::AssertionSuccess();
+    }
+    return testing::AssertionFailure() << "the same cells are alive, but in other states";
+  }
   const std::vector<Point> wanted = expected.live_cells();
   const std::vector<Point> found = actual.live_cells();
   const auto [want, find] = std::ranges::mismatch(wanted, found);
@@ -125,7 +133,7 @@ testing::AssertionResult same_cells(const Pattern& expected, const Pattern& actu
 
 std::string describe(const Pattern& start, std::uint64_t generations, const Options& options) {
   return fmt::format("{}{} for {} generations: {} {}, {} threads, {}x{} tiles, depth {}{}",
-                     to_string(start.rule()), to_string(start.topology()), generations,
+                     start.rule().name(), to_string(start.topology()), generations,
                      to_string(options.engine()), options.isa(), options.threads(),
                      options.tile_width(), options.tile_height(), options.pass_depth(),
                      options.in_place() ? ", in place" : "");

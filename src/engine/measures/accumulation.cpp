@@ -168,10 +168,7 @@ class Accumulator {
               std::optional<CellView> occupancy, std::optional<CellView> flips)
       : context_(context),
         life_(life),
-        fold_(
-            std::make_shared<Fold>(Planner(context, {.area = cells_of(context.topology),
-                                                     .is_noisy = context.perturbation.has_noise()})
-                                       .choose_fold())),
+        fold_(fold_of_live_cells(context)),
         occupancy_(occupancy),
         flips_(flips) {
     context.cap.require(
@@ -195,9 +192,17 @@ class Accumulator {
   }
 
  private:
+  static std::shared_ptr<const Fold> fold_of_live_cells(const Context& context) {
+    const bool is_noisy = context.perturbation.has_noise() || context.rule.has_chance();
+    const Fold fold =
+        Planner(context, {.area = cells_of(context.topology), .is_noisy = is_noisy}).choose_fold();
+    return std::make_shared<Fold>(fold.across, fold.down, fold.lanes, fold.wraps);
+  }
+
   /// `packed` shares its own, and the others' are folded.
   [[nodiscard]] std::shared_ptr<const FoldedBoard> present_cells() const {
-    const std::shared_ptr<const CellSet> cells = UniverseAccess::backend(life_).borrow();
+    const std::shared_ptr<const CellSet> cells =
+        FoldedBoard::live_cells_of(UniverseAccess::backend(life_).borrow());
     if (const FoldedBoard* const alike = FoldedBoard::folded_like(*fold_, *cells))
       return {cells, alike};
     auto board = std::make_shared<FoldedBoard>(fold_, context_.kernels);

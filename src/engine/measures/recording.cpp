@@ -7,6 +7,9 @@
 #include "base/integers.hpp"
 #include "base/memory_cap.hpp"
 #include "cells/bitmap.hpp"
+#include "cells/pattern_state.hpp"
+#include "cells/states.hpp"
+#include "engine/packed/board/folded_board.hpp"
 #include "tilelife/universe.hpp"
 
 namespace tilelife {
@@ -20,6 +23,20 @@ std::uint64_t recorded(Count count) {
 /// Births and deaths add up to the distance, and differ by the growth.
 std::uint64_t births_among(std::uint64_t changes, std::uint64_t before, std::uint64_t after) {
   return static_cast<std::uint64_t>((detail::Uint128{changes} + after - before) / 2);
+}
+
+Count births_and_deaths(const Universe& life, const Pattern& before) {
+  using detail::FoldedBoard;
+  if (before.rule().states() == 2) return life.distance(before);
+  const auto old = FoldedBoard::live_cells_of(detail::PatternAccess::state(before).cells);
+  const auto now = FoldedBoard::live_cells_of(detail::PatternAccess::state(life.snapshot()).cells);
+  const FoldedBoard* const board = FoldedBoard::of(*now);
+  const FoldedBoard* const alike =
+      board != nullptr ? FoldedBoard::folded_like(board->fold(), *old) : nullptr;
+  if (alike == nullptr) return detail::to_count(count_differences(*old, *now));
+  std::uint64_t changes = 0;
+  board->count_boards({&changes, 1}, alike);
+  return detail::to_count(changes);
 }
 
 void fill_row(const Series& series, std::size_t row, const Universe& life, std::uint64_t births,
@@ -62,7 +79,7 @@ std::size_t Universe::record(std::uint64_t generations, std::uint64_t every, con
       const Pattern before = snapshot();
       const std::uint64_t had = recorded(population());
       if (step(1, stop) == 0) return row;
-      const std::uint64_t changes = recorded(distance(before));
+      const std::uint64_t changes = recorded(births_and_deaths(*this, before));
       births = births_among(changes, had, recorded(population()));
       deaths = changes - births;
     }

@@ -4,11 +4,13 @@
 
 #include <memory>
 
+#include "cells/states.hpp"
 #include "cells/view_access.hpp"
 #include "engine/array_copies.hpp"
 #include "engine/backend.hpp"
 #include "engine/packed/packed_core.hpp"
 #include "engine/parallel_scans.hpp"
+#include "engine/state_arrays.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -52,12 +54,18 @@ class PackedBackend final : public Backend {
     // Cells that cover much of the board are folded too, if there is room.
     const Rect extent = other.extent();
     if (!core_.area().contains(extent) || 16 * cells_in(extent) < cells_in(core_.area()) ||
+        other.planes() > core_.board().planes() ||
         core_.bytes_needed() + FoldedBoard::bytes_needed(core_.fold()) > context_.cap.bytes()) {
-      return Backend::distance(other);
+      return core_.board().planes() == 1 ? Backend::distance(other)
+                                         : count_differences(core_.board(), other);
     }
     FoldedBoard folded(core_.shared_fold(), context_.kernels);
     Folder(&context_.executor).combine(std::nullopt, other, folded);
     return core_.count(&folded);
+  }
+
+  [[nodiscard]] std::vector<Uint128> state_counts(unsigned states) const override {
+    return core_.board().count_states(states);
   }
 
   void read(Point origin, CellView out) const override {
@@ -65,7 +73,11 @@ class PackedBackend final : public Backend {
   }
 
   void write(Point origin, ConstCellView source) override {
-    if (source.width() == 1 && source.height() == 1) return core_.set(origin, source(0, 0));
+    if (source.width() == 1 && source.height() == 1) {
+      std::uint8_t state = source(0, 0) ? 1 : 0;
+      if (core_.fold().planes > 1) load_states(context_.kernels, source, {}, {&state, 1});
+      return core_.set(origin, state);
+    }
     core_.write(cells_of(source).moved(origin.x, origin.y),
                 ArraySurface(source, origin, context_.kernels));
   }
@@ -81,6 +93,7 @@ class PackedBackend final : public Backend {
   [[nodiscard]] std::shared_ptr<const CellSet> snapshot() const override {
     return core_.shared_board();
   }
+  [[nodiscard]] bool has_machine_code() const noexcept override { return core_.has_machine_code(); }
   [[nodiscard]] Engine engine() const noexcept override { return Engine::packed; }
   [[nodiscard]] unsigned threads() const noexcept override { return core_.threads(); }
   [[nodiscard]] Rect largest_tile() const noexcept override { return core_.largest_tile(); }

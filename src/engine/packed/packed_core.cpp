@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/copy_on_write.hpp"
+#include "base/fail.hpp"
 #include "engine/packed/stepping/node_rows.hpp"
 #include "tilelife/universe.hpp"
 
@@ -20,24 +21,61 @@ void sweep(const Executor* executor, const Fold& fold, Band rows, const Action& 
   for_each_band(*executor, rows, tasks, [&](Band band, std::size_t /*task*/) { action(band); });
 }
 
-CoreShape under(std::span<const Perturbation> perturbations, CoreShape shape) noexcept {
-  shape.is_noisy = std::ranges::any_of(perturbations, &Perturbation::has_noise);
+CoreShape under(const Context& context, std::span<const Perturbation> perturbations,
+                CoreShape shape) {
+  if (!PackedCore::can_run(context, shape.area)) {
+    fail(ErrorKind::unsupported,
+         "the packed engine has no circuit for this rule on a {}x{} board; choose the auto engine",
+         shape.area.width(), shape.area.height());
+  }
+  shape.is_noisy =
+      context.rule.has_chance() || std::ranges::any_of(perturbations, &Perturbation::has_noise);
   return shape;
 }
 
 }  // namespace
 
+bool PackedCore::can_run(const Context& context, const Rect& area) {
+  const Rule& rule = context.rule;
+  return rule.is_table() ||
+         ((rule.radius() == 1 || std::min(area.width(), area.height()) >= rule.radius() + 2) &&
+          DiagramCode::circuit_of(rule, context.kernels.lanes) != nullptr);
+}
+
+bool PackedCore::pays(const Context& context, const Rect& area) {
+  constexpr std::int64_t kLeastPatchesInWord = 4;
+  if (!can_run(context, area)) return false;
+  if (context.rule.radius() == 1) return true;
+  const Fold fold = Planner(context, {.area = area}).choose_fold();
+  return fold.across.patches * fold.down.patches >=
+         kLeastPatchesInWord * static_cast<std::int64_t>(fold.lanes);
+}
+
 PackedCore::PackedCore(Context& context, const CoreShape& shape,
                        std::span<const Perturbation> perturbations)
     : context_(context),
-      perturbations_(perturbations.empty() && !context.perturbation.empty()
+      perturbations_(perturbations.empty() && context.is_perturbed()
                          ? std::vector(static_cast<std::size_t>(shape.boards), context.perturbation)
                          : std::vector(perturbations.begin(), perturbations.end())),
-      shape_(under(perturbations_, shape)),
+      shape_(under(context, perturbations_, shape)),
       planner_(context, shape_),
       fold_(std::make_shared<Fold>(planner_.choose_fold())),
       folder_(executor()),
-      longest_(planner_.choose_tiling(*fold_, kMaxGeneration)) {}
+      longest_(planner_.choose_tiling(*fold_, kMaxGeneration)),
+      code_(context.rule.is_table()
+                ? nullptr
+                : DiagramCode::of(context.rule, fold_->lanes,
+                                  static_cast<std::size_t>(fold_->plane_pitch))),
+      extras_vary_(FoldedExtras::vary(context.rule, shape_.is_noisy)),
+      odds_(odds_of(perturbations_, /*must_be_whole=*/false)) {}
+
+std::optional<NoiseOdds> PackedCore::odds_of(std::span<const Perturbation> boards,
+                                             bool must_be_whole) const {
+  if (!code_) return shape_.is_noisy ? std::optional(NoiseOdds(boards)) : std::nullopt;
+  const auto is_whole = [&](const Perturbation& own) { return has_all_fields(context_.rule, own); };
+  if (!must_be_whole && !std::ranges::all_of(boards, is_whole)) return std::nullopt;
+  return NoiseOdds(*diagram_of(context_.rule), boards);
+}
 
 Uint128 PackedCore::bytes_needed() const noexcept {
   return bytes_needed(FixedPlanes::count(perturbations_));
@@ -70,14 +108,16 @@ bool PackedCore::follow(const Perturbation& perturbation) {
   std::vector next{perturbation};
   // The old planes live until the new ones are made.
   const unsigned planes = FixedPlanes::count(perturbations_) + FixedPlanes::count(next);
-  if (perturbation.has_noise() != shape_.is_noisy || bytes_needed(planes) > context_.cap.bytes()) {
+  if ((!code_ && perturbation.has_noise() != shape_.is_noisy) ||
+      bytes_needed(planes) > context_.cap.bytes()) {
     return false;
   }
+  std::optional<NoiseOdds> odds = odds_of(next, /*must_be_whole=*/false);
   writable_board();
   fixed_ = fold_masks(next);
   perturbations_ = std::move(next);
-  noise_.clear();
-  odds_.reset();
+  extras_.clear();
+  odds_ = std::move(odds);
   finish_change(all_rows());
   return true;
 }
@@ -167,11 +207,15 @@ void PackedCore::write(const Rect& area, const CellSource& from) {
   finish_change(stored_rows_of(*fold_, area));
 }
 
-void PackedCore::set(Point cell, bool alive) {
+void PackedCore::set(Point cell, unsigned state) {
   FoldedBoard& board = writable_board();
-  if (board.get(cell) == alive) return;
+  const unsigned changed = board.get(cell) ^ state;
+  if (changed == 0) return;
   const std::int64_t bit = fold_->bit_of(cell);
-  board.row(0)[bit / 8] ^= static_cast<std::uint8_t>(1 << bit % 8);
+  for (std::int64_t i = 0; i < fold_->planes; ++i) {
+    board.row(0)[bit / 8 + i * fold_->plane_pitch] ^=
+        static_cast<std::uint8_t>((changed >> i & 1) << bit % 8);
+  }
   finish_change({bit / 8 / fold_->pitch, bit / 8 / fold_->pitch + 1});
 }
 
@@ -180,7 +224,7 @@ void PackedCore::combine(Operation operation, const CellSet& cells, bool on_this
   FoldedBoard& own = writable_board();
   Band changed = all_rows();
   try {
-    if (alike != nullptr) {
+    if (alike != nullptr && own.planes() == 1) {
       sweep(executor(), *fold_, changed, [&](Band rows) { own.combine(operation, *alike, rows); });
     } else {
       Folder alone(nullptr);
@@ -254,15 +298,20 @@ void PackedCore::reserve_for_runs(std::uint64_t generations) {
 void PackedCore::reserve_for(const Tiling& tiling) {
   tiling.in_place ? spare_rows_.reserve(static_cast<std::size_t>(tiling.spare_bytes(*fold_)))
                   : own_back();
-  while (shape_.is_noisy && noise_.size() < (tiling.tiles > 1 ? context_.executor.slots() : 1)) {
-    if (!odds_) odds_.emplace(perturbations_);
-    noise_.emplace_back(*fold_, context_.kernels, *odds_, area(), board_size_);
+  while ((shape_.is_noisy || code_) &&
+         extras_.size() < (tiling.tiles > 1 ? context_.executor.slots() : 1)) {
+    if (!odds_) odds_ = odds_of(perturbations_, /*must_be_whole=*/true);
+    extras_.emplace_back(*fold_, context_.kernels, context_.rule, code_.get(), odds_.value(),
+                         area(), board_size_);
   }
 }
 
-PlaneRows PackedCore::planes_of(std::uint8_t* in, std::uint8_t* out, Band rows) const noexcept {
-  return {
+PlaneRows PackedCore::planes_of(std::uint8_t* in, std::uint8_t* out, Band rows,
+                                std::uint64_t generation, unsigned slot) noexcept {
+  PlaneRows planes{
       in, out, rows.rows(), fixed_ ? fixed_->row(rows.top) : nullptr, nullptr, own_rules_.get()};
+  if (!extras_.empty()) extras_[slot].supply(planes, rows.top, generation);
+  return planes;
 }
 
 void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::uint64_t count,
@@ -272,9 +321,9 @@ void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::u
   const std::uint64_t generations = count * static_cast<std::uint64_t>(tiling.depth);
   population_.reset();
   const bool counts = wants_population_.load(std::memory_order_relaxed);
-  const bool is_plain = !shape_.is_noisy && poll == nullptr;
+  const bool is_plain = !extras_vary_ && poll == nullptr;
   if (tiling.tiles == 1 && tiling.levels() == 1 && is_plain && !counts) {
-    PlaneRows planes = planes_of(front_->row(0), back_->row(0), all_rows());
+    PlaneRows planes = planes_of(front_->row(0), back_->row(0), all_rows(), generation, 0);
     planes.whole_generations = count;
     kernels.step(fold, planes, rule);
     if (count % 2 != 0) std::swap(front_, back_);
@@ -282,30 +331,25 @@ void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::u
   }
 
   constexpr std::int64_t kBytesInCache = 16 << 10;
-  const std::int64_t at_once = shape_.is_noisy ? 1 : ceil_div(kBytesInCache, fold.pitch);
+  const std::int64_t at_once = extras_vary_ ? 1 : ceil_div(kBytesInCache, fold.pitch);
   std::atomic<std::uint64_t> population = 0;
   const auto step_rows = [&](std::uint8_t* in, std::uint8_t* out, Band rows, std::uint64_t done,
                              unsigned slot) {
-    PlaneRows planes = planes_of(in, out, rows);
-    FlipPlanes flips;
-    if (shape_.is_noisy) planes.flips = &(flips = noise_[slot].flips(rows.top, generation + done));
-    kernels.step(fold, planes, rule);
+    kernels.step(fold, planes_of(in, out, rows, generation + done, slot), rule);
   };
   const auto step = [&](std::uint8_t* in, std::uint8_t* out, Band rows, std::uint64_t done,
                         unsigned slot) {
     const bool is_counted = counts && done + 1 == generations;
     if (is_plain && !is_counted) return step_rows(in, out, rows, done, slot);
-    std::uint64_t live = 0;
     for (std::int64_t top = rows.top; top < rows.bottom; top += at_once) {
       const Band part{top, std::min(rows.bottom, top + at_once)};
       const std::int64_t at = (top - rows.top) * fold.pitch;
       step_rows(in + at, out + at, part, done, slot);
       if (poll != nullptr) (*poll)();
       if (!is_counted) continue;
-      live +=
+      population +=
           kernels.count(fold, out + at, nullptr, {0, part.top, fold.across.length, part.bottom});
     }
-    population += live;
   };
   detail::run_passes(context_.executor,
                      {fold, kernels, tiling, count, front_->row(0),

@@ -9,9 +9,10 @@
 
 #include "engine/packed/board/folding.hpp"
 #include "engine/packed/stepping/fixed_planes.hpp"
-#include "engine/packed/stepping/folded_noise.hpp"
+#include "engine/packed/stepping/folded_extras.hpp"
 #include "engine/packed/stepping/planner.hpp"
 #include "engine/packed/stepping/twisted_ghosts.hpp"
+#include "kernel/compiled/diagram_code.hpp"
 
 namespace tilelife::detail {
 
@@ -21,8 +22,15 @@ namespace tilelife::detail {
 /// Const members may be called from any number of threads.
 class PackedCore {
  public:
+  /// Whether the context's rule is a table, or has a circuit that suits boards of this size.
+  [[nodiscard]] static bool can_run(const Context& context, const Rect& area);
+
+  /// Whether it also beats `bytes`. A large radius leaves few patches, and most bits idle.
+  [[nodiscard]] static bool pays(const Context& context, const Rect& area);
+
   /// Chooses the fold, and allocates nothing large. Call bytes_needed() and then start(). There is
   /// a perturbation for each board, or none, and then all have the context's.
+  /// Errors: unsupported unless can_run(); those of NoiseOdds, if no field is missing.
   PackedCore(Context& context, const CoreShape& shape,
              std::span<const Perturbation> perturbations = {});
   PackedCore(const PackedCore&) = delete;
@@ -52,7 +60,7 @@ class PackedCore {
 
   void read(const Rect& area, Surface& to) const;
   void write(const Rect& area, const CellSource& from);
-  void set(Point cell, bool alive);
+  void set(Point cell, unsigned state);
 
   /// As read(), but with scratch that is kept for the next call.
   void copy_out(const Rect& area, Surface& to);
@@ -69,7 +77,8 @@ class PackedCore {
 
   /// Does as many of `remaining` generations as take a few milliseconds, or else one pass, and
   /// returns how many. `generation` is that of the cells. `poll` is called often, on any thread.
-  /// The context's RuleSupplier give the rule.
+  /// The context's RuleSupplier gives `rule`, which a diagram ignores.
+  /// Errors: bad_input if a field is missing.
   std::uint64_t advance(const KernelRule& rule, std::uint64_t generation, std::uint64_t remaining,
                         const FunctionRef<void()>* poll = nullptr);
 
@@ -78,6 +87,7 @@ class PackedCore {
            const FunctionRef<void()>* poll = nullptr);
 
   [[nodiscard]] bool is_noisy() const noexcept { return shape_.is_noisy; }
+  [[nodiscard]] bool has_machine_code() const noexcept { return code_ && code_->walk != nullptr; }
   [[nodiscard]] const Rect& area() const noexcept { return shape_.area; }
   [[nodiscard]] const Fold& fold() const noexcept { return *fold_; }
   [[nodiscard]] const std::shared_ptr<const Fold>& shared_fold() const noexcept { return fold_; }
@@ -112,8 +122,11 @@ class PackedCore {
   void forget_ghosts(Band rows) noexcept;
   void finish_change(Band rows);
   void fill_ghosts();
+  [[nodiscard]] std::optional<NoiseOdds> odds_of(std::span<const Perturbation> boards,
+                                                 bool must_be_whole) const;
   void reserve_for(const Tiling& tiling);
-  [[nodiscard]] PlaneRows planes_of(std::uint8_t* in, std::uint8_t* out, Band rows) const noexcept;
+  [[nodiscard]] PlaneRows planes_of(std::uint8_t* in, std::uint8_t* out, Band rows,
+                                    std::uint64_t generation, unsigned slot) noexcept;
   void run_passes(const KernelRule& rule, const Tiling& tiling, std::uint64_t count,
                   std::uint64_t generation, const FunctionRef<void()>* poll);
 
@@ -137,8 +150,10 @@ class PackedCore {
   // The planes beside the cells.
   std::optional<TwistedGhosts> twisted_;
   std::unique_ptr<FixedPlanes> fixed_;
-  std::optional<NoiseOdds> odds_;
-  std::vector<FoldedNoise> noise_;  // For each of the executor's slots.
+  std::shared_ptr<const DiagramCode> code_;
+  bool extras_vary_;
+  std::optional<NoiseOdds> odds_;     // Missing while a field is.
+  std::vector<FoldedExtras> extras_;  // For each of the executor's slots.
   std::unique_ptr<BitwiseRules> own_rules_;
   Size board_size_;
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 
 #include "kernel/compiled/register_allocation.hpp"
 
@@ -19,8 +20,10 @@ namespace {
 class WalkEncoder : Xbyak::CodeGenerator {
  public:
   /// Given a buffer, Xbyak maps no memory and changes no protection.
-  WalkEncoder(std::vector<std::uint8_t>& buffer, std::size_t lanes)
-      : CodeGenerator(buffer.size(), buffer.data()), vector_bytes_(8 * lanes) {}
+  WalkEncoder(std::vector<std::uint8_t>& buffer, std::size_t lanes, std::size_t plane_pitch)
+      : CodeGenerator(buffer.size(), buffer.data()),
+        vector_bytes_(8 * lanes),
+        plane_pitch_(plane_pitch) {}
 
   /// Returns the size.
   std::size_t encode(const WalkProgram& program) {
@@ -65,10 +68,19 @@ class WalkEncoder : Xbyak::CodeGenerator {
       case Opcode::begin_turn: return L(turn_);
       case Opcode::leave_if_done: cmp(rows_, 2); return je(done_, T_NEAR);
       case Opcode::end_turn:
-        for (const Xbyak::Reg64& column : columns_) lea(column, ptr[column + stride_ * 4]);
+        advance_columns();
         sub(rows_, 4);
         return jne(turn_, T_NEAR);
     }
+  }
+
+  void advance_columns() {
+    if (plane_pitch_ != 0) {
+      for (const Xbyak::Reg64& column : columns_) lea(column, ptr[column + 4 * vector_bytes_]);
+      return;
+    }
+    for (const Xbyak::Reg64& column : std::span(columns_).first(4))
+      lea(column, ptr[column + stride_ * 4]);
   }
 
   void encode_gate(std::uint8_t table, const Xbyak::Xmm& result, const Xbyak::Xmm& b,
@@ -101,6 +113,8 @@ class WalkEncoder : Xbyak::CodeGenerator {
     if (place.area == Place::Area::stack) return ptr[rsp + place.index * vector_bytes_];
     const Xbyak::Reg64& column =
         columns_[static_cast<int>(place.area) - static_cast<int>(Place::Area::west)];
+    if (plane_pitch_ != 0)
+      return ptr[column + place.index * vector_bytes_ + place.plane * plane_pitch_];
     switch (place.index) {
       case 0: return ptr[column];
       case 3: return ptr[column + three_strides_];
@@ -109,14 +123,16 @@ class WalkEncoder : Xbyak::CodeGenerator {
     }
   }
 
-  // The arguments, and two more registers that a function need not keep.
-  std::array<Xbyak::Reg64, 4> columns_{rdi, rsi, rdx, rcx};
+  // The arguments, and two more registers that a function need not keep. A diagram's walk has
+  // its extras in place of the stride.
+  std::array<Xbyak::Reg64, 5> columns_{rdi, rsi, rdx, rcx, r8};
   Xbyak::Reg64 stride_ = r8;
   Xbyak::Reg64 rows_ = r9;
   Xbyak::Reg64 three_strides_ = r10;
   Xbyak::Reg64 five_strides_ = r11;
 
   std::size_t vector_bytes_;
+  std::size_t plane_pitch_;
   Xbyak::Label turn_;
   Xbyak::Label done_;
   Xbyak::Label ones_;
@@ -130,12 +146,15 @@ std::optional<Arity> gates_of_machine(std::size_t lanes) noexcept {
   return lanes == 8 ? Arity::three : Arity::two;
 }
 
-std::vector<std::uint8_t> machine_code(const Circuit& circuit, WalkKind kind, std::size_t lanes) {
+std::vector<std::uint8_t> machine_code(const Circuit& circuit, WalkKind kind, std::size_t lanes,
+                                       std::size_t plane_pitch) {
   constexpr std::size_t kLongestInstruction = 15;
   constexpr std::size_t kBytesOfFrame = 256;
-  const WalkProgram program = allocate_registers(plan_walk(circuit, kind), lanes == 8 ? 32 : 16);
+  const std::size_t registers = lanes == 8 ? 32 : 16;
+  const WalkProgram program =
+      allocate_registers(plan_walk(circuit, kind, registers * 5 / 8), registers);
   std::vector<std::uint8_t> code(kBytesOfFrame + kLongestInstruction * program.instructions.size());
-  code.resize(WalkEncoder(code, lanes).encode(program));
+  code.resize(WalkEncoder(code, lanes, plane_pitch).encode(program));
   return code;
 }
 
@@ -150,7 +169,7 @@ namespace tilelife::detail {
 std::optional<Arity> gates_of_machine(std::size_t /*lanes*/) noexcept { return std::nullopt; }
 
 std::vector<std::uint8_t> machine_code(const Circuit& /*circuit*/, WalkKind /*kind*/,
-                                       std::size_t /*lanes*/) {
+                                       std::size_t /*lanes*/, std::size_t /*plane_pitch*/) {
   return {};
 }
 

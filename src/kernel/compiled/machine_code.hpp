@@ -15,6 +15,8 @@ namespace tilelife::detail {
 std::optional<Arity> gates_of_machine(std::size_t lanes) noexcept;
 
 /// One function of Walks, which runs at any address. The circuit must have those gates.
-std::vector<std::uint8_t> machine_code(const Circuit& circuit, WalkKind kind, std::size_t lanes);
+/// With a `plane_pitch`, it is the walk of DiagramCode instead.
+std::vector<std::uint8_t> machine_code(const Circuit& circuit, WalkKind kind, std::size_t lanes,
+                                       std::size_t plane_pitch = 0);
 
 }  // namespace tilelife::detail

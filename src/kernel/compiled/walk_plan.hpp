@@ -18,7 +18,7 @@
 
 namespace tilelife::detail {
 
-/// As in Walks.
+/// As in Walks. That of a diagram is of the first kind.
 enum class WalkKind { planes, lone_words, words };
 
 enum class Opcode : std::uint8_t {
@@ -38,10 +38,11 @@ enum class Opcode : std::uint8_t {
 
 /// Where a vector lies.
 struct Place {
-  enum class Area : std::uint8_t { nowhere, west, cells, east, out, stack, registers };
+  enum class Area : std::uint8_t { nowhere, west, cells, east, out, extras, stack, registers };
 
   Area area = Area::nowhere;
   std::size_t index = 0;  ///< The row of a column, the slot on the stack, or the register.
+  std::size_t plane = 0;
 
   explicit operator bool() const noexcept { return area != Area::nowhere; }
 };
@@ -63,6 +64,10 @@ struct WalkPlan {
   std::vector<std::pair<Signal, Signal>> carried;
 };
 
-WalkPlan plan_walk(const Circuit& circuit, WalkKind kind);
+/// What is not carried is computed again.
+WalkPlan plan_walk(const Circuit& circuit, WalkKind kind, std::size_t most_carried);
+
+/// Only the first pair of rows, with no loop.
+WalkPlan plan_pair(const Circuit& circuit);
 
 }  // namespace tilelife::detail

@@ -55,12 +55,16 @@ Hop hop_along(PatchField field, std::int64_t step, bool wraps, std::size_t lanes
 
 }  // namespace
 
-Fold::Fold(FoldAxis columns, FoldAxis rows, std::size_t words, Wraps edges) noexcept
+Fold::Fold(FoldAxis columns, FoldAxis rows, std::size_t words, Wraps edges,
+           std::int64_t state_bits) noexcept
     : FoldPlaces{.across = columns,
                  .down = rows,
                  .lines = static_cast<std::int64_t>(64 * words) / columns.patches,
+                 .planes = state_bits,
                  // Columns are stepped in pairs.
-                 .pitch = (round_up(columns.length, 2) + 2) * static_cast<std::int64_t>(8 * words),
+                 .plane_pitch =
+                     (round_up(columns.length, 2) + 2) * static_cast<std::int64_t>(8 * words),
+                 .pitch = planes * plane_pitch,
                  .lanes = words},
       wraps(edges) {
   const PatchField column{lines, across.patches};

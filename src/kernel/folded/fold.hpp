@@ -18,7 +18,8 @@
 // with each bit moved to the patch on its left. Where a side does not divide evenly, the later
 // patches are one cell shorter, and their ghosts lie in the last column or row of vectors.
 //
-// A vector may hold the patches of several boards, down to one patch for each.
+// A vector may hold the patches of several boards, down to one patch for each. With more than two
+// states, a stored row has a plane for each of their bits, and each plane has its own ghosts.
 
 #include <algorithm>
 #include <array>
@@ -105,7 +106,9 @@ struct FoldPlaces {
   FoldAxis across;
   FoldAxis down;
   std::int64_t lines;
-  std::int64_t pitch;  ///< The bytes from one stored row to the next.
+  std::int64_t planes;
+  std::int64_t plane_pitch;  ///< The bytes from one plane of a stored row to the next.
+  std::int64_t pitch;        ///< The bytes from one stored row to the next.
   std::size_t lanes;
 };
 
@@ -120,7 +123,8 @@ struct Wraps {
 /// A fold's places, and the constants that the kernels need.
 struct Fold : FoldPlaces {
   /// The patches across and down multiply to at most 64 * `words`; more boards take the rest.
-  Fold(FoldAxis columns, FoldAxis rows, std::size_t words, Wraps edges) noexcept;
+  Fold(FoldAxis columns, FoldAxis rows, std::size_t words, Wraps edges,
+       std::int64_t state_bits = 1) noexcept;
 
   /// The patches in these columns (left, right) and lines (top, bottom).
   [[nodiscard]] PatchBits patches_in(const Rect& grid) const noexcept;
@@ -130,7 +134,8 @@ struct Fold : FoldPlaces {
   }
 
   friend bool operator==(const Fold& a, const Fold& b) noexcept {
-    return a.across == b.across && a.down == b.down && a.lanes == b.lanes && a.wraps == b.wraps;
+    return a.across == b.across && a.down == b.down && a.lanes == b.lanes && a.wraps == b.wraps &&
+           a.planes == b.planes && a.pitch == b.pitch;
   }
 
   Hop west;

@@ -4,11 +4,13 @@
 // after the row's west ghost.
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 
+#include "kernel/compiled/diagram_walk.hpp"
 #include "kernel/folded/fold.hpp"
 #include "kernel/kernel_rule.hpp"
 
@@ -32,6 +34,11 @@ struct PlaneRows {
   const std::uint8_t* fixed = nullptr;      ///< The cells that keep their states.
   const FlipPlanes* flips = nullptr;        ///< Only for a single row.
   const BitwiseRules* own_rules = nullptr;  ///< They take the place of the rule.
+
+  /// So does this. If its circuit has extras, there is a single row.
+  const DiagramWalk* diagram = nullptr;
+  const std::uint8_t* extras = nullptr;
+  std::uint8_t* scratch = nullptr;
 
   /// If the rows are the whole board, the kernel can also fill the seam, and do this many
   /// generations from one buffer into the other and back. That keeps a small board out of the
@@ -65,6 +72,30 @@ struct RowPiece {
   std::uint64_t* scratch;  ///< Starts on a cache line.
 };
 
+/// How many cells of the square around each cell of a stored row are in some states. The patches
+/// are at least two cells longer than the radius, both ways.
+struct SquareSums {
+  static constexpr std::int64_t column_digits(std::int64_t radius) noexcept {
+    return static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(2 * radius + 1)));
+  }
+  static constexpr std::size_t scratch_bytes(const Fold& fold, std::int64_t radius) noexcept {
+    const std::int64_t length = fold.across.length;
+    return static_cast<std::size_t>(
+        8 * fold.lanes * (2 * length + (length + 2 * radius + 1) * column_digits(radius)));
+  }
+
+  const std::uint8_t* cells;  ///< Row 0 of the board.
+  std::int64_t row;
+  bool follows_row_above;  ///< The last call with this scratch was for that row of these cells.
+  std::int64_t radius;
+  std::span<const unsigned> states;  ///< State 0 is not among them.
+  std::uint8_t* scratch;             ///< All zero at first.
+
+  /// A plane for each digit that the largest sum has, from the lowest up.
+  std::uint8_t* out;
+  std::int64_t digits;
+};
+
 /// Both count bits, as Fold::bit_of does.
 struct BitCopy {
   std::int64_t from;
@@ -75,6 +106,8 @@ struct FoldedKernels {
   /// Writes the next generation of the rows, and their west and east ghosts. The circuits walk
   /// along the rows, so `rule` must have x and y exchanged.
   void (*step)(const Fold& fold, const PlaneRows& rows, const KernelRule& rule) noexcept;
+
+  void (*sum_squares)(const Fold& fold, const SquareSums& sums) noexcept;
 
   /// Fills the west and east ghosts of some rows.
   void (*fill_sides)(const Fold& fold, std::uint8_t* row, std::int64_t count) noexcept;
@@ -94,8 +127,8 @@ struct FoldedKernels {
   void (*transpose)(std::uint64_t* words) noexcept;
 
   // The next three look at `part`, a rectangle of vectors, in two boards. `a` and `b` point
-  // to its top row. They find the cells in which those differ, and a null `b` stands for dead
-  // cells.
+  // to its top row. They find the cells in which those differ in any plane, and a null `b` stands
+  // for dead cells.
 
   /// How many there are in the first board.
   std::uint64_t (*count)(const Fold& fold, const std::uint8_t* a, const std::uint8_t* b,

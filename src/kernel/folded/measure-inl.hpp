@@ -55,6 +55,15 @@ HWY_INLINE void for_each_vector(const Fold& fold, const std::uint8_t* a, const s
     run_rows(std::max(last, part.top), part.bottom,
              [&](std::int64_t x) HWY_ATTR { return at(x) & Ops::load(fold.tall.data()); });
   };
+  if (fold.planes > 1) {
+    return run([&, pitch = fold.plane_pitch, end = fold.pitch](std::int64_t x) HWY_ATTR {
+      Ops::Vec any = Ops::broadcast(0);
+      for (std::int64_t at = x; at != x + end; at += pitch) {
+        any |= b != nullptr ? Ops::load(a + at) ^ Ops::load(b + at) : Ops::load(a + at);
+      }
+      return any;
+    });
+  }
   if (b == nullptr) return run([&](std::int64_t x) HWY_ATTR { return Ops::pin(Ops::load(a + x)); });
   run([&](std::int64_t x) HWY_ATTR { return Ops::load(a + x) ^ Ops::load(b + x); });
 }

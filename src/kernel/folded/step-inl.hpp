@@ -18,6 +18,7 @@
 #include <utility>
 
 #include "kernel/circuit/circuits-inl.hpp"
+#include "kernel/circuit/interpreter-inl.hpp"
 #include "kernel/circuit/walk-inl.hpp"
 #include "kernel/folded/folded_kernels.hpp"
 
@@ -79,8 +80,15 @@ template <class Ops>
 HWY_INLINE void fill_sides(const Fold& fold, std::uint8_t* row, std::int64_t count) noexcept {
   EndJoiner<Ops> join(fold.wide, fold.west, fold.east, Ops::kBytes);
   const std::int64_t last = (fold.across.length - 1) * Ops::kBytes;
-  for (const std::int64_t pitch = fold.pitch; count != 0; --count, row += pitch)
+  count *= fold.planes;
+  for (const std::int64_t pitch = fold.plane_pitch; count > 0; --count, row += pitch) {
     join(row, row + last);
+  }
+}
+
+/// From a stored row's first vector to the east ghost of its last plane.
+HWY_INLINE std::int64_t used_bytes(const Fold& fold) noexcept {
+  return fold.pitch - fold.plane_pitch + fold.across.length * fold.vector_bytes();
 }
 
 template <class Ops>
@@ -88,7 +96,7 @@ HWY_INLINE void fill_seam(const Fold& fold, std::uint8_t* first_row,
                           std::uint8_t* last_row) noexcept {
   constexpr std::int64_t kStep = Ops::kBytes;
   EndJoiner<Ops> join(fold.tall, fold.north, fold.south, fold.pitch);
-  for (std::int64_t x = -kStep, end = fold.across.length * kStep; x <= end; x += kStep) {
+  for (std::int64_t x = -kStep, end = used_bytes(fold); x <= end; x += kStep) {
     join(first_row + x, last_row + x);
   }
 }
@@ -137,6 +145,26 @@ struct StoredRow {
   }
 };
 
+template <class Ops>
+class DiagramCircuit {
+ public:
+  struct Storage {};
+
+  HWY_INLINE DiagramCircuit(const PlaneRows& rows, Storage& /*storage*/) : rows_(rows) {}
+
+  HWY_INLINE void walk(const std::uint8_t* west, std::int64_t pitch, std::uint8_t* out,
+                       std::size_t columns) const {
+    const DiagramWalk& code = *rows_.diagram;
+    if (code.walk != nullptr)
+      return code.walk(west - pitch, west, west + pitch, out, rows_.extras, columns);
+    interpret<Ops>(code, {west - pitch, west, west + pitch, out, rows_.extras, rows_.scratch},
+                   columns);
+  }
+
+ private:
+  const PlaneRows& rows_;
+};
+
 /// Applies the planes that come after the rule, to a row that is still in the level 1 cache.
 template <class Ops>
 HWY_INLINE void finish_row(const std::uint8_t* in, std::uint8_t* out, std::int64_t bytes,
@@ -174,7 +202,9 @@ HWY_INLINE void step_rows(const Fold& fold, const PlaneRows& rows, const Circuit
     for (const std::int64_t last = std::min(end, at + kBytesInCache); at < last;
          at += pitch, ++count) {
       const std::uint8_t* const west = in + at - kStep;
-      if constexpr (requires { circuit.walks; }) {
+      if constexpr (std::is_same_v<Circuit, DiagramCircuit<Ops>>) {
+        circuit.walk(west, pitch, out + at, columns);
+      } else if constexpr (requires { circuit.walks; }) {
         circuit.walks.planes(west - pitch, west, west + pitch, out + at, kStep, columns);
       } else {
         // Life is so quick that a second trip along the row would cost it a third.
@@ -189,7 +219,7 @@ HWY_INLINE void step_rows(const Fold& fold, const PlaneRows& rows, const Circuit
         walk_down(StoredRow<Ops>{west - pitch, west, west + pitch, out + at}, columns, circuit);
       }
       if (is_plain) continue;
-      finish_row<Ops>(in + at, out + at, fold.across.length * kStep, rows.flips,
+      finish_row<Ops>(in + at, out + at, used_bytes(fold), rows.flips,
                       rows.fixed != nullptr ? rows.fixed + at : nullptr);
     }
     fill_sides<Ops>(fold, out + first, count);
@@ -212,6 +242,7 @@ HWY_NOINLINE void step_with(const Fold& fold, const PlaneRows& rows, const Rules
 
 template <class Ops>
 void step_folded(const Fold& fold, const PlaneRows& rows, const KernelRule& rule) noexcept {
+  if (rows.diagram != nullptr) return step_with<Ops, DiagramCircuit<Ops>>(fold, rows, rows);
   if (rows.own_rules != nullptr) {
     return step_with<Ops, BitwiseRulesCircuit<Ops>>(fold, rows, *rows.own_rules);
   }

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <limits>
 #include <typeinfo>
 #include <utility>
 
+#include "cells/states.hpp"
 #include "engine/packed/board/folding.hpp"
+#include "tilelife/universe.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -66,10 +69,33 @@ FoldedBoard::FoldedBoard(std::shared_ptr<const Fold> fold, const Kernels& kernel
       buffer_(static_cast<std::size_t>(
           std::min<Uint128>(bytes_needed(*fold_), std::numeric_limits<std::size_t>::max()))),
       cells_(buffer_.data() + fold_->pitch + fold_->vector_bytes()) {
-  if (twin == nullptr) return;
-  const auto apart =
-      reinterpret_cast<std::intptr_t>(twin->cells_) - reinterpret_cast<std::intptr_t>(cells_);
-  cells_ += floor_mod(apart + distance_from_twin(fold_->pitch), kPage);
+  if (twin != nullptr) {
+    const auto apart =
+        reinterpret_cast<std::intptr_t>(twin->cells_) - reinterpret_cast<std::intptr_t>(cells_);
+    cells_ += floor_mod(apart + distance_from_twin(fold_->pitch), kPage);
+  }
+  if (fold_->planes == 1) return;
+  auto of_plane = std::make_shared<Fold>(*fold_);
+  of_plane->planes = 1;
+  for (std::int64_t i = 0; i < fold_->planes; ++i) {
+    planes_.emplace_back(new FoldedBoard(of_plane, cells_ + i * fold_->plane_pitch, kernels));
+  }
+}
+
+SharedCells FoldedBoard::live_cells_of(SharedCells cells) {
+  const FoldedBoard* const board = of(*cells);
+  if (board == nullptr || board->planes() == 1) return without_states(std::move(cells));
+  const Fold& fold = board->fold();
+  auto live = std::make_shared<FoldedBoard>(
+      std::make_shared<Fold>(fold.across, fold.down, fold.lanes, fold.wraps), board->kernels_);
+  for (std::int64_t y = 0; y < fold.down.length; ++y) {
+    const std::span<std::uint64_t> to = live->words({y, y + 1});
+    for (std::size_t i = 0; i < board->planes(); ++i) {
+      board->kernels_.combine_words(Operation::bit_or, to.data(),
+                                    &board->words({y, y + 1})[i * to.size()], to.size());
+    }
+  }
+  return live;
 }
 
 Uint128 FoldedBoard::bytes_needed(const Fold& fold) noexcept {
@@ -129,6 +155,36 @@ void FoldedBoard::count_boards(std::span<std::uint64_t> populations,
   }
 }
 
+void FoldedBoard::count_state(unsigned state, std::span<std::uint64_t> counts) const {
+  FoldedBoard uniform(fold_, kernels_);
+  for (std::int64_t y = 0; y < fold_->down.length; ++y) {
+    for (std::size_t i = 0; i < planes(); ++i) {
+      if ((state >> i & 1) == 0) continue;
+      std::memset(uniform.plane(i).row(y), 0xFF, fold_->across.length * fold_->vector_bytes());
+    }
+  }
+  count_boards(counts, &uniform);
+  for (std::uint64_t& count : counts) count = fold_->across.cells * fold_->down.cells - count;
+}
+
+// Each stored row is compared with one that has the same state all along.
+std::vector<Uint128> FoldedBoard::count_states(unsigned states) const {
+  std::vector<Uint128> counts(states, Uint128(fold_->across.cells) * fold_->down.cells);
+  const Buffer uniform(static_cast<std::size_t>(fold_->pitch));
+  for (unsigned state = 1; state < states; ++state) {
+    for (std::int64_t i = 0; i < fold_->planes; ++i) {
+      std::memset(uniform.data() + i * fold_->plane_pitch, (state >> i & 1) != 0 ? 0xFF : 0,
+                  fold_->plane_pitch);
+    }
+    for (std::int64_t y = 0; y < fold_->down.length; ++y) {
+      counts[state] -= kernels_.folded->count(*fold_, row(y), uniform.data(),
+                                              {0, y, fold_->across.length, y + 1});
+    }
+  }
+  counts[0] = 0;
+  return counts;
+}
+
 // Each run of rows transposes the stored rows anew, so a board with many lines takes long runs.
 void FoldedBoard::visit(const Rect& window, SpanVisitor visitor) const {
   constexpr std::int64_t kUsualWords = 1 << 15;
@@ -139,13 +195,20 @@ void FoldedBoard::visit(const Rect& window, SpanVisitor visitor) const {
   const std::int64_t rows =
       std::min(part.height(), std::max(ceil_div(kUsualWords, words),
                                        fold_->down.patches > 4 ? part.height() / kMostRuns : 1));
-  const Buffer bits(static_cast<std::size_t>(8 * words * rows));
+  const auto count = static_cast<std::size_t>(words * rows);
+  const Buffer bits(8 * count * std::min<std::size_t>(2, planes()));
+  auto* const live = reinterpret_cast<std::uint64_t*>(bits.data());
   RowFolder folder;
   for (Rect run = part; run.top < part.bottom; run.top = run.bottom) {
     run.bottom = std::min(part.bottom, run.top + rows);
-    BitSurface surface({bits.data(), static_cast<std::size_t>(8 * words)}, run, kernels_);
-    folder.unfold(*this, run, stored_rows_of(*fold_, run), surface);
-    const auto* row = reinterpret_cast<const std::uint64_t*>(bits.data());
+    for (std::size_t i = 0; i < planes(); ++i) {
+      BitSurface surface(
+          {bytes_of(i == 0 ? live : live + count), static_cast<std::size_t>(8 * words)}, run,
+          kernels_);
+      folder.unfold(plane(i), run, stored_rows_of(*fold_, run), surface);
+      if (i != 0) kernels_.combine_words(Operation::bit_or, live, live + count, count);
+    }
+    const std::uint64_t* row = live;
     for (std::int64_t y = run.top; y < run.bottom; ++y, row += words) {
       visitor({run.left, y, {row, static_cast<std::size_t>(words)}});
     }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "cells/cell_set.hpp"
 #include "engine/bands.hpp"
@@ -38,7 +39,22 @@ class FoldedBoard final : public CellSet {
     return cells_ + index * fold_->pitch;
   }
 
-  /// Whole stored rows, from the west ghost of the first.
+  /// A board of one plane, which is part of this one.
+  [[nodiscard]] std::size_t planes() const noexcept override {
+    return static_cast<std::size_t>(fold_->planes);
+  }
+  [[nodiscard]] const FoldedBoard& plane(std::size_t index) const noexcept override {
+    return planes_.empty() ? *this : *planes_[index];
+  }
+  [[nodiscard]] FoldedBoard& plane(std::size_t index) noexcept {
+    return planes_.empty() ? *this : *planes_[index];
+  }
+
+  /// As without_states(), but a folded board stays one.
+  [[nodiscard]] static std::shared_ptr<const CellSet> live_cells_of(
+      std::shared_ptr<const CellSet> cells);
+
+  /// Whole stored rows, from the west ghost of the first. This is not for a plane of a board.
   [[nodiscard]] std::span<std::uint64_t> words(Band rows) const noexcept {
     return {reinterpret_cast<std::uint64_t*>(row(rows.top)) - fold_->lanes,
             static_cast<std::size_t>(rows.rows() * fold_->pitch / 8)};
@@ -49,14 +65,25 @@ class FoldedBoard final : public CellSet {
     return {0, 0, fold_->across.length, fold_->down.length};
   }
 
-  [[nodiscard]] bool get(Point cell) const noexcept {
-    return test_bit(cells_, static_cast<std::size_t>(fold_->bit_of(cell)));
+  [[nodiscard]] unsigned get(Point cell) const noexcept {
+    const auto bit = static_cast<std::size_t>(fold_->bit_of(cell));
+    unsigned state = 0;
+    for (std::int64_t i = fold_->planes; i-- != 0;) {
+      state = 2 * state + unsigned{test_bit(cells_ + i * fold_->plane_pitch, bit)};
+    }
+    return state;
   }
 
   /// For as many of the fold's boards as there is room for: the live cells, or those that differ
   /// from `other`.
   void count_boards(std::span<std::uint64_t> populations,
                     const FoldedBoard* other = nullptr) const noexcept;
+
+  /// The same for the cells in one state.
+  void count_state(unsigned state, std::span<std::uint64_t> counts) const;
+
+  /// As count_states() of any cells, for the first board.
+  [[nodiscard]] std::vector<Uint128> count_states(unsigned states) const;
 
   /// Inverts a cell of each of these boards, whose numbers count from `first`. Ghosts are spoilt.
   void flip(std::int64_t first, std::span<const std::int64_t> boards, const std::int64_t* xs,
@@ -76,10 +103,15 @@ class FoldedBoard final : public CellSet {
   [[nodiscard]] std::uint64_t bytes_held() const noexcept override { return buffer_.size(); }
 
  private:
+  FoldedBoard(std::shared_ptr<const Fold> fold, std::uint8_t* cells,
+              const Kernels& kernels) noexcept
+      : fold_(std::move(fold)), kernels_(kernels), cells_(cells) {}
+
   std::shared_ptr<const Fold> fold_;
   const Kernels& kernels_;
   Buffer buffer_;
   std::uint8_t* cells_;
+  std::vector<std::unique_ptr<FoldedBoard>> planes_;  // Empty if there is only one.
 };
 
 }  // namespace tilelife::detail

@@ -271,6 +271,13 @@ BitRows Folder::stage(const Rect& area) {
 }
 
 void Folder::unfold(const FoldedBoard& board, const Rect& area, Surface& to) {
+  if (board.planes() > 1) {
+    for (std::size_t i = 0; i < board.planes(); ++i) {
+      PlaneSurface plane(to, i);
+      unfold(board.plane(i), area, plane);
+    }
+    return;
+  }
   if (to.wants_adjacent_rows()) {
     const BitRows rows = stage(area);
     BitSurface staged(rows, area, board.kernels());
@@ -283,6 +290,11 @@ void Folder::unfold(const FoldedBoard& board, const Rect& area, Surface& to) {
 }
 
 void Folder::fold(const CellSource& from, const Rect& area, FoldedBoard& board) {
+  if (board.planes() > 1) {
+    for (std::size_t i = 0; i < board.planes(); ++i)
+      fold(PlaneSurface(from, i), area, board.plane(i));
+    return;
+  }
   if (from.wants_adjacent_rows()) {
     const BitRows rows = stage(area);
     convert_in_bands(executor_, area,
@@ -295,6 +307,21 @@ void Folder::fold(const CellSource& from, const Rect& area, FoldedBoard& board) 
 
 Band Folder::combine(std::optional<Operation> operation, const CellSet& cells, FoldedBoard& board,
                      Band boards) {
+  if (board.planes() == 1) return combine_plane(operation, cells, board, boards);
+  // The cells that are copied are first cleared.
+  const bool copies = !operation || operation == Operation::bit_or;
+  Band rows{0, operation ? 0 : board.fold().down.length};
+  for (std::size_t i = 0; i < board.planes(); ++i) {
+    if (operation)
+      rows = combine_plane(copies ? Operation::and_not : operation, cells, board.plane(i), boards);
+    if (copies && i < cells.planes())
+      combine_plane(operation, cells.plane(i), board.plane(i), boards);
+  }
+  return rows;
+}
+
+Band Folder::combine_plane(std::optional<Operation> operation, const CellSet& cells,
+                           FoldedBoard& board, Band boards) {
   const Fold& fold = board.fold();
   const bool changes_all = operation == Operation::bit_and;
   const Rect own =

@@ -17,7 +17,7 @@ namespace tilelife::detail {
 /// Stored rows that hold all of the area.
 Band stored_rows_of(const Fold& fold, const Rect& area) noexcept;
 
-/// One thread's scratch for the part of an area that lies in some stored rows.
+/// One thread's scratch for the part of an area that lies in some stored rows of one plane.
 class RowFolder {
  public:
   void unfold(const FoldedBoard& board, const Rect& area, Band rows, Surface& to);
@@ -40,8 +40,8 @@ class RowFolder {
   Buffer joined_;
 };
 
-/// Does the same for whole areas, on threads. It allocates only when a call needs more than those
-/// before it, and then before any cell has changed.
+/// Does the same for whole areas and all planes, on threads. It allocates only when a call needs
+/// more than those before it, and then before any cell has changed.
 class Folder {
  public:
   /// With null, it stays on the calling thread.
@@ -53,7 +53,7 @@ class Folder {
   void unfold(const FoldedBoard& board, const Rect& area, Surface& to);
   void fold(const CellSource& from, const Rect& area, FoldedBoard& board);
 
-  /// Combines each of these boards with the cells, as far as those lie on it. With no operation,
+  /// Combines each of these boards with the cells, as Universe::combine does. With no operation,
   /// the boards must be dead. Returns the stored rows that may have changed.
   Band combine(std::optional<Operation> operation, const CellSet& cells, FoldedBoard& board,
                Band boards = {0, 1});
@@ -62,6 +62,8 @@ class Folder {
   template <class Convert>
   void share(const Fold& fold, const Rect& area, const Convert& convert);
 
+  Band combine_plane(std::optional<Operation> operation, const CellSet& cells, FoldedBoard& board,
+                     Band boards);
   [[nodiscard]] BitRows stage(const Rect& area);
 
   const Executor* executor_;

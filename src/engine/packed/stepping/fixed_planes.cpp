@@ -21,14 +21,14 @@ FixedPlanes::FixedPlanes(const std::shared_ptr<const Fold>& fold, const Kernels&
                          Folder& folder, std::span<const Perturbation> boards, const Rect& area,
                          Size board)
     : fixed_(fold, kernels) {
-  const auto add_masks = [&](bool alive, FoldedBoard& to) {
+  // With no first operation, the first piece finds the plane dead.
+  const auto add_masks = [&](bool alive, FoldedBoard& to, std::optional<Operation> first) {
     // Boards that share a mask get it together.
     for (Band run{0, 0}; run.top < std::ssize(boards); run.top = run.bottom) {
       const std::shared_ptr<const CellSet> mask = mask_of(boards[run.top], alive);
       while (++run.bottom < std::ssize(boards) && mask_of(boards[run.bottom], alive) == mask)
         continue;
-      // The first piece finds the plane dead.
-      std::optional<Operation> operation;
+      std::optional<Operation> operation = first;
       for_each_wrapped_piece(area, board, [&](const Rect& piece, Point on_board) {
         const auto moved = move_cells(mask, piece.left - area.left - on_board.x,
                                       piece.top - area.top - on_board.y);
@@ -36,10 +36,14 @@ FixedPlanes::FixedPlanes(const std::shared_ptr<const Fold>& fold, const Kernels&
       });
     }
   };
-  add_masks(/*alive=*/false, fixed_);
-  if (count(boards) == 1) return;
-  add_masks(/*alive=*/true, alive_.emplace(fold, kernels));
-  fixed_.combine(Operation::bit_or, *alive_, {0, fold->down.length});
+  const bool has_alive = count(boards) == 2;
+  if (has_alive) add_masks(/*alive=*/true, alive_.emplace(fold, kernels), std::nullopt);
+  for (std::size_t i = 0; i < fixed_.planes(); ++i) {
+    add_masks(/*alive=*/false, fixed_.plane(i), std::nullopt);
+    if (has_alive && fixed_.planes() > 1)
+      add_masks(/*alive=*/true, fixed_.plane(i), Operation::bit_or);
+  }
+  if (has_alive) fixed_.combine(Operation::bit_or, *alive_, {0, fold->down.length});
 }
 
 unsigned FixedPlanes::count(std::span<const Perturbation> boards) noexcept {

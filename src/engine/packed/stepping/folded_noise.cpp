@@ -1,7 +1,5 @@
 #include "engine/packed/stepping/folded_noise.hpp"
 
-#include <cstring>
-
 namespace tilelife::detail {
 
 FoldedNoise::FoldedNoise(const Fold& fold, const Kernels& kernels, const NoiseOdds& odds,
@@ -14,17 +12,9 @@ FoldedNoise::FoldedNoise(const Fold& fold, const Kernels& kernels, const NoiseOd
       drawer_(kernels, odds, area, static_cast<std::int64_t>(board.width),
               static_cast<std::size_t>(fold.down.patches)),
       scratch_(RowPiece::scratch_bytes(fold.across.length, fold.lines, fold.across.cells)),
-      planes_((drawer_.odds().planes + 2) * static_cast<std::size_t>(fold.pitch)),
-      ys_(static_cast<std::size_t>(fold.down.patches)) {
-  std::memset(folded_plane(NoiseOdds::kAlways), 0xFF, static_cast<std::size_t>(fold.pitch));
-}
+      ys_(static_cast<std::size_t>(fold.down.patches)) {}
 
-std::uint8_t* FoldedNoise::folded_plane(std::size_t index) const noexcept {
-  const std::size_t place = index >= NoiseOdds::kNever ? index - NoiseOdds::kNever : index + 2;
-  return planes_.data() + place * static_cast<std::size_t>(fold_.pitch);
-}
-
-FlipPlanes FoldedNoise::flips(std::int64_t row, std::uint64_t generation) noexcept {
+void FoldedNoise::draw(std::int64_t row, std::uint64_t generation, std::uint8_t* planes) noexcept {
   for (std::int64_t patch = 0; std::uint32_t & on_board : ys_) {
     const std::int64_t y = top_ + fold_.down.start_of(patch++) + row;
     on_board =
@@ -39,13 +29,8 @@ FlipPlanes FoldedNoise::flips(std::int64_t row, std::uint64_t generation) noexce
   for (std::size_t i = 0; i < drawer_.odds().planes; ++i) {
     piece.bits = drawer_.plane(i).data;
     piece.pitch = drawer_.plane(i).pitch;
-    kernels_.folded->fold(fold_, piece, folded_plane(i), std::nullopt);
+    kernels_.folded->fold(fold_, piece, planes + i * fold_.plane_pitch, std::nullopt);
   }
-  FlipPlanes planes;
-  for (std::size_t kind = 0; kind < planes.size(); ++kind) {
-    planes[kind] = folded_plane(drawer_.odds().plane_of_kind[kind]);
-  }
-  return planes;
 }
 
 }  // namespace tilelife::detail

@@ -18,12 +18,10 @@ class FoldedNoise {
   FoldedNoise(const Fold& fold, const Kernels& kernels, const NoiseOdds& odds, const Rect& area,
               Size board);
 
-  /// For the step that starts from `generation`. They are valid until the next call.
-  [[nodiscard]] FlipPlanes flips(std::int64_t row, std::uint64_t generation) noexcept;
+  /// Writes the planes of the odds, for the step that starts from `generation`.
+  void draw(std::int64_t row, std::uint64_t generation, std::uint8_t* planes) noexcept;
 
  private:
-  [[nodiscard]] std::uint8_t* folded_plane(std::size_t index) const noexcept;
-
   const Fold& fold_;
   const Kernels& kernels_;
   std::int64_t lines_;
@@ -31,7 +29,6 @@ class FoldedNoise {
   std::int64_t board_height_;
   NoiseDrawer drawer_;
   Buffer scratch_;
-  Buffer planes_;  // The first two are constant.
   std::vector<std::uint32_t> ys_;
 };
 

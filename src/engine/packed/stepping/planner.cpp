@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "cells/states.hpp"
 #include "engine/shortcuts.hpp"
 #include "platform/made_once.hpp"
 #include "tilelife/machine.hpp"
@@ -79,8 +80,11 @@ Planner::Planner(const Context& context, const CoreShape& shape)
     : context_(context),
       shape_(shape),
       is_twisted_(is_twisted(context.topology)),
+      planes_(static_cast<std::int64_t>(planes_for(context.rule.states()))),
+      reach_(context.rule.radius() == 1 ? 1 : context.rule.radius() + 2),
       asked_depth_(std::min<std::int64_t>(context.options.pass_depth(), kMostAskedDepth)),
-      work_(cells_in(shape.area) * real(shape.boards) * (shape.is_noisy ? kNoiseWork : 1)) {
+      work_(cells_in(shape.area) * real(shape.boards) *
+            (shape.is_noisy || reach_ > 1 ? kNoiseWork : real(planes_))) {
   if (!shape.uses_threads) return;
   asked_tiles_ = count_asked_tiles(context.options, shape.area.height());
   if (asked_tiles_ != 0) {
@@ -94,9 +98,10 @@ double Planner::cost_of(FoldAxis across, FoldAxis down) const noexcept {
   const double vector_bytes = 8 * static_cast<double>(context_.kernels.lanes);
   const double columns = real(round_up(across.length, 2));
   const double rows = real(down.length);
-  const double pitch = (columns + 2) * vector_bytes;
+  const double pitch = (columns + 2) * vector_bytes * real(planes_);
   const double bytes = pitch * (rows + 2);
-  const double threads = std::min(real(threads_), std::max(1.0, std::floor(rows / 2)));
+  const double threads = std::min(
+      real(threads_), std::max(1.0, std::floor(rows / real(std::max<std::int64_t>(2, reach_)))));
 
   double row = columns + kSidesCost;
   if (2 * bytes > caches().level2 / 2) {
@@ -107,12 +112,15 @@ double Planner::cost_of(FoldAxis across, FoldAxis down) const noexcept {
   row += std::ceil(columns / RowPiece::kChunk) * kChunkCost *
          (shape_.is_noisy ? 1 : kConversionsPerGeneration);
   if (shape_.is_noisy) row += columns * kNoiseWork;
+  // Running sums start anew in each row and each tile.
+  if (reach_ > 1)
+    row = kNoiseWork * (columns + 3 * real(reach_)) * (1 + real(reach_) * threads / rows / 2);
   double cost = rows * row / threads + (columns + 2) * kSeamCost;
   if (threads > 1) {
     const double depth = shape_.is_noisy ? 1 : std::clamp(rows / threads / 2, 1.0, kMostDepth);
     cost += kCrossingCost * pitch / 64 + kRoundsCost / depth;
   }
-  const double bare = real(across.cells) * real(down.cells) * real(shape_.boards) / 8;
+  const double bare = real(across.cells) * real(down.cells) * real(shape_.boards * planes_) / 8;
   return bytes > kLargeBoard ? cost * std::pow(std::max(1.0, bytes / bare / 1.04), 16) : cost;
 }
 
@@ -123,7 +131,7 @@ Fold Planner::choose_fold() const noexcept {
   const std::int64_t height = shape_.area.height();
   const std::int64_t patches =
       static_cast<std::int64_t>(64 * context_.kernels.lanes) / shape_.boards;
-  const std::int64_t most_across = std::min(patches, power_of_two_within(width));
+  const std::int64_t most_across = std::min(patches, power_of_two_within(width / reach_));
   // The tiles and the depth that were asked for need stored rows, even if bits must stay idle.
   const std::int64_t least_rows =
       std::max(Shortcuts::are_on(context_.options) ? 1 : kRowsForEveryPath,
@@ -131,7 +139,7 @@ Fold Planner::choose_fold() const noexcept {
                    ? 1
                    : 1 + std::min(kMostAskedTiles, std::max(asked_tiles_, threads_)) * 2 *
                              std::max<std::int64_t>(asked_depth_, 1));
-  const std::int64_t most_down = power_of_two_within(height / least_rows);
+  const std::int64_t most_down = power_of_two_within(height / std::max(least_rows, reach_));
   const auto down_for = [&](std::int64_t across) {
     return FoldAxis(height, std::min(patches / across, most_down));
   };
@@ -148,14 +156,14 @@ Fold Planner::choose_fold() const noexcept {
       if (cost < least) least = cost, best = across;
     }
   }
-  return {{width, best}, down_for(best), context_.kernels.lanes, wraps_of(context_)};
+  return {{width, best}, down_for(best), context_.kernels.lanes, wraps_of(context_), planes_};
 }
 
 Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const noexcept {
   constexpr std::int64_t kLeastRowsInPlace = 8;
   const std::int64_t rows = Tiling::tiled_rows(fold).rows();
   const double pitch = real(fold.pitch);
-  Tiling tiling{.in_place = shape_.in_place && rows >= kLeastRowsInPlace};
+  Tiling tiling{.in_place = shape_.in_place && rows >= kLeastRowsInPlace && reach_ == 1};
 
   // Twisted edges need whole generations, so the threads start anew for each.
   const double work = work_ * (is_twisted_ ? 1 : static_cast<double>(generations));
@@ -163,7 +171,8 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
       asked_tiles_ != 0 ? real(asked_tiles_) : std::min(real(threads_), work / kLeastWorkInTask);
   if (tiles >= 2) {
     tiling.tiles = std::max<std::int64_t>(
-        1, static_cast<std::int64_t>(std::min(tiles, real(rows / (tiling.in_place ? 4 : 2)))));
+        1, static_cast<std::int64_t>(std::min(
+               tiles, real(rows / std::max<std::int64_t>(tiling.in_place ? 4 : 2, reach_)))));
   }
   if (generations == 1 && !tiling.in_place) return tiling;
 
@@ -176,7 +185,7 @@ Tiling Planner::choose_tiling(const Fold& fold, std::uint64_t generations) const
   if (tiling.in_place) depth = std::min(depth, std::max(8.0, real(tile_rows) / 64));
   if (shape_.is_noisy || (tiling.tiles == 1 && tile_bytes <= caches().level2 / 2)) depth = 1;
   if (asked_depth_ != 0) depth = real(asked_depth_);
-  if (is_twisted_) depth = 1;
+  if (is_twisted_ || reach_ > 1) depth = 1;
   std::int64_t deepest = std::min(static_cast<std::int64_t>(depth), tile_rows / 2);
   if (tiling.in_place && !is_twisted_ && asked_depth_ != 1) {
     deepest = std::max<std::int64_t>(2, deepest - deepest % 2);  // That saves the copy.

@@ -27,7 +27,7 @@ struct CoreShape {
 
 class Planner {
  public:
-  /// The context's topology counts too.
+  /// The context's rule and topology count too.
   Planner(const Context& context, const CoreShape& shape);
 
   [[nodiscard]] Fold choose_fold() const noexcept;
@@ -47,6 +47,8 @@ class Planner {
   const Context& context_;
   CoreShape shape_;
   bool is_twisted_;
+  std::int64_t planes_;
+  std::int64_t reach_;  // Beyond radius 1, the least side of a patch or a tile. Otherwise it is 1.
   std::int64_t asked_tiles_ = 0;
   std::int64_t asked_depth_;
   double work_;  // Of a generation.

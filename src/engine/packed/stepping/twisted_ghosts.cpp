@@ -9,8 +9,10 @@ TwistedGhosts::TwistedGhosts(const Fold& fold, const Topology& topology) {
   const auto add = [&](std::int64_t column, std::int64_t line, Point ghost) {
     const Point corner{fold.across.start_of(column), fold.down.start_of(line)};
     if (const std::optional<Point> seen = cell_seen_at(topology, ghost)) {
-      copies_.push_back({fold.bit_of(*seen),
-                         fold.bit_of(column, line, {ghost.x - corner.x, ghost.y - corner.y})});
+      const std::int64_t to = fold.bit_of(column, line, {ghost.x - corner.x, ghost.y - corner.y});
+      for (std::int64_t plane = 0; plane < 8 * fold.pitch; plane += 8 * fold.plane_pitch) {
+        copies_.push_back({plane + fold.bit_of(*seen), plane + to});
+      }
     }
   };
   // A patch's frame reaches one cell into its neighbours, so some cells have several ghosts.
@@ -29,8 +31,9 @@ TwistedGhosts::TwistedGhosts(const Fold& fold, const Topology& topology) {
 }
 
 Uint128 TwistedGhosts::count(const Fold& fold) noexcept {
-  return 2 * (Uint128(fold.across.cells) + fold.down.cells) +
-         Uint128{4} * (fold.across.patches + fold.down.patches);
+  return 2 * fold.planes *
+         (Uint128(fold.across.cells) + fold.down.cells +
+          Uint128{2} * (fold.across.patches + fold.down.patches));
 }
 
 Uint128 TwistedGhosts::bytes_needed(const Fold& fold) noexcept {

@@ -1,0 +1,44 @@
+#include "engine/sparse/diagram_tiles.hpp"
+
+#include "base/fail.hpp"
+#include "cells/queries.hpp"
+
+namespace tilelife::detail {
+
+DiagramTiles::DiagramTiles(Context& context, const BackendStart& start)
+    : StateBackend(context), tiles_(context), generation_(start.generation) {
+  const char* const obstacle = context.rule.has_chance() ? "chance"
+                               : !diagram_of(context.rule)->keeps_space_empty()
+                                   ? "a rule that fills empty space"
+                               : is_twisted(context.topology) ? "twisted edges under this rule"
+                                                              : nullptr;
+  if (obstacle != nullptr) {
+    fail(ErrorKind::unsupported,
+         "the sparse engine skips cells, so it cannot honour {}; choose the auto engine", obstacle);
+  }
+  require_expandable(*start.cells, context.cap);
+  place(*start.cells);
+}
+
+std::uint64_t DiagramTiles::advance(std::uint64_t remaining, StopToken /*stop*/) {
+  const std::uint64_t done = tiles_.is_asleep() ? remaining : 1;
+  if (!tiles_.is_asleep()) tiles_.step(generation_);
+  generation_ += done;
+  return done;
+}
+
+void DiagramTiles::read_states(Point first, std::span<std::uint8_t> states) const {
+  tiles_.read({first.x, first.y, first.x + std::ssize(states), first.y + 1}, states.data(), 0);
+}
+
+void DiagramTiles::write_states(Point first, std::span<const std::uint8_t> states) {
+  const Rect row{first.x, first.y, first.x + std::ssize(states), first.y + 1};
+  tiles_.make_room_for(row, states.data(), 0);
+  tiles_.write(row, states.data(), 0);
+}
+
+std::unique_ptr<Backend> make_sparse_for_diagram(Context& context, const BackendStart& start) {
+  return std::make_unique<DiagramTiles>(context, start);
+}
+
+}  // namespace tilelife::detail

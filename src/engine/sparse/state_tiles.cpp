@@ -1,0 +1,286 @@
+#include "engine/sparse/state_tiles.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <tuple>
+
+#include "base/split_mix.hpp"
+#include "cells/queries.hpp"
+#include "engine/bands.hpp"
+#include "engine/state_arrays.hpp"
+
+namespace tilelife::detail {
+namespace {
+
+constexpr Rect kWholeTile{0, 0, StateTiles::kSide, StateTiles::kSide};
+
+/// Cuts the positions from `first` to `end` at the borders of tiles, and at those of a side that
+/// wraps round or is dead. Calls `take(position, length, done)` for the runs that exist.
+template <class Take>
+void for_each_tile_run(std::int64_t first, std::int64_t end, std::uint64_t bound, bool wraps,
+                       const Take& take) {
+  const auto side = static_cast<std::int64_t>(bound);
+  const bool is_cut = side != 0 && !wraps;
+  if (is_cut) end = std::min(end, side);
+  for (std::int64_t at = is_cut ? std::max<std::int64_t>(first, 0) : first; at < end;) {
+    const std::int64_t position = side != 0 ? floor_mod(at, side) : at;
+    std::int64_t length =
+        std::min(end - at, StateTiles::kSide - (position & (StateTiles::kSide - 1)));
+    if (side != 0) length = std::min(length, side - position);
+    take(position, length, at - first);
+    at += length;
+  }
+}
+
+/// How many bytes of two rectangles differ. A pitch of 0 repeats a row.
+std::int64_t count_unequal(const std::uint8_t* a, std::ptrdiff_t a_pitch, const std::uint8_t* b,
+                           std::ptrdiff_t b_pitch, const Rect& size) noexcept {
+  std::int64_t total = 0;
+  for (std::int64_t y = 0; y < size.height(); ++y, a += a_pitch, b += b_pitch) {
+    std::uint8_t in_row = 0;
+    for (std::int64_t x = 0; x < size.width(); ++x)
+      in_row = static_cast<std::uint8_t>(in_row + (a[x] != b[x] ? 1 : 0));
+    total += in_row;
+  }
+  return total;
+}
+
+constexpr std::array<std::uint8_t, StateTiles::kSide> kEmptyRow{};
+
+}  // namespace
+
+std::size_t StateTiles::HashCorner::operator()(Point corner) const noexcept {
+  return split_mix(static_cast<std::uint64_t>(corner.x), static_cast<std::uint64_t>(corner.y));
+}
+
+StateTiles::StateTiles(Context& context)
+    : context_(context),
+      space_(cells_of(context.topology)),
+      radius_(context.rule.radius()),
+      phases_(diagram_of(context.rule)->asks(Question::Kind::generation_odd) ? 2 : 1),
+      tables_(*diagram_of(context.rule), kSide + 2 * radius_, context.cap) {}
+
+template <class Take>
+void StateTiles::for_each_part(const Rect& area, const Take& take) const {
+  const Topology& topology = context_.topology;
+  for_each_tile_run(area.top, area.bottom, topology.height(), context_.torus,
+                    [&](std::int64_t y, std::int64_t height, std::int64_t down) {
+                      for_each_tile_run(
+                          area.left, area.right, topology.width(), context_.torus,
+                          [&](std::int64_t x, std::int64_t width, std::int64_t across) {
+                            const Point corner{x & -kSide, y & -kSide};
+                            take(corner,
+                                 Rect{x, y, x + width, y + height}.moved(-corner.x, -corner.y),
+                                 Point{across, down});
+                          });
+                    });
+}
+
+void StateTiles::read(const Rect& area, std::uint8_t* states, std::ptrdiff_t pitch) const noexcept {
+  for (std::int64_t y = 0; y < area.height() && !space_.contains(area); ++y) {
+    std::fill_n(states + y * pitch, area.width(), 0);
+  }
+  for_each_part(area, [&](Point corner, const Rect& part, Point at) {
+    const auto found = tiles_.find(corner);
+    const bool is_empty = found == tiles_.end();
+    context_.kernels.copy_byte_rows(
+        states + at.y * pitch + at.x, pitch,
+        is_empty ? kEmptyRow.data() : &found->second.cells[part.top * kSide + part.left],
+        is_empty ? 0 : kSide, part.width(), part.height());
+  });
+}
+
+void StateTiles::make_room_for(const Rect& area, const std::uint8_t* states, std::ptrdiff_t pitch) {
+  for_each_part(area, [&](Point corner, const Rect& part, Point at) {
+    const auto found = tiles_.find(corner);
+    if ((found != tiles_.end() && found->second.population != 0) ||
+        count_unequal(states + at.y * pitch + at.x, pitch, kEmptyRow.data(), 0, part) != 0) {
+      make_tiles(part.moved(corner.x, corner.y).grown(radius_, radius_));
+    }
+  });
+}
+
+void StateTiles::write(const Rect& area, const std::uint8_t* states,
+                       std::ptrdiff_t pitch) noexcept {
+  for_each_part(area, [&](Point corner, const Rect& part, Point at) {
+    const auto found = tiles_.find(corner);
+    if (found == tiles_.end()) return;
+    Tile& tile = found->second;
+    const std::uint8_t* const from = states + at.y * pitch + at.x;
+    std::uint8_t* const to = &tile.cells[part.top * kSide + part.left];
+    const std::int64_t changed = count_unequal(from, pitch, to, kSide, part);
+    if (changed == 0) return;
+    const std::int64_t growth = count_unequal(from, pitch, kEmptyRow.data(), 0, part) -
+                                count_unequal(to, kSide, kEmptyRow.data(), 0, part);
+    tile.population += growth;
+    population_ += growth;
+    changes_ += changed;
+    context_.kernels.copy_byte_rows(to, kSide, from, pitch, part.width(), part.height());
+    wake_around(tile, part);
+  });
+}
+
+void StateTiles::make_tiles(const Rect& area) {
+  for_each_part(area, [&](Point corner, const Rect& /*part*/, Point /*at*/) {
+    if (tiles_.contains(corner)) return;
+    context_.cap.require(bytes_held() + sizeof(Tile), "the pattern's tiles");
+    if (awake_.capacity() <= tiles_.size()) awake_.reserve(2 * tiles_.size() + 16);
+    tiles_[corner].corner = corner;
+  });
+}
+
+void StateTiles::drop_empty_tiles() noexcept {
+  if (tiles_.size() < tiles_after_drop_ + tiles_after_drop_ / 4 + 16) return;
+  std::erase_if(tiles_, [](const auto& entry) {
+    return entry.second.population == 0 && !entry.second.is_listed;
+  });
+  tiles_after_drop_ = tiles_.size();
+}
+
+void StateTiles::wake(Tile& tile, const Rect& part) noexcept {
+  const std::uint64_t columns = low_bits(static_cast<std::size_t>(part.width())) << part.left;
+  for (Marks& marks : std::span(tile.awake).first(phases_)) {
+    for (std::int64_t y = part.top; y < part.bottom; ++y) marks.rows[y] |= columns;
+    marks.hull = marks.hull.hull(part);
+  }
+  if (!std::exchange(tile.is_listed, true)) awake_.push_back(&tile);
+}
+
+void StateTiles::wake_around(Tile& tile, const Rect& changed) noexcept {
+  const Rect near = changed.grown(radius_, radius_);
+  const Rect area = near.moved(tile.corner.x, tile.corner.y);
+  if (kWholeTile.contains(near) && space_.contains(area)) return wake(tile, near);
+  for_each_part(area, [&](Point corner, const Rect& part, Point /*at*/) {
+    wake(corner == tile.corner ? tile : tiles_.find(corner)->second, part);
+  });
+}
+
+void StateTiles::put_to_sleep() noexcept {
+  for (Tile* const tile : awake_) tile->awake = {}, tile->is_listed = false;
+  awake_.clear();
+}
+
+void StateTiles::find_changes(Tile& tile, Worker& worker, std::uint64_t generation) const {
+  const auto& [rows, hull] = tile.awake[0];
+  if (hull.empty()) return;
+  const Rect area = hull.moved(tile.corner.x, tile.corner.y);
+  const bool is_at_limit = !kPlane.contains(area);
+  const std::ptrdiff_t pitch = tables_.pitch();
+  read(area.grown(radius_, radius_), worker.window.data(), pitch);
+  worker.walker.begin(&worker.window[radius_ * (pitch + 1)], area, generation);
+  for (std::int64_t y = hull.top; y < hull.bottom; ++y) {
+    if (rows[y] == 0) continue;
+    worker.walker.begin_row(tile.corner.y + y);
+    for (std::uint64_t left = rows[y]; left != 0; left &= left - 1) {
+      const std::int64_t x = std::countr_zero(left);
+      const std::uint8_t state =
+          worker.walker.next_state(x - hull.left, [](std::size_t) { return false; });
+      if (state == tile.cells[y * kSide + x]) continue;
+      if (is_at_limit) checked_rect(tile.corner.x + x, tile.corner.y + y, 1, 1);
+      worker.changes.push_back({&tile, static_cast<std::uint16_t>(y * kSide + x), state});
+    }
+  }
+}
+
+// A run of changes in a row wakes its surroundings at once.
+void StateTiles::apply(std::span<const Change> changes) noexcept {
+  changes_ += changes.size();
+  std::int64_t run = 0;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    const auto [tile, index, state] = changes[i];
+    const int growth =
+        (state != 0 ? 1 : 0) - (std::exchange(tile->cells[index], state) != 0 ? 1 : 0);
+    tile->population += growth;
+    population_ += growth;
+    const Point cell{index % kSide, index / kSide};
+    if (i + 1 < changes.size() && changes[i + 1].tile == tile &&
+        changes[i + 1].index / kSide == cell.y && changes[i + 1].index <= index + 2 * radius_ + 1) {
+      run += changes[i + 1].index - index;
+      continue;
+    }
+    wake_around(*tile, {cell.x - std::exchange(run, 0), cell.y, cell.x + 1, cell.y + 1});
+  }
+}
+
+void StateTiles::step(std::uint64_t generation) {
+  constexpr double kWorkOfChange = 1 << 12;
+  drop_empty_tiles();
+  for (std::size_t i = 0, count = awake_.size(); i < count; ++i) {
+    const Tile& tile = *awake_[i];
+    const Rect near =
+        tile.awake[0].hull.grown(radius_, radius_).moved(tile.corner.x, tile.corner.y);
+    if (!space_.intersection(kWholeTile.moved(tile.corner.x, tile.corner.y)).contains(near))
+      make_tiles(near);
+  }
+  const std::int64_t tasks = count_tasks(context_.executor, std::ssize(awake_),
+                                         kWorkOfChange * static_cast<double>(changes_));
+  while (std::ssize(workers_) < tasks) {
+    workers_.push_back(
+        {DiagramWalker(tables_), std::vector<std::uint8_t>(tables_.pitch() * tables_.pitch())});
+  }
+  for_each_band(context_.executor, {0, std::ssize(awake_)}, tasks,
+                [&](Band tiles, std::size_t task) {
+                  workers_[task].changes.clear();
+                  for (auto i = tiles.top; i < tiles.bottom; ++i)
+                    find_changes(*awake_[i], workers_[task], generation);
+                });
+
+  std::erase_if(awake_, [&](Tile* tile) {
+    auto& [now, later] = tile->awake;
+    std::fill(now.rows.begin() + now.hull.top, now.rows.begin() + now.hull.bottom, 0);
+    now.hull = {};
+    if (phases_ == 2) std::swap(now, later);
+    return !(tile->is_listed = !now.hull.empty());
+  });
+  changes_ = 0;
+  for (std::int64_t task = 0; task < tasks; ++task) apply(workers_[task].changes);
+  threads_ = static_cast<unsigned>(tasks);
+}
+
+// Only a tile that reaches past the bounds so far needs a look.
+Rect StateTiles::bounds() const noexcept {
+  Rect bounds;
+  for (const auto& [corner, tile] : tiles_) {
+    if (tile.population == 0 || bounds.contains(kWholeTile.moved(corner.x, corner.y))) continue;
+    std::array<std::uint64_t, kSide> rows;
+    context_.kernels.pack[0](
+        {const_cast<std::uint8_t*>(tile.cells.data()), 0, rows.data(), 0, tile.cells.size(), 1});
+    for (std::int64_t y = 0; y < kSide; ++y)
+      bounds = bounds.hull(bounds_of({corner.x, corner.y + y, {&rows[y], 1}}));
+  }
+  return bounds;
+}
+
+SharedCells StateTiles::snapshot() const {
+  using Planes = std::array<std::array<std::uint64_t, kSide>, kMostPlanes>;
+  std::vector<const Tile*> sorted;
+  for (const auto& [corner, tile] : tiles_) {
+    if (tile.population != 0) sorted.push_back(&tile);
+  }
+  std::ranges::sort(sorted, {},
+                    [](const Tile* tile) { return std::pair(tile->corner.y, tile->corner.x); });
+  const std::size_t planes = planes_for(context_.rule.states());
+  StatesBuilder cells(context_.cap);
+  std::vector<Planes> bits;
+  for (auto first = sorted.begin(), end = first; first != sorted.end(); first = end) {
+    for (bits.clear(); end != sorted.end() && (*end)->corner.y == (*first)->corner.y; ++end) {
+      const std::array<std::uint8_t, kSide* kSide>& own = (*end)->cells;
+      Planes& sliced = bits.emplace_back();
+      for (std::size_t i = 0; i < planes; ++i) {
+        read_plane(context_.kernels, {own.data(), own.size(), 1}, 0, own.size(), i,
+                   {bytes_of(sliced[i].data()), 0});
+      }
+    }
+    for (std::int64_t y = 0; y < kSide; ++y) {
+      for (auto tile = first; tile != end; ++tile) {
+        StateWord word{{(*tile)->corner.x, (*tile)->corner.y + y}};
+        for (std::size_t i = 0; i < planes; ++i) word.planes[i] = bits[tile - first][i][y];
+        cells.add(word);
+      }
+    }
+  }
+  return std::move(cells).finish();
+}
+
+}  // namespace tilelife::detail
