@@ -46,7 +46,9 @@ void shade_live_states(std::vector<std::uint32_t>& colours, const Channels& from
 
 /// As in Golly, a line that sets no colour is ignored, and so is the text after the numbers.
 void read_colours(RuleLines& lines, std::vector<std::uint32_t>& colours) {
-  while (auto line = lines.next()) {
+  constexpr int kMostLines = 1 << 16;
+  for (int read = 0; auto line = lines.next(); ++read) {
+    if (read == kMostLines) fail(ErrorKind::limit, "@COLORS has more than {} lines", kMostLines);
     std::vector<unsigned> n;
     while (n.size() < 6) {
       const auto number = parse_number<unsigned>(cut_word(*line, " \t,"));
@@ -110,7 +112,7 @@ Rule read_sections(RuleLines& lines) {
   std::vector<std::uint32_t> colours = diagram->colours;
   if (colour_lines) {
     if (colours.empty()) colours = default_colours(rule->states());
-    read_colours(*colour_lines, colours);
+    colour_lines->blame([&] { read_colours(*colour_lines, colours); });
   }
   return with_labels(*rule, name.value_or("").empty() ? diagram->name : mended_rule_name(*name),
                      std::move(colours));

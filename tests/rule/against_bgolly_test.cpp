@@ -239,12 +239,6 @@ TEST(GollysRuleFiles, EqualTheSameRuleInAnotherForm) {
                                        {"Caterpillars", "124567/378/4"}}) {
     EXPECT_EQ(detail::parse_rule_file(text_of(name)), Rule(notation)) << name;
   }
-  for (const std::string name : {"Langtons-Loops", "Evoloop", "Byl-Loop", "Chou-Reggia-1"}) {
-    const std::string text = text_of(name);  // It has a table, and then a tree.
-    EXPECT_EQ(detail::parse_rule_file(text),
-              detail::parse_rule_file(text.substr(text.find("\n@TREE"))))
-        << name;
-  }
   const Rule wire_world(
       [](const Rule::Cell& cell) {
         if (cell.state() != 3) return cell.state() == 0 ? 0 : cell.state() + 1;

@@ -19,8 +19,8 @@ constexpr std::string_view kDiagramMark = "diagram";
 constexpr std::string_view kDiagramVersion = "1";
 constexpr std::string_view kUrlBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-constexpr std::size_t kMostRecordBytes = 32 << 20;
-constexpr std::size_t kMostRecordQuestions = 1 << 21;
+constexpr std::size_t kMostRecordBytes = 128 << 20;  // Enough for the most branches.
+constexpr std::size_t kMostRecordNodes = 1 << 21;
 
 [[noreturn]] void refuse_damaged_diagram() {
   fail(ErrorKind::bad_input, "the rule's diagram is damaged or cut short");
@@ -143,13 +143,13 @@ Rule read_record(RecordReader in) {
     refuse_damaged_diagram();
   }
   std::vector<Question> questions;
-  for (auto left = in.length(kMostRecordQuestions); left != 0; --left) {
+  for (auto left = in.length(kMostRecordNodes); left != 0; --left) {
     questions.push_back(read_question(in, shape));
   }
   std::vector<Ref> built;  // The builder may number the nodes differently.
   for (Ref state = 0; state < kFirstNode; ++state) built.push_back(state);
   std::vector<Branch> branches;
-  for (auto left = in.length(); left != 0; --left) {
+  for (auto left = in.length(kMostRecordNodes); left != 0; --left) {
     const Question& question = questions[in.below(questions.size())];
     branches.resize(in.length(DiagramBuilder::kMostBranches));
     for (auto& [last, next] : branches) {
@@ -194,7 +194,7 @@ bool is_diagram_spelling(std::string_view folded) noexcept {
 
 std::string spell_diagram(const Diagram& diagram) {
   const std::string record = write_record(diagram);
-  if (record.size() > kMostRecordBytes || diagram.questions().size() > kMostRecordQuestions) {
+  if (record.size() > kMostRecordBytes || diagram.end() - kFirstNode > kMostRecordNodes) {
     fail(ErrorKind::limit, "the rule is too large to be written: it takes {}",
          describe_bytes(record.size()));
   }
@@ -233,7 +233,7 @@ Rule parse_diagram(std::string_view text) {
   RecordReader in{whole};
   constexpr std::size_t kBestRatio = 1032;  // Of deflate.
   const std::size_t stated = in.below(std::min(kMostRecordBytes, kBestRatio * whole.size()) + 1);
-  require_default_room(Uint128{32} * stated, "the rule's diagram");
+  require_default_room(Uint128{16} * stated, "the rule's diagram");
   std::string record(stated, '\0');
   uLongf size = stated;
   uLong used = in.rest.size();

@@ -5,15 +5,6 @@
 
 namespace tilelife::detail {
 
-OrderedBuilder::OrderedBuilder(unsigned states, Neighbourhood neighbourhood)
-    : builder_({states, neighbourhood}) {
-  constexpr std::array<Offset, 8> kOrder{
-      {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}, {0, -1}, {-1, 0}, {1, 0}, {0, 1}}};
-  for (const Offset cell : kOrder) {
-    if (builder_.built().shape().sees(cell.dx, cell.dy)) neighbours_.push_back(cell);
-  }
-}
-
 Ref OrderedBuilder::ask(Offset cell, std::span<const Ref> next) {
   branches_.clear();
   for (std::uint32_t state = 0; state < next.size(); ++state) {
@@ -91,7 +82,9 @@ Ref OrderedBuilder::by_counting(Ref node) {
 }
 
 Rule OrderedBuilder::finish(std::vector<Ref> next) {
-  for (Ref& node : next) node = by_counting(node);
+  if (neighbours_.size() == builder_.built().shape().neighbours()) {
+    for (Ref& node : next) node = by_counting(node);
+  }
   return builder_.finish(ask({0, 0}, next));
 }
 

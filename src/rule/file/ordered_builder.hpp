@@ -9,21 +9,19 @@
 namespace tilelife::detail {
 
 struct Offset {
-  friend bool operator==(Offset, Offset) = default;
-
   int dx;
   int dy;
 };
 
 /// Makes the diagram of a table or a tree, which asks for the cell's own state, and then for its
-/// neighbours in one order. So a table and a tree that compute the same are equal rules.
+/// neighbours in one order.
 class OrderedBuilder {
  public:
-  OrderedBuilder(unsigned states, Neighbourhood neighbourhood);
+  OrderedBuilder(const RuleShape& shape, std::span<const Offset> neighbours)
+      : builder_(shape), neighbours_(neighbours) {}
 
   [[nodiscard]] unsigned states() const noexcept { return builder_.built().shape().states; }
 
-  /// In the order of Golly's trees.
   [[nodiscard]] std::span<const Offset> neighbours() const noexcept { return neighbours_; }
 
   /// `next` has an entry for each state of that cell.
@@ -51,7 +49,7 @@ class OrderedBuilder {
   Ref by_counting(Ref node);
 
   DiagramBuilder builder_;
-  std::vector<Offset> neighbours_;
+  std::span<const Offset> neighbours_;
   std::vector<Branch> branches_;
 };
 

@@ -15,6 +15,7 @@ namespace tilelife::detail {
 namespace {
 
 /// The neighbours that a transition lists, which go clockwise from north unless there are two.
+/// The diagram asks in that order too, which suits real tables better than the order of trees.
 struct TableLayout {
   std::string_view name;
   Neighbourhood neighbourhood;
@@ -89,8 +90,8 @@ class TableBody {
  public:
   TableBody(unsigned states, const TableLayout& layout, const TableSymmetry& symmetry)
       : layout_(layout),
-        builder_(states, layout.neighbourhood),
-        transitions_(builder_, listed_cells(), symmetry.name == "permute", effort_) {
+        builder_({states, layout.neighbourhood}, std::span(layout.cells).first(layout.size)),
+        transitions_(builder_, symmetry.name == "permute", effort_) {
     for (unsigned state = 0; state < states; ++state) {
       constants_.push_back(make_variable({static_cast<std::uint8_t>(state)}));
     }
@@ -162,22 +163,9 @@ class TableBody {
     std::size_t index = 0;
   };
 
-  [[nodiscard]] std::span<const Offset> ring() const {
-    return std::span(layout_.cells).first(layout_.size);
-  }
-
-  [[nodiscard]] std::vector<Offset> listed_cells() const {
-    std::vector<Offset> cells;
-    for (const Offset cell : builder_.neighbours()) {
-      if (std::ranges::find(ring(), cell) != ring().end()) cells.push_back(cell);
-    }
-    return cells;
-  }
-
   void add_image(std::size_t turn, bool mirrored) {
     std::vector<std::size_t>& image = images_.emplace_back();
-    for (const Offset cell : listed_cells()) {
-      const auto place = static_cast<std::size_t>(std::ranges::find(ring(), cell) - ring().begin());
+    for (std::size_t place = 0; place < layout_.size; ++place) {
       image.push_back(1 + (turn + (mirrored ? layout_.size - place : place)) % layout_.size);
     }
   }
@@ -244,7 +232,7 @@ class TableBody {
   Transitions transitions_;
   std::vector<Variable> constants_;
   std::map<std::string, Variable, std::less<>> variables_;
-  std::vector<std::vector<std::size_t>> images_;  // Which entry each of listed_cells() must match.
+  std::vector<std::vector<std::size_t>> images_;  // Which entry each neighbour must match.
 };
 
 class TableReader {

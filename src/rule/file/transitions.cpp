@@ -43,10 +43,9 @@ void TableEffort::refuse() const {
        bytes_ > kMostBytes ? "over " + describe_bytes(kMostBytes) : "too long");
 }
 
-Transitions::Transitions(OrderedBuilder& builder, std::vector<Offset> cells, bool in_any_order,
-                         TableEffort& effort)
+Transitions::Transitions(OrderedBuilder& builder, bool in_any_order, TableEffort& effort)
     : builder_(builder),
-      cells_(std::move(cells)),
+      cells_(builder.neighbours()),
       in_any_order_(in_any_order),
       effort_(effort),
       links_(1),

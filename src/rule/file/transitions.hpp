@@ -53,13 +53,11 @@ class Transitions {
   /// What add() keeps. Its caller pays that, and so can refuse a flood before it starts.
   static constexpr std::size_t kBytesOfRow = 16;
 
-  /// `cells` are the neighbours that transitions list, in the builder's order.
-  Transitions(OrderedBuilder& builder, std::vector<Offset> cells, bool in_any_order,
-              TableEffort& effort);
+  Transitions(OrderedBuilder& builder, bool in_any_order, TableEffort& effort);
 
   Set number_of(const StateSet& states);
 
-  /// `neighbours` has a set for each of the cells. It may be reordered.
+  /// `neighbours` has a set for each of the builder's. It may be reordered.
   void add(Set own, std::span<Set> neighbours, unsigned result);
 
   /// A cell that no transition matches keeps its state.
@@ -87,7 +85,7 @@ class Transitions {
   Ref node_of(List list, std::size_t cell);
 
   OrderedBuilder& builder_;
-  std::vector<Offset> cells_;
+  std::span<const Offset> cells_;
   bool in_any_order_;
   TableEffort& effort_;
 

@@ -10,6 +10,9 @@
 namespace tilelife::detail {
 namespace {
 
+constexpr std::array<Offset, 8> kTreeOrder{
+    {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}, {0, -1}, {-1, 0}, {1, 0}, {0, 1}}};
+
 class TreeReader {
  public:
   Rule read(RuleLines& lines) {
@@ -98,8 +101,9 @@ class TreeReader {
   }
 
   [[nodiscard]] Rule build() const {
-    OrderedBuilder builder(states_,
-                           neighbours_ == 4 ? Neighbourhood::von_neumann : Neighbourhood::moore);
+    OrderedBuilder builder(
+        {states_, neighbours_ == 4 ? Neighbourhood::von_neumann : Neighbourhood::moore},
+        std::span(kTreeOrder).last(neighbours_));
     // To ask for the cell's own state first takes a copy of the tree for each state.
     constexpr std::size_t kMostCopiedChildren = 1 << 22;
     if (children_.size() * states_ > kMostCopiedChildren) {
