@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <optional>
 #include <vector>
 #include "cells/cell_set.hpp"
 #include "engine/context.hpp"
@@ -98,8 +99,11 @@ struct BackendStart {
   std::uint64_t reserved = 0;
 
   /// Where the cells lie on the board that the noise and the masks refer to. It is other than
-  /// (0, 0) only for a rank's block, and so only for an engine that uses a device.
+  /// (0, 0) only for a block, and so only for a device, or for `bytes` under a diagram.
   Point corner{};
+
+  /// The size of that board, round which the cells may wrap. Only the latter needs it.
+  std::optional<Size> board{};
 };
 
 /// A backend holds on to its context. Errors: limit, before anything large is allocated.

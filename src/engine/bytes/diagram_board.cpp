@@ -30,8 +30,10 @@ constexpr double kWalkWork = 256;
 /// One thread's answers to the questions of chance, for a row.
 class RowChances {
  public:
-  RowChances(const Context& context, const NoiseOdds& odds, const Rect& board)
-      : drawer_(context.kernels, odds, board, board.right, 1), ranks_(board.box().width) {
+  RowChances(const Context& context, const NoiseOdds& odds, const Rect& area, Size board)
+      : drawer_(context.kernels, odds, area, static_cast<std::int64_t>(board.width), 1),
+        ranks_(area.box().width),
+        height_(static_cast<std::int64_t>(board.height)) {
     const Diagram& diagram = *diagram_of(context.rule);
     const ExtraPlanes extras(diagram);
     rank_planes_ = extras.rank_planes();
@@ -41,7 +43,7 @@ class RowChances {
   }
 
   void draw(std::uint64_t generation, std::int64_t y) noexcept {
-    drawer_.draw(generation, std::array{static_cast<std::uint32_t>(y)});
+    drawer_.draw(generation, std::array{static_cast<std::uint32_t>(floor_mod(y, height_))});
     std::ranges::fill(ranks_, 0);
     for (std::size_t plane = rank_planes_; plane-- != 0;) {
       const std::uint8_t* const bits = drawer_.plane(plane).data;
@@ -59,6 +61,7 @@ class RowChances {
  private:
   NoiseDrawer drawer_;
   std::vector<std::uint32_t> ranks_;
+  std::int64_t height_;
   std::size_t rank_planes_;
   std::vector<std::pair<bool, std::size_t>> places_;
 };
@@ -68,6 +71,8 @@ class DiagramBoard final : public StateBackend {
   DiagramBoard(Context& context, const BackendStart& start)
       : StateBackend(context),
         board_(cells_of(context.topology)),
+        area_(board_.moved(start.corner.x, start.corner.y)),
+        whole_(start.board.value_or(Size{context.topology.width(), context.topology.height()})),
         radius_(context.rule.radius()),
         tables_(*diagram_of(context.rule), board_.right + 2 * radius_, context.cap),
         tasks_(count_tasks(context.executor, board_.bottom, kWalkWork * cells_in(board_))),
@@ -136,14 +141,18 @@ class DiagramBoard final : public StateBackend {
   void prepare_chances() {
     const NoiseOdds& odds = odds_.emplace(tables_.diagram(), std::span(&context().perturbation, 1));
     while (odds.planes != 0 && std::ssize(chances_) < tasks_) {
-      chances_.emplace_back(context(), odds, board_);
+      chances_.emplace_back(context(), odds, area_, whole_);
     }
     fixed_.clear();
     for (const bool alive : {false, true}) {
       const Perturbation& given = context().perturbation;
       const Pattern mask = alive ? given.keep_alive() : given.keep_dead();
-      for_each_state(*PatternAccess::state(mask).cells, kPlane, [&](Point cell, unsigned state) {
-        fixed_.emplace_back(at(cell), alive ? state : 0);
+      for_each_wrapped_piece(area_, whole_, [&](const Rect& piece, Point on_board) {
+        const Rect part = piece.moved(on_board.x - piece.left, on_board.y - piece.top);
+        const Point by{piece.left - area_.left - on_board.x, piece.top - area_.top - on_board.y};
+        for_each_state(*PatternAccess::state(mask).cells, part, [&](Point cell, unsigned state) {
+          fixed_.emplace_back(at({cell.x + by.x, cell.y + by.y}), alive ? state : 0);
+        });
       });
     }
   }
@@ -171,8 +180,9 @@ class DiagramBoard final : public StateBackend {
 
   void step_rows(Band rows, std::size_t task, std::uint8_t* out) {
     DiagramWalker& walker = walkers_[task];
-    walker.begin(at({0, rows.top}), {0, rows.top, board_.right, rows.bottom}, generation_);
-    for (std::int64_t y = rows.top; y < rows.bottom; ++y, out += board_.right) {
+    const Rect part{area_.left, area_.top + rows.top, area_.right, area_.top + rows.bottom};
+    walker.begin(at({0, rows.top}), part, generation_, whole_);
+    for (std::int64_t y = part.top; y < part.bottom; ++y, out += board_.right) {
       walker.begin_row(y);
       if (!chances_.empty()) chances_[task].draw(generation_, y);
       for (std::size_t x = 0, width = board_.box().width; x < width; ++x) {
@@ -188,6 +198,8 @@ class DiagramBoard final : public StateBackend {
   }
 
   Rect board_;
+  Rect area_;  // The same cells, on the board to which chance, parities and masks refer.
+  Size whole_;
   std::int64_t radius_;
   JumpTables tables_;
   std::int64_t tasks_;

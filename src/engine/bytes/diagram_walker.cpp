@@ -73,8 +73,10 @@ Uint128 DiagramWalker::bytes_needed(const Diagram& diagram, const Rect& area) no
          std::ranges::count(diagram.questions(), Question::Kind::count, &Question::kind);
 }
 
-void DiagramWalker::begin(const std::uint8_t* first, const Rect& area, std::uint64_t generation) {
+void DiagramWalker::begin(const std::uint8_t* first, const Rect& area, std::uint64_t generation,
+                          Size torus) {
   first_ = first;
+  torus_ = torus;
   area_ = area;
   generation_ = generation;
   const std::int64_t width = area.width() + 2 * radius_;

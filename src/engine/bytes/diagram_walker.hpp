@@ -74,7 +74,9 @@ class DiagramWalker {
   [[nodiscard]] static Uint128 bytes_needed(const Diagram& diagram, const Rect& area) noexcept;
 
   /// `first` is the top-left cell of `area`. The cells within the radius around it can be read.
-  void begin(const std::uint8_t* first, const Rect& area, std::uint64_t generation);
+  /// If the area may pass the edges of a torus, `torus` is its size.
+  void begin(const std::uint8_t* first, const Rect& area, std::uint64_t generation,
+             Size torus = {});
   void begin_row(std::int64_t y) noexcept;
 
   /// For the row's cell i. `is_below(question)` knows its random number.
@@ -83,8 +85,9 @@ class DiagramWalker {
     return tables_.next_state(row_ + i, [&](std::uint32_t index) -> std::uint32_t {
       switch (questions_[index].kind) {
         case Question::Kind::count: return counts_[index].row[i];
-        case Question::Kind::x_odd: return (area_.left + i) & 1;
-        case Question::Kind::y_odd: return y_ & 1;
+        case Question::Kind::x_odd:
+          return parity(area_.left + static_cast<std::int64_t>(i), torus_.width);
+        case Question::Kind::y_odd: return parity(y_, torus_.height);
         case Question::Kind::generation_odd: return generation_ & 1;
         default: return is_below(index) ? 1 : 0;
       }
@@ -98,6 +101,10 @@ class DiagramWalker {
     std::vector<std::uint32_t> row;
   };
 
+  static std::uint32_t parity(std::int64_t place, std::uint64_t side) noexcept {
+    return (side % 2 == 0 ? place : floor_mod(place, static_cast<std::int64_t>(side))) & 1;
+  }
+
   const JumpTables& tables_;
   std::span<const Question> questions_;
   std::int64_t radius_;
@@ -106,6 +113,7 @@ class DiagramWalker {
   const std::uint8_t* first_ = nullptr;
   const std::uint8_t* row_ = nullptr;
   Rect area_;
+  Size torus_;
   std::int64_t y_ = 0;
   std::uint64_t generation_ = 0;
 };

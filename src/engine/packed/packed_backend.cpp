@@ -19,8 +19,9 @@ class PackedBackend final : public Backend {
  public:
   PackedBackend(Context& context, const BackendStart& start)
       : context_(context),
-        core_(context,
-              {.area = cells_of(context.topology), .in_place = context.options.in_place()}),
+        core_(context, {.area = cells_of(context.topology),
+                        .in_place = context.options.in_place(),
+                        .needs_circuit = true}),
         generation_(start.generation) {
     const Size size{context.topology.width(), context.topology.height()};
     context.cap.require(core_.bytes_needed(),

@@ -6,6 +6,7 @@
 #include "base/copy_on_write.hpp"
 #include "base/fail.hpp"
 #include "engine/packed/stepping/node_rows.hpp"
+#include "engine/packed/stepping/on_bytes.hpp"
 #include "tilelife/universe.hpp"
 
 namespace tilelife::detail {
@@ -23,7 +24,8 @@ void sweep(const Executor* executor, const Fold& fold, Band rows, const Action& 
 
 CoreShape under(const Context& context, std::span<const Perturbation> perturbations,
                 CoreShape shape) {
-  if (!PackedCore::can_run(context, shape.area)) {
+  shape.is_on_bytes = !shape.needs_circuit && !PackedCore::pays(context, shape.area, shape.boards);
+  if (shape.needs_circuit && !PackedCore::can_run(context, shape.area)) {
     fail(ErrorKind::unsupported,
          "the packed engine has no circuit for this rule on a {}x{} board; choose the auto engine",
          shape.area.width(), shape.area.height());
@@ -42,12 +44,12 @@ bool PackedCore::can_run(const Context& context, const Rect& area) {
           DiagramCode::circuit_of(rule, context.kernels.lanes) != nullptr);
 }
 
-bool PackedCore::pays(const Context& context, const Rect& area) {
+bool PackedCore::pays(const Context& context, const Rect& area, std::int64_t boards) {
   constexpr std::int64_t kLeastPatchesInWord = 4;
   if (!can_run(context, area)) return false;
   if (context.rule.radius() == 1) return true;
-  const Fold fold = Planner(context, {.area = area}).choose_fold();
-  return fold.across.patches * fold.down.patches >=
+  const Fold fold = Planner(context, {.area = area, .boards = boards}).choose_fold();
+  return fold.across.patches * fold.down.patches * boards >=
          kLeastPatchesInWord * static_cast<std::int64_t>(fold.lanes);
 }
 
@@ -62,7 +64,7 @@ PackedCore::PackedCore(Context& context, const CoreShape& shape,
       fold_(std::make_shared<Fold>(planner_.choose_fold())),
       folder_(executor()),
       longest_(planner_.choose_tiling(*fold_, kMaxGeneration)),
-      code_(context.rule.is_table()
+      code_(context.rule.is_table() || shape_.is_on_bytes
                 ? nullptr
                 : DiagramCode::of(context.rule, fold_->lanes,
                                   static_cast<std::size_t>(fold_->plane_pitch))),
@@ -71,7 +73,8 @@ PackedCore::PackedCore(Context& context, const CoreShape& shape,
 
 std::optional<NoiseOdds> PackedCore::odds_of(std::span<const Perturbation> boards,
                                              bool must_be_whole) const {
-  if (!code_) return shape_.is_noisy ? std::optional(NoiseOdds(boards)) : std::nullopt;
+  if (context_.rule.is_table())
+    return shape_.is_noisy ? std::optional(NoiseOdds(boards)) : std::nullopt;
   const auto is_whole = [&](const Perturbation& own) { return has_all_fields(context_.rule, own); };
   if (!must_be_whole && !std::ranges::all_of(boards, is_whole)) return std::nullopt;
   return NoiseOdds(*diagram_of(context_.rule), boards);
@@ -83,6 +86,8 @@ Uint128 PackedCore::bytes_needed() const noexcept {
 
 Uint128 PackedCore::bytes_needed(unsigned fixed_planes) const noexcept {
   const Uint128 board = FoldedBoard::bytes_needed(*fold_);
+  if (shape_.is_on_bytes)
+    return board * (1 + fixed_planes) + bytes_to_step_on_bytes(context_.rule, area());
   const Tiling tiling = planner_.choose_tiling(*fold_, kMaxGeneration);
   return board * (1 + fixed_planes) + (tiling.in_place ? tiling.spare_bytes(*fold_) : board) +
          (is_twisted(context_.topology) ? TwistedGhosts::bytes_needed(*fold_) : 0);
@@ -256,6 +261,11 @@ Uint128 PackedCore::count(const FoldedBoard* other) const {
 
 std::uint64_t PackedCore::advance(const KernelRule& rule, std::uint64_t generation,
                                   std::uint64_t remaining, const FunctionRef<void()>* poll) {
+  if (shape_.is_on_bytes) {
+    step_on_bytes(context_, {shape_, board_size_, perturbations_, generation, remaining, poll},
+                  folder_, writable_board());
+    return remaining;
+  }
   if (std::exchange(planned_for_, remaining) != remaining) {
     planned_ = planner_.choose_tiling(*fold_, remaining);
   }
@@ -296,6 +306,10 @@ void PackedCore::reserve_for_runs(std::uint64_t generations) {
 }
 
 void PackedCore::reserve_for(const Tiling& tiling) {
+  if (shape_.is_on_bytes) {
+    if (!odds_) odds_ = odds_of(perturbations_, /*must_be_whole=*/true);  // It checks the fields.
+    return;
+  }
   tiling.in_place ? spare_rows_.reserve(static_cast<std::size_t>(tiling.spare_bytes(*fold_)))
                   : own_back();
   while ((shape_.is_noisy || code_) &&
@@ -357,6 +371,12 @@ void PackedCore::run_passes(const KernelRule& rule, const Tiling& tiling, std::u
   if (!tiling.in_place && generations % 2 != 0) std::swap(front_, back_);
   if (counts) population_ = population.load();
   wants_population_.store(false, std::memory_order_relaxed);
+}
+
+double PackedCore::weight() const noexcept {
+  constexpr double kWeightOnBytes = 512;
+  if (shape_.is_on_bytes) return kWeightOnBytes;
+  return shape_.is_noisy || code_ ? kNoiseWork : 1;
 }
 
 unsigned PackedCore::threads() const noexcept {

@@ -26,11 +26,12 @@ class PackedCore {
   [[nodiscard]] static bool can_run(const Context& context, const Rect& area);
 
   /// Whether it also beats `bytes`. A large radius leaves few patches, and most bits idle.
-  [[nodiscard]] static bool pays(const Context& context, const Rect& area);
+  [[nodiscard]] static bool pays(const Context& context, const Rect& area, std::int64_t boards = 1);
 
   /// Chooses the fold, and allocates nothing large. Call bytes_needed() and then start(). There is
   /// a perturbation for each board, or none, and then all have the context's.
-  /// Errors: unsupported unless can_run(); those of NoiseOdds, if no field is missing.
+  /// Errors: unsupported if it needs a circuit and cannot run; those of NoiseOdds, if no field is
+  /// missing.
   PackedCore(Context& context, const CoreShape& shape,
              std::span<const Perturbation> perturbations = {});
   PackedCore(const PackedCore&) = delete;
@@ -86,7 +87,9 @@ class PackedCore {
   void run(const KernelRule& rule, std::uint64_t generation, std::uint64_t generations,
            const FunctionRef<void()>* poll = nullptr);
 
-  [[nodiscard]] bool is_noisy() const noexcept { return shape_.is_noisy; }
+  /// A cell's work in a generation, as a multiple of Life's.
+  [[nodiscard]] double weight() const noexcept;
+
   [[nodiscard]] bool has_machine_code() const noexcept { return code_ && code_->walk != nullptr; }
   [[nodiscard]] const Rect& area() const noexcept { return shape_.area; }
   [[nodiscard]] const Fold& fold() const noexcept { return *fold_; }

@@ -81,7 +81,7 @@ Planner::Planner(const Context& context, const CoreShape& shape)
       shape_(shape),
       is_twisted_(is_twisted(context.topology)),
       planes_(static_cast<std::int64_t>(planes_for(context.rule.states()))),
-      reach_(context.rule.radius() == 1 ? 1 : context.rule.radius() + 2),
+      reach_(context.rule.radius() == 1 || shape.is_on_bytes ? 1 : context.rule.radius() + 2),
       asked_depth_(std::min<std::int64_t>(context.options.pass_depth(), kMostAskedDepth)),
       work_(cells_in(shape.area) * real(shape.boards) *
             (shape.is_noisy || reach_ > 1 ? kNoiseWork : real(planes_))) {

@@ -20,7 +20,11 @@ struct CoreShape {
   std::int64_t boards = 1;  ///< A power of two.
   bool in_place = false;
   bool uses_threads = true;
-  bool is_noisy = false;  ///< The core sets this itself.
+  bool needs_circuit = false;  ///< Otherwise the bytes engine stands in, where that is faster.
+
+  // The core sets these itself.
+  bool is_noisy = false;
+  bool is_on_bytes = false;
 
   friend bool operator==(const CoreShape&, const CoreShape&) = default;
 };
