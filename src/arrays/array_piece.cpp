@@ -8,8 +8,8 @@ void ArrayPiece::step(const ArraySurface& from, ArraySurface& to, std::uint64_t 
                       const Place& place) {
   const Rect cells = from.extent();
   // Over several generations, the array itself holds those in between.
-  const bool can_stream = context_.perturbation.empty() && generations != 0 &&
-                          (generations == 1 || to.writes_everywhere());
+  const bool can_stream = context_.rule.is_table() && context_.perturbation.empty() &&
+                          generations != 0 && (generations == 1 || to.writes_everywhere());
   const bool is_folded =
       (generations != 1 || !can_stream) &&
       make_core(cells.moved(place.origin.x, place.origin.y), place.board, can_stream);

@@ -11,11 +11,11 @@ namespace tilelife::detail {
 
 /// Steps an array or a piece of one, and keeps the scratch for the next call.
 ///
-/// A plain single generation is streamed through the cache in reading order. For anything more, the
-/// cells are folded into a packed board.
+/// A plain single generation of a table is streamed through the cache in reading order. For
+/// anything more, the cells are folded into a packed board.
 class ArrayPiece {
  public:
-  /// Where the array lies for the purposes of noise and masks.
+  /// Where the array lies for the purposes of noise, masks and parities.
   struct Place {
     Point origin;  ///< On a torus it may be past an edge.
     Size board;

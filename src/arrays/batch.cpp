@@ -15,11 +15,10 @@
 #include "arrays/batch_checks.hpp"
 #include "arrays/batch_groups.hpp"
 #include "base/fail.hpp"
-#include "base/split_mix.hpp"
-#include "cells/bitmap.hpp"
 #include "cells/fixed_cells.hpp"
 #include "engine/engine_table.hpp"
 #include "engine/packed/packed_core.hpp"
+#include "engine/state_arrays.hpp"
 #include "rule/totalistic.hpp"
 
 namespace tilelife {
@@ -36,7 +35,8 @@ class Batch::State {
         size(board_size),
         context(rule, boundary, options),
         groups_(context, checked_count(boundary), size),
-        cores_(make_cores({}, {})) {}
+        perturbations_(detail::default_seeds(rule, {0, static_cast<std::int64_t>(count)})),
+        cores_(make_cores(perturbations_, {})) {}
 
   State(const State& other)
       : count(other.count),
@@ -52,6 +52,7 @@ class Batch::State {
 
   void write(std::size_t first, const ConstBatchView& boards) {
     check_batch_view(first, boards, /*is_written=*/false);
+    detail::require_batch_states(boards, context.rule, first);
     for_each_part(first, boards.count,
                   [&](std::size_t group, const detail::Rect& stack, std::size_t board) {
                     cores_[group].write(
@@ -61,6 +62,7 @@ class Batch::State {
 
   void read(std::size_t first, const BatchView& boards) const {
     check_batch_view(first, boards, /*is_written=*/true);
+    detail::require_room_for_states(boards.first, context.rule);
     for_each_part(first, boards.count,
                   [&](std::size_t group, const detail::Rect& stack, std::size_t board) {
                     detail::ArraySurface to(boards, board - first, stack, context.kernels);
@@ -70,22 +72,11 @@ class Batch::State {
 
   void flip(const std::int64_t* boards, const std::int64_t* xs, const std::int64_t* ys,
             std::size_t flips) {
-    // The top bit is set for an index that is out of range. That needs no branch, and so vectors.
-    const auto misses =
-        [&, last = std::array{count - 1, size.width - 1, size.height - 1}](std::size_t i) {
-          const auto miss = [](std::uint64_t index, std::uint64_t most) {
-            return index | (most - index);
-          };
-          return miss(boards[i], last[0]) | miss(xs[i], last[1]) | miss(ys[i], last[2]);
-        };
-    std::uint64_t any = 0;
-    for (std::size_t i = 0; i < flips; ++i) any |= misses(i);
-    for (std::size_t i = 0; any >> 63 != 0 && i < flips; ++i) {
-      if (misses(i) >> 63 == 0) continue;
-      fail(ErrorKind::bad_input,
-           "there is no cell ({}, {}) of board {} in a batch of {} boards of {}x{}", xs[i], ys[i],
-           boards[i], count, size.width, size.height);
+    if (context.rule.states() > 2) {
+      fail(ErrorKind::unsupported, "flipping needs a rule with two states, but this one has {}",
+           context.rule.states());
     }
+    detail::check_batch_cells(count, size, {boards, flips}, xs, ys);
     std::vector<detail::FoldedBoard*> edited(cores_.size());
     for (std::size_t i = 0; i < flips;) {
       const std::int64_t group = groups_.group_of(boards[i]);
@@ -110,17 +101,22 @@ class Batch::State {
     const bool differ = std::ranges::adjacent_find(rules, std::not_equal_to()) != rules.end();
     std::vector<detail::Totalistic> own;
     for (std::size_t i = 0; i < count && differ; ++i) {
-      const auto counts = i != 0 && rules[i] == rules[i - 1]
-                              ? own.back()
-                              : detail::as_totalistic(rules[i], detail::around::kMoore);
+      const auto counts = i != 0 && rules[i] == rules[i - 1] ? own.back()
+                          : rules[i].is_table()
+                              ? detail::as_totalistic(rules[i], detail::around::kMoore)
+                              : std::nullopt;
       if (!counts) {
         fail(ErrorKind::unsupported,
              "boards can differ only in B/S rules of eight neighbours, but board {} has {}", i,
-             to_string(rules[i]));
+             rules[i].name());
       }
       own.push_back(*counts);
     }
-    if (!differ && !rules.empty()) context.set_rule(rules.front());
+    if (!rules.empty() && !(context.rule.is_table() && rules.front().is_table())) {
+      replace_rule(rules.front());
+    } else if (!differ && !rules.empty()) {
+      context.set_rule(rules.front());
+    }
     own_rules_ = std::move(own);
     set_own_rules(cores_);
   }
@@ -137,10 +133,8 @@ class Batch::State {
     }
     if (!each.empty()) each.resize(count, Perturbation(each.front()));
     for (std::size_t i = 0; i < count; ++i) {
-      // Seeds that merely counted up would share nearly all their boards with those of the next
-      // job.
-      const std::uint64_t hashed = detail::split_mix(detail::split_mix(each[i].noise_seed(), 2), i);
-      if (each[i].has_noise()) each[i].set_noise_seed(seeds.empty() ? hashed : seeds[i]);
+      each[i].set_noise_seed(seeds.empty() ? detail::seed_of_board(each[i].noise_seed(), i)
+                                           : seeds[i]);
     }
     // The fold depends on the noise, so the boards move to new cores.
     cores_ = make_cores(each, cores_);
@@ -168,10 +162,11 @@ class Batch::State {
   std::uint64_t advance(std::uint64_t remaining) {
     constexpr double kWorkBetweenStops = 0x1p33;
     constexpr double kLeastWeight = 16;  // It pays for fetching a group from memory.
-    const double weight =
-        std::ranges::any_of(cores_, &PackedCore::is_noisy) ? detail::kNoiseWork : 1;
+    double weight = 1;
+    for (const PackedCore& core : cores_) weight = std::max(weight, core.weight());
     const double most = std::max(kWorkBetweenStops / (1 + cells_in(groups_.stack())), kLeastWeight);
-    const auto generations = std::min(remaining, static_cast<std::uint64_t>(most / weight));
+    const auto generations =
+        std::min(remaining, static_cast<std::uint64_t>(std::max(1.0, most / weight)));
     const detail::KernelRule& kernel_rule =
         own_rules_.empty()
             ? context.rule_supplier.for_board(groups_.stack(), generations, remaining)
@@ -192,10 +187,29 @@ class Batch::State {
     });
   }
 
+  [[nodiscard]] std::vector<std::uint64_t> count_states() const {
+    const unsigned states = context.rule.states();
+    std::vector<std::uint64_t> table(count * states);
+    for_each_group(states, [&](std::size_t group) {
+      const Band boards = groups_.boards_of(static_cast<std::int64_t>(group));
+      std::vector<std::uint64_t> counts(static_cast<std::size_t>(boards.rows()));
+      std::uint64_t* const rows = &table[static_cast<std::size_t>(boards.top) * states];
+      for (std::size_t i = 0; i < counts.size(); ++i) rows[i * states] = size.width * size.height;
+      for (unsigned state = 1; state < states; ++state) {
+        cores_[group].board().count_state(state, counts);
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+          rows[i * states] -= rows[i * states + state] = counts[i];
+        }
+      }
+    });
+    return table;
+  }
+
   void count_differences(const ConstBatchView& targets, std::uint64_t* distances) const {
     check_batch_view(0, {targets.first, std::min(targets.count, count), targets.stride},
                      /*is_written=*/false);
     if (targets.count != 1) require_one_each(targets.count, "targets");
+    detail::require_batch_states(targets, context.rule);
     const ConstBatchView each{targets.first, count, targets.count == 1 ? 0 : targets.stride};
     const auto compare = [&](Band groups, std::size_t /*task*/) {
       std::optional<detail::FoldedBoard> folded;
@@ -247,6 +261,37 @@ class Batch::State {
         bytes, fmt::format("a batch of {} boards of {}x{}", count, size.width, size.height));
   }
 
+  /// A core is made for one diagram, so the boards move to new ones.
+  void replace_rule(const Rule& rule) {
+    const Rule before = context.rule;
+    const std::vector<std::uint64_t> counts = rule.is_table() || rule.states() >= before.states()
+                                                  ? std::vector<std::uint64_t>()
+                                                  : count_states();
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      if (i % before.states() < rule.states() || counts[i] == 0) continue;
+      fail(ErrorKind::bad_input,
+           "board {} has cells in state {}, but the rule's states are 0 to {}", i / before.states(),
+           i % before.states(), rule.states() - 1);
+    }
+    std::vector<Perturbation> kept =
+        perturbations_.empty() ? detail::default_seeds(rule, {0, static_cast<std::int64_t>(count)})
+                               : perturbations_;
+    for (Perturbation& own : kept) {
+      for (const std::string& name : own.fields()) {
+        if (std::ranges::count(rule.fields(), name) == 0) own.set_field(name, {});
+      }
+      detail::require_perturbable(own, {Boundary::dead, size.width, size.height}, rule);
+    }
+    context.set_rule(rule);
+    try {
+      cores_ = make_cores(kept, cores_);
+    } catch (...) {
+      context.set_rule(before);
+      throw;
+    }
+    perturbations_ = std::move(kept);
+  }
+
   /// With the cells of the `old` ones, if there are any.
   [[nodiscard]] std::deque<PackedCore> make_cores(std::span<const Perturbation> each,
                                                   const std::deque<PackedCore>& old) {
@@ -263,13 +308,8 @@ class Batch::State {
       if (old.empty()) return core.start(size);
       if (old[group].fold() == core.fold()) return core.start(size, old[group].shared_board());
       core.start(size);
-      const detail::Rect stack{
-          0, 0, core.area().right,
-          core.area().bottom * groups_.boards_of(static_cast<std::int64_t>(group)).rows()};
-      detail::Bitmap bits(stack.right, stack.bottom);
-      detail::BitSurface cells({bits.row(0), bits.pitch()}, stack, context.kernels);
-      old[group].read(stack, cells);
-      core.write(stack, cells);
+      detail::copy_boards(old[group], core,
+                          groups_.boards_of(static_cast<std::int64_t>(group)).rows());
     });
     set_own_rules(cores);
     return cores;
@@ -398,13 +438,7 @@ std::vector<std::uint64_t> Batch::populations() const {
   return populations;
 }
 
-std::vector<std::uint64_t> Batch::state_counts() const {
-  std::vector<std::uint64_t> counts;
-  for (const std::uint64_t live : populations()) {
-    counts.insert(counts.end(), {size().width * size().height - live, live});
-  }
-  return counts;
-}
+std::vector<std::uint64_t> Batch::state_counts() const { return state_->count_states(); }
 
 std::vector<std::uint64_t> Batch::distance(const ConstBatchView& targets) const {
   std::vector<std::uint64_t> distances(count());

@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/integers.hpp"
 #include "cells/view_access.hpp"
+#include "engine/state_arrays.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -60,6 +61,38 @@ void check_batch_view(const ConstBatchView& view, bool is_written) {
   if (is_written && view.count > 1 && !batch_axes_nest(view)) {
     fail(ErrorKind::bad_input, "boards that are {} bytes apart overlap, and cannot be written",
          view.stride);
+  }
+}
+
+void require_batch_states(const ConstBatchView& view, const Rule& rule, std::size_t first) {
+  if (rule.is_table()) return;
+  const Kernels& kernels = kernels_for({});
+  for (std::size_t i = 0; i < view.count; ++i) {
+    try {
+      require_states(kernels, board_of(view, i), rule);
+    } catch (const Error& error) {
+      fail(error.kind(), "on board {}, {}", first + i, error.what());
+    }
+  }
+}
+
+void check_batch_cells(std::size_t count, Size size, std::span<const std::int64_t> boards,
+                       const std::int64_t* xs, const std::int64_t* ys) {
+  // The top bit is set for an index that is out of range. That needs no branch, and so vectors.
+  const auto misses =
+      [&, last = std::array{count - 1, size.width - 1, size.height - 1}](std::size_t i) {
+        const auto miss = [](std::uint64_t index, std::uint64_t most) {
+          return index | (most - index);
+        };
+        return miss(boards[i], last[0]) | miss(xs[i], last[1]) | miss(ys[i], last[2]);
+      };
+  std::uint64_t any = 0;
+  for (std::size_t i = 0; i < boards.size(); ++i) any |= misses(i);
+  for (std::size_t i = 0; any >> 63 != 0 && i < boards.size(); ++i) {
+    if (misses(i) >> 63 == 0) continue;
+    fail(ErrorKind::bad_input,
+         "there is no cell ({}, {}) of board {} in a batch of {} boards of {}x{}", xs[i], ys[i],
+         boards[i], count, size.width, size.height);
   }
 }
 

@@ -5,9 +5,25 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "engine/packed/stepping/planner.hpp"
+#include <vector>
+#include "base/split_mix.hpp"
+#include "engine/bands.hpp"
+#include "engine/packed/packed_core.hpp"
 
 namespace tilelife::detail {
+
+/// The noise seed of a board that was given none of its own. Seeds that merely counted up would
+/// share nearly all their boards with those of the next job.
+constexpr std::uint64_t seed_of_board(std::uint64_t seed, std::uint64_t board) noexcept {
+  return split_mix(split_mix(seed, 2), board);
+}
+
+/// Perturbations that hold only those seeds, for the seed 0. There are none unless the rule has
+/// chance.
+std::vector<Perturbation> default_seeds(const Rule& rule, Band boards);
+
+/// Between cores of any folds. To a core with one plane, any state but 0 is alive.
+void copy_boards(const PackedCore& from, PackedCore& to, std::int64_t boards);
 
 /// A group is the boards of one fold. It has a power of two of them: as many as the cache suits,
 /// and in the last groups whatever is left over.

@@ -15,11 +15,11 @@ Rect grown_towards_neighbours(const Rect& rect, const Ghosts& ghosts, std::int64
 }  // namespace
 
 GhostRegions ghost_regions(Size block, const Ghosts& ghosts, std::uint64_t generations,
-                           Region region) {
-  if (generations > ghosts.depth()) {
+                           unsigned radius, Region region) {
+  if (generations > ghosts.depth() / radius) {
     fail(ErrorKind::bad_input,
-         "{} generations need as many ghost cells on each side, but the block has {}", generations,
-         ghosts.depth());
+         "{} generations need {}as many ghost cells on each side, but the block has {}",
+         generations, radius == 1 ? "" : fmt::format("{} times ", radius), ghosts.depth());
   }
   if (ghosts.depth() > std::min(block.width, block.height) / 2) {
     fail(ErrorKind::bad_input,
@@ -29,7 +29,7 @@ GhostRegions ghost_regions(Size block, const Ghosts& ghosts, std::uint64_t gener
   if (block.width == 0 || block.height == 0) return {};
 
   const auto depth = static_cast<std::int64_t>(ghosts.depth());
-  const auto spread = static_cast<std::int64_t>(generations);
+  const auto spread = static_cast<std::int64_t>(generations * radius);
   const Rect own{depth, depth, static_cast<std::int64_t>(block.width) - depth,
                  static_cast<std::int64_t>(block.height) - depth};
   const Rect known = grown_towards_neighbours(own, ghosts, depth);

@@ -20,8 +20,9 @@ struct GhostRegion {
 /// The interior is one piece, and the rim four. Pieces that are not needed have no cells.
 using GhostRegions = std::array<GhostRegion, 4>;
 
-/// Errors: bad_input for more generations than ghost cells, or a block smaller than its frame.
+/// Errors: bad_input if the generations reach past the ghost cells, or for a block smaller than its
+/// frame.
 GhostRegions ghost_regions(Size block, const Ghosts& ghosts, std::uint64_t generations,
-                           Region region);
+                           unsigned radius, Region region);
 
 }  // namespace tilelife::detail

@@ -136,10 +136,11 @@ void step_on_stack(const Kernels& kernels, const KernelRule& rule, bool torus, c
   RowStream(kernels, from, board, torus, {0, board.bottom}, scratch).step(rule, to);
 }
 
-bool is_tiny_job(ConstCellView cells, std::uint64_t generations, const Options& options) noexcept {
+bool is_tiny_job(ConstCellView cells, std::uint64_t generations, const Rule& rule,
+                 const Options& options) noexcept {
   constexpr std::uint64_t kMostWords = 512;
   if (cells.empty() || generations == 0 || generations > kMostWords) return false;
-  return cells.width() <= 64 && cells.height() <= 64 &&
+  return rule.is_table() && cells.width() <= 64 && cells.height() <= 64 &&
          cells.height() * generations <= kMostWords && options.engine() == Engine::automatic &&
          Shortcuts::are_on(options);
 }
@@ -160,6 +161,8 @@ void step_tiny_job(ConstCellView in, CellView out, std::uint64_t generations, co
 
 void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generations,
                    const Rule& rule, Boundary boundary) {
+  if (!rule.is_table())
+    return step_in_place(board, generations, rule, boundary, Options().set_threads(1));
   detail::require_array_boundary(boundary);
   detail::last_generation(0, generations);
   if (!detail::check_rows(board)) return;
@@ -169,6 +172,8 @@ void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generatio
 }
 
 void step_in_place(CellView cells, std::uint64_t generations, const Rule& rule, Boundary boundary) {
+  if (!rule.is_table())
+    return step_in_place(cells, generations, rule, boundary, Options().set_threads(1));
   detail::require_array_boundary(boundary);
   detail::last_generation(0, generations);
   detail::check_view(cells);

@@ -15,7 +15,8 @@ void step_on_stack(const Kernels& kernels, const KernelRule& rule, bool torus, c
                    const CellSource& from, Surface& to) noexcept;
 
 /// Whether planning would cost more than stepping, and the options leave the way to the library.
-bool is_tiny_job(ConstCellView cells, std::uint64_t generations, const Options& options) noexcept;
+bool is_tiny_job(ConstCellView cells, std::uint64_t generations, const Rule& rule,
+                 const Options& options) noexcept;
 
 /// Does such a job. The views are valid, and may be the same. Errors: those of kernels_for.
 void step_tiny_job(ConstCellView in, CellView out, std::uint64_t generations, const Rule& rule,

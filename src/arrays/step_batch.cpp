@@ -12,24 +12,12 @@
 #include "cells/view_access.hpp"
 #include "engine/engine_table.hpp"
 #include "engine/packed/packed_core.hpp"
+#include "engine/state_arrays.hpp"
 #include "tilelife/step.hpp"
 
 namespace tilelife {
 namespace detail {
 namespace {
-
-/// The view's board number `index`.
-template <class View>
-auto board_of(const View& view, std::size_t index) noexcept {
-  const auto& board = view.first;
-  auto* const bytes = static_cast<std::uint8_t*>(const_cast<void*>(+board.data()));
-  return decltype(View::first){bytes + static_cast<std::ptrdiff_t>(index) * view.stride,
-                               board.type(),
-                               board.width(),
-                               board.height(),
-                               board.x_stride(),
-                               board.y_stride()};
-}
 
 void stream_boards(Context& context, const BatchGroups& groups, const ConstBatchView& in,
                    const BatchView& out) {
@@ -59,7 +47,10 @@ void fold_groups(Context& context, const BatchGroups& groups, const ConstBatchVi
     std::optional<PackedCore> core;
     for (std::int64_t group = own.top; group < own.bottom; ++group) {
       const CoreShape shape = groups.shape_of(group);
-      if (!core || shape != groups.shape_of(group - 1)) core.emplace(context, shape).start(size);
+      const std::vector<Perturbation> seeds = default_seeds(context.rule, groups.boards_of(group));
+      if (!core || !seeds.empty() || shape != groups.shape_of(group - 1)) {
+        core.emplace(context, shape, seeds).start(size);
+      }
       const auto first = static_cast<std::size_t>(groups.boards_of(group).top);
       const Rect stack{0, 0, shape.area.right, shape.area.bottom * shape.boards};
       core->write(stack, ArraySurface(in, first, stack, context.kernels));
@@ -79,6 +70,8 @@ void step_batch(const ConstBatchView& in, const BatchView& out, std::uint64_t ge
   detail::check_batch_pair(in, out);
   detail::last_generation(0, generations);
   if (in.count == 0 || in.first.empty()) return;
+  detail::require_room_for_states(out.first, rule);
+  detail::require_batch_states(in, rule);
 
   // A stepper has threads of its own for a large board.
   constexpr double kMostCellsInGroups = 1 << 22;
@@ -87,11 +80,15 @@ void step_batch(const ConstBatchView& in, const BatchView& out, std::uint64_t ge
       std::cmp_greater(in.first.width(), detail::RowStream::kWidestUsualRow) || in.count == 1) {
     Stepper stepper(rule, boundary, options);
     for (std::size_t i = 0; i < in.count; ++i) {
+      if (rule.has_chance()) {
+        stepper.set_perturbation(Perturbation().set_noise_seed(detail::seed_of_board(0, i)));
+      }
+      stepper.set_generation(0);
       stepper.step(detail::board_of(in, i), detail::board_of(out, i), generations);
     }
     return;
   }
-  if (detail::is_column_major(in.first) && detail::is_column_major(out.first) &&
+  if (rule.is_table() && detail::is_column_major(in.first) && detail::is_column_major(out.first) &&
       !detail::is_column_major(detail::transposed(in.first))) {
     return step_batch({detail::transposed(in.first), in.count, in.stride},
                       {detail::transposed(out.first), out.count, out.stride}, generations,
@@ -101,8 +98,9 @@ void step_batch(const ConstBatchView& in, const BatchView& out, std::uint64_t ge
   const detail::BatchGroups groups(context, in.count, {in.first.width(), in.first.height()});
   // A stream's rows of one word leave most of a vector idle, which many boards can fill.
   const bool fills_vectors = in.first.width() < 64 && in.count >= 64;
-  generations == 1 && !fills_vectors ? detail::stream_boards(context, groups, in, out)
-                                     : detail::fold_groups(context, groups, in, out, generations);
+  rule.is_table() && generations == 1 && !fills_vectors
+      ? detail::stream_boards(context, groups, in, out)
+      : detail::fold_groups(context, groups, in, out, generations);
 }
 
 }  // namespace tilelife

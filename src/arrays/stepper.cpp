@@ -8,18 +8,18 @@
 #include "arrays/array_checks.hpp"
 #include "arrays/array_piece.hpp"
 #include "arrays/ghost_regions.hpp"
+#include "arrays/in_universe.hpp"
 #include "arrays/on_stack.hpp"
 #include "base/fail.hpp"
-#include "cells/bitmap.hpp"
 #include "cells/fixed_cells.hpp"
-#include "cells/pattern_state.hpp"
 #include "cells/view_access.hpp"
 #include "cells/view_overlap.hpp"
 #include "engine/bytes/byte_pass.hpp"
 #include "engine/engine_table.hpp"
+#include "engine/state_arrays.hpp"
+#include "rule/diagram/diagram.hpp"
 #include "rule/rule_table.hpp"
 #include "tilelife/step.hpp"
-#include "tilelife/universe.hpp"
 
 namespace tilelife {
 namespace detail {
@@ -46,23 +46,19 @@ void check_pair(ConstCellView in, ConstCellView out) {
   }
 }
 
-/// For engines that cannot work on a caller's cells.
-void step_in_universe(const Context& context, Boundary boundary, const ArraySurface& from,
-                      ArraySurface& to, std::uint64_t generation, std::uint64_t generations) {
-  const Rect board = from.extent();
-  const Topology topology(boundary, board.box().width, board.box().height);
-  context.cap.require(Bitmap::bytes_needed(board.right, board.bottom), "a copy of the array");
-  auto copy = std::make_shared<Bitmap>(board.right, board.bottom);
-  const BitRows rows{copy->row(0), copy->pitch()};
-  from.read(board, rows);
-  Universe universe(PatternAccess::make({copy, context.rule, topology, generation}),
-                    Options(context.options).set_in_place(false));
-  // A mask with no cells changes nothing, and may not fit an array that is transposed or a block.
-  if (!context.perturbation.empty()) universe.set_perturbation(context.perturbation);
-  universe.step(generations);
-  std::fill_n(rows.data, rows.pitch * board.bottom, 0);
-  copy->paint(*PatternAccess::state(universe.snapshot()).cells, board);
-  to.write(board, rows);
+/// Only the cells that a step reads, since ghost cells may be arriving or lie beyond a wall.
+void require_states_in(const Context& context, ConstCellView view, const Rect& area) {
+  if (holds_bits(view)) return;
+  const Point corner{area.left, area.top};
+  const ConstCellView part(address_of(view, corner), view.type(), area.box().width,
+                           area.box().height, view.x_stride(), view.y_stride());
+  require_states(context.kernels, part, context.rule, corner);
+}
+
+bool asks_position(const Rule& rule) noexcept {
+  const Diagram* const diagram = diagram_of(rule);
+  return diagram != nullptr &&
+         (diagram->asks(Question::Kind::x_odd) || diagram->asks(Question::Kind::y_odd));
 }
 
 class ArrayStepper {
@@ -75,9 +71,9 @@ class ArrayStepper {
   void step(ConstCellView in, CellView out, std::uint64_t generations) {
     check_pair(in, out);
     last_generation(0, generations);
-    if (!context_.perturbation.empty()) {
-      step_perturbed(in, out, {GhostRegion{cells_of(out), cells_of(out)}}, 0, generations, 0);
-    } else if (is_tiny_job(in, generations, context_.options)) {
+    if (!is_plain()) {
+      step_placed(in, out, {GhostRegion{cells_of(out), cells_of(out)}}, 0, generations, 0);
+    } else if (is_tiny_job(in, generations, rule_, context_.options)) {
       step_tiny_job(in, out, generations, rule_, context_.torus, context_.options);
     } else if (!in.empty()) {
       advance(in, out, {cells_of(out), cells_of(out)}, generations, piece(0));
@@ -95,19 +91,21 @@ class ArrayStepper {
            to_string(boundary_));
     }
     const GhostRegions pieces =
-        ghost_regions({in.width(), in.height()}, ghosts, generations, region);
+        ghost_regions({in.width(), in.height()}, ghosts, generations, rule_.radius(), region);
     if (region != Region::all && !in.empty() && is_same_view(in, out)) {
       fail(ErrorKind::bad_input,
            "the interior and the rim need each other's old cells, so they cannot be stepped in "
            "place; use a second array");
     }
-    if (context_.perturbation.empty()) {
+    if (is_plain()) {
       step_pieces(in, out, pieces, generations, region);
-    } else if (!position_) {
-      fail(ErrorKind::bad_input,
-           "noise and fixed cells depend on where a block lies; give its position on the board");
+    } else if (!position_ && needs_position()) {
+      fail(ErrorKind::bad_input, "{} on where a block lies; give its position on the board",
+           rule_.is_table() || !context_.perturbation.empty()
+               ? "noise and fixed cells depend"
+               : "the rule's chance or parity depends");
     } else {
-      step_perturbed(in, out, pieces, ghosts.depth(), generations, region == Region::rim ? 1 : 0);
+      step_placed(in, out, pieces, ghosts.depth(), generations, region == Region::rim ? 1 : 0);
     }
     if (region != Region::interior) count(generations);
   }
@@ -134,6 +132,9 @@ class ArrayStepper {
     if (!check_rows(rows) || generations == 0) return;
     orient_rule(/*by_columns=*/false);
     ArraySurface surface(rows, context_.kernels);
+    for (std::int64_t y = 0; y < std::ssize(rows) && !rule_.is_table(); ++y) {
+      require_states(context_.kernels, surface.row(y), rule_, {0, y});
+    }
     advance(surface, surface, generations, piece(0));
   }
 
@@ -142,6 +143,15 @@ class ArrayStepper {
     Point origin;
     Size board;
   };
+
+  /// Such a step is the same wherever and whenever it happens, and can be transposed.
+  [[nodiscard]] bool is_plain() const noexcept {
+    return rule_.is_table() && context_.perturbation.empty();
+  }
+
+  [[nodiscard]] bool needs_position() const noexcept {
+    return context_.is_perturbed() || asks_position(rule_);
+  }
 
   void count(std::uint64_t generations) noexcept {
     generation_ = std::min(generation_ + generations, kMaxGeneration);
@@ -167,13 +177,19 @@ class ArrayStepper {
     }
   }
 
-  void step_perturbed(ConstCellView in, CellView out, const GhostRegions& pieces,
-                      std::size_t ghost_depth, std::uint64_t generations, std::size_t first_piece) {
+  void step_placed(ConstCellView in, CellView out, const GhostRegions& pieces,
+                   std::size_t ghost_depth, std::uint64_t generations, std::size_t first_piece) {
     if (in.empty()) return;
     last_generation(generation_, generations);
     const Size own{in.width() - 2 * ghost_depth, in.height() - 2 * ghost_depth};
     const auto [origin, board] = position_.value_or(Position{{}, own});
-    require_perturbable_at(origin, own, board, /*is_whole=*/ghost_depth == 0 && own == board);
+    if (needs_position()) {
+      require_perturbable_at(origin, own, board, /*is_whole=*/ghost_depth == 0 && own == board);
+    }
+    require_room_for_states(out, rule_);
+    for (const auto& [cells, with_halo] : pieces) {
+      if (!cells.empty()) require_states_in(context_, in, with_halo);
+    }
     orient_rule(/*by_columns=*/false);
     const auto depth = static_cast<std::int64_t>(ghost_depth);
     for (std::size_t i = 0; i < pieces.size(); ++i) {
@@ -182,7 +198,8 @@ class ArrayStepper {
       const ArraySurface from(in, with_halo, {}, context_.kernels);
       ArraySurface to(out, with_halo, cells, context_.kernels);
       if (!engine_.has_packed_core) {
-        return step_in_universe(context_, boundary_, from, to, generation_, generations);
+        step_in_universe(context_, boundary_, from, to, generation_, generations);
+        continue;
       }
       const Point corner{origin.x + with_halo.left - depth, origin.y + with_halo.top - depth};
       piece(first_piece + i).step(from, to, generations, {corner, board, generation_});
@@ -197,7 +214,8 @@ class ArrayStepper {
     }
     if (!is_whole && !engine_.has_packed_core) {
       fail(ErrorKind::unsupported,
-           "the {} engine cannot perturb a part of a board; choose the auto engine", engine_.name);
+           "the {} engine cannot {} a part of a board; choose the auto engine", engine_.name,
+           context_.perturbation.empty() ? "apply chance or parity to" : "perturb");
     }
     if (checked_board_ == board) return;
     require_masks_given(unplaced_);
@@ -232,7 +250,10 @@ class ArrayStepper {
 
   void advance(const ArraySurface& from, ArraySurface& to, std::uint64_t generations,
                ArrayPiece& stepper) {
-    if (engine_.has_packed_core) return stepper.step(from, to, generations, {});
+    const Box board = from.extent().box();
+    if (engine_.has_packed_core) {
+      return stepper.step(from, to, generations, {.board = {board.width, board.height}});
+    }
     step_in_universe(context_, boundary_, from, to, 0, generations);
   }
 
@@ -299,7 +320,7 @@ void Stepper::set_position(Point origin, Size board) {
 
 void step(ConstCellView in, CellView out, std::uint64_t generations, const Rule& rule,
           Boundary boundary, const Options& options) {
-  if (!detail::is_tiny_job(in, generations, options)) {
+  if (!detail::is_tiny_job(in, generations, rule, options)) {
     return detail::ArrayStepper(rule, boundary, options).step(in, out, generations);
   }
   // Even setting up a stepper would cost more than the work.
