@@ -112,6 +112,9 @@ class TILELIFE_API Universe {
   [[nodiscard]] std::optional<Box> bounds() const;
   [[nodiscard]] std::uint64_t digest() const;
 
+  /// Collective. A hash that is equal for generations that repeat each other, as Cycle defines it.
+  [[nodiscard]] std::uint64_t fingerprint() const;
+
   /// Collective, and otherwise like tilelife::save(). To a binary PBM file each rank writes its own
   /// block. Anything else is written by rank 0, which fetches a few rows at a time.
   void save(const std::filesystem::path& path, const FileOptions& options = {}) const;

@@ -82,6 +82,7 @@ class TeamTimer {
     SplitBoard& board =
         board_.emplace(Communicator(team_.handle()), start, study_.options_for(row_), split_);
     board.paint(*PatternAccess::state(start).cells);
+    board.set_perturbation(start.perturbation());
     return board;
   }
 

@@ -72,9 +72,8 @@ void Checkpoint::save(const Universe& now) const {
   const detail::CheckpointHeader header{state_->run, now.generation(), now.digest()};
   detail::FileSettings settings = state_->settings;
   const std::string extension = detail::format_extension(path);
-  settings.format = extension == ".rle"  ? Format::rle
-                    : extension == ".mc" ? Format::mc
-                                         : Format::pbm;
+  const Format image = now.rule().states() == 2 ? Format::pbm : Format::pgm;
+  settings.format = extension == ".rle" ? Format::rle : extension == ".mc" ? Format::mc : image;
   if (settings.format == Format::pbm && !detail::has_gzip_extension(path)) {
     write_pbm_file(*now.board_, path, header, settings);
   } else {

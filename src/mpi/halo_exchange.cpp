@@ -26,7 +26,7 @@ bool have_completed(std::vector<MPI_Request>& requests) noexcept {
 
 void HaloExchange::Traffic::add(int peer, const Rect& cells, std::size_t patch) {
   const auto offset = static_cast<std::size_t>(bytes);  // If it does not fit, the cap refuses.
-  const Uint128 size = Uint128{packed_pitch(cells)} * static_cast<std::uint64_t>(cells.height());
+  const Uint128 size = Uint128{packed_pitch(cells)} * cells.box().height * planes;
   parcels.push_back({cells, patch, offset});
   if (messages.empty() || messages.back().peer != peer) messages.push_back({peer, offset});
   messages.back().bytes += static_cast<std::size_t>(size);
@@ -38,7 +38,9 @@ BitRows HaloExchange::Traffic::rows_of(const Parcel& parcel) const noexcept {
 }
 
 // A sender goes through a receiver's pieces in the receiver's order, so messages need no headers.
-HaloExchange::HaloExchange(const Communicator& ranks, const Partition& partition) : ranks_(ranks) {
+HaloExchange::HaloExchange(const Communicator& ranks, const Partition& partition,
+                           std::size_t planes)
+    : ranks_(ranks), incoming_{planes}, outgoing_{planes}, own_{planes} {
   std::vector<PatchPiece> wanted;
   for (int rank = 0; rank < ranks.size(); ++rank) {
     const std::vector<Patch> patches = partition.patches(rank);

@@ -19,7 +19,7 @@ namespace tilelife::detail::mpi {
 /// Only the constructor and allocate() can fail.
 class HaloExchange {
  public:
-  HaloExchange(const Communicator& ranks, const Partition& partition);
+  HaloExchange(const Communicator& ranks, const Partition& partition, std::size_t planes);
 
   [[nodiscard]] Uint128 bytes_needed() const noexcept {
     return incoming_.bytes + outgoing_.bytes + own_.bytes;
@@ -45,7 +45,7 @@ class HaloExchange {
  private:
   using Clock = std::chrono::steady_clock;
 
-  /// A rectangle of cells as it lies in a buffer, each row in whole bytes.
+  /// A rectangle of cells as it lies in a buffer, each row of each plane in whole bytes.
   struct Parcel {
     Rect cells;
     std::size_t patch = 0;
@@ -63,6 +63,7 @@ class HaloExchange {
     void add(int peer, const Rect& cells, std::size_t patch);
     [[nodiscard]] BitRows rows_of(const Parcel& parcel) const noexcept;
 
+    std::size_t planes;
     std::vector<Parcel> parcels;
     std::vector<Message> messages;
     Uint128 bytes = 0;

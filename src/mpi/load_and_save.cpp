@@ -71,8 +71,9 @@ void Universe::save(const std::filesystem::path& path, const FileOptions& option
   const FileSettings settings = FileSettings::of(options, path);
   bool in_parallel = false;
   ranks.on_root([&] {
-    in_parallel = check_destination(path, options) == Format::pbm && !settings.compressed &&
-                  !detail::has_gzip_extension(path) && !detail::OutputFile::is_stream(path);
+    in_parallel = check_destination(path, options) == Format::pbm && rule().states() == 2 &&
+                  !settings.compressed && !detail::has_gzip_extension(path) &&
+                  !detail::OutputFile::is_stream(path);
     if (in_parallel) warn_of_matrix_losses(world_of(*board_), Format::pbm, settings);
   });
   ranks.broadcast(in_parallel);

@@ -44,19 +44,21 @@ void SplitSettings::require_fit(int ranks) const {
        ranks);
 }
 
-Partition::Partition(const Topology& topology, int ranks, const SplitSettings& settings)
+Partition::Partition(const Topology& topology, int ranks, const SplitSettings& settings,
+                     unsigned radius)
     : ranks_(ranks),
       columns_(static_cast<int>(std::max(1U, settings.rank_columns))),
-      torus_(topology.boundary() == Boundary::torus) {
+      torus_(topology.boundary() == Boundary::torus),
+      radius_(radius) {
   require_splittable(topology);
   settings.require_fit(ranks);
   const Rect board = cells_of(topology);
   across_ = {board.right, kCellsInByte, columns_};
   down_ = {board.bottom, 1, ranks / columns_};
-  depth_ = settings.halo_depth != 0 ? settings.halo_depth : best_depth();
+  depth_ = settings.halo_depth != 0 ? settings.halo_depth : ceil_div(best_depth(), radius_);
   // A halo as deep as the board already holds all there is.
   for (const Axis& axis : {across_, down_}) {
-    if (axis.is_cut()) depth_ = std::min(depth_, axis.length);
+    if (axis.is_cut()) depth_ = std::min(depth_, ceil_div(axis.length, radius_));
   }
 }
 
@@ -88,8 +90,8 @@ std::vector<Patch> Partition::patches(int rank) const {
   const Rect whole = block(rank);
   if (whole.empty()) return {};
   // Where one block spans the board, it and its patches meet the real edges, or wrap by themselves.
-  const std::int64_t side = across_.is_cut() ? round_up(depth_, kCellsInByte) : 0;
-  const std::int64_t end = down_.is_cut() ? depth_ : 0;
+  const std::int64_t side = across_.is_cut() ? round_up(depth_ * radius_, kCellsInByte) : 0;
+  const std::int64_t end = down_.is_cut() ? depth_ * radius_ : 0;
   const Rect board{0, 0, across_.length, down_.length};
   const auto with_halo_of = [&](const Rect& target) {
     return torus_ ? target.grown(side, end) : target.grown(side, end).intersection(board);

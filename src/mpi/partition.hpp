@@ -13,7 +13,8 @@
 //     + - - - - - - - - - - - + -+                 |
 //     |  right in the block   |  | k              -+
 //
-// The block therefore needs nothing from outside, and is stepped while the halos travel.
+// The block therefore needs nothing from outside, and is stepped while the halos travel. Under a
+// rule of radius r, each of those widths is k * r.
 
 #include <cstdint>
 #include <vector>
@@ -52,9 +53,12 @@ struct Piece {
 class Partition {
  public:
   /// Errors: unsupported unless the board is dead or a torus; bad_input for unfit columns.
-  Partition(const Topology& topology, int ranks, const SplitSettings& settings);
+  Partition(const Topology& topology, int ranks, const SplitSettings& settings,
+            unsigned radius = 1);
 
   [[nodiscard]] int ranks() const noexcept { return ranks_; }
+
+  /// In generations.
   [[nodiscard]] std::int64_t halo_depth() const noexcept { return depth_; }
 
   /// It starts on a whole byte of a row. Empty for the ranks that a small board leaves over.
@@ -86,6 +90,7 @@ class Partition {
   int ranks_;
   int columns_;
   bool torus_;
+  std::int64_t radius_;
   Axis across_;
   Axis down_;
   std::int64_t depth_;

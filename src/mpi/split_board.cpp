@@ -6,12 +6,15 @@
 #include <memory>
 #include <utility>
 
+#include <array>
 #include "base/fail.hpp"
 #include "cells/digest.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/queries.hpp"
+#include "cells/states.hpp"
 #include "engine/engine_table.hpp"
 #include "engine/parallel_scans.hpp"
+#include "engine/state_arrays.hpp"
 #include "io/checkpoint_header.hpp"
 #include "mpi/block_bits.hpp"
 #include "mpi/node_share.hpp"
@@ -62,8 +65,14 @@ SplitBoard::SplitBoard(Communicator ranks, const Pattern& world, const Options& 
   ranks_.together([&] {
     Options own = share.applied_to(options).set_engine(engine_for_blocks(options.engine()));
     const bool uses_device = engine_info(own.engine()).uses_device;
+    if (!world.rule().is_table() && engine_info(own.engine()).make_for_diagram == nullptr) {
+      fail(ErrorKind::unsupported,
+           "the {} engine runs only two-state rules of the 3x3 cells without chance; choose the "
+           "auto engine",
+           to_string(own.engine()));
+    }
     if (uses_device) own.set_device(share.device_among(available_devices(), options.device()));
-    partition_.emplace(world.topology(), ranks_.size(), split);
+    partition_.emplace(world.topology(), ranks_.size(), split, world.rule().radius());
     context_.emplace(world.rule(), world.topology(), own);
     if (options.pinned()) context_->executor.pin_to(share.processors);
     const Rect area = partition_->block(ranks_.rank());
@@ -73,7 +82,7 @@ SplitBoard::SplitBoard(Communicator ranks, const Pattern& world, const Options& 
     }
     seams_ = partition_->patches(ranks_.rank());
     steps_block_ = !area.empty() && (seams_.empty() || seams_[0].target != area);
-    halos_.emplace(ranks_, *partition_);
+    halos_.emplace(ranks_, *partition_, planes_for(world.rule().states()));
     cores_ = make_cores(nullptr);
     halos_->allocate();
   });
@@ -91,7 +100,8 @@ SplitBoard::Cores SplitBoard::make_cores(const std::shared_ptr<const CellSet>& c
   for (const Patch& seam : seams_) {
     bytes +=
         cores.patches.emplace_back(*context_, CoreShape::for_copy(seam.with_halo)).bytes_needed();
-    mended = std::max(mended, Uint128{bytes_in_row(seam.target)} * seam.target.height());
+    mended = std::max(mended, Uint128{bytes_in_row(seam.target)} * seam.target.height() *
+                                  cores.block->fold().planes);
   }
   const Size board{context_->topology.width(), context_->topology.height()};
   context_->cap.require(
@@ -134,6 +144,7 @@ void SplitBoard::upload() {
 
 void SplitBoard::read(const Rect& area, CellView out) const {
   if (device_) return device_->read({area.left, area.top}, out);
+  require_room_for_states(out, context_->rule);
   const Rect part = within(*block(), area);
   ArraySurface array(out, {part.left, part.top}, context_->kernels);
   block()->read(part, array);
@@ -141,6 +152,7 @@ void SplitBoard::read(const Rect& area, CellView out) const {
 
 void SplitBoard::write(const Rect& area, ConstCellView cells) {
   if (device_) return device_->write({area.left, area.top}, cells);
+  require_states(context_->kernels, cells, context_->rule, {area.left, area.top});
   const Rect part = within(*block(), area);
   block()->write(part, ArraySurface(cells, {part.left, part.top}, context_->kernels));
 }
@@ -161,10 +173,10 @@ void SplitBoard::set_perturbation(const Perturbation& perturbation) {
     print = std::hash<std::string>()(perturbation_fields(perturbation, context_->rule));
   });
   if (!ranks_.all_same(print)) {
-    fail(ErrorKind::bad_input, "the ranks differ in their noise or fixed cells");
+    fail(ErrorKind::bad_input, "the ranks differ in their noise, fixed cells or fields");
   }
 
-  if (perturbation.empty() && context_->perturbation.empty()) return;
+  if (perturbation.empty() && !context_->is_perturbed()) return;
   Cores next;
   const Perturbation before = std::exchange(context_->perturbation, perturbation);
   try {
@@ -183,8 +195,8 @@ bool SplitBoard::exchange_and_advance(const KernelRule& rule, std::uint64_t gene
                                       bool wants_stop, std::exception_ptr& failure) {
   const auto keep_moving = [&] { halos_->keep_moving(); };
   const FunctionRef<void()> poll(keep_moving);
-  // The other ranks wait for this one's messages, whatever becomes of its device.
-  const auto on_device = [&](const auto& action) {
+  // The other ranks wait for this one's messages, whatever becomes of its own steps.
+  const auto guarded = [&](const auto& action) {
     try {
       action();
     } catch (...) {
@@ -192,25 +204,27 @@ bool SplitBoard::exchange_and_advance(const KernelRule& rule, std::uint64_t gene
     }
   };
   const auto read_block = [&](const Rect& part, BitRows to) {
-    device_ ? on_device([&] { device_->download(part, to); }) : read_bits(*block(), part, to);
+    device_ ? guarded([&] { device_->download(part, to); }) : read_bits(*block(), part, to);
   };
   halos_->start(read_block, wants_stop);
   // A thread of its own feeds the device, while this one takes in the halos and steps the patches.
   std::future<void> device_pass;
   if (steps_block_ && device_) {
-    on_device([&] { device_pass = std::async(feeding_, [&] { device_->run(generations); }); });
+    guarded([&] { device_pass = std::async(feeding_, [&] { device_->run(generations); }); });
   } else if (steps_block_) {
-    block()->run(rule, generation_, generations, &poll);
+    guarded([&] { block()->run(rule, generation_, generations, &poll); });
   }
   const bool stops = halos_->finish(cores_.patches);
-  for (PackedCore& patch : cores_.patches) patch.run(rule, generation_, generations, &poll);
-  if (device_pass.valid()) on_device([&] { device_pass.get(); });
+  for (PackedCore& patch : cores_.patches) {
+    guarded([&] { patch.run(rule, generation_, generations, &poll); });
+  }
+  if (device_pass.valid()) guarded([&] { device_pass.get(); });
   for (std::size_t i = 0; i < seams_.size(); ++i) {
     const Rect& target = seams_[i].target;
     const BitRows mended{mended_.data(), bytes_in_row(target)};
     read_bits(cores_.patches[i], target, mended);
     if (device_) {
-      on_device([&] { device_->upload(target, mended); });
+      guarded([&] { device_->upload(target, mended); });
     } else {
       write_bits(*block(), target, mended);
     }
@@ -269,6 +283,22 @@ Uint128 SplitBoard::population() const {
     return device_ ? device_->cells().population() : block()->count();
   };
   return measure<Uint128>(scan, std::plus());
+}
+
+std::vector<Uint128> SplitBoard::state_counts() const {
+  const unsigned states = context_->rule.states();
+  if (states == 2) return {0, population()};
+  using Counts = std::array<Uint128, Rule::kMostStates>;
+  const auto scan = [&](const FoldedBoard& cells, const Rect& /*area*/) {
+    Counts counts{};
+    std::ranges::copy(cells.count_states(states), counts.begin());
+    return counts;
+  };
+  const Counts all = measure<Counts>(scan, [](Counts a, const Counts& b) {
+    std::ranges::transform(a, b, a.begin(), std::plus());
+    return a;
+  });
+  return {all.begin(), all.begin() + states};
 }
 
 Rect SplitBoard::bounds() const {

@@ -58,6 +58,9 @@ class SplitBoard {
   [[nodiscard]] Uint128 population() const;
   [[nodiscard]] Rect bounds() const;
 
+  /// As count_states().
+  [[nodiscard]] std::vector<Uint128> state_counts() const;
+
   /// Of the cells as seen from `origin`.
   [[nodiscard]] std::uint64_t digest(Point origin = {}) const;
 
@@ -70,7 +73,7 @@ class SplitBoard {
   /// For the context's perturbation, and with these cells in the block. Not collective.
   [[nodiscard]] Cores make_cores(const std::shared_ptr<const CellSet>& cells);
 
-  /// Returns whether any rank wants to stop. A device's error is left in `failure`.
+  /// Returns whether any rank wants to stop. An error in stepping is left in `failure`.
   bool exchange_and_advance(const KernelRule& rule, std::uint64_t generations, bool wants_stop,
                             std::exception_ptr& failure);
 

@@ -12,7 +12,7 @@ Pattern world_of(const SplitBoard& board);
 /// All that a file holds of rank 0's pattern, but its cells.
 Pattern broadcast_world(const Communicator& ranks, const Pattern& pattern);
 
-/// Places the live cells of rank 0's pattern on a dead board.
+/// Places the cells of rank 0's pattern on a dead board.
 void scatter_cells(SplitBoard& board, const Pattern& pattern);
 
 /// Calls `use` on rank 0 with the whole board as a pattern. Its cells stay with their owners, who

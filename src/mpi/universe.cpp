@@ -3,9 +3,11 @@
 #include "base/fail.hpp"
 #include "cells/fixed_cells.hpp"
 #include "cells/pattern_state.hpp"
+#include "cells/states.hpp"
 #include "cells/view_access.hpp"
 #include "engine/engine_table.hpp"
 #include "mpi/split_board.hpp"
+#include "rule/diagram/diagram.hpp"
 #include "tilelife/machine.hpp"
 
 namespace tilelife::mpi {
@@ -50,9 +52,26 @@ void Universe::set_perturbation(const Perturbation& perturbation) {
   board_->set_perturbation(placed);
 }
 
+void Universe::set_field(std::string_view name, ConstCellView probabilities) {
+  Perturbation changed = perturbation();
+  board_->ranks().together([&] { changed.set_field(name, probabilities); });
+  set_perturbation(changed);
+}
+
+std::vector<Count> Universe::state_counts() const {
+  return detail::with_empty_cells(board_->state_counts(), topology());
+}
+
 Count Universe::population() const { return detail::to_count(board_->population()); }
 std::optional<Box> Universe::bounds() const { return board_->bounds().box_unless_empty(); }
 std::uint64_t Universe::digest() const { return board_->digest(); }
+
+std::uint64_t Universe::fingerprint() const {
+  const detail::Diagram* const diagram = detail::diagram_of(board_->context().rule);
+  const bool alternates =
+      diagram != nullptr && diagram->asks(detail::Question::Kind::generation_odd);
+  return alternates && generation() % 2 != 0 ? ~digest() : digest();
+}
 
 std::uint64_t Universe::generation() const noexcept { return board_->generation(); }
 Rule Universe::rule() const noexcept { return board_->context().rule; }

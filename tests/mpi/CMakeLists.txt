@@ -11,7 +11,7 @@ set(mpi_environment
 set(mpi_environment ${mpi_environment} PARENT_SCOPE)  # The manual has launches too.
 
 # One launch runs every test on all ranks, because a launch takes longer than most tests.
-add_executable(mpi_tests board_test.cpp files_test.cpp plans_test.cpp teams.cpp)
+add_executable(mpi_tests board_test.cpp files_test.cpp plans_test.cpp states_test.cpp teams.cpp)
 target_link_libraries(mpi_tests PRIVATE test_support tilelife_mpi_objects)
 tilelife_use_profile(test mpi_tests)
 add_test(NAME mpi COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 7
