@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <random>
@@ -167,6 +168,12 @@ TEST(RuleFunction, OneThatEqualsAKnownRuleIsThatRule) {
   EXPECT_EQ(Rule(bosco, 2, Neighbourhood::moore, 5).name(), "R5,C0,M1,S34..58,B34..45,NM");
 }
 
+TEST(RuleFunction, MayCountOverTheLargestRadius) {
+  const auto majority = [](const Cell& cell) { return cell.state() + cell.count(1) > 250'500; };
+  EXPECT_EQ(Rule(majority, 2, Neighbourhood::von_neumann, 500),
+            Rule("R500,C0,M1,S250501..501001,B250501..501001,NN"));
+}
+
 TEST(RuleFunction, IsNeverAskedAboutCellsThatCannotExist) {
   const auto strict = [](const Cell& cell) {
     const unsigned north = cell.at(0, -1);
@@ -216,7 +223,7 @@ TEST(RuleFunction, AnErrorShowsTheNeighbourhood) {
 
 TEST(RuleFunction, ItsOwnExceptionIsNested) {
   try {
-    Rule([](const Cell&) -> int { throw std::range_error("mine"); }, 2);
+    (void)Rule([](const Cell&) -> int { throw std::range_error("mine"); }, 2);
     FAIL();
   } catch (const Error& error) {
     EXPECT_THROW(std::rethrow_if_nested(error), std::range_error);

@@ -96,12 +96,14 @@ class Tracer {
   Ref trace_all_cases() {
     constexpr std::int64_t kSearchSteps = 1 << 27;
     budget_ = kSearchSteps;
+    // The widest neighbourhoods have more counts than that, and must be of use too.
+    const std::size_t most_cases = std::max(Rule::kMostCases, 4 * (shape_.neighbours() + 1));
     for (std::size_t done = 0;; ++done) {
       Ref next = result_of(call());
-      if (done == Rule::kMostCases) {
+      if (done == most_cases) {
         refuse(ErrorKind::limit,
                fmt::format("tells more than {} cases apart; ask for fewer cells or counts",
-                           Rule::kMostCases));
+                           most_cases));
       }
       if (done == results_.size()) results_.push_back(next);
       if (depth_ != path_.size() || next != results_[done]) refuse(ErrorKind::bad_input, kUnsteady);
