@@ -47,7 +47,7 @@ LIBRARY_USERS = {
     "CLI": {"cli"},
     "nanobind": {"python"},
     "fortran_binding.h": {"fortran"},
-    "zlib.h": {"platform", "io", "cli"},
+    "zlib.h": {"platform", "rule", "io", "cli"},
     "png.h": {"render"},
     "gif_lib.h": {"render"},
     "mpi.h": {"mpi"},
