@@ -3,20 +3,16 @@
 #include <cstdint>
 #include <vector>
 
-#include "tilelife/rule.hpp"
+#include "cells/state_colours.hpp"
 
 namespace tilelife::render {
 
-/// 0xRRGGBB.
-using Colour = std::uint32_t;
+using detail::Colour;
+using detail::state_colours;
 
 constexpr std::uint8_t red_of(Colour colour) noexcept { return colour >> 16 & 0xFF; }
 constexpr std::uint8_t green_of(Colour colour) noexcept { return colour >> 8 & 0xFF; }
 constexpr std::uint8_t blue_of(Colour colour) noexcept { return colour & 0xFF; }
-
-/// One for each state: the rule's own, if it has any. Otherwise state 0 is white, or black if
-/// `inverted`. A lone live state is the opposite, and several have colours that show on both.
-std::vector<Colour> state_colours(const Rule& rule, bool inverted);
 
 /// The colour of state 0, then some shades of each other state, and then the grid's lines.
 class Palette {
