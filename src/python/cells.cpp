@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "cells/commonest_states.hpp"
 #include "cells/for_languages.hpp"
 #include "cells/outline.hpp"
 #include "io/pickle.hpp"
@@ -104,6 +105,13 @@ void bind_pattern(nb::module_& module) {
              with_cells(self, [&](const Pattern& cells) {
                cells.densities({x, y}, log2_scale, out.view());
              });
+           })
+      .def("commonest_states",
+           [](const Pattern& self, std::int64_t column, std::int64_t row, int log2_scale,
+              Sides size) {
+             return bytes_of(with_cells(self, [&](const Pattern& cells) {
+               return detail::commonest_states(cells, log2_scale, column, row, {size[0], size[1]});
+             }));
            })
       .def("drawn_size",
            [](const Pattern& self) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cells/for_languages.hpp"
+#include "cells/state_colours.hpp"
 #include "python/kernel.hpp"
 #include "tilelife/rule.hpp"
 
@@ -151,7 +152,8 @@ void bind_rules(nb::module_& module) {
       .def("radius", &Rule::radius)
       .def("has_chance", &Rule::has_chance)
       .def("fields", &Rule::fields)
-      .def("colours", &Rule::colours)
+      .def("colours",
+           [](const Rule& self) { return detail::state_colours(self, /*inverted=*/false); })
       .def("is_table", &Rule::is_table)
       .def("asks_if_generation_is_odd", detail::asks_if_generation_is_odd);
   module.def("trace", traced_rule);

@@ -26,7 +26,12 @@ def pixels_of(cells):
     assert png.startswith(b"\x89PNG\r\n\x1a\n")
     width, height = struct.unpack(">II", png[16:24])
     rows = zlib.decompress(png[png.index(b"IDAT") + 4 :])
-    return np.frombuffer(rows, np.uint8).reshape(height, width + 1)[:, 1:]
+    return (
+        np.frombuffer(rows, np.uint8)
+        .reshape(height, -1)[:, 1:]
+        .reshape(height, width, -1)
+        .squeeze()
+    )
 
 
 def test_a_notebook_shows_small_huge_and_empty_patterns():
@@ -38,3 +43,20 @@ def test_a_notebook_shows_small_huge_and_empty_patterns():
     pixels = pixels_of(life)
     assert max(pixels.shape) <= 512
     assert (pixels < 200).sum() == 2 and pixels[0, 0] == pixels[-1, -1] < 200
+
+
+def test_states_have_the_colours_of_their_rule_file(tmp_path):
+    path = tmp_path / "flag.rule"
+    path.write_text("@RULE flag\n@TILELIFE\nB2/S/C3\n@COLORS\n0 0 0 0\n1 200 0 0\n2 0 0 100\n")
+    life = tilelife.Universe([[0, 1], [2, 2]], rule=str(path), boundary="infinite")
+    expected = [[(0, 0, 0), (200, 0, 0)], [(0, 0, 100), (0, 0, 100)]]
+    assert_array_equal(pixels_of(life)[::16, ::16], expected)
+    life.set(-(2**40) - 5, -(2**39) - 3, 1)
+    pixels = pixels_of(life)
+    assert pixels.any(2).sum() == 2
+    assert (pixels[0, 0].tolist(), pixels[-1, -1].tolist()) == ([60, 0, 0], [0, 0, 30])
+
+
+def test_states_without_colours_are_told_apart():
+    pixels = pixels_of(tilelife.Pattern([range(20)] * 2, rule="B2/S/C20"))
+    assert len(np.unique(pixels[0], axis=0)) == 20

@@ -80,6 +80,44 @@ def test_a_rule_is_a_value_and_its_own_text():
     assert (on_torus.rule, on_torus.size) == (rule, (6, 4))
 
 
+def test_a_rule_file_is_saved_loaded_and_found_by_name(tmp_path):
+    rule, path = Rule(forest, states=3), tmp_path / "forest.rule"
+    tilelife.save_rule(rule, path)
+    assert tilelife.load_rule(path) == Rule(str(path)) == rule
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/Woods.rule").write_text(path.read_text().replace("@RULE", "@RULE Woods"))
+    (tmp_path / "woods.rle").write_text("x = 2, y = 1, rule = Woods\nBA!\n")
+    with pytest.raises(ValueError, match="Woods"):
+        tilelife.load(tmp_path / "woods.rle")
+    woods = tilelife.load(tmp_path / "woods.rle", rule_path=tmp_path / "rules")
+    assert (woods.rule.name, woods.read().tolist()) == ("Woods", [[2, 1]])
+    assert pickle.loads(pickle.dumps(woods.rule)).name == "Woods"
+    tilelife.save_rule("HighLife", path)
+    assert Rule(str(path)) == "B36/S23"
+    with pytest.raises(FileNotFoundError):
+        tilelife.load_rule(tmp_path / "none.rule")
+
+
+@pytest.mark.parametrize("name", ["cells.npy", "cells.csv", "cells.rle", "cells.mc"])
+@pytest.mark.filterwarnings("ignore:.*does not keep")
+def test_files_hold_states(tmp_path, name):
+    pattern = tilelife.Pattern(states(5, 9), rule=Rule(brain, states=3))
+    tilelife.save(pattern, tmp_path / name)
+    assert tilelife.load(tmp_path / name, rule=pattern.rule) == pattern
+
+
+def test_pickles_of_rules_and_states_still_open():
+    written = Path(__file__).parents[1] / "data/written/states.pickle"
+    rule, fed, life, batch = pickle.loads(written.read_bytes())
+    food = states(4, 9, 7) / 8
+    assert rule == life.rule == batch.rule == Rule(grazing, states=3)
+    assert fed == life.perturbation == tilelife.Perturbation(noise_seed=7, fields={"food": food})
+    expected = future(grazing, states(4, 9), 2, seed=7, food=food)
+    for each in life, batch:
+        each.step(2)
+        assert_array_equal(each.read().squeeze(), expected)
+
+
 class Wood(enum.IntEnum):
     EMPTY = 0
     TREE = 1

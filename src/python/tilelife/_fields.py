@@ -75,6 +75,7 @@ class Fields(Mapping[str, ArrayLike]):
 
 
 def _unpickled(stored: dict[str, tuple[tuple[int, int], bytes]]) -> Fields:
+    """Pickles hold this name."""
     return Fields(
         {name: np.frombuffer(data, "<f4").reshape(shape) for name, (shape, data) in stored.items()}
     )
