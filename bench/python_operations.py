@@ -143,6 +143,30 @@ def board_cases(cells: NDArray[Any], folder: Path) -> Iterator[Case]:
     yield "Universe.step with noise", 2 * board, life.step
 
 
+def forest(cell: tilelife.Cell) -> int | dict[int, Any]:
+    if cell.state == 1:
+        return 2 if cell.count(2) else {2: 1e-5}
+    return 0 if cell.state else {1: cell.field("rain")}
+
+
+def state_cases(states: NDArray[Any], rain: NDArray[Any]) -> Iterator[Case]:
+    """A board of three states counts as two bits a cell."""
+    rule, board = tilelife.Rule(forest, states=3), states.size / 4
+    life, out = tilelife.Universe(states, rule=rule, **TORUS), np.empty_like(states)
+    life.set_field("rain", rain)
+    both, field = board + states.nbytes, 2 * states.size
+    model: dict[str, Any] = {"rule": rule, "perturbation": life.perturbation, **TORUS}
+    yield "Universe(states)", both, lambda: tilelife.Universe(states, **model)
+    yield "Universe.read(out=states)", both, lambda: life.read(out=out)
+    yield "Universe.write(states)", both, lambda: life.write(0, 0, states)
+    yield "Universe.distance(states)", both, lambda: life.distance(states)
+    yield "Universe.state_counts", board, lambda: life.state_counts
+    yield "Universe.set_field", rain.nbytes + field, lambda: life.set_field("rain", rain)
+    yield "Universe.step with a field", 2 * board + field, life.step
+    call = functools.partial(tilelife.step, states, out=out, generation=0, **model)
+    yield "step(states, out=)", 2 * states.nbytes + field, call
+
+
 def stack_cases(stack: NDArray[Any], out: NDArray[Any]) -> Iterator[Case]:
     batch, both = tilelife.Batch(stack, **TORUS), stack.nbytes + stack.size / 8
     yield "step(stack, out=)", 2 * stack.nbytes, lambda: tilelife.step(stack, out=out, **TORUS)
@@ -183,6 +207,9 @@ def all_cases(random: np.random.Generator, folder: Path) -> Iterator[tuple[str, 
         stack_size = f"{len(stack)} of 25x25"
         yield size, board_cases(cells, folder)
         yield stack_size, batch_cases(stack, random)
+        states, rain = random.integers(3, size=cells.shape), random.random(cells.shape) / 50
+        for whole, real in ("uint8", "float32"), ("int64", "float64"):
+            yield f"{size} {whole} {real}", state_cases(states.astype(whole), rain.astype(real))
         for order in "big", "little":
             bits = tilelife.Bits(np.packbits(cells, axis=1, bitorder=order), width, order)
             yield f"{size} bits {order}", array_cases(cells, bits, bits.copy(), bits.array.nbytes)
