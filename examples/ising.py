@@ -1,7 +1,7 @@
 """Finds the phase transition of the Ising model, and compares it with the exact solution.
 
 On the square lattice, the magnetisation vanishes at T = 2 / ln(1 + sqrt(2)), or about 2.269.
-Onsager announced its exact value below that temperature in 1949, and Yang published a proof in 1952.
+Below that temperature, Onsager's formula gives its exact value.
 
 Usage: python ising.py [SIDE [SWEEPS]]
 """

@@ -1,5 +1,6 @@
 // Grids, engine options and perturbations.
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -125,6 +126,13 @@ void bind_settings(nb::module_& module) {
            [](Perturbation copy, std::string_view new_name, const Perturbation& from,
               std::string_view name) {
              detail::share_field(copy, new_name, from, name);
+             return copy;
+           })
+      .def("for_rule",
+           [](Perturbation copy, const Rule& rule) {
+             for (const std::string& name : copy.fields()) {
+               if (std::ranges::count(rule.fields(), name) == 0) copy.set_field(name, {});
+             }
              return copy;
            })
       .def("keeping_fields", detail::keeping_fields)

@@ -64,11 +64,25 @@ def test_an_array_too_narrow_for_the_states_is_refused():
         lambda: tilelife.step(alive, rule=BRAIN, ghosts=1),
         lambda: tilelife.step([alive] * 2, rule=BRAIN),
         lambda: tilelife.step(tilelife.Bits(np.packbits(alive, 1)), rule=BRAIN),
+        lambda: tilelife.step(
+            Pattern(CELLS, rule=BRAIN), out=tilelife.Bits(np.packbits(alive, 1), 34)
+        ),
         lambda: Pattern(CELLS, rule=Rule(lambda cell: 0, states=129)).read(dtype=np.int8),
     ):
         with pytest.raises(ValueError, match="cannot hold the rule's"):
             call()
     assert_array_equal(alive, CELLS != 0)
+
+
+def test_a_negative_byte_is_not_a_high_state():
+    cells, rule = np.array([[1, -1]], np.int8), Rule(lambda cell: 0, states=256)
+    for call in (
+        lambda: Pattern(cells, rule=rule),
+        lambda: Batch([cells], rule=rule),
+        lambda: Universe(size=2, rule=rule).write(0, 0, cells),
+    ):
+        with pytest.raises(ValueError, match="value -1"):
+            call()
 
 
 def test_edits_and_measures_see_states():
@@ -128,6 +142,7 @@ def test_a_field_may_be_replaced_and_outlasts_a_new_seed():
     twin = Universe(life, perturbation=Perturbation(noise_seed=4))
     twin.step()
     assert_array_equal(twin, future(grazing, expected, 1, seed=4, first=2, food=FOOD))
+    assert Universe(life, rule=FOREST).perturbation == Perturbation(noise_seed=3)
     life.set_field("food", FOOD[::-1].tolist())
     life.perturbation = dataclasses.replace(life.perturbation, noise_seed=5)
     life.step()
@@ -142,6 +157,7 @@ def test_a_field_may_be_replaced_and_outlasts_a_new_seed():
         ("food", np.empty((0, 3)), "board's shape"),
         ("food", np.where(FOOD > 0.5, np.nan, FOOD), "nan"),
         ("food", FOOD + 1, "from 0 to 1"),
+        ("food", FOOD + 0.2, "more than 1|add up"),
         ("fod", FOOD, "fod"),
     ],
 )

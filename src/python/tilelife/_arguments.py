@@ -67,10 +67,16 @@ def readable(array: NDArray[Any]) -> NDArray[Any]:
     return np.where(floats == array, floats, np.nan)  # That is alive, but no state.
 
 
-def source(cells: ArrayLike | Bits) -> NDArray[Any] | Bits:
+def signed(array: NDArray[Any], rule: _core.Rule | None) -> NDArray[Any]:
+    """The library takes bytes as unsigned, so it could take a negative one for a high state."""
+    is_ambiguous = array.dtype.char == "b" and (rule is None or rule.states() > 128)
+    return array.astype(np.int16) if is_ambiguous else array
+
+
+def source(cells: ArrayLike | Bits, rule: _core.Rule | None) -> NDArray[Any] | Bits:
     if type(cells) is np.ndarray and cells.dtype in READABLE:
-        return cells
-    return cells if isinstance(cells, Bits) else readable(array_of(cells))
+        return signed(cells, rule)
+    return cells if isinstance(cells, Bits) else signed(readable(array_of(cells)), rule)
 
 
 def destination(out: NDArray[Any] | Bits, name: str = "out") -> NDArray[Any] | Bits:

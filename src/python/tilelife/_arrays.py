@@ -213,6 +213,8 @@ def _step_pattern(
     start: Pattern, out: NDArray[Any] | Bits | None, generations: int, options: Options
 ) -> NDArray[Any] | Bits:
     require_board(start)
+    if isinstance(out, Bits) and (states := start._native.rule().states()) > 2:
+        raise ValueError(f"an array of bits cannot hold the rule's {states} states")
     result = start._array_for(None, out, np.uint8)[2]
     life = Universe(start, **options)
     life.step(generations)

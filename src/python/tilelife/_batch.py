@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._arguments import array_of, choice, count, indices, readable, require_memory, text
+from ._arguments import array_of, choice, count, indices, readable, require_memory, signed, text
 from ._cells import Perturbation, native_perturbations
 from ._options import Options, options_from
 from ._rules import LIFE, rule_for_user, rule_from
@@ -228,7 +228,7 @@ class Batch(Stack):
 
     def _boards_for(self, axes: tuple[int, ...], name: str, boards: ArrayLike) -> NDArray[Any]:
         """A stack of one board, or of one for each place in these axes."""
-        array, board = readable(array_of(boards)), self._shape[-2:]
+        array, board = signed(readable(array_of(boards)), self._first_rule), self._shape[-2:]
         if array.shape not in (board, axes + board):
             shapes = f"{board} or {axes + board}" if axes else board
             raise ValueError(f"{name} must have the shape {shapes}, not {array.shape}")
@@ -291,7 +291,7 @@ class Batch(Stack):
 
     def write(self, boards: ArrayLike) -> None:
         """Replaces all the boards."""
-        array = readable(array_of(boards))
+        array = signed(readable(array_of(boards)), self._first_rule)
         if array.shape != self._shape:
             raise ValueError(f"the boards must have the shape {self._shape}, not {array.shape}")
         if array.size:

@@ -260,6 +260,8 @@ class Pattern(Cells):
             native_rule = rule_from(rule)
             native = native_pattern(cells, native_rule).with_rule(native_rule)
         own = native.perturbation()
+        if rule is not None and own.fields():
+            native = native.with_perturbation(own.for_rule(native.rule()))
         if generation is not None:
             native = native.with_generation(count("generation", generation))
         if perturbation is not None:  # The old masks must not keep the cells off a smaller board.
@@ -423,13 +425,13 @@ def wrap(native: _core.Pattern) -> Pattern:
 
 def native_pattern(cells: ArrayLike | Bits | None, rule: _core.Rule | None = LIFE) -> _core.Pattern:
     """An array is read under `rule`, and with None it may have any states."""
-    if type(cells) is np.ndarray and cells.dtype in READABLE:
+    if type(cells) is np.ndarray and cells.dtype in READABLE and rule is LIFE:
         return _core.pattern_of(cells, rule)
     if cells is None:
         return _NO_CELLS
     if isinstance(cells, Cells):
         return cells._snapshot()
-    return _core.pattern_of(source(cells), rule)
+    return _core.pattern_of(source(cells, rule), rule)
 
 
 def pattern_of_unknown_rule(cells: ArrayLike | Bits) -> _core.Pattern:

@@ -17,15 +17,15 @@ _Next = SupportsIndex | np.bool_ | Mapping[Any, SupportsFloat | _core.Field]
 class Rule(str):
     """The next state of a cell, as a function of its neighbourhood and perhaps of chance.
 
-    `definition` is a notation, the name of one of Golly's rules, the path of a .rule file, or a
-    function that takes a `Cell`.
-
-    The function returns the next
-    state, or a dict of states and their probabilities. With the probability that is left, the cell
-    keeps its state. It is called now, with every possible answer to its questions, and never again.
+    The function takes a `Cell`. It returns the next state, or a dict of states and their
+    probabilities. With the probability that is left, the cell keeps its state. The function is
+    called now, with every possible answer to its questions, and never again.
 
     There are from 2, the default, to 256 `states`. The `neighbourhood` is "moore", the default,
     "von_neumann", "hexagonal" or "circular", and its `radius` is by default 1.
+
+    Instead of a function, it takes a notation, the name of one of Golly's rules, or the path of a
+    .rule file.
 
     A rule is a string: the one line that defines it. It compares, hashes and pickles as that text.
     """
@@ -35,19 +35,18 @@ class Rule(str):
 
     def __new__(  # noqa: PYI034 - Self needs Python 3.11.
         cls,
-        definition: str | Callable[[_core.Cell], _Next],
-        /,
+        function: str | Callable[[_core.Cell], _Next],
         states: int | None = None,
         neighbourhood: str | None = None,
         radius: int | None = None,
     ) -> Rule:
-        if callable(definition):
-            return _wrap(cls, _traced(definition, states, neighbourhood, radius))
-        if not isinstance(definition, str):
-            raise TypeError(f"a rule is a function or a string, not {type(definition).__name__}")
+        if callable(function):
+            return _wrap(cls, _traced(function, states, neighbourhood, radius))
+        if not isinstance(function, str):
+            raise TypeError(f"a rule is a function or a string, not {type(function).__name__}")
         if (states, neighbourhood, radius) != (None, None, None):
             raise ValueError("a rule's text has its own states, neighbourhood and radius")
-        return _wrap(cls, rule_from(definition))
+        return _wrap(cls, rule_from(function))
 
     @property
     def name(self) -> str:

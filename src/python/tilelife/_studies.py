@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import Size, count, sides
-from ._cells import Pattern, native_pattern
+from ._cells import Pattern, pattern_of_unknown_rule
 from ._options import Options, options_from
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def find_cycle(
     """
     most = count("max_generations", max_generations)
     native_options = options_from(options, find_cycle)
-    return _cycle_from(_core.find_cycle(native_pattern(cells), most, native_options))
+    return _cycle_from(_core.find_cycle(pattern_of_unknown_rule(cells), most, native_options))
 
 
 def soups(

@@ -180,7 +180,7 @@ class Universe(Cells):
 
     def write(self, x: int, y: int, array: ArrayLike | Bits) -> None:
         """Replaces the rectangle whose top-left cell is (x, y)."""
-        self._native.write(x, y, source(array))
+        self._native.write(x, y, source(array, self._native.rule()))
 
     def place(self, x: int, y: int, cells: ArrayLike | Bits) -> None:
         """Copies the live cells of a pattern, a universe or an array, moved by (x, y)."""
