@@ -45,8 +45,8 @@ class Batch(Stack):
 
     Each evolves exactly as a Universe would. `boundary` is "dead" or "torus". `rule`, `noise_seeds`
     and `perturbation` or its probabilities may be arrays, which are broadcast over the leading
-    axes. Rules that differ must be two-state B/S rules. By default each board's seed is a hash of its
-    perturbation's seed and its number. The boards are numbered in C order.
+    axes. Rules that differ must be two-state B/S rules. By default each board's seed is a hash of
+    its perturbation's seed and its number. The boards are numbered in C order.
 
     `batch[i]` is a copy of a board, and `batch[i] = board` replaces it. The index may be anything
     that NumPy takes for the leading axes, such as a slice or an array of booleans.
@@ -259,7 +259,7 @@ class Batch(Stack):
     def record(
         self, generations: int, every: int = 1, column: str = "population"
     ) -> NDArray[np.int64]:
-        """Steps, and returns a measure of the boards now and after each `every` generations, as rows.
+        """Steps, and returns a row of measures for now and after each `every` generations.
 
         The `column` is "population" or "state_counts".
         """

@@ -233,8 +233,9 @@ class Pattern(Cells):
     replace what `cells` say, and the cells are centred on a board of another size. `size` is
     (width, height) or a square's side. `topology` is a grid suffix, instead of size and boundary,
     and `rule` may end in one. A boundary alone makes a drawing a board of its size.
-    `Perturbation()` takes the noise and the fixed cells away, but not the fields that the rule needs.
-    An array holds states only if `rule` is given here. Patterns are equal if all their parts are.
+    `Perturbation()` takes the noise and the fixed cells away, but not the fields that the rule
+    needs. An array holds states only if `rule` is given here. Patterns are equal if all their parts
+    are.
     """
 
     __module__ = "tilelife"  # Pickles hold this name.
@@ -312,9 +313,10 @@ class Perturbation:
     For many boards, a probability may be an array, which is broadcast over their leading axes.
 
     The live cells of `keep_dead` and `keep_alive`, each an array or a Pattern of the board's size,
-    are held dead, or in the states that they have in the mask. They are copied, and `dataclasses.replace` makes a changed perturbation.
-    A file records that its run had a mask, but not the cells. The perturbation of such a file holds
-    a placeholder, and nothing steps until that is replaced by the mask or by None.
+    are held dead, or in the states that they have in the mask. They are copied, and
+    `dataclasses.replace` makes a changed perturbation. A file records that its run had a mask, but
+    not the cells. The perturbation of such a file holds a placeholder, and nothing steps until that
+    is replaced by the mask or by None.
 
     A `Rule` with chance draws its numbers from `noise_seed` too, and takes none of the four
     probabilities. `fields` maps the names of its fields to arrays of the board's shape.

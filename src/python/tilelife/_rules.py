@@ -122,7 +122,7 @@ def load_rule(path: Path) -> Rule:
 
 
 def save_rule(rule: str, path: Path) -> None:
-    """Writes a rule file, whole or not at all. With the extension .rule, its path states the rule."""
+    """Writes a rule file, whole or not at all. A path that ends in .rule can state the rule."""
     _core.save_rule(rule_from(rule), encoded_path(path))
 
 
