@@ -7,6 +7,22 @@
 namespace tilelife::test {
 namespace {
 
+TEST(BenchCommand, TakesRulesWhoseNotationHasCommasInAList) {
+  const Words study{"bench", "--size",    "40", "--threads",    "1",   "-g",
+                    "2",     "--repeats", "1",  "--max-memory", "16M", "--rule"};
+  const auto with_rules = [&](const std::string& rules) {
+    Words words = study;
+    words.push_back(rules);
+    return run_tilelife(words);
+  };
+  const ProcessResult result = with_rules("345/2/4,R5,C0,M1,S34..58,B34..45,NM,B36/S23");
+  ASSERT_EQ(result.status, 0) << result.err;
+  for (const char* const rule : {"345/2/4 ", "R5,C0,M1,S34..58,B34..45,NM ", "B36/S23 "}) {
+    EXPECT_NE(result.out.find(rule), std::string::npos) << result.out;
+  }
+  EXPECT_TRUE(failed_with(with_rules("B3/S23,B9"), 2, "--rule: "));
+}
+
 TEST(BenchCommand, WritesTheAgreedColumnsWithADigestThatRunRepeats) {
   const TempDir folder;
   const ProcessResult result = run_tilelife(

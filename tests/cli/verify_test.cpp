@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "cli/program.hpp"
+#include "tilelife/io.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -242,6 +243,22 @@ TEST(DiffCommand, ComparesFilesOfAnyFormats) {
                    R"("cells":[{"x":2,"y":2,"a":0,"b":1}],"relation":"none","shift":null})"));
   EXPECT_TRUE(failed_with(run_tilelife({"diff", glider}), 2, "two files"));
   EXPECT_TRUE(failed_with(run_tilelife({"diff", glider, folder / "absent"}), 2, "absent"));
+}
+
+TEST_F(VerifyCommand, TakesARuleFileAndRepeatsAFailureWithoutIt) {
+  const Rule next_state([](const Rule::Cell& cell) -> Rule::Next { return (cell.state() + 1) % 3; },
+                        3);
+  save_rule(next_state, folder / "next.rule");
+  const auto check = [&](const std::string& command) {
+    return verify({"--rule", folder / "next.rule", "--random", "0.7", "--size", "9x5", "--threads",
+                   "1", "--exec", command});
+  };
+  EXPECT_TRUE(says(check("tr 012 120"), 0, "(user rule with 3 states, dead edges)"));
+  const ProcessResult wrong = check("tr 012 110");
+  EXPECT_TRUE(says(wrong, 1, "should be in state 2, but is in state 1"));
+  std::filesystem::remove(folder / "next.rule");
+  EXPECT_TRUE(
+      says(run_script(wrong.out.substr(wrong.out.rfind("\n  "))), 1, "should be in state 2"));
 }
 
 }  // namespace

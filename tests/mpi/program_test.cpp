@@ -11,6 +11,9 @@
 #include <sstream>
 #include <thread>
 
+#include "support/diagram_rules.hpp"
+#include "tilelife/io.hpp"
+
 namespace tilelife::test {
 namespace {
 
@@ -43,6 +46,35 @@ TEST(MpiRun, GoesOnWithTheNoiseOfItsInput) {
   const ProcessResult rest = run_process(on_ranks(3, {"run", dir / "a.pbm", "-g", "9", "--json"}));
   expect_same_summary(rest, joined(noisy, {"-g", "14"}));
   EXPECT_EQ(json_field(rest, "noise_seed"), "3");
+}
+
+TEST(MpiRun, ResumesARuleFileWithChanceAndCountsItsStates) {
+  const TempDir dir;
+  save_rule(diagrams::forest(), dir / "forest.rule");
+  const Words forest{
+      "run",    "--random",          "0.4",          "--size", "131x67", "--boundary", "torus",
+      "--rule", dir / "forest.rule", "--noise-seed", "4",      "--json"};
+  const Words resumable = joined(forest, {"--checkpoint", dir / "run.ckpt"});
+  ASSERT_EQ(run_process(on_ranks(2, joined(resumable, {"-g", "5"}))).status, 0);
+  const ProcessResult rest = run_process(on_ranks(3, joined(resumable, {"-g", "14"})));
+  expect_same_summary(rest, joined(forest, {"-g", "14"}));
+  EXPECT_NE(rest.out.find("\"state_counts\":["), std::string::npos);
+}
+
+TEST(MpiRun, ABoardThatRestsForAGenerationIsNotStill) {
+  const TempDir dir;
+  const Rule every_other(
+      [](const Rule::Cell& cell) -> Rule::Next {
+        return cell.at(cell.generation_odd() ? -1 : 0, 0);
+      },
+      3);
+  save(Pattern(std::vector<Point>{{0, 0}})
+           .set_rule(every_other)
+           .set_topology({Boundary::torus, 5, 4}),
+       dir / "a.rle");
+  const ProcessResult result =
+      run_process(on_ranks(2, {"run", dir / "a.rle", "--until-periodic", "--json"}));
+  EXPECT_EQ(json_field(result, "period"), "10");
 }
 
 // In the program, because a driver's threads and signal handlers should stay out of the other

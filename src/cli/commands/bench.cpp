@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <limits>
 
+#include <fmt/ranges.h>
+#include <utility>
 #include "cli/options/command.hpp"
 #include "cli/options/engine_options.hpp"
 #include "cli/options/input.hpp"
 #include "cli/options/kernel_options.hpp"
 #include "cli/options/output.hpp"
+#include "cli/options/rule.hpp"
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 #include "cli/terminal/progress.hpp"
@@ -51,6 +54,21 @@ double parse_ratio(std::string_view text) {
   const double ratio = detail::parse_number<double>(text).value_or(0);
   if (!(ratio > 0 && ratio < 10)) refuse("{} is not a ratio of speeds, such as 0.9", quote(text));
   return ratio;
+}
+
+/// Larger than Life has commas of its own, so each item is the longest that is a rule.
+std::vector<Rule> read_rules(const Arguments& arguments) {
+  const std::vector<std::string> parts = read_list(arguments, "--rule", as_typed);
+  std::vector<Rule> rules;
+  for (auto first = parts.begin(), end = parts.end(); first != parts.end();) {
+    try {
+      rules.push_back(parse_bare_rule(fmt::to_string(fmt::join(first, end, ",")), arguments));
+      first = std::exchange(end, parts.end());
+    } catch (const Error& error) {
+      if (--end == first) throw Error(error.kind(), std::string("--rule: ") + error.what());
+    }
+  }
+  return rules;
 }
 
 void read_cells(const Arguments& arguments, BenchOptions& options) {
@@ -128,7 +146,7 @@ BenchOptions read_study(const Arguments& arguments) {
       .set_threads(threads)
       .set_tile_sizes(read_list(arguments, "--tile-size", parse_tile_or_auto))
       .set_pass_depths(read_list(arguments, "--pass-depth", parse_depth_or_auto))
-      .set_rules(read_list(arguments, "--rule", [](std::string_view text) { return Rule(text); }))
+      .set_rules(read_rules(arguments))
       .set_weak(arguments.has("--weak"))
       .set_generations(arguments.get("--generations", parse_positive_count).value_or(0))
       .set_step(arguments.get("--step", parse_positive_count).value_or(0))
@@ -188,7 +206,8 @@ std::vector<OptionGroup> study_option_groups() {
        {"--threads", "N", "Default: 1,2,4 and so on, up to the processors available"},
        {"--engine", "E", "reference, bytes, packed (default) or gpu"},
        {"--isa", "X", "An instruction set that 'tilelife info' lists. Default: the best"},
-       {"--rule", "R", "Default: B3/S23"},
+       {"--rule", "R", "Rules or rule files. Default: B3/S23"},
+       rule_path_option(),
        {"--tile-size", "WxH", "The cells in one parallel task, or auto (default)"},
        {"--pass-depth", "N", "The most generations per trip to memory, or auto (default)"}}};
   OptionGroup workload{

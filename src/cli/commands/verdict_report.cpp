@@ -53,7 +53,7 @@ std::string repeat_command(const Verdict& verdict, const std::string& path,
   command += board.is_bounded() ? " verify" : " run --verify";
   for (const std::string name :
        {"--exec", "--lib", "--function", "--layout", "--to", "--header", "--timeout", "--min-size",
-        "--max-size", "--size-multiple", "--save-dir"}) {
+        "--max-size", "--size-multiple", "--save-dir", "--rule-path"}) {
     const std::optional<std::string> value = from_run ? std::nullopt : arguments.text(name);
     if (value) command += fmt::format(" {} {}", name, shell_word(*value));
   }

@@ -11,6 +11,7 @@
 #include "cli/options/engine_options.hpp"
 #include "cli/options/input.hpp"
 #include "cli/options/kernel_options.hpp"
+#include "cli/options/rule.hpp"
 #include "cli/options/values.hpp"
 #include "cli/terminal/console.hpp"
 #include "cli/terminal/progress.hpp"
@@ -75,7 +76,7 @@ VerifyOptions read_options(const Arguments& arguments) {
   if (arguments.has("--board")) {
     for (const std::string& path : arguments.all("--board")) read_boards(path, arguments, options);
   } else {
-    const auto parse_rule = [](std::string_view text) { return Rule(text); };
+    const auto parse_rule = [&](std::string_view text) { return parse_bare_rule(text, arguments); };
     if (const auto rule = arguments.get("--rule", parse_rule)) options.set_rule(*rule);
     if (const auto edges = arguments.get("--boundary", parse_boundary))
       options.set_boundary(*edges);
@@ -212,7 +213,8 @@ Command verify_command() {
         "several"},
        {"--function", "NAME", "That function's name. Default: life_step"},
        {"--layout", "L", "What its buffers hold: bytes (default), or bits in rows of 64-bit words"},
-       {"--rule", "R", "The rule that the kernel should compute. Default: B3/S23"},
+       {"--rule", "R", "The rule, or rule file, that the kernel should compute. Default: B3/S23"},
+       rule_path_option(),
        {"--boundary", "B", "Its edges: dead (default), torus, klein, cross or sphere"},
        {"--timeout", "SECONDS", "The most that it may take over one board. Default: 10"}}};
   std::ranges::copy(program_options(), std::inserter(kernel.options, kernel.options.begin()));

@@ -36,8 +36,9 @@ mpi::Universe load_universe(const Arguments& arguments, Input& input) {
       path == "-" ? mpi::Universe::load(MPI_COMM_WORLD, std::cin, file.set_name("standard input"),
                                         options, split, &input.format)
                   : mpi::Universe::load(MPI_COMM_WORLD, *path, file, options, split, &input.format);
-  input.only_cells =
-      is_matrix(input.format) && universe.generation() == 0 && universe.perturbation().empty();
+  input.only_cells = is_matrix(input.format) && universe.generation() == 0 &&
+                     universe.perturbation().empty() &&
+                     (universe.rule().is_table() || arguments.has("--rule"));
   return universe;
 }
 
@@ -77,7 +78,7 @@ class SplitSimulation final : public Simulation {
     std::unordered_map<std::uint64_t, std::uint64_t> generation_of_digest;
     for (Schedule schedule(events, generation());; advance(1, nullptr, {}), schedule.act(*this)) {
       const std::uint64_t now = generation();
-      const auto [seen, is_new] = generation_of_digest.emplace(universe->digest(), now);
+      const auto [seen, is_new] = generation_of_digest.emplace(universe->fingerprint(), now);
       if (!is_new) return Cycle{.from = seen->second, .period = now - seen->second};
       if (now == last || on_any_rank(*stop.flag())) return std::nullopt;
       if (generation_of_digest.size() > kMostDigests) {

@@ -60,6 +60,12 @@ RuleAndGrid parse_rule_and_grid(std::string_view text, const Arguments& argument
   return found;
 }
 
+Rule parse_bare_rule(std::string_view text, const Arguments& arguments) {
+  const RuleAndGrid given = parse_rule_and_grid(text, arguments);
+  if (given.grid) refuse("this command takes no grid after the rule; use --size and --boundary");
+  return given.rule;
+}
+
 std::optional<RuleAndGrid> read_rule(const Arguments& arguments) {
   return arguments.get("--rule",
                        [&](std::string_view text) { return parse_rule_and_grid(text, arguments); });

@@ -29,6 +29,9 @@ RuleAndGrid parse_rule_and_grid(std::string_view text, const Arguments& argument
 /// The same for --rule, if it was given.
 std::optional<RuleAndGrid> read_rule(const Arguments& arguments);
 
+/// For a command whose boards have sizes and boundaries of their own. Errors: bad_input for a grid.
+Rule parse_bare_rule(std::string_view text, const Arguments& arguments);
+
 /// The text before any grid. A colon may also belong to a file's name.
 std::string_view without_grid(std::string_view rule_and_grid);
 
