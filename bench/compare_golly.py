@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times tilelife beside Golly's bgolly on the infinite plane, whole process against whole process.
+"""Times tilelife beside Golly's bgolly, whole process against whole process.
 
 Prints a Markdown table of the best of several runs. Populations must agree, or it stops.
 """
@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PATTERNS = Path("/usr/share/golly/Patterns")
+RULES = PATTERNS.parent / "Rules"
 SOUP_DENSITY = "0.37"
 
 #: A command that has taken this long in all is not repeated.
@@ -26,7 +27,7 @@ ENOUGH_SECONDS = 10.0
 class Workload:
     source: str | int  #: A file of Golly's, or the side of a soup.
     generations: int
-    algorithm: str  #: The better of bgolly's two.
+    algorithm: str  #: The best of bgolly's for it.
 
     @property
     def name(self) -> str:
@@ -60,6 +61,24 @@ OTHERS = [
     Workload("HashLife/gotts-dots.mc", 2**36, "HashLife"),
     Workload("HashLife/hexadecimal.mc.gz", 2**20, "HashLife"),
 ]
+
+#: Golly's folders of rules that are not Life-like, with bgolly's algorithm for them. Its own JvN
+#: rules, which tilelife refuses, are left out.
+STATE_FOLDERS = {
+    "Generations": "Generations",
+    "Larger-than-Life": "Larger than Life",
+    **dict.fromkeys(["Loops", "Margolus", "Other-Rules", "Patersons-Worms"], "RuleLoader"),
+    **dict.fromkeys(["Self-Rep", "Turmites", "WireWorld"], "RuleLoader"),
+}
+
+
+def state_workloads() -> list[Workload]:
+    return [
+        Workload(str(path.relative_to(PATTERNS)), 1000, algorithm)
+        for folder, algorithm in STATE_FOLDERS.items()
+        for path in sorted((PATTERNS / folder).rglob("*.*"))
+        if path.suffix != ".zip" and path.parent.name != "JvN"
+    ]
 
 
 @dataclass(frozen=True, order=True)
@@ -109,7 +128,8 @@ def compare(workload: Workload, program: str, path: Path, repeats: int) -> float
     """Prints a row, and returns the speed-up."""
     count = str(workload.generations)
     ours = [program, "run", str(path), "-g", count, "--json"]
-    golly = ["bgolly", "-a", workload.algorithm, "-M", "2000", "-m", count, "-i", count, str(path)]
+    golly = ["bgolly", "-a", workload.algorithm, "-M", "2000", "-s", f"{RULES}/"]
+    golly += ["-m", count, "-i", count, str(path)]
     peer, auto = best_run(golly, repeats), best_run(ours, repeats)
     if peer is None or auto is None:
         raise SystemExit(f"{workload.name} took more than an hour")
@@ -117,16 +137,17 @@ def compare(workload: Workload, program: str, path: Path, repeats: int) -> float
     if json.loads(auto.output)["population"] != int(population):
         raise SystemExit(f"{workload.name}: bgolly has {population} cells, unlike {auto.output}")
 
+    engines = ("sparse", "hashlife") if workload.algorithm in ("QuickLife", "HashLife") else ()
     by_hand = [
         run.seconds
-        for engine in ("sparse", "hashlife")
+        for engine in engines
         if (run := best_run([*ours, "--engine", engine], repeats, 1.5 * auto.seconds + 0.1))
     ]
     against_best = f"{auto.seconds / min(by_hand):.2f}" if by_hand else "under 0.67"
     print(
         f"| {workload.name} | {workload.algorithm} | {peer.seconds:.3g} | {auto.seconds:.3g} "
         f"| {peer.seconds / auto.seconds:.1f}× | {peer.mebibytes:.0f} | {auto.mebibytes:.0f} "
-        f"| {against_best} |",
+        f"| {against_best if engines else ''} |",
         flush=True,
     )
     return peer.seconds / auto.seconds
@@ -136,11 +157,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the tilelife program")
     parser.add_argument("--others", action="store_true", help="a second set of workloads")
-    parser.add_argument("--only", default="", help="those whose name has this in it")
+    parser.add_argument("--states", action="store_true", help="Golly's multi-state patterns")
+    parser.add_argument("--only", default="", help="those whose name or path has this in it")
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
 
-    workloads = [w for w in (OTHERS if arguments.others else HEADLINE) if arguments.only in w.name]
+    chosen = state_workloads() if arguments.states else OTHERS if arguments.others else HEADLINE
+    workloads = [w for w in chosen if arguments.only in f"{w.source} {w.name}"]
     print("| Pattern, generations | bgolly's | bgolly, s | tilelife, s | Speed-up ", end="")
     print("| bgolly, MiB | tilelife, MiB | `auto` ÷ best engine |\n" + "|---" * 8 + "|")
     gains = []

@@ -176,6 +176,13 @@ Layout find_layout(std::string_view text, const FileSettings& settings) {
 }
 
 [[noreturn]] void refuse_junk(Scanner& in) {
+  for (const std::string_view mark : {"= golly()", "import golly", "from glife"}) {
+    if (in.ahead().find(mark) == std::string_view::npos) continue;
+    fail(ErrorKind::unsupported, "the input is a script; run it in Golly, and save the pattern");
+  }
+  if (starts_with_word(trim_front(in.ahead()), "@rule")) {
+    fail(ErrorKind::bad_input, "the input is a rule file, not a pattern; give it with --rule");
+  }
   for (in.skip_white_space(); in.peek() == '#'; in.skip_white_space()) in.skip_line();
   std::string_view rest = in.ahead(Scanner::kWindow);
   fail(ErrorKind::bad_input,

@@ -1,5 +1,5 @@
 tilelife_add_tests(cli bench_test.cpp checkpoint_test.cpp file_limits_test.cpp
-  known_results_test.cpp openmp_test.cpp perturbation_test.cpp programs_test.cpp
+  golly_collection_test.cpp known_results_test.cpp openmp_test.cpp perturbation_test.cpp programs_test.cpp
   render_test.cpp states_test.cpp study_test.cpp
   terminal_test.cpp usage_test.cpp verify_test.cpp)
 target_compile_definitions(cli_tests PRIVATE
