@@ -82,8 +82,9 @@ TEST(GollysCollection, GivesBgollysCellsAfter100Generations) {
     const GollyResult golly = run_in_golly(path, "100");
     const ProcessResult result = ours.wait();
     EXPECT_EQ(result.status, 0) << result.err;
-    if (result.status == 0) EXPECT_TRUE(agrees(load(dir / "a.mc"), golly));
-    runs += result.status == 0 ? 1 : 0;
+    if (result.status != 0) continue;
+    EXPECT_TRUE(agrees(load(dir / "a.mc"), golly));
+    ++runs;
   }
   EXPECT_GE(runs, 310);
 }

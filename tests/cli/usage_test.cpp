@@ -122,7 +122,7 @@ TEST(Run, RefusesBadInputAndLeavesTheOutputAlone) {
       {kBoard, {"--thread=2"}, "did you mean '--threads'?"},
       {kBoard, {"--engine", "pakced"}, "did you mean 'packed'?"},
       {kBoard, {"second.rle"}, "'second.rle'"},
-      {kBoard, {"--rule", "WireWorld"}, "--rule: unknown rule 'WireWorld'"},
+      {kBoard, {"--rule", "Nowhere"}, "--rule: unknown rule 'Nowhere'"},
       {kBoard, {"--isa", "mmx"}, "'mmx'"},
       {kBoard, {"--engine", "steam"}, "'steam'"},
       {kBoard, {"--size", "2"}, "does not fit"},
