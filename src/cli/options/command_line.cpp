@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <span>
 
 #include "base/suggestion.hpp"
 #include "cli/options/command.hpp"
@@ -27,6 +28,13 @@ void declare(CLI::App& app, const Option& option, Arguments& arguments) {
   }
 }
 
+/// CLI11 compares each option with all the others, which takes longer than a small run. So it is
+/// told only of those that the user may have typed.
+bool may_be_typed(const Option& option, std::span<const char* const> words) {
+  const auto names_it = [&](std::string_view word) { return word.starts_with(option.names); };
+  return !option.names.starts_with("--") || std::ranges::any_of(words, names_it);
+}
+
 /// The command that the user named, if any.
 const Command* named_command(const Program& program, const CLI::App& app) {
   const auto found = std::ranges::find_if(program.commands, [&](const Command& command) {
@@ -36,21 +44,28 @@ const Command* named_command(const Program& program, const CLI::App& app) {
 }
 
 /// The commands of a program, or the long options of a command.
-std::vector<std::string> names_known_to(const CLI::App& app) {
+std::vector<std::string> names_known_to(const CLI::App& app,
+                                        const std::vector<OptionGroup>& groups) {
   std::vector<std::string> names;
   for (const CLI::App* const command : app.get_subcommands({}))
     names.push_back(command->get_name());
+  for (const OptionGroup& group : groups) {
+    for (const Option& option : group.options) {
+      if (option.names.starts_with("--")) names.push_back(option.names);
+    }
+  }
   for (const CLI::Option* const option : app.get_options()) {
     for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
   }
   return names;
 }
 
-void refuse_leftovers(const CLI::App& app, const std::string& invocation) {
+void refuse_leftovers(const CLI::App& app, const std::string& invocation,
+                      const std::vector<OptionGroup>& groups = {}) {
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
     const char* const positional = app.get_parent() == nullptr ? "command" : "argument";
-    const std::vector<std::string> known = names_known_to(app);
+    const std::vector<std::string> known = names_known_to(app, groups);
     const std::vector<std::string_view> names(known.begin(), known.end());
     refuse("unknown {} {}{}; see '{} --help'", word.starts_with('-') ? "option" : positional,
            quote(word), detail::suggestion(word.substr(0, word.find('=')), names), invocation);
@@ -67,10 +82,11 @@ ExitStatus dispatch(const Program& program, int argc, const char* const* argv) {
   Arguments arguments;
   for (const Command& command : program.commands) {
     CLI::App& sub = *app.add_subcommand(command.name);
-    // CLI11 compares each option with all the others, which for every command takes milliseconds.
     if (std::find(argv, argv + argc, command.name) == argv + argc) continue;
     for (const OptionGroup& group : command.groups) {
-      for (const Option& option : group.options) declare(sub, option, arguments);
+      for (const Option& option : group.options) {
+        if (may_be_typed(option, {argv, argv + argc})) declare(sub, option, arguments);
+      }
     }
     sub.add_flag_callback("-q,--quiet", set_quiet);
   }
@@ -93,7 +109,8 @@ ExitStatus dispatch(const Program& program, int argc, const char* const* argv) {
   refuse_leftovers(app, program.name);
   const Command* const command = named_command(program, app);
   if (command == nullptr) refuse("no command was given\n\n{}", help_text(program));
-  refuse_leftovers(*app.get_subcommand(command->name), program.name + ' ' + command->name);
+  refuse_leftovers(*app.get_subcommand(command->name), program.name + ' ' + command->name,
+                   command->groups);
   return command->run(arguments);
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace tilelife::detail {
 
@@ -18,12 +19,12 @@ class Printer {
  public:
   static constexpr std::size_t kCapacity = std::size_t{1} << 18;
 
-  explicit Printer(Sink sink) : sink_(std::move(sink)), buffer_(kCapacity) {}
+  explicit Printer(Sink sink) : sink_(std::move(sink)) {}
 
   /// The next `count` bytes of output, at most kCapacity, for the caller to fill.
   char* claim(std::size_t count) {
     if (count > kCapacity - used_) flush();
-    return buffer_.data() + std::exchange(used_, used_ + count);
+    return buffer_->data() + std::exchange(used_, used_ + count);
   }
 
   void put(char c) { *claim(1) = c; }
@@ -39,11 +40,13 @@ class Printer {
     for (; count > 0; --count) put(c);
   }
 
-  void flush() { sink_({buffer_.data(), std::exchange(used_, 0)}); }
+  void flush() { sink_({buffer_->data(), std::exchange(used_, 0)}); }
 
  private:
   Sink sink_;
-  std::vector<char> buffer_;
+  using Bytes = std::array<char, kCapacity>;
+  // Not zeroed, which would take longer than writing a small pattern.
+  std::unique_ptr<Bytes> buffer_ = std::make_unique_for_overwrite<Bytes>();
   std::size_t used_ = 0;
 };
 

@@ -11,6 +11,7 @@
 namespace tilelife::detail {
 namespace {
 
+constexpr std::size_t kFirstReadSize = std::size_t{1} << 12;
 constexpr std::size_t kReadSize = std::size_t{1} << 16;
 constexpr std::size_t kLongestToken = 4096;
 
@@ -24,15 +25,18 @@ Source consuming(std::string_view& bytes) {
   };
 }
 
-Scanner::Scanner(Source source) : source_(std::move(source)), buffer_(kReadSize) {}
+Scanner::Scanner(Source source) : source_(std::move(source)), buffer_(kFirstReadSize) {}
 
 void Scanner::refill(std::size_t wanted) {
   if (exhausted_) return;
   std::memmove(buffer_.data(), buffer_.data() + next_, end_ - next_);
   end_ -= std::exchange(next_, 0);
   while (end_ < wanted && !exhausted_) {
-    buffer_.resize(std::max(buffer_.size(), end_ + kReadSize));
-    const std::size_t count = source_({buffer_.data() + end_, kReadSize});
+    // Most files are small, and clearing a full buffer would take longer than reading them.
+    const std::size_t size = std::clamp(total_, kFirstReadSize, kReadSize);
+    buffer_.resize(std::max(buffer_.size(), end_ + size));
+    const std::size_t count = source_({buffer_.data() + end_, size});
+    total_ += count;
     end_ += count;
     exhausted_ = count == 0;
   }

@@ -87,6 +87,7 @@ class Scanner {
   std::vector<char> buffer_;
   std::size_t next_ = 0;
   std::size_t end_ = 0;
+  std::size_t total_ = 0;  // The bytes read so far.
   bool exhausted_ = false;
   std::uint64_t line_ = 1;
   std::uint64_t column_ = 1;
