@@ -99,19 +99,7 @@ class Batch::State {
   void set_rules(const std::vector<Rule>& rules) {
     require_one_each(rules.size(), "rules");
     const bool differ = std::ranges::adjacent_find(rules, std::not_equal_to()) != rules.end();
-    std::vector<detail::Totalistic> own;
-    for (std::size_t i = 0; i < count && differ; ++i) {
-      const auto counts = i != 0 && rules[i] == rules[i - 1] ? own.back()
-                          : rules[i].is_table()
-                              ? detail::as_totalistic(rules[i], detail::around::kMoore)
-                              : std::nullopt;
-      if (!counts) {
-        fail(ErrorKind::unsupported,
-             "boards can differ only in B/S rules of eight neighbours, but board {} has {}", i,
-             rules[i].name());
-      }
-      own.push_back(*counts);
-    }
+    auto own = differ ? detail::checked_counts_of(rules) : std::vector<detail::Totalistic>();
     if (!rules.empty() && !(context.rule.is_table() && rules.front().is_table())) {
       replace_rule(rules.front());
     } else if (!differ && !rules.empty()) {
@@ -264,14 +252,8 @@ class Batch::State {
   /// A core is made for one diagram, so the boards move to new ones.
   void replace_rule(const Rule& rule) {
     const Rule before = context.rule;
-    const std::vector<std::uint64_t> counts = rule.is_table() || rule.states() >= before.states()
-                                                  ? std::vector<std::uint64_t>()
-                                                  : count_states();
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-      if (i % before.states() < rule.states() || counts[i] == 0) continue;
-      fail(ErrorKind::bad_input,
-           "board {} has cells in state {}, but the rule's states are 0 to {}", i / before.states(),
-           i % before.states(), rule.states() - 1);
+    if (!rule.is_table() && rule.states() < before.states()) {
+      detail::check_batch_counts(count_states(), before.states(), rule.states());
     }
     std::vector<Perturbation> kept =
         perturbations_.empty() ? detail::default_seeds(rule, {0, static_cast<std::int64_t>(count)})

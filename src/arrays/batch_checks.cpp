@@ -5,10 +5,12 @@
 #include <cstdint>
 #include <limits>
 
+#include <optional>
 #include "base/fail.hpp"
 #include "base/integers.hpp"
 #include "cells/view_access.hpp"
 #include "engine/state_arrays.hpp"
+#include "rule/rule_table.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -94,6 +96,31 @@ void check_batch_cells(std::size_t count, Size size, std::span<const std::int64_
          "there is no cell ({}, {}) of board {} in a batch of {} boards of {}x{}", xs[i], ys[i],
          boards[i], count, size.width, size.height);
   }
+}
+
+void check_batch_counts(std::span<const std::uint64_t> counts, unsigned counted, unsigned states) {
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (i % counted < states || counts[i] == 0) continue;
+    fail(ErrorKind::bad_input, "board {} has cells in state {}, but the rule's states are 0 to {}",
+         i / counted, i % counted, states - 1);
+  }
+}
+
+std::vector<Totalistic> checked_counts_of(const std::vector<Rule>& rules) {
+  std::vector<Totalistic> own;
+  std::optional<Totalistic> counts;
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    if (i == 0 || rules[i] != rules[i - 1]) {
+      counts = rules[i].is_table() ? as_totalistic(rules[i], around::kMoore) : std::nullopt;
+    }
+    if (!counts) {
+      fail(ErrorKind::unsupported,
+           "boards can differ only in B/S rules of eight neighbours, but board {} has {}", i,
+           rules[i].name());
+    }
+    own.push_back(*counts);
+  }
+  return own;
 }
 
 void check_batch_pair(const ConstBatchView& in, const BatchView& out) {

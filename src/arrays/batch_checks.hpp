@@ -4,6 +4,8 @@
 
 #include <span>
 
+#include <vector>
+#include "rule/totalistic.hpp"
 #include "tilelife/batch.hpp"
 
 namespace tilelife::detail {
@@ -21,6 +23,13 @@ void require_batch_states(const ConstBatchView& view, const Rule& rule, std::siz
 /// Errors: bad_input unless each cell (xs[i], ys[i]) of boards[i] is in a batch of this shape.
 void check_batch_cells(std::size_t count, Size size, std::span<const std::int64_t> boards,
                        const std::int64_t* xs, const std::int64_t* ys);
+
+/// Errors: bad_input if a table of counts, in rows of `counted`, has cells past the first `states`.
+void check_batch_counts(std::span<const std::uint64_t> counts, unsigned counted, unsigned states);
+
+/// For boards whose rules differ. Errors: unsupported unless each is a B/S rule of eight
+/// neighbours.
+std::vector<Totalistic> checked_counts_of(const std::vector<Rule>& rules);
 
 /// The view's board number `index`.
 template <class View>
