@@ -93,9 +93,10 @@ class TILELIFE_API BenchOptions {
   /// Weak scaling: each size is one thread's share, and the board grows downwards with the threads.
   BenchOptions& set_weak(bool weak);
 
-  /// The cells of every board. Default: kDensity and the seed 0. A live cell is as likely to be in
-  /// one state as in another, and a rule's fields are random too.
-  BenchOptions& set_soup(double density, std::uint64_t seed);
+  /// The cells of every board. By default the seed is 0, and the density is kDensity under a table.
+  /// Under any other rule, all the states are then equally likely. Those of live cells always are,
+  /// and a rule's fields are random too.
+  BenchOptions& set_soup(std::optional<double> density, std::uint64_t seed);
 
   /// Replaces the soups and the sizes, and gives the default rule and boundary. Noise is dropped.
   /// Errors: bad_input if the pattern is not on a bounded board.

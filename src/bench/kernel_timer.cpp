@@ -52,7 +52,8 @@ std::string verify_command(const verifier::UserKernel& kernel, const MeasuredRow
   }
   if (kernel.takes("{ranks}")) command += fmt::format(" --ranks {}", row.ranks);
   command += fmt::format(" --threads {} --random {} --seed {} --size {} -g {}", row.threads,
-                         settings.density, settings.seed + draw, describe(row.size), generations);
+                         settings.density_under(row.rule), settings.seed + draw, describe(row.size),
+                         generations);
   return total_threads(row) == 1 ? command : command + " --repeats 10";  // In case it is a race.
 }
 

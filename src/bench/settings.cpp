@@ -211,7 +211,7 @@ BenchOptions& BenchOptions::set_weak(bool weak) {
   return *this;
 }
 
-BenchOptions& BenchOptions::set_soup(double density, std::uint64_t seed) {
+BenchOptions& BenchOptions::set_soup(std::optional<double> density, std::uint64_t seed) {
   BenchSettings& settings = edit(settings_);
   settings.density = density;
   settings.seed = seed;

@@ -26,7 +26,7 @@ struct BenchSettings {
   std::vector<verifier::UserKernel> kernels;
   bool splits_engines = false;  ///< The study itself runs under MPI.
   bool weak = false;
-  double density = BenchOptions::kDensity;
+  std::optional<double> density;
   std::uint64_t seed = 0;
   std::optional<Pattern> board;
 
@@ -52,6 +52,11 @@ struct BenchSettings {
   [[nodiscard]] Boundary boundary() const noexcept {
     if (board && !chosen_boundary) return board->topology().boundary();
     return chosen_boundary.value_or(kernels.empty() ? Boundary::torus : Boundary::dead);
+  }
+
+  /// At Life's density, many rules with more states or a wider radius would soon fall still.
+  [[nodiscard]] double density_under(const Rule& rule) const noexcept {
+    return density.value_or(rule.is_table() ? BenchOptions::kDensity : 1 - 1.0 / rule.states());
   }
 
   /// About `count` generations, in whole calls.

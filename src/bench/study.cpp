@@ -43,6 +43,13 @@ bool share_generations(const MeasuredRow& a, const MeasuredRow& b) noexcept {
   return a.engine == b.engine && a.base_size == b.base_size && a.rule == b.rule;
 }
 
+std::string describe_soups(const BenchSettings& settings) {
+  const double density = settings.density_under(settings.rules.front());
+  const auto has_it = [&](const Rule& rule) { return settings.density_under(rule) == density; };
+  if (std::ranges::all_of(settings.rules, has_it)) return describe_soup(density, settings.seed);
+  return fmt::format("soups of each rule's default density with seed {}", settings.seed);
+}
+
 }  // namespace
 
 unsigned runs_to_fill(double seconds) noexcept {
@@ -64,7 +71,7 @@ Study::Study(BenchSettings settings)
   }
   results_.cells = settings_.board
                        ? fmt::format("the board with digest {:016x}", settings_.board->digest())
-                       : describe_soup(settings_.density, settings_.seed);
+                       : describe_soups(settings_);
   if (settings_.baseline) results_.baseline = read_baseline(*settings_.baseline, results_);
   results_.version = version();
   results_.compiler = compiler();
@@ -179,7 +186,7 @@ Topology Study::board_of(Size size) const {
 
 Pattern Study::soup_of(Size size, const Rule& rule, std::uint64_t draw) const {
   const std::uint64_t seed = settings_.seed + draw;
-  const Pattern soup = Pattern::soup(size.width, size.height, settings_.density, seed);
+  const Pattern soup = Pattern::soup(size.width, size.height, settings_.density_under(rule), seed);
   return verifier::in_random_states(soup, rule, seed)
       .set_topology(board_of(size))
       .set_perturbation(verifier::random_fields(rule, size));

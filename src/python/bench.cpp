@@ -38,7 +38,8 @@ BenchOptions bench_options(const nb::dict& given) {
   for (const std::string& name : nb::cast<std::vector<std::string>>(given["engines"])) {
     engines.push_back(parse_engine(name));
   }
-  options.set_soup(nb::cast<double>(given["density"]), nb::cast<std::uint64_t>(given["seed"]));
+  options.set_soup(nb::cast<std::optional<double>>(given["density"]),
+                   nb::cast<std::uint64_t>(given["seed"]));
   return options.set_sizes(sizes_from(given["sizes"]))
       .set_threads(nb::cast<std::vector<unsigned>>(given["threads"]))
       .set_engines(engines)

@@ -33,7 +33,7 @@ TEST(BenchStates, AKernelGetsEveryStateAndIsHeldToThem) {
   const Rule rule = diagrams::checkered();
   std::vector<Count> counts;
   const auto right = [&](ConstCellView in, CellView out, std::uint64_t generations) {
-    counts = Pattern(in, rule).state_counts();
+    if (counts.empty()) counts = Pattern(in, rule).state_counts();
     reference_future(Pattern(in, rule), generations).read({}, out);
   };
   const auto wrong = [&](ConstCellView in, CellView out, std::uint64_t generations) {
@@ -47,7 +47,7 @@ TEST(BenchStates, AKernelGetsEveryStateAndIsHeldToThem) {
   EXPECT_EQ(report.row(1).fault, Fault::none);
   EXPECT_EQ(report.row(1).digest, report.row(0).digest);
   EXPECT_EQ(report.row(2).fault, Fault::wrong_cell);
-  EXPECT_GT(std::ranges::min(counts), 100U);
+  EXPECT_GT(std::ranges::min(counts), 340U);  // The mean is 420, and the standard deviation 18.
 
   EXPECT_TRUE(fails_with(ErrorKind::unsupported, "step must be even", [&] {
     (void)bench(study_of(rule).set_step(3).add_kernel("right", right));

@@ -134,6 +134,16 @@ TEST(SplitStates, CheckpointsResumeInOneProcessAndOnRanks) {
   }
 }
 
+TEST(SplitStates, AStudyHasTheDigestsOfOneProcess) {
+  BenchOptions options = BenchOptions().set_sizes({{67, 45}}).set_threads({1}).set_generations(5);
+  options.set_repeats(1).set_rules({diagrams::forest(true)});
+  options.set_engine_options(Options().set_max_memory(16 << 20));
+  const BenchReport split = mpi::bench(MPI_COMM_WORLD, options, {3});
+  on_rank_0([&] {
+    EXPECT_EQ(split.row(0).digest, bench(options.set_engines({Engine::reference})).row(0).digest);
+  });
+}
+
 TEST(SplitStates, WhatWouldLoseStatesIsRefused) {
   const Pattern start = Pattern::soup(16, 14, 0.5).set_rule(diagrams::brain());
   mpi::Universe universe(MPI_COMM_WORLD, start);

@@ -74,7 +74,7 @@ std::vector<Rule> read_rules(const Arguments& arguments) {
 void read_cells(const Arguments& arguments, BenchOptions& options) {
   const std::optional<std::string> path = arguments.text("--board");
   if (!path) {
-    options.set_soup(arguments.get("--random", parse_density).value_or(BenchOptions::kDensity),
+    options.set_soup(arguments.get("--random", parse_density),
                      arguments.get("--seed", parse_count).value_or(0));
     return;
   }
@@ -213,7 +213,8 @@ std::vector<OptionGroup> study_option_groups() {
   OptionGroup workload{
       "Workload",
       {{"--weak", "", "Weak scaling: the size is one thread's share of the board"},
-       {"--random", "D", "The density of the soup. Default: 0.37"},
+       {"--random", "D",
+        "The density of the soup. Default: 0.37, or equal shares of a larger rule's states"},
        {"--seed", "S", "The soup's seed. Default: 0"},
        {"--board", "FILE", "Instead of soups, this board"},
        {"--boundary", "B", "dead, torus (default), klein, cross or sphere"},
