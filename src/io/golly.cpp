@@ -25,29 +25,33 @@ unsigned cut_marking_suffix(std::string_view& name) {
   return 2;
 }
 
-std::optional<Rule> as_table(std::string_view text) {
+template <class Find>
+std::optional<Rule> if_found(const Find& find) {
   try {
-    const Rule rule(text);
-    return rule.is_table() ? std::optional(rule) : std::nullopt;
+    return find();
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
-RuleField named_rule(std::string_view name, const FileSettings& settings) {
+RuleField named_rule(std::string_view name, const std::optional<Rule>& stored,
+                     const FileSettings& settings) {
   std::string_view base = name;
-  const unsigned states = cut_marking_suffix(base);
+  const unsigned states = stored ? 2 : cut_marking_suffix(base);
+  const auto own_rule = [&] { return stored ? *stored : seek_rule(name, settings); };
   if (settings.rule) {
     RuleField field = RuleField::given(settings);
-    if (field.rule.is_table()) field.states = states;
-    return field;
+    if (!field.rule.is_table()) return field;
+    field.states = states;
+    // To a table, all states but 0 are alive, whereas its own files may have B for a dead cell.
+    const std::optional<Rule> own = states == 2 ? if_found(own_rule) : std::nullopt;
+    return own && own->states() > 2 ? RuleField::of(*own) : field;
   }
-  // An installed Golly comes last, so that a History file means the same on every machine.
-  if (const std::optional<Rule> table = states != 2 ? as_table(base) : std::nullopt) {
-    const std::optional<Rule> own = find_users_rule(name, settings);
-    return own ? RuleField::of(*own) : RuleField{.rule = *table, .states = states};
-  }
-  return RuleField::of(seek_rule(name, settings));
+  const auto table = states != 2 ? if_found([&] { return Rule(base); }) : std::nullopt;
+  if (!table || !table->is_table()) return RuleField::of(own_rule());
+  // An installed Golly is not asked, so that a History file means the same on every machine.
+  const std::optional<Rule> supplied = find_users_rule(name, settings);
+  return supplied ? RuleField::of(*supplied) : RuleField{.rule = *table, .states = states};
 }
 
 }  // namespace
@@ -88,7 +92,7 @@ RuleField parse_rule_field(std::string_view text, const FileSettings& settings) 
   const std::optional<StoredRule>& stored = settings.stored_rule;
   const bool is_stored = stored && stored->label == name;
   RuleField field =
-      is_stored && !settings.rule ? RuleField::of(stored->rule) : named_rule(name, settings);
+      named_rule(name, is_stored ? std::optional(stored->rule) : std::nullopt, settings);
   field.topology = Topology(trim(text.substr(colon)));
   if (!is_stored) field.topology = golly_grid(name, field.topology);
   return field;

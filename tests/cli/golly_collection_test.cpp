@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <set>
 
@@ -28,8 +29,8 @@ struct GollyResult {
 GollyResult run_in_golly(const fs::path& path, const std::string& generations) {
   const TempDir dir;
   for (const std::string algorithm :
-       {"HashLife", "Generations", "Larger than Life", "RuleLoader"}) {
-    const bool has_tree = algorithm != "Larger than Life";
+       {"HashLife", "QuickLife", "Generations", "Larger than Life", "RuleLoader"}) {
+    const bool has_tree = algorithm != "Larger than Life" && algorithm != "QuickLife";
     const std::string output = dir / (has_tree ? "out.mc" : "out.rle");
     ProcessResult result = run_process({"bgolly", "-a", algorithm, "-s", kCollection / "../Rules/",
                                         "-m", generations, "-i", generations, "-o", output, path});
@@ -63,6 +64,17 @@ std::string_view cause_of_refusal(const fs::path& path) {
   return path.parent_path().filename() == "JvN" ? "built-in JvN" : "";
 }
 
+/// These take as long as all the others together.
+bool is_left_out(const fs::path& path) {
+  const std::set<fs::path> largest{"R500-alien-bug.rle", "Banks-IV-constructor.rle.gz",
+                                   "Goucher-replicator.mc.gz"};
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs.
+  if (!largest.contains(path.filename()) || std::getenv("TILELIFE_SLOW_TESTS") != nullptr)
+    return false;
+  fmt::print("Skipped {}, which needs TILELIFE_SLOW_TESTS\n", path.filename().string());
+  return true;
+}
+
 TEST(GollysCollection, GivesBgollysCellsAfter100Generations) {
   TILELIFE_NEED(fs::exists(kCollection), "Golly's patterns");
   TILELIFE_NEED_PROGRAM("bgolly");
@@ -70,7 +82,7 @@ TEST(GollysCollection, GivesBgollysCellsAfter100Generations) {
   int runs = 0;
   for (const fs::path& path :
        std::set<fs::path>(fs::recursive_directory_iterator(kCollection), {})) {
-    if (fs::is_directory(path)) continue;
+    if (fs::is_directory(path) || is_left_out(path)) continue;
     SCOPED_TRACE(path);
     // The rule path gives the History files all their states.
     Process ours({TILELIFE_PROGRAM, "run", path, "-g", "100", "-o", dir / "a.mc", "--rule-path",
@@ -87,6 +99,7 @@ TEST(GollysCollection, GivesBgollysCellsAfter100Generations) {
     ++runs;
   }
   EXPECT_GE(runs, 310);
+  fmt::print("{} of Golly's files ran\n", runs);
 }
 
 TEST(GollysCollection, BgollyRunsTheStatesThatWeWrite) {

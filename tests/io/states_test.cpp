@@ -78,6 +78,17 @@ TEST(FilesOfStates, AreSpelledAsOtherProgramsSpellThem) {
                   .ends_with("rule = user-rule-with-256-states:P3,2\n.2A$XpAyO!\n"));
 }
 
+TEST(FilesOfStates, AreAllAliveToATable) {
+  const Values values{0, 1, 2, 3};
+  for (const Rule& rule : {ageing(4), Rule("345/2/4")}) {
+    for (const Format format : {Format::rle, Format::mc, Format::pgm}) {
+      const std::string file =
+          save_string(Pattern(ConstCellView(values.data(), 4, 1), rule), format);
+      EXPECT_EQ(values_of(load_string(file, FileOptions().set_rule(Rule()))), (Values{0, 1, 1, 1}));
+    }
+  }
+}
+
 TEST(FilesOfStates, MatricesAreReadAsPeopleSaveThem) {
   for (const char* const text :
        {"012\n221\n", "0,1,2\r\n2,2,1\r\n",
