@@ -13,6 +13,7 @@
 #include "base/integers.hpp"
 #include "base/split_mix.hpp"
 #include "cells/fixed_cells.hpp"
+#include "kernel/compiled/comparer_code.hpp"
 #include "rule/diagram/extra_planes.hpp"
 
 namespace tilelife::detail {
@@ -145,6 +146,11 @@ NoiseDrawer::NoiseDrawer(const Kernels& kernels, const NoiseOdds& odds, const Re
       row_thresholds_.insert(row_thresholds_.end(), rows_of_board, own[plane]);
     }
   }
+  // Up to two thresholds are quickest when compared in registers, as the digits are drawn.
+  if (limits_.size() - odds.fields.size() > 2) {
+    comparer_ = compile_comparer(std::span(limits_).first(limits_.size() - odds.fields.size()),
+                                 kernels.lanes);
+  }
   for (std::size_t i = 0; i < odds.fields.size(); ++i) {
     limits_[limits_.size() - odds.fields.size() + i].field_rows = &field_rows_[i * rows_];
   }
@@ -205,6 +211,7 @@ void NoiseDrawer::draw_words(std::int64_t left, std::int64_t width,
                  .column = static_cast<std::uint32_t>(left / 32),
                  .words = pitch_for(width) / 4,
                  .limits = limits_,
+                 .comparer = comparer_.get(),
                  .field_pitch = odds_.fields.empty() ? 0 : 2 * odds_.fields[0][0]->pitch(),
                  .planes = reinterpret_cast<std::uint32_t*>(plane(first_plane).data),
                  .plane_words = plane_bytes_ / 4};

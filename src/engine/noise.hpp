@@ -91,6 +91,7 @@ class NoiseDrawer {
   Buffer planes_;
   std::size_t rows_;
   std::vector<NoiseLimit> limits_;
+  std::shared_ptr<const Comparer> comparer_;
 
   // For each row.
   std::array<std::vector<std::uint32_t>, 3> keys_;

@@ -7,6 +7,7 @@ namespace tilelife::detail {
 
 JumpTables::JumpTables(const Diagram& diagram, std::ptrdiff_t pitch, const MemoryCap& cap)
     : diagram_(diagram), pitch_(pitch) {
+  constexpr std::uint32_t kMostListedAnswers = 2048;
   const RuleShape& shape = diagram.shape();
   for (int i = 0; i < 9; ++i) {
     if (i != 4 && shape.sees(i % 3 - 1, i / 3 - 1)) {
@@ -17,6 +18,7 @@ JumpTables::JumpTables(const Diagram& diagram, std::ptrdiff_t pitch, const Memor
     Lookup& lookup =
         lookups_.emplace_back(Lookup{Lookup::Kind::other, question.dy * pitch + question.dx});
     if (question.kind == Question::Kind::cell) lookup.kind = Lookup::Kind::cell;
+    if (question.answers(shape) > kMostListedAnswers) lookup.kind = Lookup::Kind::huge_count;
     if (question.kind != Question::Kind::count || shape.radius != 1) continue;
     lookup.kind = Lookup::Kind::near_count;
     lookup.is_counted.resize(shape.states);
@@ -24,7 +26,7 @@ JumpTables::JumpTables(const Diagram& diagram, std::ptrdiff_t pitch, const Memor
   }
 
   const auto is_dense = [&](Ref node) {
-    return lookups_[diagram.question_of(node)].kind != Lookup::Kind::other;
+    return lookups_[diagram.question_of(node)].kind != Lookup::Kind::huge_count;
   };
   std::vector<std::uint32_t> places(diagram.end());
   std::iota(places.begin(), places.end(), 0);
@@ -104,7 +106,7 @@ void DiagramWalker::begin_row(std::int64_t y) noexcept {
   const std::int64_t width = area_.width();
   for (auto& [is_counted, sums, counts] : counts_) {
     if (counts.empty()) continue;
-    std::uint32_t* const row = counts.data();
+    std::uint32_t* __restrict const row = counts.data();
     for (std::int64_t x = 0; x < width; ++x) row[x] = -std::uint32_t{is_counted[row_[x]]};
     for (const Rect& piece : pieces_) {
       const auto corner = [&, first = sums.data()](std::int64_t dx, std::int64_t dy) {

@@ -35,6 +35,8 @@ class JumpTables {
         unsigned count = 0;
         for (const std::ptrdiff_t offset : neighbours_) count += lookup.is_counted[cell[offset]];
         at = node[count];
+      } else if (lookup.kind == Lookup::Kind::other) {
+        at = node[answer(node[-1])];
       } else {
         for (const std::uint32_t given = answer(node[-1]); node[0] < given;) node += 2;
         at = node[1];
@@ -47,7 +49,7 @@ class JumpTables {
   /// How a question is answered. A node is its question's number, and then either where each answer
   /// leads, or for the last kind its branches.
   struct Lookup {
-    enum class Kind { cell, near_count, other };
+    enum class Kind { cell, near_count, other, huge_count };
 
     Kind kind;
     std::ptrdiff_t offset;

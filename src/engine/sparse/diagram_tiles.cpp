@@ -5,8 +5,9 @@
 
 namespace tilelife::detail {
 
-DiagramTiles::DiagramTiles(Context& context, const BackendStart& start)
-    : StateBackend(context), tiles_(context), generation_(start.generation) {
+namespace {
+
+const CellSet& checked_for_tiles(const Context& context, const CellSet& cells) {
   const char* const obstacle = context.rule.has_chance() ? "chance"
                                : !diagram_of(context.rule)->keeps_space_empty()
                                    ? "a rule that fills empty space"
@@ -16,9 +17,16 @@ DiagramTiles::DiagramTiles(Context& context, const BackendStart& start)
     fail(ErrorKind::unsupported,
          "the sparse engine skips cells, so it cannot honour {}; choose the auto engine", obstacle);
   }
-  require_expandable(*start.cells, context.cap);
-  place(*start.cells);
+  require_expandable(cells, context.cap);
+  return cells;
 }
+
+}  // namespace
+
+DiagramTiles::DiagramTiles(Context& context, const BackendStart& start)
+    : StateBackend(context),
+      tiles_(context, checked_for_tiles(context, *start.cells)),
+      generation_(start.generation) {}
 
 std::uint64_t DiagramTiles::advance(std::uint64_t remaining, StopToken /*stop*/) {
   const std::uint64_t done = tiles_.is_asleep() ? remaining : 1;

@@ -6,9 +6,10 @@
 #include <tuple>
 
 #include "base/split_mix.hpp"
-#include "cells/queries.hpp"
 #include "engine/bands.hpp"
 #include "engine/state_arrays.hpp"
+#include "kernel/counting/counting_kernels.hpp"
+#include "tilelife/universe.hpp"
 
 namespace tilelife::detail {
 namespace {
@@ -33,18 +34,38 @@ void for_each_tile_run(std::int64_t first, std::int64_t end, std::uint64_t bound
   }
 }
 
-/// How many bytes of two rectangles differ. A pitch of 0 repeats a row.
-std::int64_t count_unequal(const std::uint8_t* a, std::ptrdiff_t a_pitch, const std::uint8_t* b,
-                           std::ptrdiff_t b_pitch, const Rect& size) noexcept {
-  std::int64_t total = 0;
-  for (std::int64_t y = 0; y < size.height(); ++y, a += a_pitch, b += b_pitch) {
-    std::uint8_t in_row = 0;
-    for (std::int64_t x = 0; x < size.width(); ++x)
-      in_row = static_cast<std::uint8_t>(in_row + (a[x] != b[x] ? 1 : 0));
-    total += in_row;
+/// A bit for each byte of some rows that is not 0.
+class NonzeroBytes {
+ public:
+  NonzeroBytes(const Kernels& kernels, const std::uint8_t* bytes, std::ptrdiff_t pitch,
+               const Rect& part) noexcept
+      : kernels_(kernels), part_(part) {
+    kernels.pack[0]({const_cast<std::uint8_t*>(bytes), pitch, rows_.data(), 1, part.box().width,
+                     part.box().height, 0});
   }
-  return total;
-}
+
+  [[nodiscard]] std::int64_t count() const noexcept {
+    return static_cast<std::int64_t>(kernels_.count_bits({rows_.data(), part_.box().height}));
+  }
+
+  /// In the coordinates of the part.
+  [[nodiscard]] Rect bounds() const noexcept {
+    std::uint64_t columns = 0;
+    std::uint64_t rows = 0;
+    for (std::int64_t y = 0; y < part_.height(); ++y) {
+      columns |= rows_[y];
+      rows |= std::uint64_t{rows_[y] != 0} << y;
+    }
+    return Rect{std::countr_zero(columns), std::countr_zero(rows), 64 - std::countl_zero(columns),
+                64 - std::countl_zero(rows)}
+        .moved(part_.left, part_.top);
+  }
+
+ private:
+  const Kernels& kernels_;
+  Rect part_;
+  std::array<std::uint64_t, StateTiles::kSide> rows_;
+};
 
 constexpr std::array<std::uint8_t, StateTiles::kSide> kEmptyRow{};
 
@@ -54,12 +75,28 @@ std::size_t StateTiles::HashCorner::operator()(Point corner) const noexcept {
   return split_mix(static_cast<std::uint64_t>(corner.x), static_cast<std::uint64_t>(corner.y));
 }
 
-StateTiles::StateTiles(Context& context)
+StateTiles::StateTiles(Context& context, const CellSet& cells)
     : context_(context),
       space_(cells_of(context.topology)),
       radius_(context.rule.radius()),
       phases_(diagram_of(context.rule)->asks(Question::Kind::generation_odd) ? 2 : 1),
-      tables_(*diagram_of(context.rule), kSide + 2 * radius_, context.cap) {}
+      tables_(*diagram_of(context.rule), kSide + 2 * radius_, context.cap) {
+  for_each_state_word(cells, kPlane, [&, planes = cells.planes()](StateWord word) {
+    Tile& tile = tile_at({word.first.x, word.first.y & -kSide});
+    std::ranges::reverse(std::span(word.planes).first(planes));
+    context.kernels.counting->sum_strings(word.planes.data(), 1, planes, /*is_binary=*/true,
+                                          &tile.cells[(word.first.y - tile.corner.y) * kSide], 1);
+  });
+  std::vector<Tile*> filled;
+  for (auto& [corner, tile] : tiles_) filled.push_back(&tile);
+  for (Tile* const tile : filled) {
+    const NonzeroBytes live(context.kernels, tile->cells.data(), kSide, kWholeTile);
+    population_ += tile->population = live.count();
+    make_tiles(live.bounds().grown(radius_, radius_).moved(tile->corner.x, tile->corner.y));
+    wake_around(*tile, live.bounds());
+  }
+  changes_ = static_cast<std::uint64_t>(population_);
+}
 
 template <class Take>
 void StateTiles::for_each_part(const Rect& area, const Take& take) const {
@@ -95,7 +132,7 @@ void StateTiles::make_room_for(const Rect& area, const std::uint8_t* states, std
   for_each_part(area, [&](Point corner, const Rect& part, Point at) {
     const auto found = tiles_.find(corner);
     if ((found != tiles_.end() && found->second.population != 0) ||
-        count_unequal(states + at.y * pitch + at.x, pitch, kEmptyRow.data(), 0, part) != 0) {
+        NonzeroBytes(context_.kernels, states + at.y * pitch + at.x, pitch, part).count() != 0) {
       make_tiles(part.moved(corner.x, corner.y).grown(radius_, radius_));
     }
   });
@@ -107,27 +144,38 @@ void StateTiles::write(const Rect& area, const std::uint8_t* states,
     const auto found = tiles_.find(corner);
     if (found == tiles_.end()) return;
     Tile& tile = found->second;
-    const std::uint8_t* const from = states + at.y * pitch + at.x;
-    std::uint8_t* const to = &tile.cells[part.top * kSide + part.left];
-    const std::int64_t changed = count_unequal(from, pitch, to, kSide, part);
-    if (changed == 0) return;
-    const std::int64_t growth = count_unequal(from, pitch, kEmptyRow.data(), 0, part) -
-                                count_unequal(to, kSide, kEmptyRow.data(), 0, part);
+    const Kernels& kernels = context_.kernels;
+    const Rect rows{0, part.top, kSide, part.bottom};
+    std::uint8_t* const cells = &tile.cells[part.top * kSide];
+    const auto bytes = static_cast<std::size_t>(kSide * part.height());
+    std::array<std::uint64_t, kSide * kSide / 8> before;
+    std::memcpy(before.data(), cells, bytes);
+    const std::int64_t had = NonzeroBytes(kernels, cells, kSide, rows).count();
+    kernels.copy_byte_rows(cells + part.left, kSide, states + at.y * pitch + at.x, pitch,
+                           part.width(), part.height());
+    kernels.combine_words(Operation::bit_xor, before.data(),
+                          reinterpret_cast<const std::uint64_t*>(cells), bytes / 8);
+    const NonzeroBytes changed(kernels, bytes_of(before.data()), kSide, rows);
+    if (changed.count() == 0) return;
+    const std::int64_t growth = NonzeroBytes(kernels, cells, kSide, rows).count() - had;
     tile.population += growth;
     population_ += growth;
-    changes_ += changed;
-    context_.kernels.copy_byte_rows(to, kSide, from, pitch, part.width(), part.height());
-    wake_around(tile, part);
+    changes_ += changed.count();
+    wake_around(tile, changed.bounds());
   });
 }
 
+StateTiles::Tile& StateTiles::tile_at(Point corner) {
+  if (const auto found = tiles_.find(corner); found != tiles_.end()) return found->second;
+  context_.cap.require(bytes_held() + sizeof(Tile), "the pattern's tiles");
+  if (awake_.capacity() <= tiles_.size()) awake_.reserve(2 * tiles_.size() + 16);
+  Tile& tile = tiles_[corner];
+  tile.corner = corner;
+  return tile;
+}
+
 void StateTiles::make_tiles(const Rect& area) {
-  for_each_part(area, [&](Point corner, const Rect& /*part*/, Point /*at*/) {
-    if (tiles_.contains(corner)) return;
-    context_.cap.require(bytes_held() + sizeof(Tile), "the pattern's tiles");
-    if (awake_.capacity() <= tiles_.size()) awake_.reserve(2 * tiles_.size() + 16);
-    tiles_[corner].corner = corner;
-  });
+  for_each_part(area, [&](Point corner, const Rect& /*part*/, Point /*at*/) { tile_at(corner); });
 }
 
 void StateTiles::drop_empty_tiles() noexcept {
@@ -243,11 +291,8 @@ Rect StateTiles::bounds() const noexcept {
   Rect bounds;
   for (const auto& [corner, tile] : tiles_) {
     if (tile.population == 0 || bounds.contains(kWholeTile.moved(corner.x, corner.y))) continue;
-    std::array<std::uint64_t, kSide> rows;
-    context_.kernels.pack[0](
-        {const_cast<std::uint8_t*>(tile.cells.data()), 0, rows.data(), 0, tile.cells.size(), 1});
-    for (std::int64_t y = 0; y < kSide; ++y)
-      bounds = bounds.hull(bounds_of({corner.x, corner.y + y, {&rows[y], 1}}));
+    const NonzeroBytes live(context_.kernels, tile.cells.data(), kSide, kWholeTile);
+    bounds = bounds.hull(live.bounds().moved(corner.x, corner.y));
   }
   return bounds;
 }

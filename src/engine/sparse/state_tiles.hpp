@@ -20,7 +20,8 @@ class StateTiles {
   static constexpr std::int64_t kSide = 64;
 
   /// The edges are dead or those of a plain torus, and the rule keeps empty space empty.
-  explicit StateTiles(Context& context);
+  /// Errors: limit.
+  StateTiles(Context& context, const CellSet& cells);
 
   /// `area` may pass the edges. The rows of `states` are `pitch` apart.
   void read(const Rect& area, std::uint8_t* states, std::ptrdiff_t pitch) const noexcept;
@@ -62,7 +63,7 @@ class StateTiles {
   };
 
   struct Tile {
-    std::array<std::uint8_t, kSide * kSide> cells{};
+    alignas(8) std::array<std::uint8_t, kSide * kSide> cells{};
     Point corner;
     std::int64_t population = 0;
     bool is_listed = false;
@@ -92,6 +93,7 @@ class StateTiles {
   template <class Take>
   void for_each_part(const Rect& area, const Take& take) const;
 
+  Tile& tile_at(Point corner);
   void make_tiles(const Rect& area);
   void drop_empty_tiles() noexcept;
   void wake(Tile& tile, const Rect& part) noexcept;

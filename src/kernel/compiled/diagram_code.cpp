@@ -1,50 +1,19 @@
 #include "kernel/compiled/diagram_code.hpp"
 
 #include <algorithm>
-#include <array>
-#include <deque>
 #include <limits>
-#include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "kernel/compiled/machine_code.hpp"
-#include "platform/fork_hooks.hpp"
+#include "kernel/compiled/recent_results.hpp"
 #include "rule/diagram/lowering.hpp"
 
 namespace tilelife::detail {
 namespace {
 
-std::mutex& recent_results_mutex() {
-  static auto& mutex = *new std::mutex;  // A caller's thread may still be at work at exit.
-  return mutex;
-}
-
-const bool kRecentResultsSurviveForks = hold_during_forks<recent_results_mutex>();
-
-/// What `make` gave for this rule and these numbers a short while ago, or else gives now.
-template <class Make>
-auto recent_result(const Rule& rule, std::array<std::size_t, 2> numbers, const Make& make) {
-  constexpr std::size_t kCapacity = 32;
-  struct Entry {
-    std::array<std::size_t, 2> numbers;
-    Rule rule;
-    decltype(make()) result;
-  };
-  std::unique_lock lock(recent_results_mutex());
-  static auto& entries = *new std::deque<Entry>;
-  for (const Entry& entry : entries) {
-    if (entry.numbers == numbers && entry.rule == rule) return entry.result;
-  }
-  lock.unlock();
-  auto result = make();
-  lock.lock();
-  entries.push_front({numbers, rule, result});
-  if (entries.size() > kCapacity) entries.pop_back();
-  return result;
-}
-
 std::shared_ptr<const Circuit> recent_circuit(const Rule& rule, Arity arity) {
-  return recent_result(rule, {static_cast<std::size_t>(arity)}, [&] {
+  return recent_result(std::pair(arity, rule), [&] {
     std::optional<Circuit> circuit = lower_to_circuit(*diagram_of(rule), arity);
     return circuit ? std::make_shared<const Circuit>(std::move(*circuit)) : nullptr;
   });
@@ -58,7 +27,7 @@ std::shared_ptr<const Circuit> DiagramCode::circuit_of(const Rule& rule, std::si
 
 std::shared_ptr<const DiagramCode> DiagramCode::of(const Rule& rule, std::size_t lanes,
                                                    std::size_t plane_pitch) {
-  return recent_result(rule, {lanes, plane_pitch}, [&] {
+  return recent_result(std::tuple(lanes, plane_pitch, rule), [&] {
     return std::make_shared<const DiagramCode>(rule, lanes, plane_pitch);
   });
 }

@@ -16,6 +16,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "kernel/folded/step-inl.hpp"
 
@@ -138,7 +139,7 @@ class SquareSummer {
   }
 
   // The column before the first of the square's is always zero.
-  HWY_NOINLINE void move_along() const {
+  HWY_NOINLINE HWY_FLATTEN void move_along() const {
     constexpr std::int64_t kMostDigits = kDigits != 0 ? 2 * kDigits : 20;
     const std::int64_t count = digits();
     const std::int64_t radius = sums_.radius;
@@ -146,34 +147,42 @@ class SquareSummer {
     const bool has_top_digit = sums_.digits == 2 * count;
     std::array<Vec, kMostDigits> total;
     total.fill(Ops::broadcast(0));
-    const auto move = [&](const std::uint8_t* leaving, const std::uint8_t* entering) HWY_ATTR {
-      Vec borrow = Ops::broadcast(0);
-      Vec carry = borrow;
+    const auto move = [&](const std::uint8_t* leaving, const std::uint8_t* entering, bool subtracts)
+                          HWY_ATTR {
+                            Vec borrow = Ops::broadcast(0);
+                            Vec carry = borrow;
 #pragma GCC unroll 16
-      for (std::int64_t i = 0; i < 2 * count; ++i) {
-        Vec change = borrow;
-        if (i < count) {
-          const Vec gone = Ops::pin(Ops::load(leaving + i * kStep));
-          change = add_bits<Ops>(Ops::load(entering + i * kStep), gone, borrow).lo;
-          borrow = add_bits<Ops>(change, gone, borrow).hi;
-        }
-        TwoBits<Vec> sum = add_bits<Ops>(total[i], change, carry);
-        total[i] = sum.lo;
-        carry = sum.hi;
-      }
-    };
+                            for (std::int64_t i = 0; i < 2 * count; ++i) {
+                              Vec change = i < count ? Ops::load(entering + i * kStep) : borrow;
+                              if (i < count && subtracts)
+                                add_digit<true>(change, Ops::load(leaving + i * kStep), borrow);
+                              add_digit<false>(total[i], change, carry);
+                            }
+                          };
+    for (std::int64_t x = -radius; x < radius; ++x) move(nullptr, column(x), false);
     const std::uint8_t* leaving = column(-radius - 1);
-    const std::uint8_t* entering = column(-radius);
-    for (std::int64_t x = -radius; x < radius; ++x, entering += count * kStep)
-      move(leaving, entering);
+    const std::int64_t ahead = (2 * radius + 1) * count * kStep;
     for (std::uint8_t *out = sums_.out, *const end = out + length_ * kStep; out != end;
-         out += kStep, leaving += count * kStep, entering += count * kStep) {
-      move(leaving, entering);
+         out += kStep, leaving += count * kStep) {
+      move(leaving, leaving + ahead, true);
 #pragma GCC unroll 16
-      for (std::int64_t i = 0; i < 2 * count; ++i) {
-        if (i + 1 < 2 * count || has_top_digit) Ops::store(total[i], out + i * pitch);
-      }
+      for (std::int64_t i = 0; i < 2 * count - 1; ++i) Ops::store(total[i], out + i * pitch);
+      if (has_top_digit) Ops::store(total[2 * count - 1], out + (2 * count - 1) * pitch);
     }
+  }
+
+  /// Unlike add_bits(), this finds the carry without waiting for the sum.
+  template <bool kSubtracts>
+  static HWY_INLINE void add_digit(Vec& sum, Vec term, Vec& carry) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    const Vec old = std::exchange(sum, Ops::ternary<0x96>(sum, term, carry));
+    carry = Ops::ternary < kSubtracts ? 0xB2 : 0xE8 > (carry, old, term);
+#else
+    const Vec odd = sum ^ term;
+    const Vec made = kSubtracts ? Ops::and_not(sum, term) : sum & term;
+    sum = odd ^ carry;
+    carry = made | (kSubtracts ? Ops::and_not(odd, carry) : odd & carry);
+#endif
   }
 
   const Fold& fold_;

@@ -192,6 +192,20 @@ class InterleavedLines {
   std::size_t length_;
 };
 
+/// The words that start `shift` bits into `low`, and go on in `high`.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> bits_from(Tag tag, const std::uint64_t* low, const std::uint64_t* high,
+                                  int shift) {
+  const auto first = hn::LoadU(tag, low);
+  const auto next = hn::LoadU(tag, high);
+#if HWY_TARGET == HWY_AVX3_DL
+  if constexpr (sizeof first == 64) {
+    return decltype(first){_mm512_shrdv_epi64(first.raw, next.raw, _mm512_set1_epi64(shift))};
+  }
+#endif
+  return hn::ShiftRightSame(first, shift) | hn::ShiftLeftSame(next + next, 63 - shift);
+}
+
 inline void fold_piece(const Fold& fold, const RowPiece& piece, std::uint8_t* row,
                        std::optional<Operation> operation) noexcept {
   using Ops = VectorOps;
@@ -201,12 +215,7 @@ inline void fold_piece(const Fold& fold, const RowPiece& piece, std::uint8_t* ro
   lines.take(piece);
   const auto cut = [scratch = piece.scratch](auto tag) HWY_ATTR {
     return [=](const std::uint64_t* low, const std::uint64_t* high, int shift, std::size_t word)
-               HWY_ATTR {
-                 const auto next = hn::LoadU(tag, high);
-                 hn::StoreU(hn::ShiftRightSame(hn::LoadU(tag, low), shift) |
-                                hn::ShiftLeftSame(next + next, 63 - shift),
-                            tag, scratch + word);
-               };
+               HWY_ATTR { hn::StoreU(bits_from(tag, low, high, shift), tag, scratch + word); };
   };
   for (std::int64_t x = piece.first; x < piece.end; x += RowPiece::kChunk) {
     lines.for_each_word(static_cast<std::size_t>((x - piece.first) / RowPiece::kChunk), 1, cut);

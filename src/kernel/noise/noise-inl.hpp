@@ -17,6 +17,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 #include "base/integers.hpp"
 #include "kernel/noise/noise_kernels.hpp"
@@ -73,40 +75,56 @@ struct Stream {
   Words c;
 };
 
+/// The first says that the probability is 1.
+inline constexpr int kFieldDigits = 17;
+
+/// A limit's field, for a group of vectors from one word of the rows on.
+template <std::size_t kGroup>
+class FieldDigits {
+ public:
+  HWY_INLINE FieldDigits(const NoiseRows& rows, const NoiseLimit& limit, std::size_t first)
+      : pitch_(rows.field_pitch) {
+    std::size_t row = first / rows.words;
+    std::size_t word = first % rows.words;
+    for (const std::uint32_t*& start : starts_) {
+      start = limit.field_rows[std::min(row, rows.count - 1)] + rows.column + word;
+      if ((word += sizeof(Words) / 4) == rows.words) word = 0, ++row;
+    }
+  }
+
+  /// It also asks for the same words of the field's next row, if there is one.
+  [[nodiscard]] HWY_INLINE Words at(int digit, std::size_t v) const {
+    const std::uint32_t* const words = starts_[v] + digit * pitch_;
+    const std::uintptr_t below =
+        reinterpret_cast<std::uintptr_t>(words) + 4 * kFieldDigits * pitch_;
+    __builtin_prefetch(reinterpret_cast<const void*>(below), 0,
+                       2);  // NOLINT(performance-no-int-to-ptr)
+    return hn::LoadU(WordTag(), words);
+  }
+
+ private:
+  std::size_t pitch_;
+  std::array<const std::uint32_t*, kGroup> starts_;
+};
+
 /// Goes through the rows as one run of words, so that a narrow board fills the lanes too.
 class NoiseWalk {
  public:
   HWY_INLINE explicit NoiseWalk(const NoiseRows& rows) : rows_(rows) {}
 
-  static constexpr std::size_t kMany = 3;
-
-  /// With no planes, each row has its own threshold. With kMany, the limits can be of any kind.
-  template <std::size_t kPlanes>
-  HWY_NOINLINE HWY_FLATTEN void run() {
-    // The generator is a chain of slow instructions, so several vectors go through it together.
-    constexpr std::size_t kGroup =
-        kPlanes == kMany ? 4 : (kPlanes == 1 ? 3 : 2) + (sizeof(Words) == 64 ? 1 : 0);
-    static_assert(kChunk % kGroup == 0 && kGroup * kLanes <= NoiseRows::kSpareWords);
+  HWY_INLINE void run() {
     const std::size_t words = rows_.count * rows_.words;
+    const bool has_own_thresholds = !rows_.row_thresholds.empty();
     for (std::size_t at = 0; at < words; at += kChunk * kLanes) {
       const std::size_t count = std::min(kChunk * kLanes, words - at);
-      lay_out_keys<kPlanes == 0>(count);
-      const std::size_t vectors = round_up(ceil_div(count, kLanes), kGroup);
-      for (std::size_t i = count; i < vectors * kLanes; i += kLanes) {
-        for (State* unused : {&a_, &b_, &c_, thresholds_.data(), &thresholds_[1]}) {
-          hn::StoreU(each_word(0), WordTag(), &(*unused)[i]);
-        }
+      has_own_thresholds ? seed<true>(count) : seed<false>(count);
+      if (has_own_thresholds) compare_with_own(count, at);
+      std::span limits = rows_.limits;
+      if (rows_.comparer != nullptr) {
+        compare_by_code(count, at);
+        limits = limits.subspan(rows_.comparer->limits);
       }
-      seed(vectors);
-      for (std::size_t v = 0; v < vectors; v += kGroup) {
-        if constexpr (kPlanes == 0) {
-          compare_with_own<kGroup>(v * kLanes, at + v * kLanes);
-        } else if constexpr (kPlanes == kMany) {
-          compare_with_many<kGroup>(v * kLanes, at + v * kLanes);
-        } else {
-          compare<kPlanes, kGroup>(v * kLanes, at + v * kLanes);
-        }
-      }
+      compare_in_turn(limits, 0, count, at);
     }
   }
 
@@ -119,6 +137,12 @@ class NoiseWalk {
 
   /// An earlier test for the end would seldom succeed, and could not be predicted.
   static constexpr int kUntestedDigits = 12;
+
+  /// The generator is a chain of slow instructions, so as many vectors go through it together as
+  /// the registers allow.
+  static constexpr std::size_t group_for(std::size_t planes) noexcept {
+    return sizeof(Words) == 64 ? 4 : planes == 1 ? 3 : 2;
+  }
 
   using State = std::array<std::uint32_t, (kChunk + 1) * kLanes>;
 
@@ -161,8 +185,16 @@ class NoiseWalk {
     }
   }
 
-  HWY_INLINE void seed(std::size_t vectors) {
-    const std::size_t end = vectors * kLanes;
+  template <bool kWithThresholds>
+  HWY_NOINLINE HWY_FLATTEN void seed(std::size_t count) {
+    lay_out_keys<kWithThresholds>(count);
+    // The last group may be partly unused.
+    for (std::size_t i = count; i < std::min(kChunk * kLanes, count + 4 * kLanes); i += kLanes) {
+      for (State* unused : {&a_, &b_, &c_, thresholds_.data(), &thresholds_[1]}) {
+        hn::StoreU(each_word(0), WordTag(), &(*unused)[i]);
+      }
+    }
+    const std::size_t end = round_up(count, kLanes);
     for (std::size_t i = 0; i < end; i += kLanes) store(mix(load(b_, i)), b_, i);
     for (std::size_t i = 0; i < end; i += kLanes) store(mix(load(c_, i) + load(b_, i)), c_, i);
     for (std::size_t i = 0; i < end; i += kLanes) {
@@ -179,56 +211,121 @@ class NoiseWalk {
     });
   }
 
-  /// As compare(), but each lane takes the threshold's digit from the top of a word of its own.
-  template <std::size_t kGroup>
-  HWY_INLINE void compare_with_own(std::size_t from, std::size_t to) const {
+  // The functions below go through the chunk's words from `from` up to `end`, or through the first
+  // `count`. The chunk starts at word `at` of the planes.
+
+  HWY_INLINE void compare_in_turn(std::span<const NoiseLimit> limits, std::size_t from,
+                                  std::size_t end, std::size_t at) const {
+    while (!limits.empty()) {
+      const bool is_pair = limits.size() > 1 && limits[1].field_rows == nullptr;
+      if (is_pair) {
+        compare<2>(limits.data(), from, end, at);
+      } else if (limits[0].field_rows == nullptr) {
+        compare<1>(limits.data(), from, end, at);
+      } else {
+        compare_with_field(limits[0], end, at);
+      }
+      limits = limits.subspan(is_pair ? 2 : 1);
+    }
+  }
+
+  /// One group, whose lanes have thresholds of their own. `digit_of(done, step, v)` is asked
+  /// for digit done + step of vector v, in order.
+  template <std::size_t kGroup, class DigitOf>
+  HWY_INLINE void compare_lanes(std::size_t from, std::array<Words, kGroup>& tied,
+                                std::array<Words, kGroup>& below, const DigitOf& digit_of) const {
     std::array<Stream, kGroup> streams;
-    std::array<Words, kGroup> tied;
-    std::array<Words, kGroup> below;
-    std::array<Words, kGroup> digits;
     start(streams, from);
-    tied.fill(each_word(~0U));
-    below.fill(each_word(0));
-    digits.fill(each_word(0));
     const auto are_settled = [&]() HWY_ATTR {
       Words any = each_word(0);
       unrolled<kGroup>([&](std::size_t v) HWY_ATTR { any |= tied[v]; });
       return hn::AllTrue(WordTag(), any == each_word(0));
     };
-    const auto top_digit = [](Words words) HWY_ATTR {
-      const hn::RebindToSigned<WordTag> tag;
-      return hn::BitCast(WordTag(), hn::BroadcastSignBit(hn::BitCast(tag, words)));
-    };
     for (int done = 0; done < kNoiseDigits && (done < kUntestedDigits || !are_settled());
          done += 3) {
-      unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
-        if (done % 30 == 0) digits[v] = load(thresholds_[done / 30], from + v * kLanes);
-        unrolled<3>([&](std::size_t /*digit*/) HWY_ATTR {
-          const Words digit = top_digit(digits[v]);
+      unrolled<3>([&](std::size_t step) HWY_ATTR {
+        unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
+          const Words digit = digit_of(done, static_cast<int>(step), v);
           const Words settled = tied[v] & (streams[v].a ^ digit);
           below[v] |= settled & digit;
           tied[v] ^= settled;
-          digits[v] += digits[v];
           streams[v].advance();
         });
       });
     }
-    unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
-      hn::StoreU(below[v] | (tied[v] & top_digit(digits[v])), WordTag(),
-                 rows_.planes + to + v * kLanes);
-    });
+  }
+
+  /// Each lane takes the threshold's digit from the top of a word of its own.
+  HWY_NOINLINE HWY_FLATTEN void compare_with_own(std::size_t count, std::size_t at) const {
+    constexpr std::size_t kGroup = group_for(2);
+    const auto top_digit = [](Words words) HWY_ATTR {
+      const hn::RebindToSigned<WordTag> tag;
+      return hn::BitCast(WordTag(), hn::BroadcastSignBit(hn::BitCast(tag, words)));
+    };
+    for (std::size_t from = 0; from < count; from += kGroup * kLanes) {
+      std::array<Words, kGroup> tied;
+      std::array<Words, kGroup> below;
+      std::array<Words, kGroup> digits;
+      tied.fill(each_word(~0U));
+      below.fill(each_word(0));
+      digits.fill(each_word(0));
+      compare_lanes(from, tied, below, [&](int done, int step, std::size_t v) HWY_ATTR {
+        if (step == 0 && done % 30 == 0)
+          digits[v] = load(thresholds_[done / 30], from + v * kLanes);
+        return top_digit(std::exchange(digits[v], digits[v] + digits[v]));
+      });
+      unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
+        hn::StoreU(below[v] | (tied[v] & top_digit(digits[v])), WordTag(),
+                   rows_.planes + at + from + v * kLanes);
+      });
+    }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void compare_with_field(const NoiseLimit& limit, std::size_t count,
+                                                   std::size_t at) const {
+    constexpr std::size_t kGroup = group_for(2);
+    for (std::size_t from = 0; from < count; from += kGroup * kLanes) {
+      const FieldDigits<kGroup> field(rows_, limit, at + from);
+      std::array<Words, kGroup> tied;
+      std::array<Words, kGroup> below;
+      unrolled<kGroup>([&](std::size_t v)
+                           HWY_ATTR { tied[v] = hn::Not(below[v] = field.at(0, v)); });
+      compare_lanes(from, tied, below, [&](int done, int step, std::size_t v) HWY_ATTR {
+        if (done + step + 1 < kFieldDigits) [[likely]]
+          return field.at(done + step + 1, v);
+        return each_word(0 - (limit.threshold >> (kNoiseDigits - 1 - done - step) & 1));
+      });
+      unrolled<kGroup>([&](std::size_t v)
+                           HWY_ATTR { invert(limit, at + from + v * kLanes, below[v]); });
+    }
+  }
+
+  HWY_INLINE void invert(const NoiseLimit& limit, std::size_t at, Words below) const {
+    std::uint32_t* const words = rows_.planes + limit.plane * rows_.plane_words + at;
+    hn::StoreU(limit.is_first ? below : below ^ hn::LoadU(WordTag(), words), WordTag(), words);
+  }
+
+  template <std::size_t kPlanes>
+  HWY_NOINLINE HWY_FLATTEN void compare(const NoiseLimit* limits, std::size_t from, std::size_t end,
+                                        std::size_t at) const {
+    constexpr std::size_t kGroup = group_for(kPlanes);
+    static_assert(kChunk % kGroup == 0);
+    for (; from < end; from += kGroup * kLanes) {
+      compare_group<kPlanes, kGroup>(limits, from, ceil_div(end - from, kLanes), at + from);
+    }
   }
 
   /// A number is below its threshold if the threshold has the 1 where the two first differ.
   template <std::size_t kPlanes, std::size_t kGroup>
-  HWY_INLINE void compare(std::size_t from, std::size_t to) const {
+  HWY_INLINE void compare_group(const NoiseLimit* limits, std::size_t from, std::size_t vectors,
+                                std::size_t to) const {
     std::array<Stream, kGroup> streams;
     std::array<std::array<Words, kGroup>, kPlanes> tied;
     std::array<std::array<Words, kGroup>, kPlanes> below;
     std::array<std::uint64_t, kPlanes> digits;  // Those to come, from the top bit down.
     start(streams, from);
     unrolled<kPlanes>([&](std::size_t p) HWY_ATTR {
-      digits[p] = rows_.limits[p].threshold << (64 - kNoiseDigits);
+      digits[p] = limits[p].threshold << (64 - kNoiseDigits);
       unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
         tied[p][v] = each_word(~0U);
         below[p][v] = each_word(0);
@@ -264,100 +361,53 @@ class NoiseWalk {
       });
     }
     unrolled<kPlanes * kGroup>([&](std::size_t i) HWY_ATTR {
-      hn::StoreU(below[i / kGroup][i % kGroup], WordTag(),
-                 rows_.planes + i / kGroup * rows_.plane_words + to + i % kGroup * kLanes);
+      if (i % kGroup >= vectors) return;
+      invert(limits[i / kGroup], to + i % kGroup * kLanes, below[i / kGroup][i % kGroup]);
     });
   }
 
-  /// The random words of a group of vectors, which are drawn as far as any threshold needs them.
+  /// Stores the streams' next `count` words, which is a multiple of 3, `pitch` vectors apart.
   template <std::size_t kGroup>
-  struct Digits {
-    HWY_NOINLINE HWY_FLATTEN void draw(int count) {
-      std::array<Stream, kGroup> own = streams;
-      for (const int end = drawn + count; drawn != end;) {
-        unrolled<3>([&](std::size_t /*digit*/) HWY_ATTR {
-          unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
-            words[drawn][v] = own[v].a;
-            own[v].advance();
-          });
-          ++drawn;
+  static HWY_INLINE void draw(std::array<Stream, kGroup>& streams, int count, Words* words,
+                              std::size_t pitch) {
+    for (; count != 0; count -= 3) {
+      unrolled<3>([&](std::size_t /*digit*/) HWY_ATTR {
+        unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
+          words[v] = streams[v].a;
+          streams[v].advance();
         });
-      }
-      streams = own;
-    }
-
-    std::array<std::array<Words, kGroup>, kNoiseDigits> words;
-    std::array<Stream, kGroup> streams;
-    int drawn = 0;
-  };
-
-  /// As compare(), but for one threshold after another.
-  template <std::size_t kGroup>
-  HWY_INLINE void compare_with_many(std::size_t from, std::size_t to) const {
-    Digits<kGroup> random;
-    start(random.streams, from);
-    random.draw(kUntestedDigits + 3);
-    for (const NoiseLimit& limit : rows_.limits) {
-      std::array<Words, kGroup> tied;
-      std::array<Words, kGroup> below;
-      tied.fill(each_word(~0U));
-      below.fill(each_word(0));
-      int done = 0;
-      if (limit.field_rows != nullptr) done = compare_with_field(random, limit, to, tied, below);
-      std::uint64_t digits = limit.threshold << (64 - kNoiseDigits + done);
-      const auto compare_digit = [&]() HWY_ATTR {
-        const auto& words = random.words[done++];
-        if (digits >> 63 == 0) {
-          unrolled<kGroup>([&](std::size_t v)
-                               HWY_ATTR { tied[v] = hn::AndNot(words[v], tied[v]); });
-        } else {
-          unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
-            const Words word = pin(words[v]);
-            below[v] |= hn::AndNot(word, tied[v]);
-            tied[v] &= word;
-          });
-        }
-        digits <<= 1;
-      };
-      while (done < kUntestedDigits + 2) compare_digit();
-      while (digits != 0) {
-        Words any = tied[0];
-        unrolled<kGroup>([&](std::size_t v) HWY_ATTR { any |= tied[v]; });
-        if (hn::AllTrue(WordTag(), any == each_word(0))) break;
-        while (done >= random.drawn) random.draw(3);
-        compare_digit();
-      }
-      std::uint32_t* const plane = rows_.planes + limit.plane * rows_.plane_words + to;
-      unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
-        if (!limit.is_first) below[v] ^= hn::LoadU(WordTag(), plane + v * kLanes);
-        hn::StoreU(below[v], WordTag(), plane + v * kLanes);
+        words += pitch;
       });
     }
   }
 
-  /// Returns how many digits it has compared.
-  template <std::size_t kGroup>
-  HWY_INLINE int compare_with_field(Digits<kGroup>& random, const NoiseLimit& limit, std::size_t to,
-                                    std::array<Words, kGroup>& tied,
-                                    std::array<Words, kGroup>& below) const {
-    constexpr int kFieldDigits = 16;
-    while (random.drawn < kFieldDigits) random.draw(3);
-    std::size_t row = to / rows_.words;
-    std::size_t word = to % rows_.words;
-    unrolled<kGroup>([&](std::size_t v) HWY_ATTR {
-      const std::uint32_t* digit =
-          limit.field_rows[std::min(row, rows_.count - 1)] + rows_.column + word;
-      below[v] = hn::LoadU(WordTag(), digit);
-      tied[v] = hn::Not(below[v]);
-      for (int i = 0; i < kFieldDigits; ++i) {
-        const Words own = pin(hn::LoadU(WordTag(), digit += rows_.field_pitch));
-        const Words settled = tied[v] & (random.words[i][v] ^ own);
-        below[v] |= settled & own;
-        tied[v] ^= settled;
+  /// A vector with a tie starts again without the code.
+  HWY_NOINLINE HWY_FLATTEN void compare_by_code(std::size_t count, std::size_t to) const {
+    constexpr std::size_t kGroup = 4;
+    constexpr std::size_t kVectors = Comparer::kVectors;
+    const Comparer code = *rows_.comparer;
+    std::array<Words, Comparer::kMostDigits * kVectors> random;
+    std::array<Words, (Comparer::kMostPlanes + 1) * kVectors> results;
+    for (std::size_t from = 0; from < count;) {
+      const std::size_t vectors = std::min(kVectors, ceil_div(count - from, kLanes));
+      for (std::size_t v = 0; v < vectors; v += kGroup) {
+        std::array<Stream, kGroup> streams;
+        start(streams, from + v * kLanes);
+        draw(streams, code.digits, &random[v], kVectors);
       }
-      if ((word += kLanes) == rows_.words) word = 0, ++row;
-    });
-    return kFieldDigits;
+      // A plane that is constant is made from any cell.
+      code.walk(nullptr, random.data(), nullptr, results.data(), random.data(),
+                round_up(vectors, 2));
+      for (std::size_t v = 0; v < vectors; ++v, from += kLanes) {
+        for (std::size_t plane = 0; plane < code.planes; ++plane) {
+          hn::StoreU(results[plane * kVectors + v], WordTag(),
+                     rows_.planes + plane * rows_.plane_words + to + from);
+        }
+        if (hn::AllTrue(WordTag(), results[code.planes * kVectors + v] == each_word(0))) continue;
+        compare_in_turn(rows_.limits.first(code.limits), from - from % (kGroup * kLanes),
+                        from + kLanes, to);
+      }
+    }
   }
 
   template <std::size_t kCount, class Action>
@@ -382,14 +432,7 @@ class NoiseWalk {
   std::size_t word_ = 0;
 };
 
-inline void draw_noise(const NoiseRows& rows) noexcept {
-  NoiseWalk walk(rows);
-  if (!rows.row_thresholds.empty()) return walk.run<0>();
-  if (rows.limits.size() >= NoiseWalk::kMany || rows.limits.back().field_rows != nullptr) {
-    return walk.run<NoiseWalk::kMany>();
-  }
-  rows.limits.size() == 1 ? walk.run<1>() : walk.run<2>();
-}
+inline void draw_noise(const NoiseRows& rows) noexcept { NoiseWalk(rows).run(); }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

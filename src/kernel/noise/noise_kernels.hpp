@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 
+#include "kernel/compiled/diagram_walk.hpp"
 #include "rule/diagram/diagram.hpp"
 
 namespace tilelife::detail {
@@ -22,6 +23,23 @@ struct NoiseLimit {
 
   /// For each row, the start of a Field's row, whose digits take the place of the threshold's top.
   const std::uint32_t* const* field_rows = nullptr;
+
+  friend bool operator==(const NoiseLimit&, const NoiseLimit&) = default;
+};
+
+/// Machine code that compares the top digits of random numbers with the first few limits. The
+/// digits are its extras. It writes the limits' planes, and then one of the numbers that are tied
+/// so far.
+struct Comparer {
+  static constexpr std::size_t kVectors = 8;  ///< In each plane.
+  static constexpr std::size_t kMostLimits = 127;
+  static constexpr std::size_t kMostDigits = 21;
+  static constexpr std::size_t kMostPlanes = 7;
+
+  DiagramWalk::Walk walk = nullptr;
+  int digits;
+  std::size_t limits;
+  std::size_t planes;
 };
 
 /// Rows of random numbers, which are compared with thresholds.
@@ -36,7 +54,8 @@ struct NoiseRows {
   std::size_t words;     ///< Of 32 cells, in each row. With a field, they make whole vectors.
 
   std::span<const NoiseLimit> limits;
-  std::size_t field_pitch;  ///< The words from one digit of a field to the next.
+  const Comparer* comparer;  ///< It may be null.
+  std::size_t field_pitch;   ///< The words from one digit of a field to the next.
 
   /// Each plane has row after row, without gaps.
   std::uint32_t* planes;

@@ -22,6 +22,7 @@ constexpr double kLevel2Cost = 0.5;   // More for a vector that comes from the l
 constexpr double kCrossingCost = 12;  // Each cache line of a row between two threads' tiles.
 constexpr double kRoundsCost = 3000;  // The waiting in a pass, for each thread.
 constexpr double kChunkCost = 100;    // Converting a chunk of a stored row.
+constexpr double kDrawCost = 100;     // Starting to draw the noise of a stored row.
 constexpr double kConversionsPerGeneration = 0.02;
 
 constexpr double kMostDepth = 64;
@@ -108,13 +109,14 @@ double Planner::cost_of(FoldAxis across, FoldAxis down) const noexcept {
     // Long rows make short waves, which reuse less, and shallow passes.
     row += columns *
            (kLevel2Cost * 2 / std::max(2.0, caches().wave_rows(pitch)) + pitch / caches().level2);
+    if (planes_ > 1 && 4 * pitch > caches().level1) row += columns * kLevel2Cost;
   }
   row += std::ceil(columns / RowPiece::kChunk) * kChunkCost *
          (shape_.is_noisy ? 1 : kConversionsPerGeneration);
-  if (shape_.is_noisy) row += columns * kNoiseWork;
+  if (shape_.is_noisy) row += columns * kNoiseWork + kDrawCost;
   // Running sums start anew in each row and each tile.
   if (reach_ > 1)
-    row = kNoiseWork * (columns + 3 * real(reach_)) * (1 + real(reach_) * threads / rows / 2);
+    row = kNoiseWork * (columns + 1.5 * real(reach_)) * (1 + real(reach_) * threads / rows);
   double cost = rows * row / threads + (columns + 2) * kSeamCost;
   if (threads > 1) {
     const double depth = shape_.is_noisy ? 1 : std::clamp(rows / threads / 2, 1.0, kMostDepth);
