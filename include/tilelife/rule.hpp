@@ -46,7 +46,7 @@ class TILELIFE_API Rule {
   static constexpr unsigned kLargestRadius = 500;
 
   /// The limits of a rule's function: the neighbourhoods that it tells apart, and its different
-  /// questions about one of them.
+  /// questions about one of them. A large radius allows four cases for each count, if that is more.
   static constexpr unsigned kMostCases = 1 << 19;
   static constexpr unsigned kMostQuestions = 64;
 

@@ -291,7 +291,7 @@ TILELIFE_API tilelife_status tilelife_universe_record_states(tilelife_universe* 
                                                              uint64_t* counts, size_t states);
 
 /// Steps, and adds to each cell's element the number of new generations in which the cell was
-/// alive, or in which it changed. The arrays have the size of the board, and either may be NULL. An
+/// alive, or was born or died. The arrays have the size of the board, and either may be NULL. An
 /// array is refused if an element, taken as signed, might not hold its sum exactly.
 TILELIFE_API tilelife_status tilelife_universe_accumulate(tilelife_universe* universe,
                                                           uint64_t generations,

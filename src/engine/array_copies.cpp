@@ -67,9 +67,10 @@ Pattern::Pattern(ConstCellView cells, const Rule& rule) {
   const Topology board(Boundary::dead, cells.width(), cells.height());
   const detail::Kernels& kernels = detail::kernels_for({});
   detail::require_states(kernels, cells, rule);
-  *this = detail::matrix_pattern(detail::copy_of_array(kernels, cells, rule.states()),
-                                 board.width(), board.height())
-              .set_rule(rule);
+  detail::PatternState state = detail::PatternAccess::state(detail::matrix_pattern(
+      detail::copy_of_array(kernels, cells, rule.states()), board.width(), board.height()));
+  state.rule = rule;  // set_rule() would check the states again.
+  *this = detail::PatternAccess::make(std::move(state));
 }
 
 void Pattern::read(Point origin, CellView out) const {

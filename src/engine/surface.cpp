@@ -51,10 +51,28 @@ void for_each_square(const Kernels& kernels, CellView cells, std::int64_t left, 
   }
 }
 
+CellView view_of(const ElementRows& rows, CellType type) noexcept {
+  return {rows.elements, type, rows.count, rows.rows, cell_size(type), rows.stride};
+}
+
+void pack_rows(const Kernels& kernels, const ElementRows& rows, CellType type,
+               std::optional<std::size_t> plane) noexcept {
+  if (!plane) return kernels.pack[static_cast<std::size_t>(type)](rows);
+  read_plane(kernels, view_of(rows, type), 0, rows.count, *plane,
+             {bytes_of(rows.words), 8 * rows.pitch});
+}
+
+void unpack_rows(const Kernels& kernels, const ElementRows& rows, CellType type,
+                 std::size_t plane) noexcept {
+  if (plane == 0) return kernels.unpack[static_cast<std::size_t>(type)](rows);
+  add_plane(kernels, view_of(rows, type), 0, rows.count, plane,
+            {bytes_of(rows.words), 8 * rows.pitch});
+}
+
 void pack_columns(const Kernels& kernels, CellView cells, std::int64_t left, std::size_t count,
-                  BitRows rows) noexcept {
+                  std::optional<std::size_t> plane, BitRows rows) noexcept {
   for_each_square(kernels, cells, left, count, rows, [&](const ElementRows& square, BitRows bits) {
-    kernels.pack[static_cast<std::size_t>(cells.type())](square);
+    pack_rows(kernels, square, cells.type(), plane);
     kernels.folded->transpose(square.words);
     const std::uint64_t columns = low_bits(square.rows);
     for (std::size_t y = 0, lanes = kernels.lanes, end = square.count; y < end; ++y) {
@@ -64,14 +82,14 @@ void pack_columns(const Kernels& kernels, CellView cells, std::int64_t left, std
 }
 
 void unpack_columns(const Kernels& kernels, CellView cells, std::int64_t left, std::size_t count,
-                    BitRows rows) noexcept {
+                    std::size_t plane, BitRows rows) noexcept {
   for_each_square(kernels, cells, left, count, rows, [&](const ElementRows& square, BitRows bits) {
     for (std::size_t y = 0, lanes = kernels.lanes, end = square.count; y < end; ++y) {
       square.words[y % 64 * lanes + y / 64] =
           load_element<std::uint64_t>(bits.data + y * bits.pitch);
     }
     kernels.folded->transpose(square.words);
-    kernels.unpack[static_cast<std::size_t>(cells.type())](square);
+    unpack_rows(kernels, square, cells.type(), plane);
   });
 }
 
@@ -170,6 +188,8 @@ void ArraySurface::for_each_view(const Lines& lines, BitRows bits,
 void ArraySurface::read(const Lines& lines, BitRows to) const noexcept {
   const auto count = static_cast<std::size_t>((lines.right - lines.left) * lines.joined);
   for_each_view(lines, to, [&](CellView cells, std::int64_t x, BitRows bits) {
+    if (has_adjacent_columns(cells))
+      return pack_columns(kernels_, cells, x, count, lines.plane, bits);
     if (lines.plane && (*lines.plane != 0 || !holds_bits(cells))) {
       return read_plane(kernels_, cells, x, count, *lines.plane, bits);
     }
@@ -177,7 +197,6 @@ void ArraySurface::read(const Lines& lines, BitRows to) const noexcept {
       return kernels_.pack[static_cast<std::size_t>(cells.type())](
           element_rows(cells, x, count, bits, view_.y_stride()));
     }
-    if (has_adjacent_columns(cells)) return pack_columns(kernels_, cells, x, count, bits);
     if (const std::optional<BitRows> own = rows_of_bits(cells, x)) {
       return copy_rows(kernels_, bits, *own,
                        {0, 0, lines.right - lines.left, cells_of(cells).bottom});
@@ -211,15 +230,15 @@ void ArraySurface::write(const Lines& lines, BitRows from) noexcept {
   const Lines kept(part.left, part.right, lines.top + part.top * lines.step, part.height(),
                    lines.step);
   for_each_view(kept, from.within(whole, part), [&](CellView cells, std::int64_t x, BitRows bits) {
+    // The kernels start at a whole word.
+    if (has_adjacent_columns(cells) && bits.bit % 64 == 0) {
+      return unpack_columns(kernels_, cells, x, count, lines.plane.value_or(0), bits);
+    }
     if (lines.plane > 0U) return add_plane(kernels_, cells, x, count, *lines.plane, bits);
     // Where other threads may write the rest of a byte, write_view must do it.
     const std::optional<BitRows> own = rows_of_bits(cells, x);
     if (own && count == cells.width()) {
       return copy_rows(kernels_, *own, bits, {0, 0, part.width(), cells_of(cells).bottom});
-    }
-    // The kernels start at a whole word.
-    if (has_adjacent_columns(cells) && bits.bit % 64 == 0) {
-      return unpack_columns(kernels_, cells, x, count, bits);
     }
     const std::size_t head = has_adjacent_elements(cells) ? std::min(count, -bits.bit % 64) : count;
     for (std::int64_t y = 0; head != 0 && std::cmp_less(y, cells.height()); ++y) {

@@ -171,6 +171,20 @@ TEST(Diagram, MeasuresSeeTheStates) {
   EXPECT_EQ(Pattern(ConstCellView(three.data(), 1, 1), rule).digest(), 3U);
 }
 
+TEST(Diagram, ColumnsOfStatesGoInAndOut) {
+  const Rule rule([](const Rule::Cell& cell) { return cell.state(); }, 40);
+  const Pattern start = random_states({150, 70}, rule, 1);
+  const std::vector<std::uint8_t> rows = matrix_of(start);
+  std::vector<float> columns(rows.size());
+  const CellView by_columns(columns.data(), 150, 70, 70 * sizeof(float), sizeof(float));
+  Universe(start).read({}, by_columns);
+  for (std::size_t i = 0; i < rows.size(); ++i) ASSERT_EQ(columns[i % 150 * 70 + i / 150], rows[i]);
+  EXPECT_TRUE(same_cells(start, Pattern(by_columns, rule)));
+  columns[5 * 70 + 2] = 40;
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "(5, 2) has the value 40",
+                         [&] { Pattern(by_columns, rule); }));
+}
+
 // Only a large board has many vectors in a row, several tiles, and patches wider than a radius.
 TEST(Diagram, LargerBoardsAgreeOnEveryInstructionSet) {
   for (const unsigned radius : {1, 2, 7, 12, 20}) {
@@ -193,6 +207,47 @@ TEST(Diagram, LargerBoardsAgreeOnEveryInstructionSet) {
         EXPECT_TRUE(same_cells(expected, future(start, 3, options))) << describe(start, 3, options);
       }
     }
+  }
+}
+
+// A soup on the plane goes in legs, and on a large board too, until it reaches the edges.
+TEST(Diagram, AutoAgreesWithTheTilesAsAPatternGrows) {
+  const Rule flickering(
+      [](const Rule::Cell& cell) {
+        if (cell.state() != 0) return (cell.state() + 1) % 3;
+        return cell.count(1) == 2 && (cell.generation_odd() || cell.x_odd() || cell.y_odd()) ? 1U
+                                                                                             : 0U;
+      },
+      3);
+  for (const Rule& rule : {Rule("/2/3"), flickering, Rule("R3,C3,M0,S9..14,B8..11,NC")}) {
+    for (const char* const grid : {"", ":T301,270", ":P0,200", ":T20000,20000"}) {
+      const Pattern start =
+          random_states({60, 60}, rule, 1, 0.4).set_topology({}).centre_on(Topology(grid));
+      Universe tiles(start, Options().set_engine(Engine::sparse));
+      Universe life(tiles.snapshot());
+      for (const std::uint64_t generations : {70, 1, 2, 33}) {
+        tiles.step(generations);
+        life.step(generations);
+        ASSERT_TRUE(same_cells(tiles.snapshot(), life.snapshot()))
+            << describe(start, generations, {});
+      }
+    }
+  }
+}
+
+// The top digits decide nearly every cell, so only a large board has some that the rest decide.
+TEST(Diagram, ManyThresholdsAgreeOnALargeBoard) {
+  const Rule rule(
+      [](const Rule::Cell& cell) -> Rule::Next {
+        if (cell.state() == 2) return {{0, 0.001}, {1, cell.field("a")}};
+        return {{2, std::pow(0.21, cell.count(1))}};
+      },
+      3);
+  const Pattern start =
+      random_states({777, 333}, rule, 1).set_perturbation(random_fields({777, 333}, rule, 2));
+  const Pattern expected = reference_future(start, 2);
+  for (const std::string& isa : available_isas()) {
+    EXPECT_TRUE(same_cells(expected, future(start, 2, Options().set_isa(isa)))) << isa;
   }
 }
 

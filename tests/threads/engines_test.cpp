@@ -6,6 +6,7 @@
 
 #include "support/bgolly.hpp"
 #include "support/boards.hpp"
+#include "support/rules.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -25,6 +26,25 @@ void expect_shared_run(const Pattern& start, const Pattern& expected, std::uint6
   });
   EXPECT_GT(most_threads, 1U);
   EXPECT_TRUE(same_cells(expected, life.snapshot()));
+}
+
+TEST(Threads, Diagrams) {
+  for (const unsigned radius : {1, 3}) {
+    for (const bool has_chance : {false, true}) {
+      const Rule rule(
+          [&](const Rule::Cell& cell) -> Rule::Next {
+            const unsigned next = (cell.state() + cell.count(1)) % 3;
+            return has_chance ? Rule::Next{{next, 0.7}} : Rule::Next(next);
+          },
+          3, Neighbourhood::moore, radius);
+      const Pattern start = random_states({150, 200}, rule, 1).set_topology(Topology(":T150,200"));
+      const Pattern expected =
+          future(start, 4, Options().set_engine(Engine::packed).set_threads(1));
+      expect_shared_run(start, expected, 4, threaded(Engine::packed).set_tile_size(0, 30));
+      expect_shared_run(start, expected, 4, threaded(Engine::bytes));
+      if (!has_chance) expect_shared_run(start, expected, 4, threaded(Engine::sparse));
+    }
+  }
 }
 
 TEST(Threads, DenseBoards) {

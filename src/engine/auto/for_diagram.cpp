@@ -1,8 +1,9 @@
 // The auto engine for rules that are diagrams.
 //
 // A board is packed if the rule has a circuit, and otherwise stored as bytes. The plane is stored
-// in tiles. While much of a pattern changes, it is copied to a board whose edges it cannot reach in
-// the next few generations, which is far quicker for each cell.
+// in tiles, and so is a small pattern on a costly board. While much of such a pattern changes, it
+// goes in legs: it is copied to a board that is just large enough for the next few generations,
+// which is far quicker for each cell.
 
 #include <algorithm>
 
@@ -22,6 +23,22 @@ constexpr double kCostOfCopies = 1;  // Of a cell, to a board and back.
 constexpr double kCostOfBoard = 2e5;
 constexpr double kCostOfCircuit = 1e6;
 constexpr double kLongestLeg = 2e8;
+
+std::unique_ptr<Backend> make_dense_board(Context& context, const BackendStart& start) {
+  return PackedCore::pays(context, cells_of(context.topology))
+             ? make_packed_backend(context, start)
+             : make_bytes_for_diagram(context, start);
+}
+
+bool suits_tiles(const Context& context, const CellSet& cells) {
+  constexpr double kLargeBoard = 1 << 28;
+  constexpr double kLargestShare = 1.0 / 16;
+  if (!context.topology.is_bounded()) return true;
+  const Rect board = cells_of(context.topology);
+  return !context.options.in_place() && DiagramTiles::obstacle(context) == nullptr &&
+         !cells.extent().empty() && cells_in(cells.extent()) < kLargestShare * cells_in(board) &&
+         (cells_in(board) > kLargeBoard || !PackedCore::pays(context, board));
+}
 
 class TilesWithLegs final : public DiagramTiles {
  public:
@@ -72,17 +89,20 @@ class TilesWithLegs final : public DiagramTiles {
     const Box size = live.box();
     if (live.empty() || size.width > kLongestSide || size.height > kLongestSide) return {};
     const double of_cell = cost_of_cell();
+    const Rect space = cells_of(context().topology);
     Leg best;
     for (std::uint64_t most = 1; most <= kMostGenerations && most / 2 < remaining; most *= 2) {
       const std::uint64_t generations = ceil_div(remaining, ceil_div(remaining, most));
       const auto margin = static_cast<std::int64_t>(generations * context().rule.radius());
       Rect area = live.grown(margin, margin);
       area.left &= -2, area.top &= -2;  // The parities stay as they are.
+      if (!space.contains(area) && !context().topology.is_bounded()) break;
+      if (!space.contains(area)) area = space;
       const double total =
           kCostOfBoard +
           cells_in(area) * (kCostOfCopies + of_cell * static_cast<double>(generations));
       const double bytes = 4 * cells_in(area) + static_cast<double>(tiles_.bytes_held());
-      if (!kPlane.contains(area) || bytes > static_cast<double>(context().cap.bytes()) / 2 ||
+      if (bytes > static_cast<double>(context().cap.bytes()) / 2 ||
           (total > kLongestLeg && best.generations >= 16)) {
         break;
       }
@@ -96,9 +116,11 @@ class TilesWithLegs final : public DiagramTiles {
   bool try_leg(const Leg& leg, StopToken stop) {
     const Box size = leg.area.box();
     const auto pitch = static_cast<std::ptrdiff_t>(size.width);
-    Context inner(context().rule, Topology(Boundary::dead, size.width, size.height),
+    const bool is_whole = leg.area == cells_of(context().topology);
+    Context inner(context().rule,
+                  is_whole ? context().topology : Topology(Boundary::dead, size.width, size.height),
                   context().options);
-    const auto board = make_auto_for_diagram(inner, {PatternAccess::state({}).cells, generation_});
+    const auto board = make_dense_board(inner, {PatternAccess::state({}).cells, generation_});
     // The last generations say which cells are awake.
     const std::size_t kept = std::min<std::uint64_t>(leg.generations, tiles_.phases() + 1);
     copies_.reserve(kept * size.width * size.height);
@@ -130,11 +152,8 @@ class TilesWithLegs final : public DiagramTiles {
 }  // namespace
 
 std::unique_ptr<Backend> make_auto_for_diagram(Context& context, const BackendStart& start) {
-  if (context.topology == Topology()) return std::make_unique<TilesWithLegs>(context, start);
-  if (!context.topology.is_bounded()) return make_sparse_for_diagram(context, start);
-  return PackedCore::pays(context, cells_of(context.topology))
-             ? make_packed_backend(context, start)
-             : make_bytes_for_diagram(context, start);
+  if (suits_tiles(context, *start.cells)) return std::make_unique<TilesWithLegs>(context, start);
+  return make_dense_board(context, start);
 }
 
 }  // namespace tilelife::detail

@@ -95,11 +95,11 @@ class DiagramBoard final : public StateBackend {
       walkers_.emplace_back(tables_).begin(at({0, 0}),
                                            {0, 0, board_.right, ceil_div(strip_rows_, tasks_)}, 0);
     }
-    if (has_all_fields(context.rule, context.perturbation)) prepare_chances();
+    if (has_all_fields(context.rule, context.perturbation)) prepare_perturbation();
   }
 
   std::uint64_t advance(std::uint64_t /*remaining*/, StopToken /*stop*/) override {
-    if (!odds_) prepare_chances();
+    if (!is_prepared_) prepare_perturbation();
     fill_frame();
     std::size_t turn = 0;
     Band waiting{0, 0};
@@ -138,7 +138,8 @@ class DiagramBoard final : public StateBackend {
     std::ranges::copy(states, at(first));
   }
 
-  void prepare_chances() {
+  void prepare_perturbation() {
+    chances_.clear();
     const NoiseOdds& odds = odds_.emplace(tables_.diagram(), std::span(&context().perturbation, 1));
     while (odds.planes != 0 && std::ssize(chances_) < tasks_) {
       chances_.emplace_back(context(), odds, area_, whole_);
@@ -155,6 +156,7 @@ class DiagramBoard final : public StateBackend {
         });
       });
     }
+    is_prepared_ = true;
   }
 
   void hold_fixed_cells() const noexcept {
@@ -208,7 +210,8 @@ class DiagramBoard final : public StateBackend {
   Buffer cells_;
   std::array<Buffer, 2> strips_;
   std::deque<DiagramWalker> walkers_;
-  std::optional<NoiseOdds> odds_;  // Missing while a field is.
+  bool is_prepared_ = false;  // The rest must wait while a field is missing.
+  std::optional<NoiseOdds> odds_;
   std::deque<RowChances> chances_;
   std::vector<std::pair<std::uint8_t*, std::uint8_t>> fixed_;
 };

@@ -61,9 +61,13 @@ inline double number_at(ConstCellView cells, Point cell) noexcept {
   });
 }
 
-/// The first cell, if any, for which CountingKernels::fit fails.
+/// A cell, if any, for which CountingKernels::fit fails.
 inline std::optional<Point> find_misfit(const Kernels& kernels, ConstCellView cells, unsigned most,
                                         bool are_whole) noexcept {
+  if (has_adjacent_columns(cells)) {
+    const std::optional<Point> misfit = find_misfit(kernels, transposed(cells), most, are_whole);
+    return misfit ? std::optional(Point{misfit->y, misfit->x}) : std::nullopt;
+  }
   const auto fits = [&](Point first, std::size_t length) {
     bool all = true;
     for_each_adjacent_run(cells, first, length,

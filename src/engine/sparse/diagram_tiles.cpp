@@ -8,12 +8,7 @@ namespace tilelife::detail {
 namespace {
 
 const CellSet& checked_for_tiles(const Context& context, const CellSet& cells) {
-  const char* const obstacle = context.rule.has_chance() ? "chance"
-                               : !diagram_of(context.rule)->keeps_space_empty()
-                                   ? "a rule that fills empty space"
-                               : is_twisted(context.topology) ? "twisted edges under this rule"
-                                                              : nullptr;
-  if (obstacle != nullptr) {
+  if (const char* const obstacle = DiagramTiles::obstacle(context)) {
     fail(ErrorKind::unsupported,
          "the sparse engine skips cells, so it cannot honour {}; choose the auto engine", obstacle);
   }
@@ -22,6 +17,13 @@ const CellSet& checked_for_tiles(const Context& context, const CellSet& cells) {
 }
 
 }  // namespace
+
+const char* DiagramTiles::obstacle(const Context& context) {
+  if (context.rule.has_chance()) return "chance";
+  if (!context.perturbation.empty()) return "fixed cells";
+  if (!diagram_of(context.rule)->keeps_space_empty()) return "a rule that fills empty space";
+  return is_twisted(context.topology) ? "twisted edges under this rule" : nullptr;
+}
 
 DiagramTiles::DiagramTiles(Context& context, const BackendStart& start)
     : StateBackend(context),

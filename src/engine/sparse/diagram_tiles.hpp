@@ -8,7 +8,10 @@ namespace tilelife::detail {
 /// The sparse engine's backend for rules that are diagrams.
 class DiagramTiles : public StateBackend {
  public:
-  /// Errors: unsupported for what needs every cell to be looked at, or for twisted edges; limit.
+  /// What needs every cell to be looked at, as words for a message; null if nothing does.
+  [[nodiscard]] static const char* obstacle(const Context& context);
+
+  /// Errors: unsupported if there is an obstacle; limit.
   DiagramTiles(Context& context, const BackendStart& start);
 
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override;
