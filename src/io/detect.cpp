@@ -53,7 +53,7 @@ bool has_cell_after_first_field(std::string_view line) {
   const std::size_t gap = line.find_first_of(",;\t");
   if (gap == std::string_view::npos) return false;
   line.remove_prefix(gap + 1);
-  return parse_cell_value(trim(line.substr(0, line.find_first_of(",;\t")))).has_value();
+  return parse_cell_number(trim(line.substr(0, line.find_first_of(",;\t")))) >= 0;
 }
 
 /// The format that a first line of data fits.

@@ -58,7 +58,7 @@ bool is_title(std::string_view line, std::string_view below) {
 
   const std::vector<std::string_view> next = fields_of(below);
   if (next.empty() || holds_a_row(fields, next)) return false;
-  const bool is_value = is_cell(next[0]) || consists_only_of(next[0], "-0123456789");
+  const bool is_value = parse_cell_number(next[0]) || consists_only_of(next[0], "-0123456789");
   const bool heads_columns = fields.size() > 1 && fields.size() == next.size() && is_value;
   return heads_columns ? are_column_names(fields) : std::ranges::any_of(fields, has_word);
 }

@@ -100,6 +100,10 @@ TEST(FilesOfStates, MatricesAreReadAsPeopleSaveThem) {
     const Values expected = text[0] == '2' ? Values{2} : Values{0, 1, 2, 2, 2, 1};
     for (const unsigned states : {3U, 16U}) EXPECT_EQ(values_in(text, states), expected) << text;
   }
+  std::string warning;
+  load_string("0,1,2,3\n1,1,1,0\n", FileOptions().set_rule(ageing(4)).set_warning_handler(
+                                        [&](const std::string& message) { warning = message; }));
+  EXPECT_NE(warning.find("numbers the columns"), std::string::npos);
   // Under two states, these would be a size or a list of coordinates.
   EXPECT_EQ(values_in("2 2\n0 1\n1 0\n2 2\n", 3), (Values{2, 2, 0, 1, 1, 0, 2, 2}));
   EXPECT_EQ(values_in("12,3\n0,15\n", 16), (Values{12, 3, 0, 15}));
@@ -170,6 +174,8 @@ TEST(FilesOfStates, AFieldIsAMatrixOfProbabilities) {
   }
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "(1, 1) has the value 1.5",
                          [&] { field_in("0,0.5\n1,1.5\n"); }));
+  EXPECT_EQ(field_in("a,b\n0.5,0.25\n0,1\n"), field_in("0.5,0.25\n0,1\n"));
+  EXPECT_TRUE(fails_with(ErrorKind::bad_input, "the value nan", [&] { field_in("NaN,0.5\n0,1"); }));
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "a matrix", [&] { field_in("x = 1, y = 1\no!"); }));
 }
 

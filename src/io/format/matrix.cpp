@@ -14,21 +14,6 @@
 namespace tilelife::detail {
 namespace {
 
-std::optional<double> parse_cell_number(std::string_view text) {
-  if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) {
-    text = text.substr(1, text.size() - 2);
-  }
-  if (text == "1" || (text.size() == 4 && starts_with_word(text, "true"))) return 1;
-  if (text == "0" || (text.size() == 5 && starts_with_word(text, "false"))) return 0;
-
-  // `01` is not a value: it is more likely two cells.
-  if (text.size() > 1 && text[0] == '0' && is_digit(text[1])) return std::nullopt;
-  if (const std::optional<unsigned> whole = parse_number<unsigned>(text)) return *whole;
-  std::string number(text);
-  std::replace(number.begin(), number.end(), ',', '.');
-  return parse_number<double>(number);
-}
-
 /// Calls `take(y, states)` for every row of `box`.
 template <class Take>
 void for_each_row_of_states(const CellSet& cells, const Rect& box, const Take& take) {
@@ -80,6 +65,21 @@ std::vector<std::string_view> fields_of(std::string_view line) {
     start = line.find_first_not_of(kGaps, end);
   }
   return fields;
+}
+
+std::optional<double> parse_cell_number(std::string_view text) {
+  if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) {
+    text = text.substr(1, text.size() - 2);
+  }
+  if (text == "1" || (text.size() == 4 && starts_with_word(text, "true"))) return 1;
+  if (text == "0" || (text.size() == 5 && starts_with_word(text, "false"))) return 0;
+
+  // `01` is not a value: it is more likely two cells.
+  if (text.size() > 1 && text[0] == '0' && is_digit(text[1])) return std::nullopt;
+  if (const std::optional<unsigned> whole = parse_number<unsigned>(text)) return *whole;
+  std::string number(text);
+  std::replace(number.begin(), number.end(), ',', '.');
+  return parse_number<double>(number);
 }
 
 std::optional<bool> parse_cell_value(std::string_view text) {

@@ -23,7 +23,10 @@ namespace tilelife::detail {
 /// The pieces between separators, without their quotes.
 std::vector<std::string_view> fields_of(std::string_view line);
 
-/// `0`, `1.0`, `0,0`, `0e+00`, `"1"` or `TRUE`, say.
+/// `0`, `1.0`, `0,0`, `0e+00`, `"1"` or `TRUE`, say, or any other number.
+std::optional<double> parse_cell_number(std::string_view text);
+
+/// The same, if it is 0 or 1.
 std::optional<bool> parse_cell_value(std::string_view text);
 
 /// Adds such a value, or any other that the matrix allows, which ends at one of `stops`.

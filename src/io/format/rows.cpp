@@ -188,11 +188,15 @@ class RowsOfOnes {
 };
 
 /// Column numbers cannot be told from cells that are wrong, and usually come with row numbers.
-void refuse_column_numbers(std::string_view text) {
+/// Among more states than two, they may also be cells that are right.
+void check_for_column_numbers(std::string_view text, const FileSettings& settings) {
   std::string row(text.substr(0, text.find('\n')));
   std::replace_if(
       row.begin(), row.end(), [](char c) { return c == ';' || c == '\t'; }, ',');
-  if (row.starts_with("0,1,2") || row.starts_with(",0,1,2")) {
+  if (!settings.holds_bits()) {
+    if (!row.starts_with("0,1,2,3")) return;
+    settings.warn("read the first row as cells; if it numbers the columns, delete it");
+  } else if (row.starts_with("0,1,2") || row.starts_with(",0,1,2")) {
     fail(ErrorKind::bad_input,
          "a cell is 0 or 1, not '2'; if {} numbers the columns, save the table with no header or "
          "index; a matrix of more states needs its rule (--rule)",
@@ -202,9 +206,9 @@ void refuse_column_numbers(std::string_view text) {
 
 /// Passes any size above the rows. Among more states than two, a size would look like a row.
 std::optional<Size> take_stated_size(Scanner& in, const FileSettings& settings) {
-  if (!settings.holds_bits()) return std::nullopt;
   std::string_view rest = in.ahead(Scanner::kWindow);
-  refuse_column_numbers(rest.substr(0, kRowStart));
+  check_for_column_numbers(rest.substr(0, kRowStart), settings);
+  if (!settings.holds_bits()) return std::nullopt;
   const std::optional<Size> stated = cut_stated_size(rest);
   in.skip_text(in.ahead().size() - rest.size());
   return stated;
