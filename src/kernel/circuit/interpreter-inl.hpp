@@ -14,6 +14,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "kernel/compiled/diagram_walk.hpp"
 #include "rule/circuit.hpp"
@@ -21,41 +22,47 @@
 HWY_BEFORE_NAMESPACE();
 namespace tilelife::detail::HWY_NAMESPACE {
 
-/// The areas are as in ListedGate, and only the output and the scratch are written.
-template <class Ops>
-HWY_NOINLINE void interpret(const DiagramWalk& code,
-                            std::array<const std::uint8_t*, ListedGate::kAreas> areas,
-                            std::size_t vectors) {
+/// As in ListedGate. Only the output and the scratch are written.
+using GateAreas = std::array<const std::uint8_t*, ListedGate::kAreas>;
+
+template <class Ops, std::size_t kPairs>
+HWY_NOINLINE HWY_FLATTEN void interpret_chunk(std::span<const ListedGate> gates,
+                                              const GateAreas& areas) {
   using Vec = typename Ops::Vec;
-  for (std::size_t left = vectors * Ops::kBytes, bytes = 0; left != 0; left -= bytes) {
-    bytes = std::min(left, code.chunk_bytes);
-    for (const ListedGate& gate : code.gates) {
-      const std::uint8_t* const a = areas[gate.a.area] + gate.a.offset;
-      const std::uint8_t* const b = areas[gate.b.area] + gate.b.offset;
-      auto* const result = const_cast<std::uint8_t*>(areas[gate.result.area]) + gate.result.offset;
-      const auto run = [&](const auto& apply) HWY_ATTR {
-        const auto one = [&](std::size_t at) HWY_ATTR {
-          Ops::store(apply(Ops::load(a + at), Ops::load(b + at)), result + at);
-        };
-        constexpr std::size_t kStep = 2 * Ops::kBytes;
-        std::size_t at = 0;
-        for (; at + 4 * kStep <= bytes; at += 4 * kStep) {
-          one(at), one(at + kStep), one(at + 2 * kStep), one(at + 3 * kStep);
-        }
-        for (; at < bytes; at += kStep) one(at);
-      };
-      switch (gate.table) {
-        case Gate::kAnd: run([](Vec p, Vec q) HWY_ATTR { return p & q; }); break;
-        case Gate::kOr: run([](Vec p, Vec q) HWY_ATTR { return p | q; }); break;
-        case Gate::kXor: run([](Vec p, Vec q) HWY_ATTR { return p ^ q; }); break;
-        case Gate::kAndNot: run([](Vec p, Vec q) HWY_ATTR { return Ops::and_not(p, q); }); break;
-        default:
-          run([](Vec p, Vec /*q*/) HWY_ATTR { return p ^ Ops::broadcast(~std::uint64_t{0}); });
+  for (const ListedGate& gate : gates) {
+    const std::uint8_t* const a = areas[gate.a.area] + gate.a.offset;
+    const std::uint8_t* const b = areas[gate.b.area] + gate.b.offset;
+    auto* const result = const_cast<std::uint8_t*>(areas[gate.result.area]) + gate.result.offset;
+    const auto run = [&](const auto& apply) HWY_ATTR {
+#pragma GCC unroll 16
+      for (std::size_t at = 0; at < 2 * kPairs * Ops::kBytes; at += 2 * Ops::kBytes) {
+        Ops::store(apply(Ops::load(a + at), Ops::load(b + at)), result + at);
       }
+      constexpr std::size_t kEnd = 2 * kPairs * Ops::kBytes;
+      if (gate.is_row_gate)
+        Ops::store(apply(Ops::load(a + kEnd), Ops::load(b + kEnd)), result + kEnd);
+    };
+    switch (gate.table) {
+      case Gate::kAnd: run([](Vec p, Vec q) HWY_ATTR { return p & q; }); break;
+      case Gate::kOr: run([](Vec p, Vec q) HWY_ATTR { return p | q; }); break;
+      case Gate::kXor: run([](Vec p, Vec q) HWY_ATTR { return p ^ q; }); break;
+      case Gate::kAndNot: run([](Vec p, Vec q) HWY_ATTR { return Ops::and_not(p, q); }); break;
+      default: run([](Vec p, Vec /*q*/) HWY_ATTR { return p ^ Ops::broadcast(~std::uint64_t{0}); });
     }
-    std::for_each(areas.begin(), areas.end() - 1,
-                  [&](const std::uint8_t*& area) { area += bytes; });
   }
+}
+
+template <class Ops, std::size_t kPairs = ListedGate::kMostPairs>
+HWY_INLINE void interpret(std::span<const ListedGate> gates, GateAreas areas, std::size_t vectors) {
+  for (std::size_t done = 0, step = 0; vectors >= 2 * kPairs; done += step) {
+    interpret_chunk<Ops, kPairs>(gates, areas);
+    // The last chunk overlaps the one before.
+    if (done + 2 * kPairs == vectors) return;
+    step = std::min(2 * kPairs, vectors - done - 2 * kPairs);
+    for (const std::uint8_t*& area : std::span(areas).first(ListedGate::kScratch))
+      area += step * Ops::kBytes;
+  }
+  if constexpr (kPairs > 1) interpret<Ops, kPairs / 4>(gates, areas, vectors);
 }
 
 }  // namespace tilelife::detail::HWY_NAMESPACE

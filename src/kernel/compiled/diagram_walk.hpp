@@ -12,7 +12,12 @@ namespace tilelife::detail {
 
 /// A gate of two inputs, which is applied to every second vector of a chunk.
 struct ListedGate {
-  /// The three rows that are read, the one that is written, the extras, and the scratch.
+  static constexpr std::size_t kMostPairs = 16;  ///< In a chunk.
+
+  /// The areas that operands lie in. The first three are the rows that are read.
+  static constexpr std::size_t kOut = 3;
+  static constexpr std::size_t kExtras = 4;
+  static constexpr std::size_t kScratch = 5;
   static constexpr std::size_t kAreas = 6;
 
   struct Operand {
@@ -24,6 +29,7 @@ struct ListedGate {
   Operand b;
   Operand result;
   std::uint8_t table;
+  bool is_row_gate = false;  ///< It is applied to one more pair, since a pair reads four rows.
 };
 
 struct DiagramWalk {
@@ -35,7 +41,6 @@ struct DiagramWalk {
   Walk walk = nullptr;
 
   std::span<const ListedGate> gates;
-  std::size_t chunk_bytes = 0;
   std::size_t scratch_bytes = 0;
 };
 

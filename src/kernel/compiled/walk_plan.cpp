@@ -29,6 +29,9 @@ class WalkPlanner {
     add({Opcode::end_turn});
   }
 
+  WalkPlan plan;
+
+ private:
   void add_pair(std::size_t top) {
     const std::size_t in_rows = Circuit::kRows * circuit_.row_signals();
     std::vector<std::optional<Signal>> extras(2 * circuit_.extras);
@@ -56,9 +59,6 @@ class WalkPlanner {
     }
   }
 
-  WalkPlan plan;
-
- private:
   Signal add(WalkPlan::Step step) {
     plan.steps.push_back(std::move(step));
     return static_cast<Signal>(plan.steps.size() - 1);
@@ -131,12 +131,6 @@ class WalkPlanner {
 WalkPlan plan_walk(const Circuit& circuit, WalkKind kind, std::size_t most_carried) {
   WalkPlanner planner(circuit, kind);
   planner.add_loop(most_carried);
-  return std::move(planner.plan);
-}
-
-WalkPlan plan_pair(const Circuit& circuit) {
-  WalkPlanner planner(circuit, WalkKind::planes);
-  planner.add_pair(0);
   return std::move(planner.plan);
 }
 

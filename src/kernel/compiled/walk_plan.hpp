@@ -67,7 +67,4 @@ struct WalkPlan {
 /// What is not carried is computed again.
 WalkPlan plan_walk(const Circuit& circuit, WalkKind kind, std::size_t most_carried);
 
-/// Only the first pair of rows, with no loop.
-WalkPlan plan_pair(const Circuit& circuit);
-
 }  // namespace tilelife::detail

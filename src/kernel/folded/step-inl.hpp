@@ -157,7 +157,7 @@ class DiagramCircuit {
     const DiagramWalk& code = *rows_.diagram;
     if (code.walk != nullptr)
       return code.walk(west - pitch, west, west + pitch, out, rows_.extras, columns);
-    interpret<Ops>(code, {west - pitch, west, west + pitch, out, rows_.extras, rows_.scratch},
+    interpret<Ops>(code.gates, {west - pitch, west, west + pitch, out, rows_.extras, rows_.scratch},
                    columns);
   }
 
