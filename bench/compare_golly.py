@@ -72,12 +72,18 @@ STATE_FOLDERS = {
 }
 
 
+def has_states(path: Path) -> bool:
+    """Whether the rule is more than a B/S or MAP rule, of which the same folders have a few."""
+    with path.open(errors="replace") as lines:
+        return not any(re.search(r"rule *= *(B[^/]*/S[^/]*|MAP\S*|W\d+)$", line) for line in lines)
+
+
 def state_workloads() -> list[Workload]:
     return [
         Workload(str(path.relative_to(PATTERNS)), 1000, algorithm)
         for folder, algorithm in STATE_FOLDERS.items()
         for path in sorted((PATTERNS / folder).rglob("*.*"))
-        if path.suffix != ".zip" and path.parent.name != "JvN"
+        if path.suffix != ".zip" and path.parent.name != "JvN" and has_states(path)
     ]
 
 

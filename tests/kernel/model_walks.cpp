@@ -208,7 +208,8 @@ void walk_on_model(const void* west, const void* cells, const void* east, void* 
                    std::size_t stride, std::size_t rows) noexcept {
   const auto number = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
   Listing& listing = model_listings[kKind];
-  if (listing.empty()) listing = disassemble(machine_code(model_circuit, kKind, 8));
+  if (listing.empty())
+    listing = disassemble(machine_code(walk_program(model_circuit, kKind, 8), 8));
   ++model_calls;
   ModelProcessor().call(listing,
                         {number(west), number(cells), number(east), number(out), stride, rows});

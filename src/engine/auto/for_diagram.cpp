@@ -18,10 +18,11 @@ namespace {
 // Rough costs, in nanoseconds.
 constexpr double kCostOfChange = 50;
 constexpr double kCostOfWalk = 5;
-constexpr double kCostOfGate = 0.1;  // On a vector.
-constexpr double kCostOfCopies = 1;  // Of a cell, to a board and back.
+constexpr double kCostOfGate = 0.15;  // On a vector.
+constexpr double kCostOfCopies = 1;   // Of a cell, to a board and back.
 constexpr double kCostOfBoard = 2e5;
-constexpr double kCostOfCircuit = 1e6;
+constexpr double kCostOfNode = 2e4;      // To compile it, for each plane.
+constexpr double kCostOfEncoding = 500;  // A gate, for a board of a new width.
 constexpr double kLongestLeg = 2e8;
 
 std::unique_ptr<Backend> make_dense_board(Context& context, const BackendStart& start) {
@@ -53,7 +54,7 @@ class TilesWithLegs final : public DiagramTiles {
     const bool is_forced = !Shortcuts::are_on(context().options);
     const bool is_worth_it =
         spent_ + on_tiles * static_cast<double>(std::min<std::uint64_t>(remaining, 64)) >
-        kCostOfCircuit;
+        cost_of_circuit();
     if (!tiles_.is_asleep() && (is_forced || (is_worth_it && spent_ >= next_review_))) {
       const Leg leg = plan_leg(remaining);
       if (leg.generations != 0 && (is_forced || leg.cost < on_tiles) && try_leg(leg, stop)) {
@@ -71,15 +72,25 @@ class TilesWithLegs final : public DiagramTiles {
     double cost = 0;  ///< Of each.
   };
 
-  [[nodiscard]] double cost_of_cell() const {
+  [[nodiscard]] double cost_of_circuit() const {
+    constexpr double kMostCost = 3e7;  // A larger circuit is given up.
+    const Rule& rule = context().rule;
+    const auto nodes =
+        static_cast<double>((diagram_of(rule)->end() - kFirstNode) * planes_for(rule.states()));
+    return std::min(kCostOfBoard + kCostOfNode * nodes, kMostCost);
+  }
+
+  /// Of a board, and of each of its cells in a generation.
+  [[nodiscard]] std::pair<double, double> costs_of_stepping() const {
     constexpr double kGatesOfLoop = 20;
     constexpr double kGatesOfSums = 200;
     const Context& own = context();
     const auto circuit = DiagramCode::circuit_of(own.rule, own.kernels.lanes);
-    if (!circuit) return kCostOfWalk;
+    if (!circuit) return {kCostOfBoard, kCostOfWalk};
     const double gates =
         circuit->gates_per_cell() + kGatesOfLoop + (own.rule.radius() > 1 ? kGatesOfSums : 0);
-    return kCostOfGate * gates / static_cast<double>(64 * own.kernels.lanes);
+    return {kCostOfBoard + kCostOfEncoding * circuit->gates_per_cell(),
+            kCostOfGate * gates / static_cast<double>(64 * own.kernels.lanes)};
   }
 
   [[nodiscard]] Leg plan_leg(std::uint64_t remaining) const {
@@ -88,7 +99,7 @@ class TilesWithLegs final : public DiagramTiles {
     const Rect live = tiles_.bounds();
     const Box size = live.box();
     if (live.empty() || size.width > kLongestSide || size.height > kLongestSide) return {};
-    const double of_cell = cost_of_cell();
+    const auto [of_board, of_cell] = costs_of_stepping();
     const Rect space = cells_of(context().topology);
     Leg best;
     for (std::uint64_t most = 1; most <= kMostGenerations && most / 2 < remaining; most *= 2) {
@@ -99,8 +110,7 @@ class TilesWithLegs final : public DiagramTiles {
       if (!space.contains(area) && !context().topology.is_bounded()) break;
       if (!space.contains(area)) area = space;
       const double total =
-          kCostOfBoard +
-          cells_in(area) * (kCostOfCopies + of_cell * static_cast<double>(generations));
+          of_board + cells_in(area) * (kCostOfCopies + of_cell * static_cast<double>(generations));
       const double bytes = 4 * cells_in(area) + static_cast<double>(tiles_.bytes_held());
       if (bytes > static_cast<double>(context().cap.bytes()) / 2 ||
           (total > kLongestLeg && best.generations >= 16)) {

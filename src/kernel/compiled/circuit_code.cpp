@@ -15,7 +15,7 @@ std::shared_ptr<const CircuitCode> compile(const Circuit& circuit, std::size_t l
   std::vector<std::uint8_t> code;
   const auto append = [&](WalkKind kind) {
     const std::size_t start = round_up(code.size(), kCacheLine);
-    const std::vector<std::uint8_t> walk = machine_code(circuit, kind, lanes);
+    const std::vector<std::uint8_t> walk = machine_code(walk_program(circuit, kind, lanes), lanes);
     code.resize(start);
     code.insert(code.end(), walk.begin(), walk.end());
     return start;

@@ -54,9 +54,9 @@ std::shared_ptr<const Comparer> compile_comparer(std::span<const NoiseLimit> lim
             .digits = round_up(13 + static_cast<int>(std::bit_width(limits.size())), 3),
             .limits = limits.size(),
             .planes = std::ranges::max(limits, {}, &NoiseLimit::plane).plane + 1};
-        auto memory = ExecutableMemory::holding(
-            machine_code(comparing_circuit(limits, comparer, *arity), WalkKind::planes, lanes,
-                         Comparer::kVectors * 8 * lanes));
+        auto memory = ExecutableMemory::holding(machine_code(
+            walk_program(comparing_circuit(limits, comparer, *arity), WalkKind::planes, lanes),
+            lanes, Comparer::kVectors * 8 * lanes));
         if (!memory) return nullptr;
         comparer.walk = memory->function_at<DiagramWalk::Walk>(0);
         const auto both =

@@ -46,8 +46,10 @@ DiagramCode::DiagramCode(const Rule& rule, std::size_t lanes, std::size_t plane_
   const std::shared_ptr<const Circuit> circuit = circuit_of(rule, lanes);
   if (gates_of_machine(lanes) &&
       plane_pitch <= kFurthestDisplacement / (circuit->planes + circuit->extras + 1)) {
-    memory_ =
-        ExecutableMemory::holding(machine_code(*circuit, WalkKind::planes, lanes, plane_pitch));
+    const auto program = recent_result(std::pair(lanes, rule), [&] {
+      return std::make_shared<const WalkProgram>(walk_program(*circuit, WalkKind::planes, lanes));
+    });
+    memory_ = ExecutableMemory::holding(machine_code(*program, lanes, plane_pitch));
   }
   if (memory_) {
     walk = memory_->function_at<Walk>(0);

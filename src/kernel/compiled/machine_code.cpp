@@ -6,7 +6,14 @@
 #include <cstddef>
 #include <span>
 
-#include "kernel/compiled/register_allocation.hpp"
+namespace tilelife::detail {
+
+WalkProgram walk_program(const Circuit& circuit, WalkKind kind, std::size_t lanes) {
+  const std::size_t registers = lanes == 8 ? 32 : 16;
+  return allocate_registers(plan_walk(circuit, kind, registers * 5 / 8), registers);
+}
+
+}  // namespace tilelife::detail
 
 #ifdef __x86_64__
 
@@ -146,13 +153,10 @@ std::optional<Arity> gates_of_machine(std::size_t lanes) noexcept {
   return lanes == 8 ? Arity::three : Arity::two;
 }
 
-std::vector<std::uint8_t> machine_code(const Circuit& circuit, WalkKind kind, std::size_t lanes,
+std::vector<std::uint8_t> machine_code(const WalkProgram& program, std::size_t lanes,
                                        std::size_t plane_pitch) {
   constexpr std::size_t kLongestInstruction = 15;
   constexpr std::size_t kBytesOfFrame = 256;
-  const std::size_t registers = lanes == 8 ? 32 : 16;
-  const WalkProgram program =
-      allocate_registers(plan_walk(circuit, kind, registers * 5 / 8), registers);
   std::vector<std::uint8_t> code(kBytesOfFrame + kLongestInstruction * program.instructions.size());
   code.resize(WalkEncoder(code, lanes, plane_pitch).encode(program));
   return code;
@@ -168,8 +172,8 @@ namespace tilelife::detail {
 
 std::optional<Arity> gates_of_machine(std::size_t /*lanes*/) noexcept { return std::nullopt; }
 
-std::vector<std::uint8_t> machine_code(const Circuit& /*circuit*/, WalkKind /*kind*/,
-                                       std::size_t /*lanes*/, std::size_t /*plane_pitch*/) {
+std::vector<std::uint8_t> machine_code(const WalkProgram& /*program*/, std::size_t /*lanes*/,
+                                       std::size_t /*plane_pitch*/) {
   return {};
 }
 

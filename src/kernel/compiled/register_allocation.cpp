@@ -192,6 +192,10 @@ class RegisterAllocator {
     std::size_t best = 0;
     int best_score = -1;
     for (std::size_t index = 0; index < holders_.size(); ++index) {
+      if (!holders_[index] && !is_home_[index])
+        return occupy({Place::Area::registers, index}, signal);
+    }
+    for (std::size_t index = 0; index < holders_.size(); ++index) {
       const int score = readiness_to_yield(index);
       if (score <= best_score) continue;
       best = index;
@@ -205,7 +209,7 @@ class RegisterAllocator {
     constexpr int kFree = std::numeric_limits<int>::max();
     constexpr int kWeightWithoutStore = 4;
     const std::optional<Signal> holder = holders_[index];
-    if (!holder) return is_home_[index] ? kFree - 1 : kFree;
+    if (!holder) return kFree;
     if (*holder == now_ || is_operand(*holder)) return -1;
     return (next_use(*holder) - now_) * (values_[*holder].in_memory ? kWeightWithoutStore : 1);
   }

@@ -18,7 +18,7 @@ class GateMerger {
  public:
   GateMerger(GateNetwork& network, std::span<const std::uint32_t> outputs)
       : nodes_(network.nodes), cuts_(nodes_.size()), uses_(nodes_.size()) {
-    constexpr int kPasses = 3;
+    constexpr int kPasses = 2;
     std::vector<std::uint32_t> gates = network.needed_for(outputs);
     std::erase_if(gates, [&](std::uint32_t node) { return nodes_[node].is_leaf; });
     for (const std::uint32_t gate : gates) list_cuts(gate);
@@ -85,12 +85,19 @@ class GateMerger {
 
   // Among equals the earliest inputs win, so both outputs of a full adder come to skip its middle.
   void choose_cut(std::uint32_t gate) {
-    change_uses(nodes_[gate].inputs, -1);
-    nodes_[gate] = std::ranges::min(cuts_[gate], {}, [&](const Cut& cut) {
-      change_uses(cut.inputs, 1);
-      return std::pair(change_uses(cut.inputs, -1), cut.inputs);
-    });
-    change_uses(nodes_[gate].inputs, 1);
+    // Taking the new inputs before dropping the old leaves alone all that lies behind both.
+    const auto exchange = [&](const Inputs& old, const Inputs& next) {
+      const int added = change_uses(next, 1);
+      return added - change_uses(old, -1);
+    };
+    const Inputs old = nodes_[gate].inputs;
+    std::pair<int, Inputs> least{1, {}};
+    for (const Cut& cut : cuts_[gate]) {
+      const std::pair cost(exchange(old, cut.inputs), cut.inputs);
+      exchange(cut.inputs, old);
+      if (cost < least) least = cost, nodes_[gate] = cut;
+    }
+    exchange(old, nodes_[gate].inputs);
   }
 
   std::vector<GateNetwork::Node>& nodes_;
