@@ -17,13 +17,14 @@ namespace {
 
 // Rough costs, in nanoseconds.
 constexpr double kCostOfChange = 50;
+constexpr double kCostOfTile = 1000;
 constexpr double kCostOfWalk = 5;
 constexpr double kCostOfGate = 0.15;  // On a vector.
 constexpr double kCostOfCopies = 1;   // Of a cell, to a board and back.
 constexpr double kCostOfBoard = 2e5;
 constexpr double kCostOfNode = 2e4;      // To compile it, for each plane.
 constexpr double kCostOfEncoding = 500;  // A gate, for a board of a new width.
-constexpr double kLongestLeg = 2e8;
+constexpr double kLongestLeg = 1e9;
 
 std::unique_ptr<Backend> make_dense_board(Context& context, const BackendStart& start) {
   return PackedCore::pays(context, cells_of(context.topology))
@@ -47,7 +48,8 @@ class TilesWithLegs final : public DiagramTiles {
 
   std::uint64_t advance(std::uint64_t remaining, StopToken stop) override {
     const double on_tiles =
-        kCostOfChange * static_cast<double>(tiles_.changes() * context().rule.radius());
+        kCostOfChange * static_cast<double>(tiles_.changes() * context().rule.radius()) +
+        kCostOfTile * static_cast<double>(tiles_.awake_tiles());
     spent_ += on_tiles;
     // A review looks at every tile, so it waits until the steps have cost more than that.
     const auto of_review = static_cast<double>(tiles_.bytes_held()) / 4;

@@ -92,8 +92,8 @@ class DiagramBoard final : public StateBackend {
     copy_to_array(context.kernels, &context.executor, *start.cells, {}, view());
     for (std::int64_t task = 0; task < tasks_; ++task) {
       // This allocates all that a step will, so that it cannot fail half way.
-      walkers_.emplace_back(tables_).begin(at({0, 0}),
-                                           {0, 0, board_.right, ceil_div(strip_rows_, tasks_)}, 0);
+      walkers_.emplace_back(tables_, context.kernels)
+          .begin(at({0, 0}), {0, 0, board_.right, ceil_div(strip_rows_, tasks_)}, 0);
     }
     if (has_all_fields(context.rule, context.perturbation)) prepare_perturbation();
   }
@@ -187,10 +187,13 @@ class DiagramBoard final : public StateBackend {
     for (std::int64_t y = part.top; y < part.bottom; ++y, out += board_.right) {
       walker.begin_row(y);
       if (!chances_.empty()) chances_[task].draw(generation_, y);
-      for (std::size_t x = 0, width = board_.box().width; x < width; ++x) {
-        out[x] = walker.next_state(
-            x, [&](std::size_t question) { return chances_[task].is_below(question, x); });
-      }
+      walker.walk(
+          board_.box().width,
+          [](std::size_t x) {
+            return Point{static_cast<std::int64_t>(x), 0};
+          },
+          [&](std::size_t question, std::size_t x) { return chances_[task].is_below(question, x); },
+          out);
     }
   }
 

@@ -1,12 +1,15 @@
 #include "engine/bytes/diagram_walker.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <bit>
 
 namespace tilelife::detail {
 
 JumpTables::JumpTables(const Diagram& diagram, std::ptrdiff_t pitch, const MemoryCap& cap)
-    : diagram_(diagram), pitch_(pitch) {
+    : diagram_(diagram),
+      pitch_(pitch),
+      state_shift_(static_cast<int>(std::bit_width(diagram.shape().states))),
+      first_node_(diagram.shape().states << state_shift_) {
   constexpr std::uint32_t kMostListedAnswers = 2048;
   const RuleShape& shape = diagram.shape();
   for (int i = 0; i < 9; ++i) {
@@ -29,10 +32,15 @@ JumpTables::JumpTables(const Diagram& diagram, std::ptrdiff_t pitch, const Memor
     return lookups_[diagram.question_of(node)].kind != Lookup::Kind::huge_count;
   };
   std::vector<std::uint32_t> places(diagram.end());
-  std::iota(places.begin(), places.end(), 0);
-  std::size_t words = 0;
+  for (unsigned state = 0; state < shape.states; ++state) {
+    words_.push_back(static_cast<std::uint32_t>(lookups_.size()));
+    places[state] = state << state_shift_;
+    words_.resize((state + 1) << state_shift_, places[state]);
+  }
+  lookups_.push_back({Lookup::Kind::cell, 0});
+  std::size_t words = first_node_;
   for (Ref node = kFirstNode; node < diagram.end(); ++node) {
-    places[node] = static_cast<std::uint32_t>(kFirstNode + words);
+    places[node] = static_cast<std::uint32_t>(words);
     const auto branches = diagram.branches(node);
     words += 1 + (is_dense(node) ? branches.back().last + 1 : 2 * branches.size());
   }
@@ -49,8 +57,9 @@ JumpTables::JumpTables(const Diagram& diagram, std::ptrdiff_t pitch, const Memor
   root_ = places[diagram.root()];
 }
 
-DiagramWalker::DiagramWalker(const JumpTables& tables)
+DiagramWalker::DiagramWalker(const JumpTables& tables, const Kernels& kernels)
     : tables_(tables),
+      kernels_(*kernels.counting),
       questions_(tables.diagram().questions()),
       radius_(tables.diagram().shape().radius) {
   if (radius_ == 1) return;
@@ -106,17 +115,15 @@ void DiagramWalker::begin_row(std::int64_t y) noexcept {
   const std::int64_t width = area_.width();
   for (auto& [is_counted, sums, counts] : counts_) {
     if (counts.empty()) continue;
-    std::uint32_t* __restrict const row = counts.data();
+    std::uint32_t* const row = counts.data();
     for (std::int64_t x = 0; x < width; ++x) row[x] = -std::uint32_t{is_counted[row_[x]]};
     for (const Rect& piece : pieces_) {
       const auto corner = [&, first = sums.data()](std::int64_t dx, std::int64_t dy) {
         return first + (y - area_.top + radius_ + dy) * (width + 2 * radius_ + 1) + radius_ + dx;
       };
-      const std::array added{corner(piece.left, piece.top), corner(piece.right, piece.bottom)};
-      const std::array taken{corner(piece.right, piece.top), corner(piece.left, piece.bottom)};
-      for (std::int64_t x = 0; x < width; ++x) {
-        row[x] += added[0][x] + added[1][x] - taken[0][x] - taken[1][x];
-      }
+      kernels_.add_rectangles({corner(piece.left, piece.top), corner(piece.right, piece.top),
+                               corner(piece.left, piece.bottom), corner(piece.right, piece.bottom)},
+                              counts.size(), row);
     }
   }
 }

@@ -2,13 +2,18 @@
 
 // Walking a rule's diagram for cells that are stored as bytes.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "base/memory_cap.hpp"
 #include "base/rect.hpp"
+#include "kernel/counting/counting_kernels.hpp"
+#include "kernel/kernels.hpp"
 #include "rule/diagram/diagram.hpp"
 
 namespace tilelife::detail {
@@ -22,27 +27,29 @@ class JumpTables {
   [[nodiscard]] const Diagram& diagram() const noexcept { return diagram_; }
   [[nodiscard]] std::ptrdiff_t pitch() const noexcept { return pitch_; }
 
-  /// `answer(i)` is asked about the diagram's question i, unless the cells beside this one tell.
+  // A walk goes from place to place. Even a next state has one, which leads to itself.
+  [[nodiscard]] std::uint32_t root() const noexcept { return root_; }
+  [[nodiscard]] bool is_state(std::uint32_t at) const noexcept { return at < first_node_; }
+  [[nodiscard]] int state_shift() const noexcept { return state_shift_; }
+
+  /// Where a node leads a cell. `answer(i)` is asked about the diagram's question i, unless the
+  /// cells beside this one tell.
   template <class Answer>
-  [[nodiscard]] std::uint8_t next_state(const std::uint8_t* cell, const Answer& answer) const {
-    std::uint32_t at = root_;
-    while (at >= kFirstNode) {
-      const std::uint32_t* node = &words_[at - kFirstNode];
-      const Lookup& lookup = lookups_[*node++];
-      if (lookup.kind == Lookup::Kind::cell) {
-        at = node[cell[lookup.offset]];
-      } else if (lookup.kind == Lookup::Kind::near_count) {
-        unsigned count = 0;
-        for (const std::ptrdiff_t offset : neighbours_) count += lookup.is_counted[cell[offset]];
-        at = node[count];
-      } else if (lookup.kind == Lookup::Kind::other) {
-        at = node[answer(node[-1])];
-      } else {
-        for (const std::uint32_t given = answer(node[-1]); node[0] < given;) node += 2;
-        at = node[1];
-      }
+  [[nodiscard]] std::uint32_t follow(std::uint32_t at, const std::uint8_t* cell,
+                                     const Answer& answer) const {
+    const std::uint32_t* node = &words_[at];
+    const Lookup& lookup = lookups_[*node++];
+    if (lookup.kind == Lookup::Kind::cell) [[likely]]
+      return node[cell[lookup.offset]];
+    if (lookup.kind == Lookup::Kind::near_count) {
+      unsigned count = 0;
+      for (const std::ptrdiff_t offset : neighbours_) count += lookup.is_counted[cell[offset]];
+      return node[count];
     }
-    return static_cast<std::uint8_t>(at);
+    const std::uint32_t given = answer(node[-1]);
+    if (lookup.kind == Lookup::Kind::other) return node[given];
+    while (node[0] < given) node += 2;
+    return node[1];
   }
 
  private:
@@ -61,6 +68,8 @@ class JumpTables {
   std::vector<Lookup> lookups_;
   std::vector<std::ptrdiff_t> neighbours_;
   std::vector<std::uint32_t> words_;
+  int state_shift_;
+  std::uint32_t first_node_;
   std::uint32_t root_;
 };
 
@@ -70,7 +79,7 @@ class JumpTables {
 /// of which takes four lookups, so the cost of a square does not grow with the radius.
 class DiagramWalker {
  public:
-  explicit DiagramWalker(const JumpTables& tables);
+  DiagramWalker(const JumpTables& tables, const Kernels& kernels);
 
   /// For rectangles of up to this size.
   [[nodiscard]] static Uint128 bytes_needed(const Diagram& diagram, const Rect& area) noexcept;
@@ -81,19 +90,37 @@ class DiagramWalker {
              Size torus = {});
   void begin_row(std::int64_t y) noexcept;
 
-  /// For the row's cell i. `is_below(question)` knows its random number.
-  template <class IsBelow>
-  [[nodiscard]] std::uint8_t next_state(std::size_t i, const IsBelow& is_below) const {
-    return tables_.next_state(row_ + i, [&](std::uint32_t index) -> std::uint32_t {
-      switch (questions_[index].kind) {
-        case Question::Kind::count: return counts_[index].row[i];
-        case Question::Kind::x_odd:
-          return parity(area_.left + static_cast<std::int64_t>(i), torus_.width);
-        case Question::Kind::y_odd: return parity(y_, torus_.height);
-        case Question::Kind::generation_odd: return generation_ & 1;
-        default: return is_below(index) ? 1 : 0;
+  /// Finds the next states of `count` cells. `place_of(i)` is that of one, from the start of the
+  /// row. Only at radius 1 may it lie in a later row. `is_below(question, x)` knows its random
+  /// number.
+  ///
+  /// Many cells each take one step in turn, so that no step has to wait for the one before.
+  template <class PlaceOf, class IsBelow>
+  void walk(std::size_t count, const PlaceOf& place_of, const IsBelow& is_below,
+            std::uint8_t* states) const {
+    constexpr std::size_t kAtOnce = 64;
+    for (std::size_t first = 0; first < count; first += kAtOnce) {
+      const std::size_t all = std::min(kAtOnce, count - first);
+      std::array<const std::uint8_t*, kAtOnce> cells;
+      for (std::size_t i = 0; i < all; ++i) {
+        cells[i] = row_ + place_of(first + i).y * tables_.pitch() + place_of(first + i).x;
       }
-    });
+      std::array<std::uint32_t, kAtOnce> places;
+      places.fill(tables_.root());
+      for (std::uint32_t highest = tables_.root(); !tables_.is_state(highest);) {
+        highest = 0;
+        for (std::size_t i = 0; i < all; ++i) {
+          places[i] = tables_.follow(places[i], cells[i], [&](std::uint32_t question) {
+            return answer(question, place_of(first + i), is_below);
+          });
+          highest = std::max(highest, places[i]);
+        }
+      }
+      std::transform(places.begin(), places.begin() + all, states + first,
+                     [shift = tables_.state_shift()](std::uint32_t at) {
+                       return static_cast<std::uint8_t>(at >> shift);
+                     });
+    }
   }
 
  private:
@@ -107,7 +134,20 @@ class DiagramWalker {
     return (side % 2 == 0 ? place : floor_mod(place, static_cast<std::int64_t>(side))) & 1;
   }
 
+  template <class IsBelow>
+  [[nodiscard]] std::uint32_t answer(std::uint32_t index, Point place,
+                                     const IsBelow& is_below) const {
+    if (questions_[index].kind == Question::Kind::count) return counts_[index].row[place.x];
+    switch (questions_[index].kind) {
+      case Question::Kind::x_odd: return parity(area_.left + place.x, torus_.width);
+      case Question::Kind::y_odd: return parity(y_ + place.y, torus_.height);
+      case Question::Kind::generation_odd: return generation_ & 1;
+      default: return is_below(index, place.x) ? 1 : 0;
+    }
+  }
+
   const JumpTables& tables_;
+  const CountingKernels& kernels_;
   std::span<const Question> questions_;
   std::int64_t radius_;
   std::vector<Rect> pieces_;       // Of the neighbourhood.

@@ -217,16 +217,28 @@ void StateTiles::find_changes(Tile& tile, Worker& worker, std::uint64_t generati
   const std::ptrdiff_t pitch = tables_.pitch();
   read(area.grown(radius_, radius_), worker.window.data(), pitch);
   worker.walker.begin(&worker.window[radius_ * (pitch + 1)], area, generation);
-  for (std::int64_t y = hull.top; y < hull.bottom; ++y) {
-    if (rows[y] == 0) continue;
-    worker.walker.begin_row(tile.corner.y + y);
-    for (std::uint64_t left = rows[y]; left != 0; left &= left - 1) {
-      const std::int64_t x = std::countr_zero(left);
-      const std::uint8_t state =
-          worker.walker.next_state(x - hull.left, [](std::size_t) { return false; });
-      if (state == tile.cells[y * kSide + x]) continue;
-      if (is_at_limit) checked_rect(tile.corner.x + x, tile.corner.y + y, 1, 1);
-      worker.changes.push_back({&tile, static_cast<std::uint16_t>(y * kSide + x), state});
+  std::array<std::uint16_t, kSide * kSide> cells;
+  std::array<std::uint8_t, kSide * kSide> states;
+  for (std::int64_t top = hull.top, y = top; top < hull.bottom; top = y) {
+    std::size_t count = 0;
+    for (const std::int64_t end = radius_ == 1 ? hull.bottom : top + 1; y < end; ++y) {
+      for (std::uint64_t left = rows[y]; left != 0; left &= left - 1) {
+        cells[count++] = static_cast<std::uint16_t>(y * kSide + std::countr_zero(left));
+      }
+    }
+    if (count == 0) continue;
+    worker.walker.begin_row(tile.corner.y + top);
+    worker.walker.walk(
+        count,
+        [&](std::size_t i) {
+          return Point{cells[i] % kSide - hull.left, cells[i] / kSide - top};
+        },
+        [](std::size_t /*question*/, std::size_t /*x*/) { return false; }, states.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      if (states[i] == tile.cells[cells[i]]) continue;
+      if (is_at_limit)
+        checked_rect(tile.corner.x + cells[i] % kSide, tile.corner.y + cells[i] / kSide, 1, 1);
+      worker.changes.push_back({&tile, cells[i], states[i]});
     }
   }
 }
@@ -264,8 +276,8 @@ void StateTiles::step(std::uint64_t generation) {
   const std::int64_t tasks = count_tasks(context_.executor, std::ssize(awake_),
                                          kWorkOfChange * static_cast<double>(changes_));
   while (std::ssize(workers_) < tasks) {
-    workers_.push_back(
-        {DiagramWalker(tables_), std::vector<std::uint8_t>(tables_.pitch() * tables_.pitch())});
+    workers_.push_back({DiagramWalker(tables_, context_.kernels),
+                        std::vector<std::uint8_t>(tables_.pitch() * tables_.pitch())});
   }
   for_each_band(context_.executor, {0, std::ssize(awake_)}, tasks,
                 [&](Band tiles, std::size_t task) {

@@ -38,6 +38,7 @@ class StateTiles {
   /// For when the changes so far are known not to matter any more.
   void put_to_sleep() noexcept;
 
+  [[nodiscard]] std::size_t awake_tiles() const noexcept { return awake_.size(); }
   [[nodiscard]] bool is_asleep() const noexcept { return awake_.empty(); }
 
   /// The cells that the last step changed, and those that were changed since.

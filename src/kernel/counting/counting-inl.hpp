@@ -104,6 +104,12 @@ inline void sum_neighbours(const std::uint8_t* cells, std::uint8_t* sums, std::s
   }
 }
 
+inline void add_rectangles(const std::array<const std::uint32_t*, 4>& corners, std::size_t count,
+                           std::uint32_t* HWY_RESTRICT totals) noexcept {
+  const auto [a, b, c, d] = corners;
+  for (std::size_t i = 0; i < count; ++i) totals[i] += a[i] - b[i] - c[i] + d[i];
+}
+
 inline void add_plane(const PlaneAddition& given) noexcept {
   using Ops = VectorOps;
   const PlaneAddition addition = given;

@@ -18,6 +18,7 @@ extern constexpr CountingKernels kCountingKernels{
     sum_strings,
     sum_runs,
     sum_neighbours,
+    add_rectangles,
     add_plane,
     {store_numbers<std::uint8_t>, store_numbers<std::uint16_t>, store_numbers<std::uint32_t>,
      store_numbers<std::uint64_t>, store_numbers<float>, store_numbers<double>},

@@ -44,6 +44,11 @@ struct CountingKernels {
   void (*sum_neighbours)(const std::uint8_t* cells, std::uint8_t* sums, std::size_t pitch,
                          std::size_t width, std::size_t rows) noexcept;
 
+  /// Adds to each total the cells of a rectangle, given the running sums at its corners, in reading
+  /// order.
+  void (*add_rectangles)(const std::array<const std::uint32_t*, 4>& corners, std::size_t count,
+                         std::uint32_t* totals) noexcept;
+
   void (*add_plane)(const PlaneAddition& addition) noexcept;
 
   /// As store_numbers(), for bytes and adjacent, aligned elements. Indexed by CellType.
