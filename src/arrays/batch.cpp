@@ -259,9 +259,7 @@ class Batch::State {
         perturbations_.empty() ? detail::default_seeds(rule, {0, static_cast<std::int64_t>(count)})
                                : perturbations_;
     for (Perturbation& own : kept) {
-      for (const std::string& name : own.fields()) {
-        if (std::ranges::count(rule.fields(), name) == 0) own.set_field(name, {});
-      }
+      own = detail::without_unused_fields(own, rule);
       detail::require_perturbable(own, {Boundary::dead, size.width, size.height}, rule);
     }
     context.set_rule(rule);

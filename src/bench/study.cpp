@@ -15,6 +15,7 @@
 #include "bench/baseline.hpp"
 #include "bench/probes.hpp"
 #include "cells/bitmap.hpp"
+#include "cells/for_languages.hpp"
 #include "cells/states.hpp"
 #include "engine/engine_table.hpp"
 #include "platform/host.hpp"
@@ -114,7 +115,7 @@ void Study::add_kernel_rows(Size size) {
     row.kernel = kernel.name;
     row.rule = settings_.rules.front();
     kernel.require_fit_for(row.rule);
-    if (settings_.step % 2 != 0 && verifier::asks_generation(row.rule)) {
+    if (settings_.step % 2 != 0 && detail::asks_if_generation_is_odd(row.rule)) {
       fail(ErrorKind::unsupported,
            "the rule asks whether the generation is odd, so a kernel's step must be even");
     }

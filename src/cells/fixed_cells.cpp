@@ -78,6 +78,14 @@ Perturbation place_masks(const Perturbation& perturbation, const Topology& board
   });
 }
 
+Perturbation without_unused_fields(Perturbation perturbation, const Rule& rule) {
+  for (const std::string& name : perturbation.fields()) {
+    if (std::ranges::count(rule.fields(), name) == 0)
+      PerturbationAccess::edit_fields(perturbation).erase(name);
+  }
+  return perturbation;
+}
+
 void require_masks_given(const Perturbation& perturbation) {
   const bool dead = perturbation.lacks_keep_dead();
   const bool alive = perturbation.lacks_keep_alive();

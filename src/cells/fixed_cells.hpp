@@ -46,6 +46,9 @@ struct PerturbationAccess {
 /// this first, so that all interfaces agree. Errors: bad_input if such a mask is too large.
 [[nodiscard]] Perturbation place_masks(const Perturbation& perturbation, const Topology& board);
 
+/// For a change of rule.
+[[nodiscard]] Perturbation without_unused_fields(Perturbation perturbation, const Rule& rule);
+
 /// Call before stepping. Errors: bad_input if the perturbation lacks a mask.
 void require_masks_given(const Perturbation& perturbation);
 

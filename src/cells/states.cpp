@@ -23,6 +23,7 @@ class StateCells final : public CellSet {
   void visit(const Rect& window, SpanVisitor visitor) const override {
     live_->visit(window, visitor);
   }
+  [[nodiscard]] bool is_soup() const noexcept override { return live_->is_soup(); }
   [[nodiscard]] const Quadtree* as_quadtree() const noexcept override {
     return live_->as_quadtree();
   }

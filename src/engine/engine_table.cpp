@@ -77,6 +77,14 @@ void require_perturbable(const Perturbation& perturbation, const Topology& board
   }
 }
 
+void require_engine_takes(const Rule& rule, const EngineInfo& info) {
+  if (rule.is_table() || info.make_for_diagram != nullptr) return;
+  fail(ErrorKind::unsupported,
+       "the {} engine runs only two-state rules of the 3x3 cells without chance; choose the auto "
+       "engine",
+       info.name);
+}
+
 void require_runnable(const Rule& rule, const Topology& topology) {
   const Diagram* const diagram = diagram_of(rule);
   if (diagram == nullptr) return;
@@ -93,13 +101,7 @@ void require_runnable(const Rule& rule, const Topology& topology) {
 
 std::unique_ptr<Backend> make_backend(Context& context, const BackendStart& start) {
   const EngineInfo& info = engine_info(context.options.engine());
-  const EngineInfo::Maker make = context.rule.is_table() ? info.make : info.make_for_diagram;
-  if (make == nullptr) {
-    fail(ErrorKind::unsupported,
-         "the {} engine runs only two-state rules of the 3x3 cells without chance; choose the auto "
-         "engine",
-         info.name);
-  }
+  require_engine_takes(context.rule, info);
   require_runnable(context.rule, context.topology);
   if (!info.runs_on(context.topology)) {
     fail(ErrorKind::unsupported, "the {} engine needs {} the auto engine", info.name,
@@ -118,7 +120,7 @@ std::unique_ptr<Backend> make_backend(Context& context, const BackendStart& star
     fail(ErrorKind::unsupported, "the {} engine cannot step in place; choose {}", info.name,
          engines_where([](const EngineInfo& other) { return other.in_place; }));
   }
-  return make(context, start);
+  return (context.rule.is_table() ? info.make : info.make_for_diagram)(context, start);
 }
 
 }  // namespace detail

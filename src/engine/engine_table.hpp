@@ -59,6 +59,9 @@ std::string engines_where(bool (*is_able)(const EngineInfo& info));
 void require_perturbable(const Perturbation& perturbation, const Topology& board, const Rule& rule,
                          const Options& options);
 
+/// Errors: unsupported unless the engine takes rules of this kind.
+void require_engine_takes(const Rule& rule, const EngineInfo& info);
+
 /// Errors: unsupported if no engine can run the rule on this topology.
 void require_runnable(const Rule& rule, const Topology& topology);
 

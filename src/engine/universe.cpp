@@ -171,10 +171,7 @@ void Universe::set_field(std::string_view name, ConstCellView probabilities) {
 }
 
 void Universe::set_rule(const Rule& rule) {
-  Perturbation kept = perturbation();
-  for (const std::string& name : kept.fields()) {
-    if (std::ranges::count(rule.fields(), name) == 0) kept.set_field(name, {});
-  }
+  const Perturbation kept = detail::without_unused_fields(perturbation(), rule);
   state_ = state_->continued_from(snapshot().set_rule(rule).set_perturbation(kept));
 }
 

@@ -8,6 +8,7 @@
 #include "io/cell_walks.hpp"
 #include "io/rule_search.hpp"
 #include "io/text/tokens.hpp"
+#include "rule/notations.hpp"
 #include "rule/rule_table.hpp"
 
 namespace tilelife::detail {
@@ -93,6 +94,12 @@ RuleField parse_rule_field(std::string_view text, const FileSettings& settings) 
   const bool is_stored = stored && stored->label == name;
   RuleField field =
       named_rule(name, is_stored ? std::optional(stored->rule) : std::nullopt, settings);
+  if (!field.replaced && has_b0(field.rule) && is_larger_than_life(fold_spelling(name))) {
+    fail(ErrorKind::unsupported,
+         "{} is the rule {}, but Golly lists the cells of the two differently; write the file as a "
+         "matrix",
+         quote(name), to_string(field.rule));
+  }
   field.topology = Topology(trim(text.substr(colon)));
   if (!is_stored) field.topology = golly_grid(name, field.topology);
   return field;

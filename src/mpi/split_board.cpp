@@ -65,12 +65,7 @@ SplitBoard::SplitBoard(Communicator ranks, const Pattern& world, const Options& 
   ranks_.together([&] {
     Options own = share.applied_to(options).set_engine(engine_for_blocks(options.engine()));
     const bool uses_device = engine_info(own.engine()).uses_device;
-    if (!world.rule().is_table() && engine_info(own.engine()).make_for_diagram == nullptr) {
-      fail(ErrorKind::unsupported,
-           "the {} engine runs only two-state rules of the 3x3 cells without chance; choose the "
-           "auto engine",
-           to_string(own.engine()));
-    }
+    require_engine_takes(world.rule(), engine_info(own.engine()));
     if (uses_device) own.set_device(share.device_among(available_devices(), options.device()));
     partition_.emplace(world.topology(), ranks_.size(), split, world.rule().radius());
     context_.emplace(world.rule(), world.topology(), own);

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "cells/fixed_cells.hpp"
+#include "cells/for_languages.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/states.hpp"
 #include "cells/view_access.hpp"
@@ -67,9 +68,7 @@ std::optional<Box> Universe::bounds() const { return board_->bounds().box_unless
 std::uint64_t Universe::digest() const { return board_->digest(); }
 
 std::uint64_t Universe::fingerprint() const {
-  const detail::Diagram* const diagram = detail::diagram_of(board_->context().rule);
-  const bool alternates =
-      diagram != nullptr && diagram->asks(detail::Question::Kind::generation_odd);
+  const bool alternates = detail::asks_if_generation_is_odd(board_->context().rule);
   return alternates && generation() % 2 != 0 ? ~digest() : digest();
 }
 

@@ -86,10 +86,6 @@ Perturbation random_fields(const Rule& rule, Size board) {
   return chosen;
 }
 
-bool asks_generation(const Rule& rule) noexcept {
-  return !rule.is_table() && diagram_of(rule)->asks(Question::Kind::generation_odd);
-}
-
 std::vector<unsigned> count_around(Point cell, const Rule& rule, const Topology& topology,
                                    StateAt state_at) {
   const RuleShape& shape = diagram_of(rule)->shape();

@@ -90,8 +90,6 @@ Pattern in_random_states(const Pattern& pattern, const Rule& rule, std::uint64_t
 /// The rule's fields, with values so small that no cell's probabilities add up to more than 1.
 Perturbation random_fields(const Rule& rule, Size board);
 
-bool asks_generation(const Rule& rule) noexcept;
-
 /// A board with this boundary, for where its size does not matter.
 inline Topology edges_like(Boundary boundary) { return {boundary, 1, 1}; }
 

@@ -235,6 +235,33 @@ TEST(Diagram, AutoAgreesWithTheTilesAsAPatternGrows) {
   }
 }
 
+TEST(Diagram, ABoardTooLargeToStoreRunsAlsoWhileItIsEmpty) {
+  const Pattern empty =
+      Pattern().set_rule(Rule("/2/3")).set_topology(Topology(":T3000000,3000000"));
+  const Pattern seed = random_states({9, 9}, empty.rule(), 1).set_topology({});
+  Universe life = Universe(empty).copy();
+  life.place({100, 100}, seed);
+  life.step(5);
+  EXPECT_EQ(life.state_counts()[1], reference_future(seed, 5).state_counts()[1]);
+}
+
+// A thread may start one call at the row after the one where it ended the last.
+TEST(Diagram, RunningSumsStartAnewWhenTheCellsAreReplaced) {
+  const Rule bosco("R5,C0,M1,S34..58,B34..45,NM");
+  const std::array starts{random_states({90, 400}, bosco, 1, 0.7),
+                          random_states({90, 400}, bosco, 2, 0.7)};
+  const Options bytes = Options().set_engine(Engine::bytes);
+  const std::array expected{matrix_of(future(starts[0], 1, bytes)),
+                            matrix_of(future(starts[1], 1, bytes))};
+  Stepper stepper(bosco, Boundary::dead, Options().set_threads(4).set_tile_size(0, 25));
+  for (int call = 0; call < 100; ++call) {
+    std::vector<std::uint8_t> cells = matrix_of(starts[call % 2]);
+    stepper.set_generation(0);
+    stepper.step_in_place(CellView(cells.data(), 90, 400));
+    ASSERT_EQ(cells, expected[call % 2]) << "call " << call;
+  }
+}
+
 // The top digits decide nearly every cell, so only a large board has some that the rest decide.
 TEST(Diagram, ManyThresholdsAgreeOnALargeBoard) {
   const Rule rule(

@@ -122,6 +122,12 @@ TEST(FilesOfStates, AValueThatIsNoStateIsRefusedWithItsPlace) {
   EXPECT_TRUE(fails_with(ErrorKind::bad_input, "needs its rule", [] { load_string("0,1\n2,1"); }));
 }
 
+TEST(FilesOfStates, LargerThanLifeIsNotTakenForARuleWithABackground) {
+  EXPECT_TRUE(fails_with(ErrorKind::unsupported, "is the rule B01/S78", [] {
+    load_string("x = 1, y = 1, rule = R1,C0,M0,S7..8,B0..1,NM:T9,9\no!");
+  }));
+}
+
 TEST(FilesOfStates, NumpyArraysOfEveryTypeHoldStatesAndFields) {
   const std::string python = "/usr/bin/python3";
   TILELIFE_NEED(has_program(python) && run_process({python, "-c", "import numpy"}).status == 0,

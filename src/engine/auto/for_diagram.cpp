@@ -37,9 +37,15 @@ bool suits_tiles(const Context& context, const CellSet& cells) {
   constexpr double kLargestShare = 1.0 / 16;
   if (!context.topology.is_bounded()) return true;
   const Rect board = cells_of(context.topology);
-  return !context.options.in_place() && DiagramTiles::obstacle(context) == nullptr &&
-         !cells.extent().empty() && cells_in(cells.extent()) < kLargestShare * cells_in(board) &&
-         (cells_in(board) > kLargeBoard || !PackedCore::pays(context, board));
+  if (context.options.in_place() || DiagramTiles::obstacle(context) != nullptr) return false;
+  const bool is_packed = PackedCore::pays(context, board);
+  const double bytes_per_cell =
+      is_packed ? static_cast<double>(planes_for(context.rule.states())) / 4 : 1;
+  if (bytes_per_cell * cells_in(board) > static_cast<double>(context.cap.bytes())) {
+    return cells.extent() != board;  // Otherwise the board's own error says more.
+  }
+  return !cells.extent().empty() && cells_in(cells.extent()) < kLargestShare * cells_in(board) &&
+         (cells_in(board) > kLargeBoard || !is_packed);
 }
 
 class TilesWithLegs final : public DiagramTiles {

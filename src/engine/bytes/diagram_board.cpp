@@ -74,25 +74,25 @@ class DiagramBoard final : public StateBackend {
         area_(board_.moved(start.corner.x, start.corner.y)),
         whole_(start.board.value_or(Size{context.topology.width(), context.topology.height()})),
         radius_(context.rule.radius()),
-        tables_(*diagram_of(context.rule), board_.right + 2 * radius_, context.cap),
+        tables_(JumpTables::of(context.rule, board_.right + 2 * radius_, context.cap)),
         tasks_(count_tasks(context.executor, board_.bottom, kWalkWork * cells_in(board_))),
         generation_(start.generation) {
     constexpr std::int64_t kUsualCellsInTask = 1 << 16;
     const std::int64_t rows = std::max(2 * radius_, kUsualCellsInTask / board_.right);
     strip_rows_ = std::min(board_.bottom, tasks_ * rows);
-    const Uint128 bytes = Uint128(tables_.pitch()) * (board_.bottom + 2 * radius_);
+    const Uint128 bytes = Uint128(tables_->pitch()) * (board_.bottom + 2 * radius_);
     const Uint128 strip = Uint128(board_.right) * strip_rows_;
     context.cap.require(
         bytes + 2 * strip + start.cells->bytes_held() +
             tasks_ * DiagramWalker::bytes_needed(
-                         tables_.diagram(), {0, 0, board_.right, ceil_div(strip_rows_, tasks_)}),
+                         tables_->diagram(), {0, 0, board_.right, ceil_div(strip_rows_, tasks_)}),
         fmt::format("a {}x{} board at one byte a cell", board_.right, board_.bottom));
     cells_ = Buffer(static_cast<std::size_t>(bytes));
     for (Buffer& spare : strips_) spare = Buffer(static_cast<std::size_t>(strip));
     copy_to_array(context.kernels, &context.executor, *start.cells, {}, view());
     for (std::int64_t task = 0; task < tasks_; ++task) {
       // This allocates all that a step will, so that it cannot fail half way.
-      walkers_.emplace_back(tables_, context.kernels)
+      walkers_.emplace_back(*tables_, context.kernels)
           .begin(at({0, 0}), {0, 0, board_.right, ceil_div(strip_rows_, tasks_)}, 0);
     }
     if (has_all_fields(context.rule, context.perturbation)) prepare_perturbation();
@@ -124,11 +124,17 @@ class DiagramBoard final : public StateBackend {
   [[nodiscard]] unsigned threads() const noexcept override { return static_cast<unsigned>(tasks_); }
 
  private:
+  struct FixedRun {
+    std::uint8_t* first;
+    std::uint8_t* end;
+    std::uint8_t state;
+  };
+
   [[nodiscard]] std::uint8_t* at(Point cell) const noexcept {
-    return cells_.data() + (cell.y + radius_) * tables_.pitch() + cell.x + radius_;
+    return cells_.data() + (cell.y + radius_) * tables_->pitch() + cell.x + radius_;
   }
   [[nodiscard]] CellView view() const noexcept {
-    return {at({0, 0}), board_.box().width, board_.box().height, 1, tables_.pitch()};
+    return {at({0, 0}), board_.box().width, board_.box().height, 1, tables_->pitch()};
   }
 
   void read_states(Point first, std::span<std::uint8_t> states) const override {
@@ -140,11 +146,21 @@ class DiagramBoard final : public StateBackend {
 
   void prepare_perturbation() {
     chances_.clear();
-    const NoiseOdds& odds = odds_.emplace(tables_.diagram(), std::span(&context().perturbation, 1));
+    const NoiseOdds& odds =
+        odds_.emplace(tables_->diagram(), std::span(&context().perturbation, 1));
     while (odds.planes != 0 && std::ssize(chances_) < tasks_) {
       chances_.emplace_back(context(), odds, area_, whole_);
     }
     fixed_.clear();
+    const auto add_fixed = [&](std::uint8_t* cell, unsigned state) {
+      if (!fixed_.empty() && fixed_.back().end == cell && fixed_.back().state == state)
+        return void(++fixed_.back().end);
+      if (fixed_.size() == fixed_.capacity()) {
+        context().cap.require(cells_.size() + Uint128{3} * fixed_.size() * sizeof(FixedRun),
+                              "the board with its fixed cells");
+      }
+      fixed_.push_back({cell, cell + 1, static_cast<std::uint8_t>(state)});
+    };
     for (const bool alive : {false, true}) {
       const Perturbation& given = context().perturbation;
       const Pattern mask = alive ? given.keep_alive() : given.keep_dead();
@@ -152,7 +168,7 @@ class DiagramBoard final : public StateBackend {
         const Rect part = piece.moved(on_board.x - piece.left, on_board.y - piece.top);
         const Point by{piece.left - area_.left - on_board.x, piece.top - area_.top - on_board.y};
         for_each_state(*PatternAccess::state(mask).cells, part, [&](Point cell, unsigned state) {
-          fixed_.emplace_back(at({cell.x + by.x, cell.y + by.y}), alive ? state : 0);
+          add_fixed(at({cell.x + by.x, cell.y + by.y}), alive ? state : 0);
         });
       });
     }
@@ -160,7 +176,7 @@ class DiagramBoard final : public StateBackend {
   }
 
   void hold_fixed_cells() const noexcept {
-    for (const auto& [cell, state] : fixed_) *cell = state;
+    for (const auto& [first, end, state] : fixed_) std::fill(first, end, state);
   }
 
   void fill_frame() const noexcept {
@@ -198,15 +214,15 @@ class DiagramBoard final : public StateBackend {
   }
 
   void copy_back(Band rows, const Buffer& strip) const noexcept {
-    context().kernels.copy_byte_rows(at({0, rows.top}), tables_.pitch(), strip.data(), board_.right,
-                                     board_.right, rows.rows());
+    context().kernels.copy_byte_rows(at({0, rows.top}), tables_->pitch(), strip.data(),
+                                     board_.right, board_.right, rows.rows());
   }
 
   Rect board_;
   Rect area_;  // The same cells, on the board to which chance, parities and masks refer.
   Size whole_;
   std::int64_t radius_;
-  JumpTables tables_;
+  std::shared_ptr<const JumpTables> tables_;
   std::int64_t tasks_;
   std::uint64_t generation_;
   std::int64_t strip_rows_;
@@ -216,7 +232,7 @@ class DiagramBoard final : public StateBackend {
   bool is_prepared_ = false;  // The rest must wait while a field is missing.
   std::optional<NoiseOdds> odds_;
   std::deque<RowChances> chances_;
-  std::vector<std::pair<std::uint8_t*, std::uint8_t>> fixed_;
+  std::vector<FixedRun> fixed_;
 };
 
 }  // namespace

@@ -3,14 +3,23 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernel/compiled/recent_results.hpp"
+
 namespace tilelife::detail {
 
-JumpTables::JumpTables(const Diagram& diagram, std::ptrdiff_t pitch, const MemoryCap& cap)
-    : diagram_(diagram),
+std::shared_ptr<const JumpTables> JumpTables::of(const Rule& rule, std::ptrdiff_t pitch,
+                                                 const MemoryCap& cap) {
+  return recent_result(std::pair(pitch, rule),
+                       [&] { return std::make_shared<const JumpTables>(rule, pitch, cap); });
+}
+
+JumpTables::JumpTables(const Rule& rule, std::ptrdiff_t pitch, const MemoryCap& cap)
+    : rule_(rule),
       pitch_(pitch),
-      state_shift_(static_cast<int>(std::bit_width(diagram.shape().states))),
-      first_node_(diagram.shape().states << state_shift_) {
+      state_shift_(static_cast<int>(std::bit_width(rule.states()))),
+      first_node_(rule.states() << state_shift_) {
   constexpr std::uint32_t kMostListedAnswers = 2048;
+  const Diagram& diagram = *diagram_of(rule);
   const RuleShape& shape = diagram.shape();
   for (int i = 0; i < 9; ++i) {
     if (i != 4 && shape.sees(i % 3 - 1, i / 3 - 1)) {

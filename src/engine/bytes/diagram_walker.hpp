@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -21,10 +22,12 @@ namespace tilelife::detail {
 /// A diagram as jump tables, for rows that are `pitch` bytes apart.
 class JumpTables {
  public:
-  /// Errors: limit past the cap.
-  JumpTables(const Diagram& diagram, std::ptrdiff_t pitch, const MemoryCap& cap);
+  /// Boards of one width share the tables of a rule. Errors: limit past the cap.
+  [[nodiscard]] static std::shared_ptr<const JumpTables> of(const Rule& rule, std::ptrdiff_t pitch,
+                                                            const MemoryCap& cap);
+  JumpTables(const Rule& rule, std::ptrdiff_t pitch, const MemoryCap& cap);
 
-  [[nodiscard]] const Diagram& diagram() const noexcept { return diagram_; }
+  [[nodiscard]] const Diagram& diagram() const noexcept { return *diagram_of(rule_); }
   [[nodiscard]] std::ptrdiff_t pitch() const noexcept { return pitch_; }
 
   // A walk goes from place to place. Even a next state has one, which leads to itself.
@@ -63,7 +66,7 @@ class JumpTables {
     std::vector<std::uint8_t> is_counted;
   };
 
-  const Diagram& diagram_;
+  Rule rule_;
   std::ptrdiff_t pitch_;
   std::vector<Lookup> lookups_;
   std::vector<std::ptrdiff_t> neighbours_;

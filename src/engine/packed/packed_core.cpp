@@ -180,6 +180,7 @@ FoldedBoard& PackedCore::writable_board() {
 void PackedCore::forget_ghosts(Band rows) noexcept {
   population_.reset();
   if (rows.rows() == 0) return;
+  for (FoldedExtras& extras : extras_) extras.forget_sums();
   if (stale_rows_.rows() == 0) stale_rows_ = rows;
   stale_rows_ = {std::min(stale_rows_.top, rows.top), std::max(stale_rows_.bottom, rows.bottom)};
 }

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/split_mix.hpp"
+#include "cells/for_languages.hpp"
 #include "engine/bands.hpp"
 #include "engine/state_arrays.hpp"
 #include "kernel/counting/counting_kernels.hpp"
@@ -79,8 +80,8 @@ StateTiles::StateTiles(Context& context, const CellSet& cells)
     : context_(context),
       space_(cells_of(context.topology)),
       radius_(context.rule.radius()),
-      phases_(diagram_of(context.rule)->asks(Question::Kind::generation_odd) ? 2 : 1),
-      tables_(*diagram_of(context.rule), kSide + 2 * radius_, context.cap) {
+      phases_(asks_if_generation_is_odd(context.rule) ? 2 : 1),
+      tables_(context.rule, kSide + 2 * radius_, context.cap) {
   for_each_state_word(cells, kPlane, [&, planes = cells.planes()](StateWord word) {
     Tile& tile = tile_at({word.first.x, word.first.y & -kSide});
     std::ranges::reverse(std::span(word.planes).first(planes));
@@ -238,6 +239,11 @@ void StateTiles::find_changes(Tile& tile, Worker& worker, std::uint64_t generati
       if (states[i] == tile.cells[cells[i]]) continue;
       if (is_at_limit)
         checked_rect(tile.corner.x + cells[i] % kSide, tile.corner.y + cells[i] / kSide, 1, 1);
+      if (worker.changes.size() == worker.changes.capacity()) {
+        context_.cap.require(
+            bytes_held() + Uint128{3} * workers_.size() * worker.changes.size() * sizeof(Change),
+            "the pattern's tiles with their changes");
+      }
       worker.changes.push_back({&tile, cells[i], states[i]});
     }
   }

@@ -144,7 +144,7 @@ class NoiseWalk {
     return sizeof(Words) == 64 ? 4 : planes == 1 ? 3 : 2;
   }
 
-  using State = std::array<std::uint32_t, (kChunk + 1) * kLanes>;
+  using State = std::array<std::uint32_t, (kChunk + 3) * kLanes>;
 
   template <bool kWithThresholds>
   HWY_INLINE void lay_out_keys(std::size_t count) {
@@ -188,8 +188,9 @@ class NoiseWalk {
   template <bool kWithThresholds>
   HWY_NOINLINE HWY_FLATTEN void seed(std::size_t count) {
     lay_out_keys<kWithThresholds>(count);
-    // The last group may be partly unused.
-    for (std::size_t i = count; i < std::min(kChunk * kLanes, count + 4 * kLanes); i += kLanes) {
+    // The last group may be partly unused. After a tie, a group of three may start anywhere.
+    const std::size_t used = (rows_.comparer != nullptr ? kChunk + 2 : kChunk) * kLanes;
+    for (std::size_t i = count; i < std::min(used, count + 4 * kLanes); i += kLanes) {
       for (State* unused : {&a_, &b_, &c_, thresholds_.data(), &thresholds_[1]}) {
         hn::StoreU(each_word(0), WordTag(), &(*unused)[i]);
       }

@@ -7,6 +7,7 @@
 
 #include "base/in_steps.hpp"
 #include "base/stopwatch.hpp"
+#include "cells/for_languages.hpp"
 #include "parallel/kernel_threads.hpp"
 #include "verify/runners/kernel_board.hpp"
 #include "verify/runners/runner.hpp"
@@ -72,7 +73,8 @@ class FunctionRunner final : public Runner {
   Answer time(const Pattern& start, std::uint64_t generations, const Patience& patience,
               Timing& timing) override {
     const Request request{checked_size(start.topology().width(), start.topology().height()),
-                          generations, start.rule().states(), asks_generation(start.rule())};
+                          generations, start.rule().states(),
+                          detail::asks_if_generation_is_odd(start.rule())};
     KernelBoard board = new_board(request);
     board.write(start);
     Answer answer;

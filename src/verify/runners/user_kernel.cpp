@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "cells/for_languages.hpp"
 #include "platform/shared_library.hpp"
 #include "verify/runners/placeholders.hpp"
 #include "verify/trial.hpp"
@@ -96,7 +97,7 @@ void UserKernel::require_fit_for(const Rule& rule) const {
     fail(ErrorKind::unsupported, "the layout of bits cannot hold the rule's {} states; use bytes",
          rule.states());
   }
-  if (!takes_generations && asks_generation(rule)) {
+  if (!takes_generations && detail::asks_if_generation_is_odd(rule)) {
     fail(ErrorKind::unsupported,
          "the rule asks whether the generation is odd, so the kernel must take a number of "
          "generations, and start from an even one");

@@ -25,6 +25,9 @@ class FoldedExtras {
   /// row. They are valid until the next call.
   void supply(PlaneRows& rows, std::int64_t row, std::uint64_t generation) noexcept;
 
+  /// Call when cells have changed other than by a step.
+  void forget_sums() noexcept { row_ = -1; }
+
  private:
   struct Sum {
     std::vector<unsigned> states;
