@@ -34,7 +34,7 @@ Sample time_exchange(const Communicator& ranks, std::uint64_t width, unsigned de
   const auto read_block = [&](const detail::Rect& part, detail::BitRows to) {
     detail::mpi::read_bits(block, part, to);
   };
-  HaloExchange halos(ranks, partition);
+  HaloExchange halos(ranks, partition, /*planes=*/1);
   halos.allocate();
 
   std::vector<double> timings(101);

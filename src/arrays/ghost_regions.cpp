@@ -18,8 +18,8 @@ GhostRegions ghost_regions(Size block, const Ghosts& ghosts, std::uint64_t gener
                            unsigned radius, Region region) {
   if (generations > ghosts.depth() / radius) {
     fail(ErrorKind::bad_input,
-         "{} generations need {}as many ghost cells on each side, but the block has {}",
-         generations, radius == 1 ? "" : fmt::format("{} times ", radius), ghosts.depth());
+         "a step of {} needs {}as many ghost cells on each side, but the block has {}", generations,
+         radius == 1 ? "" : fmt::format("{} times ", radius), ghosts.depth());
   }
   if (ghosts.depth() > std::min(block.width, block.height) / 2) {
     fail(ErrorKind::bad_input,

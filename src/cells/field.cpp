@@ -53,7 +53,7 @@ std::uint32_t Field::at(Point cell) const noexcept {
   std::uint32_t value = 0;
   const std::uint64_t* const word = row(cell.y) + cell.x / 64;
   for (std::size_t digit = 0; digit < kDigits; ++digit) {
-    value = 2 * value + (word[digit * pitch_] >> cell.x % 64 & 1);
+    value = 2 * value + static_cast<std::uint32_t>(word[digit * pitch_] >> cell.x % 64 & 1);
   }
   return value;
 }

@@ -46,21 +46,24 @@ class StateCells final : public CellSet {
   std::vector<SharedCells> planes_;
 };
 
+WordList words_within(const CellSet& cells, const Rect& window) {
+  if (window.contains(cells.extent())) require_expandable(cells, MemoryCap());
+  WordList list;
+  cells.visit(window, [&](const RowSpan& span) {
+    for (Point first{span.x, span.y}; const std::uint64_t word : span.words) {
+      if (first.x < window.right && first.x + 64 > window.left) list.add_bits(first, word);
+      first.x += 64;
+    }
+  });
+  return list;
+}
+
 /// Calls `take(first, words)` wherever any of some planes has life, in reading order.
 template <class Take>
 void merge_planes(std::span<const CellSet* const> planes, const Rect& window, const Take& take) {
-  std::vector<WordList> lists(planes.size());
-  std::vector<WordList::Cursor> cursors;
-  for (std::size_t i = 0; i < planes.size(); ++i) {
-    if (window.contains(planes[i]->extent())) require_expandable(*planes[i], MemoryCap());
-    planes[i]->visit(window, [&](const RowSpan& span) {
-      for (Point first{span.x, span.y}; const std::uint64_t word : span.words) {
-        if (first.x < window.right && first.x + 64 > window.left) lists[i].add_bits(first, word);
-        first.x += 64;
-      }
-    });
-    cursors.emplace_back(lists[i]);
-  }
+  std::vector<WordList> lists;
+  for (const CellSet* const plane : planes) lists.push_back(words_within(*plane, window));
+  std::vector<WordList::Cursor> cursors(lists.begin(), lists.end());
   for (std::array<std::uint64_t, 2 * kMostPlanes> words{};;) {
     std::optional<Point> first;
     for (const WordList::Cursor& cursor : cursors) {

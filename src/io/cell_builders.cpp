@@ -93,7 +93,8 @@ void MatrixBuilder::add_number(double value) {
 
 void MatrixBuilder::flush(std::uint64_t count) {
   // Dead cells take no room here, but they will in an engine. A vector grows by copying itself.
-  const std::size_t bits = settings_.probabilities != nullptr ? 3 * 32 : planes_for(states_);
+  const std::size_t bits =
+      settings_.probabilities != nullptr ? std::size_t{3} * 32 : planes_for(states_);
   settings_.cap.require(Bitmap::bytes_needed(std::max(width_, length_), height_ + 1) * bits,
                         "the matrix");
   cursor_.add_states(std::exchange(pending_, {}), count);

@@ -17,7 +17,7 @@ struct Contents {
   std::optional<CheckpointHeader> checkpoint;  ///< Already checked against the cells.
 };
 
-Contents load_file(const std::filesystem::path& path, const FileSettings& settings);
+Contents load_file(const std::filesystem::path& path, const FileSettings& given);
 Contents load_stream(std::istream& in, const FileSettings& settings);
 Rule load_rule_file(const std::filesystem::path& path, const FileSettings& settings);
 

@@ -111,8 +111,13 @@ void bind_cell(nb::module_& module) {
   }
   field.def("__repr__", [](const Rule::Field& self) { return "cell.field('" + self.name + "')"; });
 
-  nb::class_<LentCell>(module, "Cell", "What a rule's function may ask, during its call.")
-      .def_prop_ro("state", [](const LentCell& self) { return self.get().state(); })
+  nb::class_<LentCell> cell(module, "Cell", "What a rule's function may ask, during its call.");
+  for (const char* use : {"__bool__", "__eq__", "__ne__"}) {
+    cell.def(use, [](const LentCell& /*self*/, const nb::args& /*others*/) {
+      throw nb::type_error("a cell is not its state; use cell.state");
+    });
+  }
+  cell.def_prop_ro("state", [](const LentCell& self) { return self.get().state(); })
       .def_prop_ro("x_odd", [](const LentCell& self) { return self.get().x_odd(); })
       .def_prop_ro("y_odd", [](const LentCell& self) { return self.get().y_odd(); })
       .def_prop_ro(

@@ -18,6 +18,7 @@ constexpr std::string_view kShapeLetters = "MNHC";  // In the order of Neighbour
 
 /// With both ends.
 struct Counts {
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
   friend auto operator<=>(const Counts&, const Counts&) = default;
 
   std::int64_t first;

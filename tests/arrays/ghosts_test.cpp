@@ -142,7 +142,7 @@ TEST(Ghosts, BadRequestsAreRefusedUntouched) {
       stepper.step(in.view(), to, generations, Ghosts(depth), region);
     }));
   };
-  refuses("3 generations need as many", Stepper(), out.view(), 3, 2, Region::all);
+  refuses("a step of 3 needs as many", Stepper(), out.view(), 3, 2, Region::all);
   refuses("10x7 block cannot have 4", Stepper(), out.view(), 1, 4, Region::all);
   refuses("cannot have", Stepper(), out.view(), 1, ~std::size_t{0}, Region::all);
   refuses("in place", Stepper(), in.view(), 1, 2, Region::interior);

@@ -178,7 +178,7 @@ TEST(ArraysOfStates, GhostCellsThatAreNotReadNeedNoStatesAndNoPosition) {
     const CellView own(&cells[2 * 15 + 2], 11, 7, 1, 15);
     start.read({}, own);
     Stepper stepper(start.rule(), Boundary::dead, Options().set_engine(engine));
-    EXPECT_TRUE(fails_with(ErrorKind::bad_input, "2 generations need 2 times as many",
+    EXPECT_TRUE(fails_with(ErrorKind::bad_input, "a step of 2 needs 2 times as many",
                            [&] { stepper.step(block, block, 2, walls); }));
     stepper.step(block, block, 1, walls);
     EXPECT_TRUE(same_cells(reference_future(start, 1), Pattern(own, start.rule())));

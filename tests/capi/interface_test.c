@@ -83,7 +83,7 @@ static void a_block_has_walls_and_neighbours(void) {
   tilelife_stepper* stepper = NULL;
   CHECK_OK(tilelife_stepper_create(&stepper, NULL));
   const tilelife_view from = board_of(in[0]), to = board_of(out[0]);
-  CHECK_FAILS(TILELIFE_BAD_INPUT, "3 generations",
+  CHECK_FAILS(TILELIFE_BAD_INPUT, "a step of 3",
               tilelife_stepper_step_block(stepper, from, to, 3, kGhosts, 0, TILELIFE_ALL));
   CHECK_FAILS(TILELIFE_BAD_INPUT, "walls",
               tilelife_stepper_step_block(stepper, from, to, 1, kGhosts, 16, TILELIFE_ALL));

@@ -76,9 +76,19 @@ TEST_F(ForestFire, ASavedFileGoesOnWithOnlyItsField) {
   EXPECT_EQ(json_field(result, "digest"), fmt::format(R"("{:016x}")", expected(9).digest()));
 }
 
+TEST(NamedRule, NoOutputReplacesItsFile) {
+  const TempDir dir;
+  const std::string text = "@RULE Still\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n";
+  const std::string rule = dir.write("Still.rule", text);
+  const std::string pattern = dir.write("a.rle", "x = 2, y = 1, rule = Still\nAB!");
+  EXPECT_TRUE(failed_with(run_tilelife({"run", pattern, "--stats", rule}), 2, "same file"));
+  EXPECT_TRUE(failed_with(run_tilelife({"run", pattern, "-o", rule, "--to", "rle"}), 2, "replace"));
+  EXPECT_EQ(read_file(rule), text);
+}
+
 TEST_F(ForestFire, MistakesAreRefusedBeforeTheRun) {
   for (const auto& [words, cause] : {std::pair("-o a.pbm", "cannot hold the rule's 3 states"),
-                                     {"-o soil.csv", "would replace the file of --rule or --field"},
+                                     {"-o soil.csv", "would replace the file of a rule or a field"},
                                      {"--stats forest.rule", "the same file"},
                                      {"--field soil", "such as food=food.npy"},
                                      {"--field soil=start.csv", "--field: start.csv: line 1"},

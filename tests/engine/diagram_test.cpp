@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 
+#include <utility>
 #include "engine/reference/noise.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"
@@ -45,6 +46,8 @@ struct RealCell {
   [[nodiscard]] unsigned next(const Perturbation& given) const {
     std::vector<Rule::Chance> chances = function(*this).chances;
     std::ranges::sort(chances, {}, &Rule::Chance::state);
+    // This share changes nothing, so the rule need not have its field.
+    if (std::cmp_equal(chances.back().state, state())) chances.pop_back();
     double left =
         std::ldexp(detail::reference::random_number(given.noise_seed(), generation, x, y), -60);
     for (const auto& [next, probability, varying] : chances) {

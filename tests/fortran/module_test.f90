@@ -288,7 +288,7 @@ contains
     call check(all(out(1:nx, 1:ny) == future(start, 3, torus=.true.)), 'interior and rim')
 
     call stepper%step_block(in, out, 4, ghosts=3, status=status)
-    call check_failure(tilelife_bad_input, '4 generations')
+    call check_failure(tilelife_bad_input, 'a step of 4')
     call stepper%free()
     call stepper%step_in_place(cells, status=status)
     call check_failure(tilelife_bad_input, 'stepper')

@@ -91,9 +91,7 @@ TEST(FilesOfStates, AreAllAliveToATable) {
 
 TEST(FilesOfStates, MatricesAreReadAsPeopleSaveThem) {
   for (const char* const text :
-       {"012\n221\n", "0,1,2\r\n2,2,1\r\n",
-        "\xEF\xBB\xBF"
-        "0;1,0;2\n2,00;2;1",
+       {"012\n221\n", "0,1,2\r\n2,2,1\r\n", "\357\273\2770;1,0;2\n2,00;2;1",
         "a,b,c\n0,1,2\n2,2,1\n", "# Forest\n0.0e+00 1.0e+00 2.0e+00\n2.0e+00 2.0e+00 1.0e+00\n",
         "[[0 1 2]\n [2 2 1]]", "\"0\",\"1\",\"2\"\n\"2\",\"2\",\"1\"", "P2 3 2 255 0 1 2 2 2 1",
         "2 \n"}) {

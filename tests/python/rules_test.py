@@ -1,6 +1,7 @@
 """Making a rule from a function, and the rule as a value."""
 
 import collections
+import collections
 import copy
 import enum
 import fractions
@@ -164,6 +165,8 @@ def test_certain_chances_are_no_chances():
         (lambda cell: {1: 0.5 * cell.field("food")}, "compute with its array"),
         (lambda cell: 1 if cell.field("food") else 0, "compute with its array"),
         (lambda cell: {1: cell.field("no good")}, "field's name"),
+        (lambda cell: cell.count(), "name the states to count"),
+        (lambda cell: int(cell == 1), "use cell.state"),
         (lambda cell: random.randrange(2), "does not always do the same"),
     ],
 )
@@ -245,3 +248,21 @@ def test_the_ising_example_follows_onsager():
     assert cold.sum() == 5 and np.abs(found[cold] - exact).max() < 0.01
     assert found[-1] < 0.15
     assert abs(float(last.split()[6].rstrip(".")) - 2.269) < 0.04
+
+
+@pytest.mark.parametrize("draw", [random.random, np.random.random])
+def test_a_rare_chance_that_the_function_draws_itself_is_refused(draw):
+    with pytest.raises(ValueError, match="return a dict"):
+        tilelife.Rule(lambda cell: 2 if draw() < 1e-12 else cell.state, states=3)
+
+
+def test_a_function_may_fill_a_random_table_as_it_goes():
+    table = collections.defaultdict(lambda: random.randrange(3))
+    life = tilelife.Universe([[0, 1, 2]], rule=tilelife.Rule(lambda cell: table[cell.state], 3))
+    life.step()
+    assert np.asarray(life).tolist() == [[table[0], table[1], table[2]]]
+
+
+def test_states_that_come_without_their_rule_are_not_lost_silently():
+    with pytest.warns(UserWarning, match="to keep the states"):
+        tilelife.Universe([[0, 1, 2]])

@@ -46,7 +46,7 @@ def test_a_value_that_is_no_state_is_refused_but_under_life_is_alive(value):
         with pytest.raises(ValueError, match="state"):
             call()
     assert life.population == 0
-    assert_array_equal(Pattern(cells), [[0, 1, 1]])
+    assert_array_equal(Pattern(cells, rule="B3/S23"), [[0, 1, 1]])
     held = Universe([[0, 0, 0]], perturbation=Perturbation(keep_alive=cells))
     held.set(0, 0, value)
     assert_array_equal(held, [[1, 1, 1]])

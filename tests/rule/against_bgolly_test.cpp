@@ -118,8 +118,8 @@ TEST(RulesInBgolly, Generations) {
            "345/2/4", "/2/3", "B2/S345/4", "S23/B3/2", "012345/458/3", "2/13/21", "345/2/256",
            "13/2/5V", "34/2/4H", "2-a3ijk4/2ce3-q/5", "12_2-a_3", "1/2-3/3", "MAPIzx1Tg/3",
            "MAPIzx1Tg==/4", "MAPIzx1TgQw3rty8UioP4sdFg/3",
-           "MAPIzx1TgQw3rty8UioP4sdFgHjk7LzXcvB9nmqWe2RtyuI0opAs5dfGhJkl+ZxC/"
-           "vbN6mQa1zWs3xEd4cRf5vTgw/6"}) {
+           std::string("MAPIzx1TgQw3rty8UioP4sdFgHjk7LzXcvB9nmqWe2RtyuI0opAs5dfGhJkl+ZxC/") +
+               "vbN6mQa1zWs3xEd4cRf5vTgw/6"}) {
     const Rule rule(text);
     const Board board = random_board(random, rule.states());
     expect_as_in_bgolly(rule, "Generations", text, board, 3);

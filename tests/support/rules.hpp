@@ -2,7 +2,7 @@
 
 // Rules that are diagrams, and boards for them.
 
-#include <cmath>
+#include <array>
 #include <cstdint>
 #include <random>
 #include <vector>
@@ -23,46 +23,54 @@ struct RuleFunction {
   bool has_fields = false;
   bool keeps_space_empty = false;
 
-  /// It asks up to three questions, each of which a hash chooses from the answers so far.
+  /// The answers so far, as a hash that chooses what comes next.
+  struct Path {
+    unsigned draw(std::uint64_t count) {
+      hash = hash * 0x9E3779B97F4A7C15 + 0x632BE59BD9B4E019;
+      hash ^= hash >> 29;
+      return static_cast<unsigned>((hash >> 16) % count);
+    }
+    void note(unsigned answer, bool suits_empty_space) {
+      hash += answer;
+      is_empty &= suits_empty_space;
+    }
+
+    std::uint64_t hash;
+    bool is_empty = true;
+  };
+
+  template <class Cell>
+  void ask(const Cell& cell, Path& path) const {
+    const unsigned kind = path.draw(8);
+    if (kind < 3) {
+      const unsigned first = path.draw(states);
+      const unsigned second = kind == 0 ? path.draw(states) : first;
+      const unsigned count = cell.count(first, second);
+      return path.note(kind == 1 ? unsigned{count != 0} : count / radius,
+                       (first * second == 0) == (count != 0));
+    }
+    if (kind < 7) {
+      const int step = kind < 5 ? 0 : 2 * static_cast<int>(path.draw(2)) - 1;
+      const unsigned way = path.draw(neighbourhood == Neighbourhood::von_neumann ? 2 : 3);
+      const unsigned state = cell.at(step * int{way != 0}, step * int{way != 1});
+      return path.note(state, state == 0);
+    }
+    const unsigned which = path.draw(3);
+    path.note(which == 0 ? cell.x_odd() : which == 1 ? cell.y_odd() : cell.generation_odd(), true);
+  }
+
+  /// It asks up to three questions. Many states or a wide radius leave room for fewer.
   template <class Cell>
   Rule::Next operator()(const Cell& cell) const {
-    std::uint64_t path = seed;
-    bool is_empty = true;
-    const auto draw = [&](std::uint64_t count) {
-      path = path * 0x9E3779B97F4A7C15 + 0x632BE59BD9B4E019;
-      path ^= path >> 29;
-      return static_cast<unsigned>((path >> 16) % count);
-    };
-    const auto note = [&](unsigned answer, bool suits_empty_space) {
-      path += answer;
-      is_empty &= suits_empty_space;
-    };
-    // Many states or a wide radius leave room for fewer questions.
-    for (unsigned left = states > 20 ? 1 : states > 5 || radius > 1 ? 2 : 3; left != 0; --left) {
-      const unsigned kind = draw(8);
-      if (kind < 3) {
-        const unsigned first = draw(states);
-        const unsigned second = kind == 0 ? draw(states) : first;
-        const unsigned count = cell.count(first, second);
-        const bool counts_empty = first == 0 || second == 0;
-        note(kind == 1 ? unsigned{count != 0} : count / radius,
-             counts_empty ? count != 0 : count == 0);
-      } else if (kind < 7) {
-        const int step = kind < 5 ? 0 : 2 * static_cast<int>(draw(2)) - 1;
-        const unsigned way = draw(neighbourhood == Neighbourhood::von_neumann ? 2 : 3);
-        const unsigned state = cell.at(way != 0 ? step : 0, way != 1 ? step : 0);
-        note(state, state == 0);
-      } else {
-        const unsigned which = draw(3);
-        note(which == 0 ? cell.x_odd() : which == 1 ? cell.y_odd() : cell.generation_odd(), true);
-      }
-    }
-    if (keeps_space_empty && is_empty) return 0;
-    const unsigned next = draw(states);
-    if (!has_chance || draw(2) == 0) return draw(4) == 0 ? cell.state() : next;
-    const double share = std::ldexp(1.0 + draw(3), -2 - static_cast<int>(draw(3))) / 1.7;
-    if (!has_fields || draw(2) == 0) return {{next, share}, {(next + 1) % states, 0.25}};
-    if (draw(2) == 0) return {{next, cell.field("a")}};
+    Path path{seed};
+    const unsigned questions = states > 20 ? 1 : states > 5 || radius > 1 ? 2 : 3;
+    for (unsigned i = 0; i < questions; ++i) ask(cell, path);
+    if (keeps_space_empty && path.is_empty) return 0;
+    const unsigned next = path.draw(states);
+    if (!has_chance || path.draw(2) == 0) return path.draw(4) == 0 ? cell.state() : next;
+    const double share = std::array{0.037, 0.147, 0.25, 0.44}[path.draw(4)];
+    if (!has_fields || path.draw(2) == 0) return {{next, share}, {(next + 1) % states, 0.25}};
+    if (path.draw(2) == 0) return {{next, cell.field("a")}};
     return {{next, cell.field("b")}, {(next + 1) % states, share}};
   }
 

@@ -3,6 +3,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "base/text.hpp"
 #include "cli/options/perturbation.hpp"
 #include "cli/options/rule.hpp"
 #include "cli/terminal/console.hpp"
@@ -15,6 +16,10 @@ namespace {
 bool is_rule_or_field(const std::string& path, const Arguments& arguments) {
   std::vector<std::string> files = field_files(arguments);
   for (const std::string& rule : arguments.all("--rule")) files.emplace_back(without_grid(rule));
+  // A rule that is only named may be in any such file, and no output is a rule.
+  const std::string extension =
+      detail::fold_spelling(std::filesystem::path(path).extension().native());
+  if (extension == ".rule" || extension == ".table" || extension == ".tree") files.push_back(path);
   std::error_code error;
   return std::ranges::any_of(files, [&](const std::string& file) {
     return std::filesystem::equivalent(path, file, error);
@@ -28,7 +33,7 @@ void require_spares_inputs(const std::string& path, const Arguments& arguments) 
     refuse("-o would replace the mask of {}; name another file", mask);
   }
   if (is_rule_or_field(path, arguments)) {
-    refuse("-o would replace the file of --rule or --field; name another file");
+    refuse("-o would replace the file of a rule or a field; name another file");
   }
   if (arguments.has("--checkpoint") && is_the_input(path, arguments)) {
     refuse("-o would replace the input, which the checkpoint needs to resume; name another file");

@@ -1,5 +1,7 @@
 // The reference for rules that are diagrams. It walks the diagram for one cell at a time.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <set>

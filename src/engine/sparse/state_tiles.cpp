@@ -211,7 +211,7 @@ void StateTiles::put_to_sleep() noexcept {
 }
 
 void StateTiles::find_changes(Tile& tile, Worker& worker, std::uint64_t generation) const {
-  const auto& [rows, hull] = tile.awake[0];
+  const Rect& hull = tile.awake[0].hull;
   if (hull.empty()) return;
   const Rect area = hull.moved(tile.corner.x, tile.corner.y);
   const bool is_at_limit = !kPlane.contains(area);
@@ -223,7 +223,7 @@ void StateTiles::find_changes(Tile& tile, Worker& worker, std::uint64_t generati
   for (std::int64_t top = hull.top, y = top; top < hull.bottom; top = y) {
     std::size_t count = 0;
     for (const std::int64_t end = radius_ == 1 ? hull.bottom : top + 1; y < end; ++y) {
-      for (std::uint64_t left = rows[y]; left != 0; left &= left - 1) {
+      for (std::uint64_t left = tile.awake[0].rows[y]; left != 0; left &= left - 1) {
         cells[count++] = static_cast<std::uint16_t>(y * kSide + std::countr_zero(left));
       }
     }
@@ -272,6 +272,7 @@ void StateTiles::apply(std::span<const Change> changes) noexcept {
 void StateTiles::step(std::uint64_t generation) {
   constexpr double kWorkOfChange = 1 << 12;
   drop_empty_tiles();
+  // NOLINTNEXTLINE(modernize-loop-convert): new tiles may move the list.
   for (std::size_t i = 0, count = awake_.size(); i < count; ++i) {
     const Tile& tile = *awake_[i];
     const Rect near =

@@ -53,6 +53,11 @@ Hop hop_along(PatchField field, std::int64_t step, bool wraps, std::size_t lanes
   return hop;
 }
 
+/// Columns are stepped in pairs, and have a ghost at each end.
+std::int64_t plane_pitch_for(FoldAxis columns, std::size_t words) noexcept {
+  return (round_up(columns.length, 2) + 2) * static_cast<std::int64_t>(8 * words);
+}
+
 }  // namespace
 
 Fold::Fold(FoldAxis columns, FoldAxis rows, std::size_t words, Wraps edges,
@@ -61,10 +66,8 @@ Fold::Fold(FoldAxis columns, FoldAxis rows, std::size_t words, Wraps edges,
                  .down = rows,
                  .lines = static_cast<std::int64_t>(64 * words) / columns.patches,
                  .planes = state_bits,
-                 // Columns are stepped in pairs.
-                 .plane_pitch =
-                     (round_up(columns.length, 2) + 2) * static_cast<std::int64_t>(8 * words),
-                 .pitch = planes * plane_pitch,
+                 .plane_pitch = plane_pitch_for(columns, words),
+                 .pitch = state_bits * plane_pitch_for(columns, words),
                  .lanes = words},
       wraps(edges) {
   const PatchField column{lines, across.patches};

@@ -96,9 +96,9 @@ class FieldDigits {
   [[nodiscard]] HWY_INLINE Words at(int digit, std::size_t v) const {
     const std::uint32_t* const words = starts_[v] + digit * pitch_;
     const std::uintptr_t below =
-        reinterpret_cast<std::uintptr_t>(words) + 4 * kFieldDigits * pitch_;
-    __builtin_prefetch(reinterpret_cast<const void*>(below), 0,
-                       2);  // NOLINT(performance-no-int-to-ptr)
+        reinterpret_cast<std::uintptr_t>(words) + pitch_ * 4 * kFieldDigits;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(below), 0, 2);
     return hn::LoadU(WordTag(), words);
   }
 

@@ -255,7 +255,7 @@ class Pattern(Cells):
     ) -> None:
         grid = None
         if rule is None:
-            native = native_pattern(cells)
+            native = pattern_of_unknown_rule(cells)
         else:
             rule, grid = split_rule(rule, boundary, size, topology)
             native_rule = rule_from(rule)
@@ -436,7 +436,7 @@ def native_pattern(cells: ArrayLike | Bits | None, rule: _core.Rule | None = LIF
     return _core.pattern_of(source(cells, rule), rule)
 
 
-def pattern_of_unknown_rule(cells: ArrayLike | Bits) -> _core.Pattern:
+def pattern_of_unknown_rule(cells: ArrayLike | Bits | None) -> _core.Pattern:
     """Reads an array under Life, with a warning if it seems to hold states."""
     if not isinstance(cells, Cells | Bits | None):
         cells = array = readable(array_of(cells))

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import functools
+import pickle
+import random
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, SupportsFloat, SupportsIndex
 
@@ -41,7 +44,16 @@ class Rule(str):
         radius: int | None = None,
     ) -> Rule:
         if callable(function):
-            return _wrap(cls, _traced(function, states, neighbourhood, radius))
+            # A function that draws only while it fills a table of its own has stopped the second time.
+            for _ in range(2):
+                before = _shared_generators()
+                native = _traced(function, states, neighbourhood, radius)
+                if _shared_generators() == before:
+                    return _wrap(cls, native)
+            raise ValueError(
+                "the rule's function draws random numbers, but it is never called while stepping; "
+                "return a dict of states and their probabilities instead"
+            )
         if not isinstance(function, str):
             raise TypeError(f"a rule is a function or a string, not {type(function).__name__}")
         if (states, neighbourhood, radius) != (None, None, None):
@@ -89,6 +101,11 @@ def _wrap(kind: type[Rule], native: _core.Rule) -> Rule:
     rule = str.__new__(kind, native.text())
     rule._native = native
     return rule
+
+
+def _shared_generators() -> tuple[object, ...]:
+    """Their states. A rare chance that is drawn from them would never show in the results."""
+    return random.getstate(), pickle.dumps("numpy.random" in sys.modules and np.random.get_state())
 
 
 def _traced(

@@ -47,6 +47,7 @@ struct StateSet {
   }
   [[nodiscard]] std::vector<unsigned> list() const;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
   friend auto operator<=>(const StateSet&, const StateSet&) = default;
 
   std::array<std::uint64_t, Rule::kMostStates / 64> words{};
@@ -54,6 +55,7 @@ struct StateSet {
 
 /// A probability: a constant in units of 2^-60, plus the cell's value in each of some fields.
 struct Threshold {
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
   friend auto operator<=>(const Threshold&, const Threshold&) = default;
 
   std::uint64_t constant = 0;
@@ -72,6 +74,7 @@ struct Question {
   /// They are the numbers from 0 up to this one.
   [[nodiscard]] std::uint32_t answers(const RuleShape& shape) const noexcept;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
   friend auto operator<=>(const Question&, const Question&) = default;
 
   Kind kind = Kind::cell;

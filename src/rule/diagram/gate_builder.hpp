@@ -19,6 +19,7 @@ struct Wire {
 
   static constexpr Wire constant(bool value) noexcept { return {kConstant, 0, value}; }
   constexpr Wire operator~() const noexcept { return {place, node, !is_inverted}; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
   friend constexpr auto operator<=>(Wire, Wire) = default;
 
   std::uint8_t place = kConstant;

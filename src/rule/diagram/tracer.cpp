@@ -50,6 +50,12 @@ class Tracer {
                                              state, shape_.states - 1));
   }
 
+  /// The error is kept, since the function may catch it or pass it through another language.
+  [[noreturn]] void refuse(ErrorKind kind, std::string_view problem) {
+    if (!refusal_) refusal_ = error(kind, problem);
+    throw Error(*refusal_);
+  }
+
  private:
   static constexpr std::string_view kUnsteady =
       "does not always do the same with the same answers; for chance, return probabilities";
@@ -65,12 +71,6 @@ class Tracer {
     return {kind,
             fmt::format("the rule's function {}. That is for {}", problem,
                         Possibilities(shape_, std::span(path_).first(depth_), budget).describe())};
-  }
-
-  /// The error is kept, since the function may catch it or pass it through another language.
-  [[noreturn]] void refuse(ErrorKind kind, std::string_view problem) {
-    if (!refusal_) refusal_ = error(kind, problem);
-    throw Error(*refusal_);
   }
 
   void add_question(const Question& question) {
@@ -163,8 +163,8 @@ class Tracer {
       if (further != end) shares.emplace_back(end = further, static_cast<Ref>(state));
     }
     Ref result = own_state();
-    for (auto share = shares.rbegin(); share != shares.rend(); ++share) {
-      const auto& [threshold, state] = *share;
+    std::ranges::reverse(shares);
+    for (const auto& [threshold, state] : shares) {
       result = threshold == Threshold{kCertain}
                    ? state
                    : builder_.ask({.kind = Question::Kind::below, .threshold = threshold},
@@ -197,6 +197,10 @@ using detail::Question;
 unsigned Rule::Cell::at(int dx, int dy) const { return tracer_.answer(Question::about(dx, dy)); }
 
 unsigned Rule::Cell::count(const std::vector<std::int64_t>& states) const {
+  if (states.empty()) {
+    tracer_.refuse(ErrorKind::bad_input,
+                   "counts no state; name the states to count, as in count(1)");
+  }
   detail::StateSet set;
   for (const std::int64_t state : states) set.add(tracer_.checked_state(state, "counts"));
   return tracer_.answer(Question::counting(set));

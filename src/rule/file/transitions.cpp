@@ -85,8 +85,7 @@ Transitions::Pattern Transitions::link(Set first, Pattern rest) {
 void Transitions::add(Set own, std::span<Set> neighbours, unsigned result) {
   if (in_any_order_) std::ranges::sort(neighbours, {}, [&](Set set) { return set_ranks_[set]; });
   Pattern pattern = 0;
-  for (auto set = neighbours.rbegin(); set != neighbours.rend(); ++set)
-    pattern = link(*set, pattern);
+  for (std::size_t i = neighbours.size(); i-- != 0;) pattern = link(neighbours[i], pattern);
   rows_.emplace_back(own, entry_of(pattern, result));
 }
 

@@ -31,7 +31,7 @@ TwistedGhosts::TwistedGhosts(const Fold& fold, const Topology& topology) {
 }
 
 Uint128 TwistedGhosts::count(const Fold& fold) noexcept {
-  return 2 * fold.planes *
+  return Uint128{2} * fold.planes *
          (Uint128(fold.across.cells) + fold.down.cells +
           Uint128{2} * (fold.across.patches + fold.down.patches));
 }
