@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 #include <optional>
 #include <vector>
 
@@ -14,11 +13,6 @@
 
 namespace tilelife::suite {
 namespace {
-
-std::map<std::string, double>& copies_by_name() {
-  static std::map<std::string, double> copies;
-  return copies;
-}
 
 double seconds_to_copy(std::size_t bytes) {
   const std::vector<char> from(bytes, 1);
@@ -165,9 +159,10 @@ void add_operation(const Work& work, Size size, const Layout& layout) {
     const double seconds = detail::seconds_for([&] {
       while (state.KeepRunning()) work.run(scene);
     });
-    state.counters["copies"] = copies_by_name()[name] =
+    state.counters["copies"] =
         seconds / static_cast<double>(state.iterations()) /
         seconds_to_copy(size.width * size.height * layout.bits * layout.spacing / 8);
+    note_gap("The operations that are furthest from a copy", name, state.counters["copies"]);
   });
 }
 
@@ -197,15 +192,6 @@ void add_operation_benchmarks() {
       }
     }
   }
-}
-
-void print_worst_operations() {
-  std::vector<std::pair<double, std::string>> worst;
-  for (const auto& [name, copies] : copies_by_name()) worst.emplace_back(copies, name);
-  std::ranges::sort(worst, std::greater());
-  worst.resize(std::min<std::size_t>(worst.size(), 10));
-  if (!worst.empty()) fmt::print(stderr, "\nThe operations that are furthest from a copy:\n");
-  for (const auto& [copies, name] : worst) fmt::print(stderr, "{:7.1f}  {}\n", copies, name);
 }
 
 }  // namespace tilelife::suite

@@ -18,13 +18,15 @@ void add_scaling_benchmarks();
 void add_prediction_benchmarks();
 void add_rule_benchmarks();
 void add_diagram_benchmarks();
+void add_combination_benchmarks();
 void add_array_benchmarks();
 void add_perturbation_benchmarks();
 void add_period_benchmarks();
 void add_skipping_benchmarks();
 void add_file_benchmarks();
 
-void print_worst_operations();
+/// The ten largest ratios under each heading are printed after the run.
+void note_gap(const std::string& heading, const std::string& name, double ratio);
 
 /// Sizes whose sides lie between these two, drawn from TILELIFE_BENCH_SEED, so that nothing is
 /// tuned to a list.

@@ -1,25 +1,20 @@
-// A universe with every choice made at random, edited and stepped beside the reference, and now
-// and then a batch.
-// TILELIFE_SOAK=FIRST..LAST chooses the cases; each is made from its number alone.
-// TILELIFE_SOAK_ENGINE=gpu runs them all on that engine, which is otherwise left out.
+// Universes, arrays and batches with every choice made at random, edited and stepped beside the
+// reference. TILELIFE_SOAK=FIRST..LAST chooses the cases.
+// TILELIFE_SOAK_ENGINE=gpu makes them all universes on that engine, which is otherwise left out.
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <array>
 #include <cstdlib>
-#include <random>
 
-#include "support/boards.hpp"
-#include "support/perturbations.hpp"
-#include "support/rules.hpp"
+#include "soak.hpp"
 
 namespace tilelife::test {
 namespace {
 
-class SoakCase {
+class SoakedUniverse : SoakChoices {
  public:
-  SoakCase(std::uint64_t number, bool on_gpu) : random_(number), on_gpu_(on_gpu) {}
+  SoakedUniverse(std::uint64_t number, bool on_gpu) : SoakChoices(number), on_gpu_(on_gpu) {}
 
   void run() {
     const Topology topology = any_topology();
@@ -51,27 +46,9 @@ class SoakCase {
     ASSERT_EQ(actual.state_counts(), expected.state_counts());
     ASSERT_EQ(actual.bounds(), expected.bounds());
     ASSERT_EQ(actual.digest(), expected.digest());
-    if (!on_gpu_ && one_in(16)) run_batch();
   }
 
  private:
-  std::uint64_t between(std::uint64_t least, std::uint64_t most) {
-    return least + random_() % (most - least + 1);
-  }
-  bool one_in(std::uint64_t count) { return random_() % count == 0; }
-
-  template <class T>
-  T one_of(const std::vector<T>& choices) {
-    return choices[random_() % choices.size()];
-  }
-
-  /// Often beside the size of a tile, a word or a vector.
-  std::uint64_t any_side(std::uint64_t most) {
-    const std::uint64_t side =
-        one_of<std::uint64_t>({8, 48, 64, 96, 128, 512, 1024}) + between(0, 2) - 1;
-    return side <= most && one_in(2) ? side : between(1, most);
-  }
-
   Topology any_topology() {
     const std::uint64_t width = any_side(one_in(6) ? 1100 : 150);
     const std::uint64_t height = any_side(width > 150 ? 20 : 110);
@@ -105,20 +82,8 @@ class SoakCase {
       engines.insert(engines.end(), {Engine::bytes, Engine::packed, Engine::packed});
     }
     const Engine engine = one_of(engines);
-    Options options = one_in(2) ? Options() : without_shortcuts();
-    options.set_engine(engine)
-        .set_isa(one_of(available_isas()))
-        .set_threads(one_of<unsigned>({1, 2, 3, 8}))
-        .set_in_place(topology.is_bounded() && engine != Engine::sparse && one_in(3));
-    if (one_in(2)) options.set_tile_size(one_of<unsigned>({0, 1, 5, 37, 64, 512}), between(0, 30));
-    if (one_in(3)) options.set_pass_depth(static_cast<unsigned>(between(1, 20)));
-    return options;
-  }
-
-  Rule any_rule() {
-    if (on_gpu_ ? !one_in(10) : one_in(2)) return {};
-    if (one_in(2)) return rule_from_bits(static_cast<unsigned>(between(0, (1U << 18) - 1)));
-    return random_map(random_(), one_of<int>({6, 22, 86}));
+    return any_options_for(engine).set_in_place(topology.is_bounded() && engine != Engine::sparse &&
+                                                one_in(3));
   }
 
   /// A soup over the whole board, or a patch of one, around which tiles can sleep.
@@ -132,7 +97,8 @@ class SoakCase {
     cells_ = topology.width() * topology.height();
     Pattern start = Pattern().set_topology(topology);
     if (topology.is_bounded() && one_in(2)) start = soup_on(topology, random_());
-    return start.set_rule(any_rule()).set_generation(between(0, 3));
+    return start.set_rule(on_gpu_ && !one_in(5) ? Rule() : any_table())
+        .set_generation(between(0, 3));
   }
 
   /// Changes the rule to one of states, chance or a wider radius, as far as the rest allows.
@@ -145,12 +111,8 @@ class SoakCase {
         (is_twisted && options.engine() == Engine::sparse)) {
       options.set_engine(Engine::automatic);
     }
-    RuleFunction function = any_rule_function(random_);
-    function.keeps_space_empty = !topology.is_bounded() || options.engine() == Engine::sparse;
-    function.has_chance &= !function.keeps_space_empty;
-    if (is_twisted || cells_ > 4000) function.radius = 1;
-    if (!topology.is_bounded()) function.radius = std::min(function.radius, 2U);
-    rule_ = function.rule();
+    const unsigned radius = is_twisted || cells_ > 4000 ? 1 : topology.is_bounded() ? 7 : 2;
+    rule_ = any_diagram(radius, !topology.is_bounded() || options.engine() == Engine::sparse);
     if (topology.is_bounded()) {
       start = random_states(size, rule_, random_(), one_in(2) ? 1 : 0.1)
                   .set_topology(topology)
@@ -214,67 +176,8 @@ class SoakCase {
     ASSERT_EQ(counts(actual), counts(expected));
   }
 
-  /// Follows one board of a batch, since the reference would take long over them all.
-  void run_batch() {
-    const Size size{between(1, 40), between(1, 24)};
-    const Topology board(one_in(2) ? Boundary::dead : Boundary::torus, size.width, size.height);
-    const std::size_t count = between(1, 140);
-    const std::size_t followed = between(0, count - 1);
-    Options options = one_in(2) ? Options() : without_shortcuts();
-    options.set_isa(one_of(available_isas())).set_threads(one_of<unsigned>({1, 2, 3}));
-    std::vector<Rule> rules(count, any_rule());
-    if (one_in(3)) {
-      for (Rule& rule : rules) rule = rule_from_bits(static_cast<unsigned>(random_() >> 46));
-    }
-    Perturbation perturbation = one_in(2) ? any_perturbation(random_, size) : Perturbation();
-
-    const std::size_t area = size.width * size.height;
-    std::vector<std::uint8_t> cells(count * area);
-    for (std::uint8_t& cell : cells) cell = one_in(3) ? 1 : 0;
-    const CellView own(&cells[followed * area], size.width, size.height);
-    const Pattern start = Pattern(own).set_topology(board).set_rule(rules[followed]);
-    const BatchView all{CellView(cells.data(), size.width, size.height), count,
-                        static_cast<std::ptrdiff_t>(area)};
-    Batch batch(count, size, {}, board.boundary(), options);
-    batch.set_rules(rules);
-    batch.write(0, all);
-    std::vector<Perturbation> each(count, perturbation);
-    for (std::size_t i = one_in(2) ? 0 : count; i < count; ++i) {
-      if (i != followed) each[i] = any_noise(random_);
-    }
-    batch.set_perturbations(each);
-    const std::uint64_t generations = between(0, 12);
-    const std::uint64_t first_call = between(0, generations);
-    batch.step(first_call);
-    const std::array<std::int64_t, 3> flip{std::int64_t(followed),
-                                           std::int64_t(between(0, size.width - 1)),
-                                           std::int64_t(between(0, size.height - 1))};
-    batch.flip(flip.data(), &flip[1], &flip[2], 1);
-    if (one_in(3)) batch = batch.copy();
-    batch.step(generations - first_call);
-    batch.read(0, all);
-
-    perturbation.set_noise_seed(seed_of_board(perturbation.noise_seed(), followed));
-    Universe alone(Pattern(start).set_perturbation(perturbation),
-                   Options().set_engine(Engine::reference));
-    alone.step(first_call);
-    alone.set({flip[1], flip[2]}, 1 - alone.get({flip[1], flip[2]}));
-    alone.step(generations - first_call);
-    ASSERT_EQ(batch.distance({all.first, 1, 0})[followed], alone.distance(Pattern(all.first)));
-    const Pattern expected = alone.snapshot();
-    ASSERT_TRUE(same_cells(expected, Pattern(own))) << "in board " << followed << " of " << count;
-    ASSERT_EQ(batch.populations()[followed], expected.population());
-  }
-
   void perturb(Universe& expected, Universe& actual) {
-    const Size size{area_.width, area_.height};
-    Perturbation perturbation = one_in(6) ? Perturbation() : any_perturbation(random_, size);
-    if (!rule_.is_table()) {
-      Universe alive(random_states(size, rule_, random_(), 0.05));
-      alive.combine(Operation::and_not, perturbation.keep_dead());
-      perturbation = random_fields(size, rule_, random_()).set_keep_dead(perturbation.keep_dead());
-      if (one_in(2)) perturbation.set_keep_alive(alive.snapshot());
-    }
+    const Perturbation perturbation = any_perturbation_for(rule_, {area_.width, area_.height});
     expected.set_perturbation(perturbation);
     actual.set_perturbation(perturbation);
   }
@@ -308,7 +211,6 @@ class SoakCase {
     }
   }
 
-  std::mt19937_64 random_;
   bool on_gpu_;
   Rule rule_;  // Life stands for any table.
   Box area_;
@@ -317,7 +219,7 @@ class SoakCase {
 
 TEST(Soak, EveryCaseAgreesWithTheReference) {
   const char* const chosen = std::getenv("TILELIFE_SOAK");  // NOLINT(concurrency-mt-unsafe)
-  const std::string range = chosen != nullptr ? chosen : "1..400";
+  const std::string range = chosen != nullptr ? chosen : "1..900";
   const char* const engine = std::getenv("TILELIFE_SOAK_ENGINE");  // NOLINT(concurrency-mt-unsafe)
   const bool on_gpu = engine != nullptr;
   if (on_gpu) {
@@ -326,7 +228,11 @@ TEST(Soak, EveryCaseAgreesWithTheReference) {
   const std::uint64_t last = std::stoull(range.substr(range.rfind('.') + 1));
   for (std::uint64_t number = std::stoull(range); number <= last && !HasFailure(); ++number) {
     SCOPED_TRACE(fmt::format("TILELIFE_SOAK={}", number));
-    SoakCase(number, on_gpu).run();
+    if (on_gpu || number % 2 == 0) {
+      SoakedUniverse(number, on_gpu).run();
+    } else {
+      number % 4 == 1 ? soak_an_array(number) : soak_a_batch(number);
+    }
   }
 }
 
