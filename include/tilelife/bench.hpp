@@ -33,9 +33,6 @@ class TILELIFE_API BenchOptions {
  public:
   using Progress = std::function<void(std::size_t rows_done, std::size_t rows)>;
 
-  /// Users compare the digests of the default soup between releases, so this never changes.
-  static constexpr double kDensity = 0.37;
-
   BenchOptions() noexcept;
 
   /// Default: squares of 256, 1024, 4096 and 16384, but not the last with a function of yours, and
@@ -93,7 +90,7 @@ class TILELIFE_API BenchOptions {
   /// Weak scaling: each size is one thread's share, and the board grows downwards with the threads.
   BenchOptions& set_weak(bool weak);
 
-  /// The cells of every board. By default the seed is 0, and the density is kDensity under a table.
+  /// The cells of every board. By default the seed is 0, and the density is 0.37 under a table.
   /// Under any other rule, all the states are then equally likely. Those of live cells always are,
   /// and a rule's fields are random too.
   BenchOptions& set_soup(std::optional<double> density, std::uint64_t seed);

@@ -42,13 +42,13 @@ TILELIFE_API Neighbourhood parse_neighbourhood(std::string_view name);
 /// cheap, and a rule of two states that looks only at its 3x3 cells allocates nothing.
 class TILELIFE_API Rule {
  public:
-  static constexpr unsigned kMostStates = 256;
-  static constexpr unsigned kLargestRadius = 500;
+  static constexpr unsigned kMaxStates = 256;
+  static constexpr unsigned kMaxRadius = 500;
 
   /// The limits of a rule's function: the neighbourhoods that it tells apart, and its different
   /// questions about one of them. A large radius allows four cases for each count, if that is more.
-  static constexpr unsigned kMostCases = 1 << 19;
-  static constexpr unsigned kMostQuestions = 64;
+  static constexpr unsigned kMaxCases = 1 << 19;
+  static constexpr unsigned kMaxQuestions = 64;
 
   /// A probability that varies over the board. Perturbation::set_field supplies it.
   struct Field {
@@ -56,7 +56,7 @@ class TILELIFE_API Rule {
   };
 
   /// What a rule's function may ask. It is valid only during the call.
-  /// Errors: bad_input for a state or a neighbour that the rule lacks; limit past kMostQuestions.
+  /// Errors: bad_input for a state or a neighbour that the rule lacks; limit past kMaxQuestions.
   class TILELIFE_API Cell {
    public:
     Cell(const Cell&) = delete;
@@ -139,7 +139,7 @@ class TILELIFE_API Rule {
   ///
   /// Errors, which show the neighbourhood: bad_input if the function throws a std::exception, which
   /// is nested, gives two results for the same answers, or returns a state out of range or
-  /// probabilities that add up to more than 1; limit past kMostCases.
+  /// probabilities that add up to more than 1; limit past kMaxCases.
   Rule(const Function& function, unsigned states,
        Neighbourhood neighbourhood = Neighbourhood::moore, unsigned radius = 1);
 

@@ -16,6 +16,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "bench/baseline.hpp"
+#include "bench/settings.hpp"
 #include "engine/engine_table.hpp"
 #include "io/gzip.hpp"
 #include "io/text/decoder.hpp"
@@ -185,8 +186,7 @@ void add_caveats(const Fields& old, const BenchResults& study, Baseline& baselin
   if (boundary != settings.boundary()) {
     caveats.push_back(fmt::format("the baseline has {} edges", to_string(boundary)));
   }
-  const std::string cells =
-      old.has("cells") ? old.text("cells") : describe_soup(BenchOptions::kDensity, 0);
+  const std::string cells = old.has("cells") ? old.text("cells") : describe_soup(kBenchDensity, 0);
   if (cells != study.cells) caveats.push_back("the baseline started from " + escape(cells));
   baseline.has_same_start = caveats.empty();
   if (const bool in_place = old.flag("in_place"); in_place != settings.engine_options.in_place()) {

@@ -14,6 +14,9 @@
 
 namespace tilelife::detail {
 
+/// Users compare the digests of the default soup between releases, so this never changes.
+inline constexpr double kBenchDensity = 0.37;
+
 struct BenchSettings {
   std::vector<Size> sizes;
   std::vector<Rule> rules;
@@ -56,7 +59,7 @@ struct BenchSettings {
 
   /// At Life's density, many rules with more states or a wider radius would soon fall still.
   [[nodiscard]] double density_under(const Rule& rule) const noexcept {
-    return density.value_or(rule.is_table() ? BenchOptions::kDensity : 1 - 1.0 / rule.states());
+    return density.value_or(rule.is_table() ? kBenchDensity : 1 - 1.0 / rule.states());
   }
 
   /// About `count` generations, in whole calls.

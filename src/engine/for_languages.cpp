@@ -12,13 +12,13 @@
 namespace tilelife::detail {
 
 Pattern pattern_with_any_states(ConstCellView cells) {
-  constexpr unsigned kLastState = Rule::kMostStates - 1;
+  constexpr unsigned kLastState = Rule::kMaxStates - 1;
   check_view(cells);
   const auto are_up_to = [&](unsigned last) {
     return !find_misfit(kernels_for({}), cells, last, /*are_whole=*/true);
   };
   if (cells.empty() || holds_bits(cells) || are_up_to(1)) return Pattern(cells);
-  const Rule with_all_states = DiagramBuilder({.states = Rule::kMostStates}).finish(0);
+  const Rule with_all_states = DiagramBuilder({.states = Rule::kMaxStates}).finish(0);
   if (are_up_to(kLastState)) return Pattern(cells, with_all_states);
 
   require_default_room(Uint128{cells.width()} * cells.height(), "a copy of the array");

@@ -283,7 +283,7 @@ Uint128 SplitBoard::population() const {
 std::vector<Uint128> SplitBoard::state_counts() const {
   const unsigned states = context_->rule.states();
   if (states == 2) return {0, population()};
-  using Counts = std::array<Uint128, Rule::kMostStates>;
+  using Counts = std::array<Uint128, Rule::kMaxStates>;
   const auto scan = [&](const FoldedBoard& cells, const Rect& /*area*/) {
     Counts counts{};
     std::ranges::copy(cells.count_states(states), counts.begin());

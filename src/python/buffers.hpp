@@ -56,7 +56,7 @@ class LentArray {
   /// Errors: bad_input if an element cannot hold each of the rule's states.
   void require_room_for(const Rule& rule) const {
     const char code = std::string_view(buffer_.format).back();
-    if (rule.states() <= (code == '?' ? 2 : code == 'b' ? 128 : Rule::kMostStates)) return;
+    if (rule.states() <= (code == '?' ? 2 : code == 'b' ? 128 : Rule::kMaxStates)) return;
     throw Error(ErrorKind::bad_input, std::string("an array of ") +
                                           (code == '?' ? "bool" : "int8") +
                                           " cannot hold the rule's " +

@@ -31,9 +31,9 @@ Ref ask_each_neighbour(DiagramBuilder& builder, unsigned unknown, unsigned live,
 
 unsigned parse_state_count(std::string_view digits, std::string_view text) {
   const auto states = parse_number<unsigned>(digits);
-  if (!states || *states < 2 || *states > Rule::kMostStates) {
+  if (!states || *states < 2 || *states > Rule::kMaxStates) {
     fail(ErrorKind::bad_input, "the Generations rule {} needs from 2 to {} states, not {}",
-         quote(text), Rule::kMostStates, quote(digits));
+         quote(text), Rule::kMaxStates, quote(digits));
   }
   return *states;
 }

@@ -129,7 +129,7 @@ class WideRuleParser {
   }
 
   void set_range(std::string_view digits) {
-    rule_.shape.radius = static_cast<int>(number(digits, "range", 1, Rule::kLargestRadius));
+    rule_.shape.radius = static_cast<int>(number(digits, "range", 1, Rule::kMaxRadius));
   }
 
   /// Kellie Evans's notation: the range, and then the limits for birth and for survival.
@@ -166,7 +166,7 @@ class WideRuleParser {
     switch (part[0]) {
       case 'r': set_range(value); break;
       case 'c':
-        rule_.shape.states = std::max(2U, number(value, "number of states", 0, Rule::kMostStates));
+        rule_.shape.states = std::max(2U, number(value, "number of states", 0, Rule::kMaxStates));
         break;
       case 'm': rule_.counts_middle = number(value, "M", 0, 1) == 1; break;
       case 'n': set_neighbourhood(value); break;
@@ -274,8 +274,7 @@ unsigned least_grid_side(std::string_view rule_text) {
   const std::string folded = fold_spelling(rule_text);
   if (!is_larger_than_life(folded)) return 0;
   std::string_view rest = std::string_view(folded).substr(folded[0] == 'r' ? 1 : 0);
-  return 2 *
-         std::min(parse_number<unsigned>(cut_word(rest, ",")).value_or(0), Rule::kLargestRadius);
+  return 2 * std::min(parse_number<unsigned>(cut_word(rest, ",")).value_or(0), Rule::kMaxRadius);
 }
 
 }  // namespace tilelife::detail

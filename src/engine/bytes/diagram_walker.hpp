@@ -128,7 +128,7 @@ class DiagramWalker {
 
  private:
   struct WideCount {
-    std::array<std::uint8_t, Rule::kMostStates> is_counted{};
+    std::array<std::uint8_t, Rule::kMaxStates> is_counted{};
     std::vector<std::uint32_t> sums;  ///< Of the cells above and to the left.
     std::vector<std::uint32_t> row;
   };

@@ -98,7 +98,7 @@ void take_cell_value(Scanner& in, std::string_view stops, MatrixBuilder& matrix)
   if (token.empty()) in.refuse_next(matrix.holds_bits() ? "a cell, 0 or 1" : "a cell's value");
   const std::optional<double> value = parse_cell_number(token);
   if (matrix.holds_bits() && value != 0 && value != 1) {
-    if (value >= 2 && value < Rule::kMostStates) refuse_bit("not " + quote(token));
+    if (value >= 2 && value < Rule::kMaxStates) refuse_bit("not " + quote(token));
     fail(ErrorKind::bad_input, "a cell is 0 or 1, not {}", quote(token));
   }
   if (!value) fail(ErrorKind::bad_input, "a cell is a number, not {}", quote(token));

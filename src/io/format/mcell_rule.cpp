@@ -31,11 +31,11 @@ Rule parse_rules_table(std::string_view text) {
   constexpr std::size_t kCounts = 10;
   std::vector<unsigned> numbers;
   for (const std::string_view field : fields_of(text)) {
-    numbers.push_back(parse_number<unsigned>(field).value_or(Rule::kMostStates));
+    numbers.push_back(parse_number<unsigned>(field).value_or(Rule::kMaxStates));
   }
-  if (numbers.size() < kSettings || numbers.size() > kSettings + kCounts * Rule::kMostStates ||
+  if (numbers.size() < kSettings || numbers.size() > kSettings + kCounts * Rule::kMaxStates ||
       numbers[0] - 1 > 1 || numbers[1] > 1 || numbers[2] > 1 ||
-      std::ranges::max(numbers) >= Rule::kMostStates) {
+      std::ranges::max(numbers) >= Rule::kMaxStates) {
     fail(ErrorKind::bad_input, "{} is not one of MCell's rules tables", quote(text));
   }
   std::vector<unsigned> next(numbers.begin() + kSettings, numbers.end());

@@ -19,12 +19,11 @@ constexpr std::array<std::string_view, 4> kNeighbourhoodNames{"moore", "von_neum
 }  // namespace
 
 void RuleShape::check() const {
-  if (states < 2 || states > Rule::kMostStates) {
-    fail(ErrorKind::bad_input, "a rule has from 2 to {} states, not {}", Rule::kMostStates, states);
+  if (states < 2 || states > Rule::kMaxStates) {
+    fail(ErrorKind::bad_input, "a rule has from 2 to {} states, not {}", Rule::kMaxStates, states);
   }
-  if (radius < 1 || std::cmp_greater(radius, Rule::kLargestRadius)) {
-    fail(ErrorKind::bad_input, "a rule's radius is from 1 to {}, not {}", Rule::kLargestRadius,
-         radius);
+  if (radius < 1 || std::cmp_greater(radius, Rule::kMaxRadius)) {
+    fail(ErrorKind::bad_input, "a rule's radius is from 1 to {}, not {}", Rule::kMaxRadius, radius);
   }
   to_string(neighbourhood);
 }
@@ -53,7 +52,7 @@ std::uint32_t RuleShape::neighbours() const noexcept {
 
 std::vector<unsigned> StateSet::list() const {
   std::vector<unsigned> states;
-  for (unsigned state = 0; state < Rule::kMostStates; ++state) {
+  for (unsigned state = 0; state < Rule::kMaxStates; ++state) {
     if (has(state)) states.push_back(state);
   }
   return states;

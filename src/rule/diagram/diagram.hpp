@@ -50,7 +50,7 @@ struct StateSet {
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
   friend auto operator<=>(const StateSet&, const StateSet&) = default;
 
-  std::array<std::uint64_t, Rule::kMostStates / 64> words{};
+  std::array<std::uint64_t, Rule::kMaxStates / 64> words{};
 };
 
 /// A probability: a constant in units of 2^-60, plus the cell's value in each of some fields.
@@ -86,7 +86,7 @@ struct Question {
 
 /// A next state, or from kFirstNode on a node.
 using Ref = std::uint32_t;
-inline constexpr Ref kFirstNode = Rule::kMostStates;
+inline constexpr Ref kFirstNode = Rule::kMaxStates;
 
 /// Where the answers lead that come after those of the branch before, up to `last`.
 struct Branch {

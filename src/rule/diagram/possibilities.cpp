@@ -53,7 +53,7 @@ Possibilities::Possibilities(const RuleShape& shape, std::span<const Answered> g
 
   // The groups that are in no count come last, and so take the cells that are left.
   std::map<std::uint64_t, Group, std::greater<>> by_counts;
-  static_assert(Rule::kMostQuestions <= 64);
+  static_assert(Rule::kMaxQuestions <= 64);
   for (unsigned state = 0; state < shape.states; ++state) {
     std::uint64_t counts = 0;
     for (const StateSet* const states : counted) counts = 2 * counts + (states->has(state) ? 1 : 0);

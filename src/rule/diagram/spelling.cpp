@@ -133,8 +133,8 @@ std::string write_record(const Diagram& diagram) {
 }
 
 Rule read_record(RecordReader in) {
-  const RuleShape shape{in.below(Rule::kMostStates + 1), static_cast<Neighbourhood>(in.below(128)),
-                        static_cast<int>(in.below(Rule::kLargestRadius + 1))};
+  const RuleShape shape{in.below(Rule::kMaxStates + 1), static_cast<Neighbourhood>(in.below(128)),
+                        static_cast<int>(in.below(Rule::kMaxRadius + 1))};
   DiagramBuilder builder(shape);
   std::string name = in.text();
   std::vector<std::uint32_t> colours(in.length(shape.states));

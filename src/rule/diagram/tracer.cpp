@@ -74,9 +74,9 @@ class Tracer {
   }
 
   void add_question(const Question& question) {
-    if (depth_ == Rule::kMostQuestions) {
+    if (depth_ == Rule::kMaxQuestions) {
       refuse(ErrorKind::limit,
-             fmt::format("asks more than {} different questions", Rule::kMostQuestions));
+             fmt::format("asks more than {} different questions", Rule::kMaxQuestions));
     }
     if (!shape_.sees(question.dx, question.dy)) {
       refuse(ErrorKind::bad_input,
@@ -97,7 +97,7 @@ class Tracer {
     constexpr std::int64_t kSearchSteps = 1 << 27;
     budget_ = kSearchSteps;
     // The widest neighbourhoods have more counts than that, and must be of use too.
-    const std::size_t most_cases = std::max(Rule::kMostCases, 4 * (shape_.neighbours() + 1));
+    const std::size_t most_cases = std::max(Rule::kMaxCases, 4 * (shape_.neighbours() + 1));
     for (std::size_t done = 0;; ++done) {
       Ref next = result_of(call());
       if (done == most_cases) {

@@ -254,7 +254,7 @@ class TableReader {
     if (line.find(':') == std::string_view::npos) return false;
     const std::string key = fold_spelling(cut_word(line, ":"));
     if (key == "n_states") {
-      settle(states_, number_within(cut_word(line), key, 2, Rule::kMostStates), key);
+      settle(states_, number_within(cut_word(line), key, 2, Rule::kMaxStates), key);
     } else if (key == "neighborhood" || key == "neighbourhood") {
       settle(layout_, &find_layout(line), key);
     } else if (key == "symmetries") {

@@ -41,7 +41,7 @@ class TreeReader {
     const std::string key = fold_spelling(cut_word(line, "="));
     if (!depths_.empty()) fail(ErrorKind::bad_input, "{} must come before the nodes", quote(key));
     if (key == "num_states") {
-      states_ = number_within(line, key, 2, Rule::kMostStates);
+      states_ = number_within(line, key, 2, Rule::kMaxStates);
     } else if (key == "num_nodes") {
       nodes_ = number_within(line, key, 1, kMostNodes);
     } else if (key == "num_neighbors" && (line == "4" || line == "8")) {

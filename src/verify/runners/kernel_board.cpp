@@ -100,7 +100,7 @@ Grid KernelBoard::read() const {
 
 std::uint64_t KernelBoard::digest() const {
   if (layout_ == CellLayout::bytes) {
-    const unsigned states = has_states_ ? Rule::kMostStates : 2;  // A wrong kernel may give any.
+    const unsigned states = has_states_ ? Rule::kMaxStates : 2;  // A wrong kernel may give any.
     return digest_of(*copy_of_array(kernels_for({}), byte_view(), states), kPlane);
   }
   Bitmap bitmap(size_.width, size_.height);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/rect.hpp"
+#include "tilelife/error.hpp"
 
 namespace tilelife::detail::verifier {
 namespace {
