@@ -37,8 +37,7 @@ struct BatchView {
 };
 
 /// Writes to each board of `out` what that of `in` becomes. The two may differ in type and layout,
-/// and may be the same view. Threads divide the boards. Under a rule with chance, each board has
-/// the seed that it would have in a new Batch.
+/// and may be the same view. Threads divide the boards. A rule with chance needs a Batch.
 ///
 /// Errors: bad_input, with nothing written, if the sizes or the counts differ, or if the views are
 /// not the same but reach into each other's memory; limit past the memory cap.

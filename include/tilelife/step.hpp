@@ -6,7 +6,8 @@
 // Under a rule that is a table, any element but 0 is alive. Under any other rule the elements are
 // states, and the step works on a copy of them, so the promises to allocate nothing do not hold.
 // It is then bad_input if an element is no state, or if an output of bits cannot hold the states.
-// Chance has the seed 0 and starts at generation 0, unless a Stepper is told otherwise.
+// Only a Stepper counts generations, so the functions refuse a rule with chance, and an odd number
+// of generations under a rule that asks for generation_odd.
 
 #include <cstdint>
 #include <memory>

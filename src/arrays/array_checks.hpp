@@ -4,8 +4,11 @@
 
 #include <vector>
 
+#include <cstdint>
 #include "base/fail.hpp"
+#include "cells/for_languages.hpp"
 #include "tilelife/geometry.hpp"
+#include "tilelife/rule.hpp"
 #include "tilelife/topology.hpp"
 
 namespace tilelife::detail {
@@ -15,6 +18,15 @@ inline void require_array_boundary(Boundary boundary) {
   fail(ErrorKind::bad_input,
        "an array cannot have the boundary {}; use dead or torus, or a Universe",
        to_string(boundary));
+}
+
+/// An array does not know its generation, and in a time loop, 0 would be wrong.
+inline void require_no_generation(const Rule& rule, std::uint64_t generations) {
+  if (rule.is_table()) return;
+  if (!rule.has_chance() && (generations % 2 == 0 || !asks_if_generation_is_odd(rule))) return;
+  fail(ErrorKind::bad_input,
+       "every call would {}; use a Stepper or a Batch, which count the generations",
+       rule.has_chance() ? "draw the same random numbers" : "start from an even generation");
 }
 
 /// Returns whether the board has cells.

@@ -47,10 +47,7 @@ void fold_groups(Context& context, const BatchGroups& groups, const ConstBatchVi
     std::optional<PackedCore> core;
     for (std::int64_t group = own.top; group < own.bottom; ++group) {
       const CoreShape shape = groups.shape_of(group);
-      const std::vector<Perturbation> seeds = default_seeds(context.rule, groups.boards_of(group));
-      if (!core || !seeds.empty() || shape != groups.shape_of(group - 1)) {
-        core.emplace(context, shape, seeds).start(size);
-      }
+      if (!core || shape != groups.shape_of(group - 1)) core.emplace(context, shape).start(size);
       const auto first = static_cast<std::size_t>(groups.boards_of(group).top);
       const Rect stack{0, 0, shape.area.right, shape.area.bottom * shape.boards};
       core->write(stack, ArraySurface(in, first, stack, context.kernels));
@@ -69,6 +66,7 @@ void step_batch(const ConstBatchView& in, const BatchView& out, std::uint64_t ge
   detail::require_array_boundary(boundary);
   detail::check_batch_pair(in, out);
   detail::last_generation(0, generations);
+  detail::require_no_generation(rule, generations);
   if (in.count == 0 || in.first.empty()) return;
   detail::require_room_for_states(out.first, rule);
   detail::require_batch_states(in, rule);
@@ -80,10 +78,6 @@ void step_batch(const ConstBatchView& in, const BatchView& out, std::uint64_t ge
       std::cmp_greater(in.first.width(), detail::RowStream::kWidestUsualRow) || in.count == 1) {
     Stepper stepper(rule, boundary, options);
     for (std::size_t i = 0; i < in.count; ++i) {
-      if (rule.has_chance()) {
-        stepper.set_perturbation(Perturbation().set_noise_seed(detail::seed_of_board(0, i)));
-      }
-      stepper.set_generation(0);
       stepper.step(detail::board_of(in, i), detail::board_of(out, i), generations);
     }
     return;

@@ -321,6 +321,7 @@ void Stepper::set_position(Point origin, Size board) {
 void step(ConstCellView in, CellView out, std::uint64_t generations, const Rule& rule,
           Boundary boundary, const Options& options) {
   if (!detail::is_tiny_job(in, generations, rule, options)) {
+    detail::require_no_generation(rule, generations);
     return detail::ArrayStepper(rule, boundary, options).step(in, out, generations);
   }
   // Even setting up a stepper would cost more than the work.
@@ -337,6 +338,7 @@ void step_in_place(CellView cells, std::uint64_t generations, const Rule& rule, 
 
 void step_in_place(std::vector<std::vector<int>>& board, std::uint64_t generations,
                    const Rule& rule, Boundary boundary, const Options& options) {
+  detail::require_no_generation(rule, generations);
   detail::ArrayStepper(rule, boundary, options).step(board, generations);
 }
 

@@ -59,10 +59,12 @@ States contents_of(const Batch& batch, const Topology& board) {
 TEST(ArraysOfStates, EveryFormMatchesTheReference) {
   std::mt19937_64 random(1);
   for (const Rule& rule : diagrams::all()) {
-    for (int trial = 0; trial < 3 && rule.fields().empty(); ++trial) {
+    for (int trial = 0; trial < 3 && !rule.has_chance(); ++trial) {
       const Topology board = any_board(random, trial == 0 ? 9 : 140);
       const Pattern start = diagrams::random_board(board, rule, random);
-      const std::uint64_t generations = trial == 0 ? 1 : random() % 5;
+      const std::uint64_t generations = rule == diagrams::checkered() ? 2
+                                        : trial == 0                  ? 1
+                                                                      : random() % 5;
       SCOPED_TRACE(rule.name() + to_string(board));
       const States expected = matrix_of(reference_future(start, generations));
 
@@ -202,9 +204,15 @@ TEST(ArraysOfStates, RefusedArraysAreUntouched) {
     step_batch(boards, boards, 1, diagrams::brain());
   });
   refuses("bits cannot hold",
-          [&] { step(view, CellView::bits(words, 3, 3), 1, diagrams::checkered()); });
+          [&] { step(view, CellView::bits(words, 3, 3), 2, diagrams::checkered()); });
+  refuses("the same random numbers", [&] { step_in_place(view, 2, diagrams::tangled()); });
+  refuses("the same random numbers", [&] { step_in_place(rows, 2, diagrams::tangled()); });
+  refuses("from an even generation", [&] { step(view, view, 1, diagrams::checkered()); });
+  refuses("from an even generation", [&] {
+    step_batch({view, 1, 0}, {view, 1, 0}, 3, diagrams::checkered());
+  });
   refuses("is missing",
-          [&] { step_in_place(CellView(cells.data(), 3, 2), 1, diagrams::forest(true)); });
+          [&] { Stepper(diagrams::forest(true)).step_in_place(CellView(cells.data(), 3, 2)); });
   refuses("give its position",
           [&] { Stepper(diagrams::checkered()).step(view, view, 1, Ghosts(1)); });
 }
@@ -217,13 +225,14 @@ TEST(BatchesOfStates, StepBatchAndBatchMatchTheReference) {
       const Topology board = any_board(random, count == 70 ? 9 : 70, 12);
       SCOPED_TRACE(rule.name() + to_string(board));
       States cells = diagrams::random_states(count * board.width() * board.height(), rule, random);
-      const std::uint64_t generations = count == 7 ? 1 : 3;
+      const std::uint64_t generations = rule == diagrams::checkered() ? 2 : count == 7 ? 1 : 3;
       const States expected = futures_of(cells, board, rule, generations, with_default_seed);
 
       Batch batch(count, size_of_board(board), rule, board.boundary());
       batch.write(0, boards_in(cells, board));
       batch.step(generations);
       EXPECT_EQ(contents_of(batch.copy(), board), expected);
+      if (rule.has_chance()) continue;
 
       States singly(cells.size());
       step_batch(boards_in(cells, board), boards_in(singly, board), generations, rule,

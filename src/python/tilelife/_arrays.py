@@ -168,7 +168,7 @@ def step(
         is_plain = is_one_rule and not (has_patterns or has_chance) and perturbation is None
         if (
             is_plain
-            and not (first % 2 and laws[0][0].asks_if_generation_is_odd())
+            and not ((first | generations) % 2 and laws[0][0].asks_if_generation_is_odd())
             and (
                 not native_options.packs()
                 or is_brief(cells.shape, generations, laws[0][0], native_options)
