@@ -89,7 +89,7 @@ class TILELIFE_API Universe {
                      const std::atomic<bool>* stop = nullptr);
 
   /// Advances as step() does, and adds to each cell's element the number of new generations in
-  /// which the cell was alive, or in which it was born or died. The arrays have the size of the
+  /// which the cell was alive, or in which its state changed. The arrays have the size of the
   /// board, and either may be left out. After a stop they count the generations that were done.
   ///
   /// Errors, with nothing changed: unsupported for an unbounded board; bad_input for an array of

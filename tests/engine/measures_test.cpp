@@ -6,6 +6,7 @@
 #include <random>
 
 #include "support/boards.hpp"
+#include "support/diagram_rules.hpp"
 #include "support/errors.hpp"
 #include "support/perturbations.hpp"
 
@@ -40,6 +41,15 @@ void expect_accumulation(const Pattern& start, std::uint64_t generations, const 
   EXPECT_EQ(alive, expected_alive) << describe(start, generations, options);
   EXPECT_EQ(flips, expected_flips) << describe(start, generations, options);
   EXPECT_EQ(life.digest(), reference.digest());
+}
+
+TEST(Accumulating, CountsEveryChangeOfState) {
+  std::mt19937_64 random(2);
+  for (const Rule& rule : {diagrams::brain(), diagrams::lopsided(17), diagrams::forest()}) {
+    const Pattern start = diagrams::random_board({Boundary::torus, 71, 23}, rule, random);
+    for (const Engine engine : {Engine::packed, Engine::bytes})
+      expect_accumulation<std::int16_t>(start, 11, Options().set_engine(engine));
+  }
 }
 
 TEST(Accumulating, CountsEachCellsLifeAndChangesOnEveryEngine) {

@@ -168,22 +168,30 @@ class Accumulator {
               std::optional<CellView> occupancy, std::optional<CellView> flips)
       : context_(context),
         life_(life),
-        fold_(fold_of_live_cells(context)),
+        fold_(fold_of_board(context)),
         occupancy_(occupancy),
         flips_(flips) {
+    const auto plane =
+        std::make_shared<Fold>(fold_->across, fold_->down, fold_->lanes, fold_->wraps);
     context.cap.require(
-        PlaneCounter::bytes_needed(*fold_, generations) * (occupancy && flips ? 2 : 1),
+        PlaneCounter::bytes_needed(*plane, generations) * (occupancy && flips ? 2 : 1),
         "counting for each cell");
-    if (occupancy) alive_.emplace(context, fold_, generations);
+    if (occupancy) alive_.emplace(context, plane, generations);
     if (!flips) return;
-    changed_.emplace(context, fold_, generations);
+    changed_.emplace(context, plane, generations);
     before_ = present_cells();
   }
 
   void count_generation() {
     const std::shared_ptr<const FoldedBoard> now = present_cells();
-    if (alive_) alive_->add(*now, nullptr);
-    if (changed_) changed_->add(*now, std::exchange(before_, now).get());
+    if (alive_) add_live_cells(now, *alive_);
+    if (!changed_) return;
+    const std::shared_ptr<const FoldedBoard> before = std::exchange(before_, now);
+    if (now->planes() == 1) return changed_->add(*now, before.get());
+    const auto changes = std::make_shared<FoldedBoard>(fold_, context_.kernels);
+    for (const FoldedBoard* const board : {now.get(), before.get()})
+      changes->combine(Operation::bit_xor, *board, {0, fold_->down.length});
+    add_live_cells(changes, *changed_);
   }
 
   void empty() {
@@ -192,17 +200,19 @@ class Accumulator {
   }
 
  private:
-  static std::shared_ptr<const Fold> fold_of_live_cells(const Context& context) {
+  static std::shared_ptr<const Fold> fold_of_board(const Context& context) {
     const bool is_noisy = context.perturbation.has_noise() || context.rule.has_chance();
-    const Fold fold =
-        Planner(context, {.area = cells_of(context.topology), .is_noisy = is_noisy}).choose_fold();
-    return std::make_shared<Fold>(fold.across, fold.down, fold.lanes, fold.wraps);
+    return std::make_shared<Fold>(
+        Planner(context, {.area = cells_of(context.topology), .is_noisy = is_noisy}).choose_fold());
+  }
+
+  static void add_live_cells(std::shared_ptr<const FoldedBoard> board, PlaneCounter& counter) {
+    counter.add(*FoldedBoard::of(*FoldedBoard::live_cells_of(std::move(board))), nullptr);
   }
 
   /// `packed` shares its own, and the others' are folded.
   [[nodiscard]] std::shared_ptr<const FoldedBoard> present_cells() const {
-    const std::shared_ptr<const CellSet> cells =
-        FoldedBoard::live_cells_of(UniverseAccess::backend(life_).borrow());
+    const std::shared_ptr<const CellSet> cells = UniverseAccess::backend(life_).borrow();
     if (const FoldedBoard* const alike = FoldedBoard::folded_like(*fold_, *cells))
       return {cells, alike};
     auto board = std::make_shared<FoldedBoard>(fold_, context_.kernels);
