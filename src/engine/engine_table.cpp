@@ -80,8 +80,8 @@ void require_perturbable(const Perturbation& perturbation, const Topology& board
 void require_engine_takes(const Rule& rule, const EngineInfo& info) {
   if (rule.is_table() || info.make_for_diagram != nullptr) return;
   fail(ErrorKind::unsupported,
-       "the {} engine runs only two-state rules of the 3x3 cells without chance; choose the auto "
-       "engine",
+       "the {} engine runs only two-state rules of the 3x3 cells without chance or parities; "
+       "choose the auto engine",
        info.name);
 }
 

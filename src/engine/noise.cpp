@@ -157,8 +157,10 @@ NoiseDrawer::NoiseDrawer(const Kernels& kernels, const NoiseOdds& odds, const Re
 }
 
 std::size_t NoiseDrawer::pitch_for(std::int64_t width) const noexcept {
-  return round_up(static_cast<std::size_t>(ceil_div(width, 32)) * 4,
-                  odds_.fields.empty() ? 4 : 8 * kernels_.lanes);
+  const std::size_t bytes = static_cast<std::size_t>(ceil_div(width, 32)) * 4;
+  if (odds_.fields.empty()) return bytes;
+  const std::size_t vector = 8 * kernels_.lanes;
+  return round_up(bytes, 2 * bytes > vector ? vector : std::min(vector, NoiseRows::kPieceBytes));
 }
 
 void NoiseDrawer::find_field_rows(std::span<const std::uint32_t> ys) noexcept {

@@ -38,7 +38,8 @@ std::uint64_t span_of(const Universe& life) {
 
 /// Null if the soup's ash can be taken apart.
 const char* unmet_need_of_census(const Pattern& soup) {
-  if (!soup.rule().is_table()) return "a two-state rule of the 3x3 cells without chance";
+  if (!soup.rule().is_table())
+    return "a two-state rule of the 3x3 cells without chance or parities";
   if (soup.topology() != Topology()) return "the infinite plane; make the boundary infinite";
   return soup.rule().next_state(0) ? "empty space to stay empty, which it does not under B0"
                                    : nullptr;

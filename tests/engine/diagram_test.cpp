@@ -190,14 +190,19 @@ TEST(Diagram, ColumnsOfStatesGoInAndOut) {
 
 // Only a large board has many vectors in a row, several tiles, and patches wider than a radius.
 TEST(Diagram, LargerBoardsAgreeOnEveryInstructionSet) {
-  for (const unsigned radius : {1, 2, 7, 12, 20}) {
+  using enum Neighbourhood;
+  const std::vector<std::pair<unsigned, Neighbourhood>> shapes{
+      {1, moore},    {2, moore},       {7, moore},     {12, moore},   {20, moore},
+      {2, circular}, {5, von_neumann}, {9, hexagonal}, {14, circular}};
+  for (const auto& shape : shapes) {
+    const unsigned radius = shape.first;
     const Rule rule(
         [&](const Rule::Cell& cell) -> Rule::Next {
           const unsigned count = cell.count(cell.state() == 2 ? 0 : 1);
           if (cell.state() == 0 && radius == 1) return {{1, 1 - std::pow(0.8, count)}};
           return (cell.state() + count) % 3;
         },
-        3, Neighbourhood::moore, radius);
+        3, shape.second, radius);
     for (const char* const grid : {":T701,103", ":P97,531"}) {
       const Topology board(grid);
       const Pattern start =

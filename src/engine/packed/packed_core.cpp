@@ -27,8 +27,10 @@ CoreShape under(const Context& context, std::span<const Perturbation> perturbati
   shape.is_on_bytes = !shape.needs_circuit && !PackedCore::pays(context, shape.area, shape.boards);
   if (shape.needs_circuit && !PackedCore::can_run(context, shape.area)) {
     fail(ErrorKind::unsupported,
-         "the packed engine has no circuit for this rule on a {}x{} board; choose the auto engine",
-         shape.area.width(), shape.area.height());
+         "the packed engine has no circuit for this rule{}; choose the auto engine",
+         DiagramCode::circuit_of(context.rule, context.kernels.lanes) == nullptr
+             ? ", which needs too many gates or asks for single cells beyond the 3x3"
+             : " on a board that is hardly wider than its radius");
   }
   shape.is_noisy =
       context.rule.has_chance() || std::ranges::any_of(perturbations, &Perturbation::has_noise);
@@ -90,7 +92,8 @@ Uint128 PackedCore::bytes_needed(unsigned fixed_planes) const noexcept {
     return board * (1 + fixed_planes) + bytes_to_step_on_bytes(context_.rule, area());
   const Tiling tiling = planner_.choose_tiling(*fold_, kMaxGeneration);
   return board * (1 + fixed_planes) + (tiling.in_place ? tiling.spare_bytes(*fold_) : board) +
-         (is_twisted(context_.topology) ? TwistedGhosts::bytes_needed(*fold_) : 0);
+         (is_twisted(context_.topology) ? TwistedGhosts::bytes_needed(*fold_) : 0) +
+         FoldedExtras::bytes_needed(*fold_, context_.rule) * tiling.tiles;
 }
 
 void PackedCore::start(Size board, const std::shared_ptr<const CellSet>& cells) {

@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include "kernel/folded/measure-inl.hpp"
+#include "kernel/folded/outline_sums-inl.hpp"
 #include "kernel/folded/square_sums-inl.hpp"
 #include "kernel/folded/step-inl.hpp"
 #include "kernel/folded/transpose-inl.hpp"
@@ -18,6 +19,7 @@ namespace tilelife::detail::HWY_NAMESPACE {
 
 extern constexpr FoldedKernels kFoldedKernels{.step = step_folded<VectorOps>,
                                               .sum_squares = sum_squares,
+                                              .sum_within_outlines = sum_within_outlines,
                                               .fill_sides = fill_sides<VectorOps>,
                                               .fill_seam = fill_seam<VectorOps>,
                                               .copy_bits = copy_single_bits,

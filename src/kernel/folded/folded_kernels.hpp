@@ -13,6 +13,7 @@
 #include "kernel/compiled/diagram_walk.hpp"
 #include "kernel/folded/fold.hpp"
 #include "kernel/kernel_rule.hpp"
+#include "rule/diagram/diagram.hpp"
 
 namespace tilelife {
 enum class Operation;
@@ -72,24 +73,27 @@ struct RowPiece {
   std::uint64_t* scratch;  ///< Starts on a cache line.
 };
 
-/// How many cells of the square around each cell of a stored row are in some states. The patches
+/// How many cells of the neighbourhood of each cell of a stored row are in some states. The patches
 /// are at least two cells longer than the radius, both ways.
-struct SquareSums {
+struct WideSums {
   static constexpr std::int64_t column_digits(std::int64_t radius) noexcept {
     return static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(2 * radius + 1)));
   }
-  static constexpr std::size_t scratch_bytes(const Fold& fold, std::int64_t radius) noexcept {
+  static constexpr std::size_t scratch_bytes(const Fold& fold, const RuleShape& shape) noexcept {
     const std::int64_t length = fold.across.length;
-    return static_cast<std::size_t>(
-        8 * fold.lanes * (2 * length + (length + 2 * radius + 1) * column_digits(radius)));
+    const std::int64_t side = 2 * shape.radius + 1;
+    const std::int64_t rows =
+        shape.neighbourhood == Neighbourhood::moore ? column_digits(shape.radius) : side;
+    return static_cast<std::size_t>(8 * fold.lanes * (2 * length + (length + side) * rows));
   }
 
   const std::uint8_t* cells;  ///< Row 0 of the board.
   std::int64_t row;
   bool follows_row_above;  ///< The last call with this scratch was for that row of these cells.
   std::int64_t radius;
-  std::span<const unsigned> states;  ///< State 0 is not among them.
-  std::uint8_t* scratch;             ///< All zero at first.
+  std::span<const std::array<int, 2>> outline;  ///< RuleShape::row for each dy, unless a square.
+  std::span<const unsigned> states;             ///< State 0 is not among them.
+  std::uint8_t* scratch;                        ///< All zero at first.
 
   /// A plane for each digit that the largest sum has, from the lowest up.
   std::uint8_t* out;
@@ -107,7 +111,8 @@ struct FoldedKernels {
   /// along the rows, so `rule` must have x and y exchanged.
   void (*step)(const Fold& fold, const PlaneRows& rows, const KernelRule& rule) noexcept;
 
-  void (*sum_squares)(const Fold& fold, const SquareSums& sums) noexcept;
+  void (*sum_squares)(const Fold& fold, const WideSums& sums) noexcept;
+  void (*sum_within_outlines)(const Fold& fold, const WideSums& sums) noexcept;
 
   /// Fills the west and east ghosts of some rows.
   void (*fill_sides)(const Fold& fold, std::uint8_t* row, std::int64_t count) noexcept;

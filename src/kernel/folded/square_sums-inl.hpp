@@ -12,36 +12,24 @@
 
 #include <hwy/highway.h>
 
-#include <algorithm>
-#include <bit>
+#include <array>
 #include <cstdint>
 #include <cstring>
-#include <utility>
 
-#include "kernel/folded/step-inl.hpp"
+#include "kernel/folded/counted_cells-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tilelife::detail::HWY_NAMESPACE {
-
-/// Position i of a row or a column of patches, which may lie in the patches before or after.
-/// `at(i)` gives one that is stored.
-template <class At>
-HWY_INLINE VectorOps::Vec seen_along(std::int64_t i, std::int64_t length, VectorOps::Vec is_full,
-                                     const HopVectors<VectorOps>& hop, const At& at) {
-  if (i < 0) return hop(VectorOps::select(is_full, at(length + i), at(length - 1 + i)));
-  return VectorOps::select(is_full, i < length ? at(i) : hop(at(i - length)),
-                           hop(at(i - length + 1)));
-}
 
 /// With kDigits 0, the number of a column's digits is known only at run time.
 template <std::int64_t kDigits>
 class SquareSummer {
  public:
-  HWY_INLINE SquareSummer(const Fold& fold, const SquareSums& sums)
+  HWY_INLINE SquareSummer(const Fold& fold, const WideSums& sums)
       : fold_(fold),
         sums_(sums),
         length_(fold.across.length),
-        digits_(SquareSums::column_digits(sums.radius)),
+        digits_(WideSums::column_digits(sums.radius)),
         marks_(sums.scratch),
         columns_(marks_ + (2 * length_ + (sums.radius + 1) * digits_) * kStep) {}
 
@@ -55,7 +43,7 @@ class SquareSummer {
     }
     move_down(sums_.follows_row_above ? counted_cells(sums_.row - radius - 1, 0) : marks_,
               counted_cells(sums_.row + radius, 1));
-    extend_columns();
+    extend_row(fold_, radius, columns_, digits());
     move_along();
   }
 
@@ -70,42 +58,13 @@ class SquareSummer {
   }
 
   /// A row of the cells that count, which is in one of two rows of scratch unless it is stored.
-  [[nodiscard]] HWY_NOINLINE const std::uint8_t* counted_cells(std::int64_t y,
-                                                               std::int64_t scratch) const {
-    const std::int64_t rows = fold_.down.length;
-    const bool is_stored = y >= 0 && y < rows - 1;
-    if (is_stored && fold_.planes == 1 && !sums_.states.empty())
+  [[nodiscard]] HWY_INLINE const std::uint8_t* counted_cells(std::int64_t y,
+                                                             std::int64_t scratch) const {
+    if (y >= 0 && y < fold_.down.length - 1 && fold_.planes == 1 && !sums_.states.empty())
       return sums_.cells + y * fold_.pitch;
-    const HopVectors<Ops> hop(y < 0 ? fold_.north : fold_.south);
-    const Vec is_tall = Ops::load(fold_.tall.data());
     std::uint8_t* const marks = marks_ + scratch * length_ * kStep;
-    const auto mark_all = [&](const auto& is_counted) HWY_ATTR {
-      const std::int64_t pitch = fold_.pitch;
-      const std::uint8_t* cells = sums_.cells;
-      for (std::int64_t x = 0, end = length_ * kStep; x < end; x += kStep, cells += kStep) {
-        const auto at = [&](std::int64_t row) HWY_ATTR { return is_counted(cells + row * pitch); };
-        Ops::store(is_stored ? at(y) : seen_along(y, rows, is_tall, hop, at), marks + x);
-      }
-    };
-    if (fold_.planes == 1 && !sums_.states.empty()) {
-      mark_all([](const std::uint8_t* cells) HWY_ATTR { return Ops::load(cells); });
-    } else {
-      mark_all([&](const std::uint8_t* cells) HWY_ATTR { return has_counted_state(cells); });
-    }
+    mark_counted_cells(fold_, sums_, y, marks);
     return marks;
-  }
-
-  HWY_INLINE Vec has_counted_state(const std::uint8_t* cells) const {
-    Vec any = Ops::broadcast(0);
-    for (const unsigned state : sums_.states) {
-      Vec all = Ops::broadcast(~std::uint64_t{0});
-      for (std::int64_t plane = 0; plane < fold_.planes; ++plane) {
-        const Vec digit = Ops::load(cells + plane * fold_.plane_pitch);
-        all = (state >> plane & 1) != 0 ? all & digit : Ops::and_not(digit, all);
-      }
-      any |= all;
-    }
-    return any;
   }
 
   HWY_NOINLINE void move_down(const std::uint8_t* leaving, const std::uint8_t* entering) const {
@@ -121,21 +80,6 @@ class SquareSummer {
         changes &= old ^ falls;
       }
     }
-  }
-
-  HWY_INLINE void extend_columns() const {
-    const Vec is_wide = Ops::load(fold_.wide.data());
-    const auto extend = [&, *this](const Hop& side, std::int64_t first, std::int64_t end) HWY_ATTR {
-      const HopVectors<Ops> hop(side);
-      for (std::int64_t x = first; x < end; ++x) {
-        for (std::int64_t at = 0; at < digits() * kStep; at += kStep) {
-          const auto digit = [&](std::int64_t i) HWY_ATTR { return Ops::load(column(i) + at); };
-          Ops::store(seen_along(x, length_, is_wide, hop, digit), column(x) + at);
-        }
-      }
-    };
-    extend(fold_.west, -sums_.radius, 0);
-    extend(fold_.east, length_ - 1, length_ + sums_.radius);
   }
 
   // The column before the first of the square's is always zero.
@@ -171,22 +115,8 @@ class SquareSummer {
     }
   }
 
-  /// Unlike add_bits(), this finds the carry without waiting for the sum.
-  template <bool kSubtracts>
-  static HWY_INLINE void add_digit(Vec& sum, Vec term, Vec& carry) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-    const Vec old = std::exchange(sum, Ops::ternary<0x96>(sum, term, carry));
-    carry = Ops::ternary < kSubtracts ? 0xB2 : 0xE8 > (carry, old, term);
-#else
-    const Vec odd = sum ^ term;
-    const Vec made = kSubtracts ? Ops::and_not(sum, term) : sum & term;
-    sum = odd ^ carry;
-    carry = made | (kSubtracts ? Ops::and_not(odd, carry) : odd & carry);
-#endif
-  }
-
   const Fold& fold_;
-  SquareSums sums_;
+  WideSums sums_;
   std::int64_t length_;
   std::int64_t digits_;
   std::uint8_t* marks_;
@@ -194,8 +124,8 @@ class SquareSummer {
 };
 
 /// The usual radii keep their totals in registers.
-inline void sum_squares(const Fold& fold, const SquareSums& sums) noexcept {
-  switch (SquareSums::column_digits(sums.radius)) {
+inline void sum_squares(const Fold& fold, const WideSums& sums) noexcept {
+  switch (WideSums::column_digits(sums.radius)) {
     case 3: return SquareSummer<3>(fold, sums).run();
     case 4: return SquareSummer<4>(fold, sums).run();
     case 5: return SquareSummer<5>(fold, sums).run();

@@ -78,8 +78,9 @@ struct Stream {
 /// The first says that the probability is 1.
 inline constexpr int kFieldDigits = 17;
 
-/// A limit's field, for a group of vectors from one word of the rows on.
-template <std::size_t kGroup>
+/// A limit's field, for a group of vectors from one word of the rows on. Each vector is put
+/// together from kPieces pieces, so that several narrow rows can share it.
+template <std::size_t kGroup, std::size_t kPieces>
 class FieldDigits {
  public:
   HWY_INLINE FieldDigits(const NoiseRows& rows, const NoiseLimit& limit, std::size_t first)
@@ -88,23 +89,33 @@ class FieldDigits {
     std::size_t word = first % rows.words;
     for (const std::uint32_t*& start : starts_) {
       start = limit.field_rows[std::min(row, rows.count - 1)] + rows.column + word;
-      if ((word += sizeof(Words) / 4) == rows.words) word = 0, ++row;
+      if ((word += sizeof(Words) / 4 / kPieces) == rows.words) word = 0, ++row;
     }
   }
 
-  /// It also asks for the same words of the field's next row, if there is one.
   [[nodiscard]] HWY_INLINE Words at(int digit, std::size_t v) const {
-    const std::uint32_t* const words = starts_[v] + digit * pitch_;
-    const std::uintptr_t below =
-        reinterpret_cast<std::uintptr_t>(words) + pitch_ * 4 * kFieldDigits;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(reinterpret_cast<const void*>(below), 0, 2);
-    return hn::LoadU(WordTag(), words);
+    return load<kPieces>(WordTag(), &starts_[v * kPieces], digit * pitch_);
   }
 
  private:
+  template <std::size_t kCount, class Tag>
+  HWY_INLINE hn::Vec<Tag> load(Tag tag, const std::uint32_t* const* starts, std::size_t at) const {
+    if constexpr (kCount > 1) {
+      const hn::Half<Tag> half;
+      return Combine(tag, load<kCount / 2>(half, starts + kCount / 2, at),
+                     load<kCount / 2>(half, starts, at));
+    } else {
+      // A wide field does not fit in the caches, so this also asks for its next row.
+      const std::uintptr_t below =
+          reinterpret_cast<std::uintptr_t>(*starts + at) + pitch_ * 4 * kFieldDigits;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      if (kPieces == 1) __builtin_prefetch(reinterpret_cast<const void*>(below), 0, 2);
+      return hn::LoadU(tag, *starts + at);
+    }
+  }
+
   std::size_t pitch_;
-  std::array<const std::uint32_t*, kGroup> starts_;
+  std::array<const std::uint32_t*, kGroup * kPieces> starts_;
 };
 
 /// Goes through the rows as one run of words, so that a narrow board fills the lanes too.
@@ -223,8 +234,10 @@ class NoiseWalk {
         compare<2>(limits.data(), from, end, at);
       } else if (limits[0].field_rows == nullptr) {
         compare<1>(limits.data(), from, end, at);
+      } else if (rows_.words % kLanes == 0) {
+        compare_with_field<1>(limits[0], end, at);
       } else {
-        compare_with_field(limits[0], end, at);
+        compare_with_field<ceil_div(sizeof(Words), NoiseRows::kPieceBytes)>(limits[0], end, at);
       }
       limits = limits.subspan(is_pair ? 2 : 1);
     }
@@ -282,11 +295,12 @@ class NoiseWalk {
     }
   }
 
+  template <std::size_t kPieces>
   HWY_NOINLINE HWY_FLATTEN void compare_with_field(const NoiseLimit& limit, std::size_t count,
                                                    std::size_t at) const {
     constexpr std::size_t kGroup = group_for(2);
     for (std::size_t from = 0; from < count; from += kGroup * kLanes) {
-      const FieldDigits<kGroup> field(rows_, limit, at + from);
+      const FieldDigits<kGroup, kPieces> field(rows_, limit, at + from);
       std::array<Words, kGroup> tied;
       std::array<Words, kGroup> below;
       unrolled<kGroup>([&](std::size_t v)

@@ -47,11 +47,14 @@ struct NoiseRows {
   /// The kernel may write this many words past the end of a plane.
   static constexpr std::size_t kSpareWords = 64;
 
+  /// With a field, a row is whole vectors, or else whole pieces of this size.
+  static constexpr std::size_t kPieceBytes = 16;
+
   /// The three keys of each row, with its y added to the second. Each array has kSpareWords more.
   std::array<const std::uint32_t*, 3> keys;
   std::size_t count;
   std::uint32_t column;  ///< Of each row's first word: x / 32.
-  std::size_t words;     ///< Of 32 cells, in each row. With a field, they make whole vectors.
+  std::size_t words;     ///< Of 32 cells, in each row.
 
   std::span<const NoiseLimit> limits;
   const Comparer* comparer;  ///< It may be null.

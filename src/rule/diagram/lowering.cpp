@@ -154,7 +154,6 @@ class CellLowering {
     };
     const bool counts_own = question.states.has(own);
     if (shape_.radius > 1) {
-      if (shape_.neighbourhood != Neighbourhood::moore) throw TooLarge();
       const bool is_complement = question.states.has(0);
       return choose_by(extra_digits(extras_.place_of(question), extras_.sum_planes()),
                        counts_own != is_complement ? 1 : 0, is_complement);

@@ -46,14 +46,25 @@ FoldedExtras::FoldedExtras(const Fold& fold, const Kernels& kernels, const Rule&
     add_parity(question, plane(extras.place_of(question)), area, board);
   }
   sum_planes_ = static_cast<std::int64_t>(extras.sum_planes());
+  const RuleShape& shape = diagram_of(rule)->shape();
+  for (int dy = -shape.radius; dy <= shape.radius; ++dy) {
+    if (shape.neighbourhood != Neighbourhood::moore) outline_.push_back(shape.row(dy));
+  }
   for (const Question& question : extras.sums()) {
     Sum& sum = sums_.emplace_back();
     for (unsigned state = 1; state < rule.states(); ++state) {
       if (question.states.has(state) != question.states.has(0)) sum.states.push_back(state);
     }
-    sum.scratch = Buffer(SquareSums::scratch_bytes(fold, radius_));
+    sum.scratch = Buffer(WideSums::scratch_bytes(fold, shape));
     sum.out = plane(extras.place_of(question));
   }
+}
+
+Uint128 FoldedExtras::bytes_needed(const Fold& fold, const Rule& rule) {
+  if (rule.radius() == 1) return 0;
+  const Diagram& diagram = *diagram_of(rule);
+  return Uint128{WideSums::scratch_bytes(fold, diagram.shape())} *
+         ExtraPlanes(diagram).sums().size();
 }
 
 bool FoldedExtras::vary(const Rule& rule, bool is_noisy) {
@@ -105,11 +116,12 @@ void FoldedExtras::supply(PlaneRows& rows, std::int64_t row, std::uint64_t gener
                 static_cast<std::size_t>(fold_.plane_pitch));
   }
   for (const Sum& sum : sums_) {
-    kernels_.folded->sum_squares(
+    (outline_.empty() ? kernels_.folded->sum_squares : kernels_.folded->sum_within_outlines)(
         fold_, {.cells = rows.in - row * fold_.pitch,
                 .row = row,
                 .follows_row_above = row != 0 && row == row_ + 1 && generation == generation_,
                 .radius = radius_,
+                .outline = outline_,
                 .states = sum.states,
                 .scratch = sum.scratch.data(),
                 .out = sum.out,

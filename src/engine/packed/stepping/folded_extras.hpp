@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <array>
 #include "engine/packed/stepping/folded_noise.hpp"
 #include "rule/diagram/extra_planes.hpp"
 
@@ -20,6 +21,9 @@ class FoldedExtras {
 
   /// Whether the planes differ from row to row, so that rows must be stepped one at a time.
   [[nodiscard]] static bool vary(const Rule& rule, bool is_noisy);
+
+  /// Those of the sums, which grow with the radius. The rest are only a few rows.
+  [[nodiscard]] static Uint128 bytes_needed(const Fold& fold, const Rule& rule);
 
   /// Gives `rows` its planes, for the step that starts from `generation`. The first is this stored
   /// row. They are valid until the next call.
@@ -53,6 +57,7 @@ class FoldedExtras {
   std::uint8_t* generation_plane_ = nullptr;
   std::vector<PatchBits> odd_ys_;  // For each stored row.
   std::vector<Sum> sums_;
+  std::vector<std::array<int, 2>> outline_;
   std::int64_t sum_planes_ = 0;
 
   // Those of the last call.
