@@ -185,9 +185,9 @@ struct Coverage {
   std::uint64_t boards = 0;
   std::uint64_t boards_left_out = 0;  ///< The largest, for which it was too slow.
   Size largest_board;
-  std::uint64_t generations = 0;  ///< The most in one run.
-  std::vector<unsigned> threads;  ///< Empty if the count was left alone.
-  std::vector<unsigned> ranks;    ///< Empty unless it is a program that takes them.
+  std::uint64_t max_generations = 0;    ///< The most in one run.
+  std::vector<unsigned> thread_counts;  ///< Empty if the count was left alone.
+  std::vector<unsigned> rank_counts;    ///< Empty unless it is a program that takes them.
 };
 
 /// The result of a verification. Copies are cheap.

@@ -102,9 +102,9 @@ TEST(VerifyCoverage, TheCallersGenerationsAreRunInFullOnCellsThatShowAWrongCount
       VerifyOptions().set_max_size(24, 24).set_max_generations(1100).set_threads({1}).set_shrinking(
           false);
   const Coverage covered = verify(exact, options).coverage().value_or(Coverage{});
-  EXPECT_EQ(covered.generations, 1100U);
+  EXPECT_EQ(covered.max_generations, 1100U);
   EXPECT_EQ(covered.largest_board, (Size{24, 24}));
-  EXPECT_EQ(covered.threads, std::vector{1U});
+  EXPECT_EQ(covered.thread_counts, std::vector{1U});
   EXPECT_EQ(covered.boards_left_out, 0U);
   // Each of these losses is invisible to two of the three oscillators.
   for (const std::uint64_t lost : {30, 70, 105}) {

@@ -94,7 +94,7 @@ std::string VerdictReport::summary() const {
   if (const std::optional<Coverage> covered = verdict_.coverage()) {
     return fmt::format("boards: {}, up to {}x{}; generations: {}{}", covered->boards,
                        covered->largest_board.width, covered->largest_board.height,
-                       covered->generations,
+                       covered->max_generations,
                        covered->boards_left_out == 0
                            ? ""
                            : fmt::format("; too slow for {} more", covered->boards_left_out));
@@ -114,9 +114,9 @@ JsonObject VerdictReport::json_of_pass() const {
         .add("boards_left_out", covered->boards_left_out)
         .add("largest_width", covered->largest_board.width)
         .add("largest_height", covered->largest_board.height)
-        .add("max_generations", covered->generations)
-        .add("thread_counts", covered->threads)
-        .add("rank_counts", covered->ranks);
+        .add("max_generations", covered->max_generations)
+        .add("thread_counts", covered->thread_counts)
+        .add("rank_counts", covered->rank_counts);
   }
   return json.add("report", verdict_.report());
 }

@@ -220,9 +220,9 @@ class SuiteRun {
         .boards_left_out = cases_.size() - done.size(),
         .largest_board = {static_cast<std::uint64_t>(largest.size.width),
                           static_cast<std::uint64_t>(largest.size.height)},
-        .generations = std::ranges::max(done, {}, &Case::generations).generations,
-        .threads = counts_among(teams, &Team::threads),
-        .ranks = counts_among(teams, &Team::ranks)};
+        .max_generations = std::ranges::max(done, {}, &Case::generations).generations,
+        .thread_counts = counts_among(teams, &Team::threads),
+        .rank_counts = counts_among(teams, &Team::ranks)};
 
     std::string sizes = fmt::format("{}x{}", largest.size.width, largest.size.height);
     sizes = smallest.size == largest.size
@@ -235,8 +235,8 @@ class SuiteRun {
     std::string report = fmt::format(
         "OK: the kernel agrees with the reference{}\non {} {}, for {} {}{}.\n",
         one_world ? fmt::format(" ({})", world) : "", counted(done.size(), "board"), sizes,
-        fixed_generations_ > 1 ? "exactly" : "up to", counted(coverage.generations, "generation"),
-        counts.empty() ? "" : ",\non " + counts);
+        fixed_generations_ > 1 ? "exactly" : "up to",
+        counted(coverage.max_generations, "generation"), counts.empty() ? "" : ",\non " + counts);
     if (coverage.boards_left_out != 0) {
       report += fmt::format("It is too slow for the {}, which the suite left out.\n",
                             counted(coverage.boards_left_out, "largest board"));
