@@ -59,7 +59,7 @@ TEST_F(ForestFire, TheSummaryCountsEachState) {
 
 TEST_F(ForestFire, TheTimeSeriesCountsEachStateAndIsResumed) {
   const std::string options =
-      "--noise-seed 7 --checkpoint a.ckpt --stats a.csv --columns generation,states -g ";
+      "--noise-seed 7 --checkpoint a.ckpt --stats a.csv --columns generation,state_counts -g ";
   ASSERT_EQ(run(options + "1").status, 0);
   EXPECT_NE(run(options + "2").err.find("resuming from generation 1"), std::string::npos);
   EXPECT_EQ(read_file(dir / "a.csv"),

@@ -14,8 +14,8 @@ namespace tilelife::cli {
 namespace {
 
 constexpr std::array<std::string_view, 11> kColumnNames{
-    "generation", "population", "births", "deaths", "x",     "y",
-    "width",      "height",     "digest", "states", "bounds"};
+    "generation", "population", "births", "deaths",       "x",     "y",
+    "width",      "height",     "digest", "state_counts", "bounds"};
 
 }  // namespace
 
@@ -44,11 +44,11 @@ bool StatsColumns::has_changes() const noexcept {
 }
 
 std::vector<std::string> StatsColumns::header(unsigned states) {
-  if (std::exchange(is_default_, false) && states > 2) add(kStates);
+  if (std::exchange(is_default_, false) && states > 2) add(kStateCounts);
   std::vector<std::string> names;
   for (const Column column : columns_) {
-    if (column != kStates) names.emplace_back(kColumnNames[column]);
-    for (unsigned state = 0; column == kStates && state < states; ++state) {
+    if (column != kStateCounts) names.emplace_back(kColumnNames[column]);
+    for (unsigned state = 0; column == kStateCounts && state < states; ++state) {
       names.push_back(fmt::format("state_{}", state));
     }
   }
@@ -75,7 +75,7 @@ std::vector<std::string> StatsColumns::row(const Simulation& simulation, bool is
   };
   std::vector<std::string> fields;
   for (const Column column : columns_) {
-    if (column != kStates) {
+    if (column != kStateCounts) {
       fields.push_back(field(column));
     } else {
       for (const Count count : simulation.state_counts()) fields.push_back(to_string(count));

@@ -32,7 +32,7 @@ class StatsColumns {
     kWidth,
     kHeight,
     kDigest,
-    kStates,
+    kStateCounts,
     kBounds
   };
 

@@ -44,7 +44,7 @@ OptionGroup time_series_option_group() {
           {{"--every", "N", "Record every Nth generation, and the last. Default: 1 for --stats"},
            {"--stats", "FILE", "Write the population, bounds and digest as CSV; - prints them"},
            {"--columns", "LIST",
-            "For --stats: generation,population,births,deaths,bounds,digest,states"},
+            "For --stats: generation,population,births,deaths,bounds,digest,state_counts"},
            {"--snapshots", "FILE", "Save the board as numbered files: a.rle is a-000100.rle"}}};
 }
 
