@@ -1,5 +1,6 @@
 #include "io/formats.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/fail.hpp"
@@ -77,6 +78,14 @@ std::string format_extension(const std::filesystem::path& path) {
 
 Format format_of_path(const std::filesystem::path& path) {
   const std::string extension = format_extension(path);
+  constexpr std::array<std::string_view, 9> kPictures{".png", ".gif", ".jpg",  ".jpeg", ".bmp",
+                                                      ".svg", ".tif", ".tiff", ".webp"};
+  if (std::ranges::count(kPictures, extension) != 0) {
+    fail(ErrorKind::bad_input,
+         "{} is for pictures; save the cells as .rle, and let 'tilelife render' draw that file as "
+         ".png or .gif",
+         quote(extension));
+  }
   std::string known;
   for (const FormatInfo& info : kFormats) {
     if (info.extension.empty()) continue;

@@ -190,6 +190,7 @@ TEST(Run, RefusesAnEndlessStream) {
 TEST(Run, ChecksTheOutputBeforeAnythingElse) {
   const TempDir dir;
   EXPECT_TRUE(failed_with(run_on("junk", {"-o", dir / "a.doc"}), 2, "unknown extension"));
+  EXPECT_TRUE(failed_with(run_on("junk", {"-o", dir / "a.PNG"}), 2, "tilelife render"));
   EXPECT_TRUE(failed_with(run_on("junk", {"-o", dir / "no/a.rle"}), 3, "cannot write"));
   EXPECT_TRUE(failed_with(run_on("junk", {"-o", "", "--to", "rle"}), 3, "path is empty"));
 }
