@@ -102,7 +102,7 @@ TILELIFE_API tilelife_status tilelife_rule_create(char** rule, tilelife_rule_fun
 TILELIFE_API void tilelife_rule_free(char* rule);
 
 /// Writes a rule file, whole or not at all. If its path ends in ".rule", that states the rule too.
-TILELIFE_API tilelife_status tilelife_rule_save(const char* rule, const char* path);
+TILELIFE_API tilelife_status tilelife_save_rule(const char* rule, const char* path);
 
 // Arrays ------------------------------------------------------------------------------------------
 
@@ -174,7 +174,7 @@ TILELIFE_API tilelife_status tilelife_stepper_step(tilelife_stepper* stepper, ti
                                                    tilelife_view out, uint64_t generations);
 
 /// Replaces the noise, its seed and the fixed cells with those of the options, and any fields that
-/// they have.
+/// they have. A rule with chance keeps its seed unless they state one.
 TILELIFE_API tilelife_status tilelife_stepper_set_perturbation(tilelife_stepper* stepper,
                                                                const tilelife_options* options);
 
@@ -249,7 +249,7 @@ TILELIFE_API tilelife_status tilelife_universe_copy(tilelife_universe** copy,
 TILELIFE_API void tilelife_universe_free(tilelife_universe* universe);
 
 /// Replaces the noise, its seed and the fixed cells with those of the options, and any fields that
-/// they have.
+/// they have. A rule with chance keeps its seed unless they state one.
 TILELIFE_API tilelife_status tilelife_universe_set_perturbation(tilelife_universe* universe,
                                                                 const tilelife_options* options);
 

@@ -154,9 +154,11 @@ tilelife_status tilelife_stepper_set_perturbation(tilelife_stepper* stepper,
                                                   const tilelife_options* options) {
   return guarded([&] {
     tilelife_options changed = required(stepper, "stepper")->options;
+    const Rule rule = changed.rule.value_or(Rule());
+    auto seed = changed.perturbation_keys.extract("noise_seed");
     changed.perturbation_keys = or_defaults(options).perturbation_keys;
-    changed.fields =
-        keeping_fields(or_defaults(options).fields, changed.fields, changed.rule.value_or(Rule()));
+    if (rule.has_chance()) changed.perturbation_keys.insert(std::move(seed));  // Unless stated.
+    changed.fields = keeping_fields(or_defaults(options).fields, changed.fields, rule);
     stepper->stepper.set_perturbation(changed.perturbation());
     stepper->options = std::move(changed);
   });

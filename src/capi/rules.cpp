@@ -112,6 +112,6 @@ tilelife_status tilelife_rule_create(char** rule, tilelife_rule_function functio
 
 void tilelife_rule_free(char* rule) { delete[] rule; }
 
-tilelife_status tilelife_rule_save(const char* rule, const char* path) {
+tilelife_status tilelife_save_rule(const char* rule, const char* path) {
   return guarded([&] { save_rule(stated_rule(required(rule, "rule")), required(path, "path")); });
 }

@@ -168,8 +168,10 @@ tilelife_status tilelife_universe_set_perturbation(tilelife_universe* universe,
                                                    const tilelife_options* options) {
   return guarded([&] {
     Universe& life = life_of(universe);
-    life.set_perturbation(
-        keeping_fields(or_defaults(options).perturbation(), life.perturbation(), life.rule()));
+    Perturbation seeded;
+    if (life.rule().has_chance()) seeded.set_noise_seed(life.perturbation().noise_seed());
+    life.set_perturbation(keeping_fields(or_defaults(options).perturbation(seeded),
+                                         life.perturbation(), life.rule()));
   });
 }
 

@@ -83,7 +83,7 @@ module tilelife_rules
       type(c_ptr), value :: rule
     end subroutine
 
-    integer(c_int) function c_rule_save(rule, path) bind(c, name='tilelife_rule_save')
+    integer(c_int) function c_save_rule(rule, path) bind(c, name='tilelife_save_rule')
       import
       character(kind=c_char), intent(in) :: rule(*), path(*)
     end function
@@ -126,7 +126,7 @@ contains
   subroutine tilelife_save_rule(rule, path, status)
     character(*), intent(in) :: rule, path
     integer, intent(out), optional :: status
-    call finish(c_rule_save(c_string(rule), c_string(path)), status)
+    call finish(c_save_rule(c_string(rule), c_string(path)), status)
   end subroutine
 
   integer function cell_state(cell)

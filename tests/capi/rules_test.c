@@ -58,7 +58,7 @@ static void a_function_is_a_rule_everywhere(void) {
   CHECK(memcmp(cells, twice, kCells) == 0);
   tilelife_options_free(options);
 
-  CHECK_OK(tilelife_rule_save(rule, "mixed.rule"));
+  CHECK_OK(tilelife_save_rule(rule, "mixed.rule"));
   options = options_with("rule", "mixed.rule", "boundary", "torus", NULL);
   tilelife_universe* life = NULL;
   CHECK_OK(tilelife_universe_from_array(&life, board(start), options));
@@ -128,6 +128,24 @@ static void chances_fields_and_masks_reach_universes_and_steppers(void) {
   check_growth(cells, 0);
   CHECK_OK(tilelife_stepper_step(stepper, board(empty), board(same), 1));
   CHECK(memcmp(cells, same, kCells) == 0);
+
+  // Options that state no seed leave it at 7, and so give the same cells again.
+  CHECK_OK(tilelife_options_set_mask(options, "keep_alive", board(mask)));
+  CHECK_OK(tilelife_stepper_set_perturbation(stepper, options));
+  CHECK_OK(tilelife_stepper_set_generation(stepper, 0));
+  CHECK_OK(tilelife_stepper_step(stepper, board(empty), board(same), 1));
+  CHECK(memcmp(cells, same, kCells) == 0);
+  CHECK_OK(tilelife_universe_set_perturbation(life, options));
+  CHECK_OK(tilelife_universe_set_generation(life, 0));
+  CHECK_OK(tilelife_universe_write(life, 0, 0, board(empty)));
+  CHECK_OK(tilelife_universe_step(life, 1));
+  CHECK_OK(tilelife_universe_read(life, 0, 0, board(same)));
+  CHECK(memcmp(cells, same, kCells) == 0);
+  CHECK_OK(tilelife_options_set(options, "noise_seed", "0"));
+  CHECK_OK(tilelife_stepper_set_perturbation(stepper, options));
+  CHECK_OK(tilelife_stepper_set_generation(stepper, 0));
+  CHECK_OK(tilelife_stepper_step(stepper, board(empty), board(same), 1));
+  CHECK(memcmp(cells, same, kCells) != 0);
 
   CHECK_OK(tilelife_universe_write(life, 0, 0, board(empty)));
   CHECK_OK(tilelife_universe_set_field(life, "food",
