@@ -24,7 +24,7 @@ namespace {
 class LentBoards {
  public:
   LentBoards(nb::handle array, std::string_view name, LentArray::Access access)
-      : first_(nb::object(array[nb::int_(0)]), name, access), all_(array) {}
+      : all_(array), first_(first_board(all_, access), name, access) {}
 
   [[nodiscard]] BatchView view() const noexcept {
     return {first_.view(), static_cast<std::size_t>(all_.shape[0]), all_.strides[0]};
@@ -46,8 +46,13 @@ class LentBoards {
   void require_room_for(const Rule& rule) const { first_.require_room_for(rule); }
 
  private:
-  LentArray first_;
+  static nb::object first_board(Buffer& all, LentArray::Access access) {
+    if (access == LentArray::kRead) all.separate_cells();
+    return nb::handle(all.obj)[nb::int_(0)];
+  }
+
   Buffer all_;
+  LentArray first_;
 };
 
 /// For an array of int64 without gaps.

@@ -3,23 +3,53 @@
 // Arrays come through the buffer protocol, so one build serves every version of NumPy. nanobind's
 // ndarray would allocate for each call, and it refuses strides that are not whole elements.
 
+#include <cmath>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "python/bindings.hpp"
 #include "python/shared.hpp"
 #include "tilelife/cell_view.hpp"
+#include "tilelife/machine.hpp"
 #include "tilelife/rule.hpp"
 
 namespace tilelife::python {
 
 struct Buffer : Py_buffer {
-  explicit Buffer(nb::handle array) : Py_buffer() {
-    if (PyObject_GetBuffer(array.ptr(), this, PyBUF_RECORDS_RO) != 0) throw nb::python_error();
-  }
+  explicit Buffer(nb::handle array) : Py_buffer() { hold(array); }
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
   ~Buffer() { PyBuffer_Release(this); }
+
+  /// The library refuses a board whose cells share memory, as those of numpy.broadcast_to do. This
+  /// holds a copy of such an array instead. Errors: limit past the memory cap.
+  void separate_cells() {
+    if (ndim < 2 || len == 0 || !cells_overlap()) return;
+    if (static_cast<std::uint64_t>(len) > default_max_memory()) {
+      throw Error(ErrorKind::limit, "memory cannot hold a copy of the broadcast array");
+    }
+    const nb::object copy = nb::handle(obj).attr("copy")();
+    PyBuffer_Release(this);
+    hold(copy);
+  }
+
+ private:
+  void hold(nb::handle array) {
+    if (PyObject_GetBuffer(array.ptr(), this, PyBUF_RECORDS_RO) != 0) throw nb::python_error();
+  }
+
+  /// Unless one of the last two axes steps over all that the other covers.
+  [[nodiscard]] bool cells_overlap() const noexcept {
+    const auto stride = [&](int axis) { return std::abs(static_cast<double>(strides[axis])); };
+    const bool is_by_rows = stride(ndim - 1) <= stride(ndim - 2);
+    auto covered = static_cast<double>(itemsize);
+    for (const int axis : {ndim - (is_by_rows ? 1 : 2), ndim - (is_by_rows ? 2 : 1)}) {
+      if (shape[axis] > 1 && stride(axis) < covered) return true;
+      covered += stride(axis) * static_cast<double>(shape[axis] - 1);
+    }
+    return false;
+  }
 };
 
 /// Keeps a 2-D array's memory in place. It is made and destroyed with the GIL held.
@@ -38,6 +68,7 @@ class LentArray {
     if (access == kWrite && buffer_.readonly != 0) {
       throw Error(ErrorKind::bad_input, std::string(name) + " is read-only");
     }
+    if (access == kRead) buffer_.separate_cells();
     view_ = {buffer_.buf,
              cell_type(name),
              static_cast<std::size_t>(buffer_.shape[1]),

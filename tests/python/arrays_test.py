@@ -5,7 +5,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from numpy.lib.stride_tricks import as_strided
+from numpy.lib.stride_tricks import as_strided, sliding_window_view
 from numpy.testing import assert_array_equal
 from plain import GLIDER, future, soup
 
@@ -82,7 +82,7 @@ def test_bad_arguments_are_refused_with_the_array_untouched():
         (ValueError, "read-only", cells, {"out": locked}),
         (ValueError, "overlap", cells[1:], {"out": cells[:-1]}),
         (ValueError, "overlap", cells[1:], {"out": cells[:-1], "generations": 10**15}),
-        (ValueError, "overlap", np.broadcast_to(cells[0], (6, 8)), {}),
+        (ValueError, "overlap", cells, {"out": as_strided(cells, strides=(0, 4))}),
         (ValueError, "overflow", cells, {"out": as_strided(cells, strides=(2**62, 4))}),
         (ValueError, "8x6", cells, {"out": np.empty((8, 6))}),
         (ValueError, "negative", cells, {"out": cells, "generations": -1}),
@@ -105,6 +105,37 @@ def test_bad_arguments_are_refused_with_the_array_untouched():
         assert_array_equal(cells, 3)
     with pytest.raises(ValueError, match="inhomogeneous"):
         tilelife.step([[0, 1], [1]])
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        np.broadcast_to(1, (6, 8)),
+        np.broadcast_to(soup(1, 8), (6, 8)),
+        np.broadcast_to(soup(6, 1), (6, 8))[::-1],
+        sliding_window_view(soup(1, 13)[0], 8),
+    ],
+)
+def test_an_array_whose_cells_share_memory_can_be_read(view):
+    cells, both = view.copy(), np.broadcast_to(view, (2, 6, 8))
+    assert_array_equal(tilelife.step(view), future(cells, 1))
+    assert_array_equal(tilelife.step(both), [future(cells, 1)] * 2)
+    assert_array_equal(tilelife.step(view, ghosts=1)[1:-1, 1:-1], future(cells, 1)[1:-1, 1:-1])
+    life, batch = tilelife.Universe(size=(8, 6)), tilelife.Batch(np.zeros((2, 6, 8)))
+    life.write(0, 0, view)
+    batch[1] = view
+    held = tilelife.Perturbation(keep_dead=view, fields={"food": view})
+    for read in life, batch[1], tilelife.Universe(view), held.keep_dead, held.fields["food"]:
+        assert_array_equal(read, cells)
+    assert_array_equal(tilelife.Batch(both), both)
+    assert batch.distance(view).tolist() == [cells.sum(), 0]
+
+
+def test_broadcast_bits_are_read_and_a_vast_broadcast_is_refused():
+    bits = tilelife.Bits(np.broadcast_to(np.uint8(0xC0), (3, 2)))
+    assert_array_equal(tilelife.Pattern(bits), [[1, 1, 0, 0, 0, 0, 0, 0] * 2] * 3)
+    with pytest.raises(tilelife.LimitError, match="broadcast"):
+        tilelife.step(np.broadcast_to(0, (2**24, 2**24)), out=np.empty((1, 1)))
 
 
 def test_a_grid_in_the_rule_must_be_the_arrays():
