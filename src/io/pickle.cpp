@@ -26,8 +26,13 @@ std::string serialize_cells(const Pattern& pattern) {
     out << fmt::format("{} {} {} {} {:d} {:d}", x, y, width, height, frame->exact, frame->floats);
   }
   out << '\n';
-  const RunIdentity run{state.rule, state.topology, state.generation, pattern.digest(),
-                        perturbation_fields(state.perturbation, state.rule)};
+  RunIdentity run{state.rule, state.topology, state.generation, pattern.digest(),
+                  perturbation_fields(state.perturbation, state.rule)};
+  // A checkpoint leaves out a seed that its run does not use, but a later rule may.
+  const std::uint64_t seed = state.perturbation.noise_seed();
+  if (seed != 0 && !state.perturbation.has_noise() && !state.rule.has_chance()) {
+    run.perturbation += fmt::format(" noise-seed={}", seed);
+  }
   save_stream(pattern, out, as_checkpoint({}, pattern, run, {}));
   return std::move(out).str();
 }

@@ -19,6 +19,8 @@ def test_diff_counts_lists_and_explains():
     assert (found.relation, found.shift, found.count) == ("shift", (1, 1), 8)
     assert found.first_cells == [(1, 0, True)] and "8" in str(found)
     assert tilelife.diff([[1, 1]], [[1, 0]]).only_in_a == 1
+    found = tilelife.diff(tilelife.Pattern([[1, 2, 0]], rule="B2/S/C3"), [[2, 2, 1]])
+    assert (found.count, found.only_in_b, found.first_states) == (2, 1, [(1, 2), (0, 1)])
 
 
 def pixels_of(cells):
@@ -48,7 +50,7 @@ def test_a_notebook_shows_small_huge_and_empty_patterns():
 def test_states_have_the_colours_of_their_rule_file(tmp_path):
     path = tmp_path / "flag.rule"
     path.write_text("@RULE flag\n@TILELIFE\nB2/S/C3\n@COLORS\n0 0 0 0\n1 200 0 0\n2 0 0 100\n")
-    life = tilelife.Universe([[0, 1], [2, 2]], rule=str(path), boundary="infinite")
+    life = tilelife.Universe([[0, 1], [2, 2]], rule=tilelife.load_rule(path), boundary="infinite")
     expected = [[(0, 0, 0), (200, 0, 0)], [(0, 0, 100), (0, 0, 100)]]
     assert_array_equal(pixels_of(life)[::16, ::16], expected)
     life.set(-(2**40) - 5, -(2**39) - 3, 1)

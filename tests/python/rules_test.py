@@ -1,7 +1,6 @@
 """Making a rule from a function, and the rule as a value."""
 
 import collections
-import collections
 import copy
 import enum
 import fractions
@@ -84,7 +83,9 @@ def test_a_rule_is_a_value_and_its_own_text():
 def test_a_rule_file_is_saved_loaded_and_found_by_name(tmp_path):
     rule, path = Rule(forest, states=3), tmp_path / "forest.rule"
     tilelife.save_rule(rule, path)
-    assert tilelife.load_rule(path) == Rule(str(path)) == rule
+    assert tilelife.load_rule(path) == rule
+    with pytest.raises(ValueError, match="load_rule"):
+        Rule(str(path))
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules/Woods.rule").write_text(path.read_text().replace("@RULE", "@RULE Woods"))
     (tmp_path / "woods.rle").write_text("x = 2, y = 1, rule = Woods\nBA!\n")
@@ -94,7 +95,7 @@ def test_a_rule_file_is_saved_loaded_and_found_by_name(tmp_path):
     assert (woods.rule.name, woods.read().tolist()) == ("Woods", [[2, 1]])
     assert pickle.loads(pickle.dumps(woods.rule)).name == "Woods"
     tilelife.save_rule("HighLife", path)
-    assert Rule(str(path)) == "B36/S23"
+    assert tilelife.load_rule(path) == "B36/S23"
     with pytest.raises(FileNotFoundError):
         tilelife.load_rule(tmp_path / "none.rule")
 

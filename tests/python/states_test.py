@@ -109,12 +109,22 @@ def test_states_without_a_rule_are_not_dropped_silently(tmp_path):
     assert tilelife.diff(255 * (CELLS != 0), CELLS != 0).equal
 
 
+def test_saving_a_picture_points_to_render(tmp_path):
+    with pytest.raises(ValueError, match="tilelife render"):
+        tilelife.save(Universe(size=8), tmp_path / "cells.png")
+    assert not list(tmp_path.iterdir())
+
+
 def test_record_counts_each_state():
     life = Universe(CELLS, rule=FOREST, **TORUS)
-    table = life.record(4, every=2, columns=["state_counts", "population"])
+    table = life.record(4, every=2, columns=["state_counts", "population", "state_2"])
     expected = [np.bincount(future(forest, CELLS, n).flat, minlength=3) for n in (0, 2, 4)]
     assert_array_equal(table["state_counts"], expected)
     assert_array_equal(table["population"], table["state_counts"][:, 1:].sum(1))
+    assert table["state_2"].tolist() == [row[2] for row in expected]
+    assert life.record(0, columns="state_0")["state_0"].tolist() == [expected[-1][0]]
+    with pytest.raises(ValueError, match="unknown column 'state_3'"):
+        life.record(1, columns="state_3")
 
 
 def test_a_mask_holds_cells_in_its_own_states():
@@ -216,7 +226,11 @@ def test_a_batch_has_states_and_a_seed_for_each_board():
     expected = np.array([future(forest, CELLS, 2, seed=seed) for seed in (4, 9)])
     counts = [np.bincount(board.flat, minlength=3) for board in expected]
     batch = Batch([CELLS] * 2, rule=FOREST, noise_seeds=[4, 9], **TORUS)
-    assert_array_equal(batch.record(2, column="state_counts")[-1], counts)
+    assert_array_equal(batch.copy().record(2, columns="state_counts")["state_counts"][-1], counts)
+    table = batch.record(2, 2, columns=["generation", "state_2", "population"])
+    assert table["generation"].tolist() == [0, 2]
+    assert_array_equal(table["state_2"][-1], (expected == 2).sum((1, 2)))
+    assert_array_equal(table["population"][-1], (expected != 0).sum((1, 2)))
     assert_array_equal(batch.state_counts, counts)
     assert_array_equal(batch[1], expected[1])
     batch[1] = CELLS
@@ -228,6 +242,25 @@ def test_a_batch_has_states_and_a_seed_for_each_board():
     assert_array_equal(tilelife.step([CELLS] * 2, 2, noise_seeds=[4, 9], **keywords), expected)
     first, second = tilelife.step([CELLS] * 2, 2, **keywords)
     assert (first != second).any()
+
+
+def test_one_cell_of_a_batch_is_read_and_set():
+    boards = np.array([[CELLS] * 3] * 2)
+    batch = Batch(boards, rule=BRAIN)
+    for index, value in [((0, 1, 2, 30), 2), ((1, -1, -1, 0), 0), (np.s_[:, 0, 3, 3], [1, 2])]:
+        batch[index] = boards[index] = value
+        assert batch[index].tolist() == value
+    for error, cause, index, value in [
+        (ValueError, "value 258", (0, 0, 1, 1), 258),
+        (ValueError, "value 0.5", (0, 0, 1, 1), 0.5),
+        (ValueError, "value -1", (0, 0, 1, 1), np.int8(-1)),
+        (IndexError, "index 8", (0, 0, 8, 1), 1),
+        (IndexError, "whole boards, or one cell", (0, 0, 1), 1),
+        (IndexError, "whole boards, or one cell", np.s_[0, 0, 1:3, 1], 1),
+    ]:
+        with pytest.raises(error, match=cause):
+            batch[index] = value
+    assert_array_equal(batch, boards)
 
 
 def numpy_brain(board):

@@ -4,26 +4,34 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._arguments import array_of, choice, count, indices, readable, require_memory, signed, text
-from ._cells import Perturbation, native_perturbations
+from ._arguments import array_of, count, indices, readable, require_memory, signed, text
+from ._cells import Perturbation, native_perturbations, states_seed, without_seed
+from ._columns import Columns, chosen_columns, columns_from, state_columns
 from ._options import Options, options_from
 from ._rules import LIFE, rule_for_user, rule_from
 from ._stacks import (
     Stack,
     boards_of,
+    fields_for,
+    for_rule,
+    on_each,
+    one_if_alike,
     own_perturbations,
     rule_and_boundary,
     shaped,
     shared,
     shared_boundary,
+    split_index,
     stacked,
+    succeeding,
+    with_fields,
     write_back,
 )
 
@@ -46,10 +54,12 @@ class Batch(Stack):
     Each evolves exactly as a Universe would. `boundary` is "dead" or "torus". `rule`, `noise_seeds`
     and `perturbation` or its probabilities may be arrays, which are broadcast over the leading
     axes. Rules that differ must be two-state B/S rules. By default each board's seed is a hash of
-    its perturbation's seed and its number. The boards are numbered in C order.
+    its perturbation's seed and its number. `noise_seeds` take the place of those, until a later
+    perturbation states a seed. The boards are numbered in C order.
 
     `batch[i]` is a copy of a board, and `batch[i] = board` replaces it. The index may be anything
     that NumPy takes for the leading axes, such as a slice or an array of booleans.
+    `batch[i, y, x]` is a cell, which costs as much to read or set as its board.
 
     Patterns and universes bring their own rules, boundary, generation and perturbations, unless a
     keyword replaces that. They must agree in their boundary and their generation.
@@ -85,7 +95,7 @@ class Batch(Stack):
             raise ValueError(f"the boards must have the shape (..., H, W), but have {array.shape}")
         self._shape = array.shape
         self._numbers = np.arange(math.prod(array.shape[:-2])).reshape(array.shape[:-2] or 1)
-        self._seeds: list[int] = []
+        own, own_seeds = own_perturbations(patterns, array.shape[:-2]) if patterns else (None, [])
         if isinstance(rule, str):
             rule, boundary = rule_and_boundary(rule, boundary, array.shape[-2:])
         if patterns:
@@ -95,8 +105,6 @@ class Batch(Stack):
                 boundary = shared_boundary(patterns)
             if generation is None:
                 generation = shared("generation", [pattern.generation for pattern in patterns])
-            if perturbation is None:
-                perturbation, self._seeds = own_perturbations(patterns, array.shape[:-2])
         self._boundary = _core.boundary_name(
             "dead" if boundary is None else text("boundary", boundary)
         )
@@ -107,12 +115,15 @@ class Batch(Stack):
         )
         self._native.set_rules(self._rules)
         self.generation = 0 if generation is None else generation
+        self.write(array)
+        self._perturbation: Perturbations | None = on_each(for_rule, own, self._first_rule)
+        self._seeds = own_seeds if perturbation is None or self._first_rule.has_chance() else []
         if noise_seeds is not None:
             seeds = self._for_each_board("noise_seeds", noise_seeds)
             self._seeds = [count("a noise seed", seed) for seed in seeds]
-        self.write(array)
-        self._perturbation: Perturbations | None = None
-        self.perturbation = perturbation
+            self._natives(perturbation)  # It checks the type.
+            perturbation = on_each(without_seed, perturbation)
+        self.perturbation = self._perturbation if perturbation is None else perturbation
 
     def _for_each_board(self, name: str, values: Any) -> list[Any]:
         given, boards = np.asarray(values, object), self._shape[:-2]
@@ -146,7 +157,7 @@ class Batch(Stack):
         rules = self._native_rules(rule)
         self._native.set_rules(rules)
         self._rules = rules
-        self._choose_generations_in_call()
+        self._remember(on_each(for_rule, self._perturbation, self._first_rule))
 
     def _native_rules(self, rule: Rules) -> list[_core.Rule]:
         given = [rule] if isinstance(rule, str) else self._for_each_board("rule", rule)
@@ -180,22 +191,43 @@ class Batch(Stack):
 
     @property
     def perturbation(self) -> Perturbations | None:
-        """The noise and fixed cells of all boards, or of each. It may be replaced between steps."""
+        """That of all boards, or of each. It may be replaced between steps.
+
+        A rule with chance keeps its seeds and fields, unless the new one states others.
+        """
         return self._perturbation
 
     @perturbation.setter
     def perturbation(self, perturbation: Perturbations | None) -> None:
+        each, seeds = self._natives(perturbation), self._seeds
+        if seeds and np.any(stated := on_each(states_seed, perturbation)):
+            if not np.all(stated):
+                raise ValueError("to replace the boards' own seeds, state a seed for every board")
+            seeds = []
+        if self._first_rule.has_chance():
+            kept = on_each(succeeding, perturbation, self._perturbation)
+            perturbation = kept if np.ndim(np.asarray(perturbation, object)) else one_if_alike(kept)
+            each = self._natives(perturbation)
+        if perturbation is not None or self._perturbation is not None or seeds:
+            self._native.set_perturbations(each, seeds)  # It moves every board.
+        self._seeds = seeds
+        self._remember(perturbation)
+
+    def set_field(self, name: str, probabilities: ArrayLike) -> None:
+        """As for a Universe. The array is for all boards, or has the leading axes too."""
+        fields = fields_for(self._shape, name, array_of(probabilities))
+        self.perturbation = one_if_alike(on_each(with_fields, self._perturbation, fields))
+
+    def _natives(self, perturbation: Perturbations | None) -> list[_core.Perturbation]:
+        """One for all boards, or one for each."""
         natives = native_perturbations(perturbation)
-        each = self._for_each_board("perturbation", natives) if natives.ndim else [natives.item()]
+        return self._for_each_board("perturbation", natives) if natives.ndim else [natives.item()]
+
+    def _remember(self, perturbation: Perturbations | None) -> None:
         if not isinstance(perturbation, Perturbation | None):
             perturbation = np.array(perturbation, object)
             perturbation.flags.writeable = False  # A change to it would not reach the boards.
-        if perturbation is not None or self._perturbation is not None or self._seeds:
-            self._native.set_perturbations(each, self._seeds)  # It moves every board.
         self._perturbation = perturbation
-        self._choose_generations_in_call()
-
-    def _choose_generations_in_call(self) -> None:
         most = max(16, _UPDATES_IN_CALL // _padded_cells(self._shape))
         is_plain = self._perturbation is None and self._first_rule.is_table()
         self._generations_in_call = most if is_plain else most // 16
@@ -239,13 +271,19 @@ class Batch(Stack):
         return len(self._numbers)
 
     def __getitem__(self, index: Any) -> NDArray[np.uint8]:
+        index, cell = split_index(index, self._numbers.ndim)
         numbers = np.array(self._numbers[index], order="C")
         boards = np.empty(numbers.shape + self._shape[-2:], np.uint8)
         if numbers.size:
             self._native.read(numbers, stacked(boards))
-        return boards
+        return boards[cell][()] if cell else boards
 
     def __setitem__(self, index: Any, boards: ArrayLike) -> None:
+        index, cell = split_index(index, self._numbers.ndim)
+        if cell:
+            states = readable(array_of(boards))
+            boards = self[index].astype(np.promote_types(np.uint8, states.dtype))
+            boards[cell] = states
         numbers = np.array(self._numbers[index], order="C")
         stack = self._boards_for(numbers.shape, "the boards", boards)
         if len(stack) != numbers.size:
@@ -256,29 +294,36 @@ class Batch(Stack):
     def __iter__(self) -> Iterator[NDArray[np.uint8]]:
         return (self[i] for i in range(len(self)))
 
+    @overload
+    def record(self, generations: int, every: int = ...) -> NDArray[np.int64]: ...
+    @overload
+    def record(self, generations: int, every: int = ..., *, columns: Iterable[str]) -> Columns: ...
     def record(
-        self, generations: int, every: int = 1, column: str = "population"
-    ) -> NDArray[np.int64]:
-        """Steps, and returns a row of measures for now and after each `every` generations.
+        self, generations: int, every: int = 1, *, columns: Iterable[str] | None = None
+    ) -> NDArray[np.int64] | Columns:
+        """Steps, and returns a row of populations for now and after each `every` generations.
 
-        The `column` is "population" or "state_counts".
+        With `columns` it returns a dict, as a Universe does. They are "generation", "population",
+        "state_counts", and "state_0", "state_1" and so on.
         """
-        by_state = choice("column", column, ("population", "state_counts"))
+        states, axes = self._first_rule.states(), self._shape[:-2]
+        parts = {"state_counts": state_columns(states)}
+        shapes = {"generation": (), "population": axes, "state_counts": (*axes, states)}
+        wanted = "population" if columns is None else columns
+        names, measures = columns_from(wanted, tuple(shapes), parts)
         generations, every = count("generations", generations, 62), count("every", every, 62)
         if every == 0:
             raise ValueError("every must be at least 1")
-        shape = (
-            generations // every + 1,
-            *self._shape[:-2],
-            *[self._first_rule.states()] * by_state,
-        )
-        require_memory(8 * math.prod(shape), "{} rows; record less often", shape[0])
-        table = np.empty(shape, np.int64)
-        for row in range(len(table)):
+        rows = generations // every + 1
+        in_row = sum(math.prod(shapes[name]) for name in measures)
+        require_memory(8 * rows * in_row, "{} rows; record less often", rows)
+        tables = {name: np.empty((rows, *shapes[name]), np.int64) for name in measures}
+        for row in range(rows):
             self.step(every if row else 0)
-            table[row] = self.state_counts if by_state else self.populations
+            for name, table in tables.items():
+                table[row] = getattr(self, "populations" if name == "population" else name)
         self.step(generations % every)
-        return table
+        return tables["population"] if columns is None else chosen_columns(names, tables, parts)
 
     def read(self, *, dtype: DTypeLike = np.uint8, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """A copy of the boards, which goes to `out` if that is given."""

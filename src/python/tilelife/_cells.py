@@ -40,6 +40,13 @@ _NO_CELLS = _core.Pattern()
 _Self = TypeVar("_Self", bound="Cells")
 
 
+class _Unstated(int):
+    """The default seed, which is 0 but does not replace the seed of a rule's chance."""
+
+
+_NO_SEED = _Unstated()
+
+
 class Box(NamedTuple):
     """A rectangle of cells whose top-left cell is (x, y)."""
 
@@ -103,9 +110,9 @@ class Cells:
     def perturbation(self) -> Perturbation | None:
         """The noise, seed, fixed cells and fields under which the cells go on."""
         native = self._native.perturbation()
-        if native.empty() and not self._native.rule().has_chance():
-            return None
         birth, survival, update, flip, seed = native.noise()
+        if native.empty() and not seed and not self._native.rule().has_chance():
+            return None
         masks: list[Any] = [
             _LackingMask(wrap(self._snapshot())) if is_lacking else mask and wrap(mask)
             for mask, is_lacking in native.masks()
@@ -233,9 +240,9 @@ class Pattern(Cells):
     replace what `cells` say, and the cells are centred on a board of another size. `size` is
     (width, height) or a square's side. `topology` is a grid suffix, instead of size and boundary,
     and `rule` may end in one. A boundary alone makes a drawing a board of its size.
-    `Perturbation()` takes the noise and the fixed cells away, but not the fields that the rule
-    needs. An array holds states only if `rule` is given here. Patterns are equal if all their parts
-    are.
+    `Perturbation()` takes the noise and the fixed cells away, but not the seed or the fields that
+    the rule needs. An array holds states only if `rule` is given here. Patterns are equal if all
+    their parts are.
     """
 
     __module__ = "tilelife"  # Pickles hold this name.
@@ -276,7 +283,7 @@ class Pattern(Cells):
         elif size is not None or boundary is not None:
             native = native.centred_on(_amended_topology(native, boundary, size))
         if perturbation is not None:
-            given = native_perturbation(perturbation)
+            given = keeping_seed(perturbation, own, native.rule())
             native = native.with_perturbation(given.keeping_fields(own, native.rule()))
         self._native = native
 
@@ -319,7 +326,8 @@ class Perturbation:
     is replaced by the mask or by None.
 
     A `Rule` with chance draws its numbers from `noise_seed` too, and takes none of the four
-    probabilities. `fields` maps the names of its fields to arrays of the board's shape.
+    probabilities. `fields` maps the names of its fields to arrays of the board's shape. Under such
+    a rule, the cells keep their seed and fields unless a new perturbation states others.
     """
 
     __module__ = "tilelife"  # Pickles hold this name.
@@ -340,7 +348,7 @@ class Perturbation:
         survival_probability: ArrayLike = 1.0,
         update_probability: ArrayLike = 1.0,
         flip_probability: ArrayLike = 0.0,
-        noise_seed: int = 0,
+        noise_seed: int = _NO_SEED,
         keep_dead: ArrayLike | Bits | None = None,
         keep_alive: ArrayLike | Bits | None = None,
         fields: Mapping[str, ArrayLike] | None = None,
@@ -386,7 +394,10 @@ class Perturbation:
         members["fields"] = fields
 
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        state = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        if not states_seed(self):
+            del state["noise_seed"]
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Perturbation.__init__(self, **state)
@@ -406,6 +417,26 @@ def native_perturbation(perturbation: Perturbation | None) -> _core.Perturbation
     if type(native) is not _core.Perturbation:
         raise ValueError("arrays of probabilities are for many boards; one board takes numbers")
     return native
+
+
+def states_seed(perturbation: Perturbation | None) -> bool:
+    return perturbation is not None and not isinstance(perturbation.noise_seed, _Unstated)
+
+
+def without_seed(perturbation: Perturbation | None) -> Perturbation | None:
+    if perturbation is None or not states_seed(perturbation):
+        return perturbation
+    return dataclasses.replace(perturbation, noise_seed=_NO_SEED)
+
+
+def keeping_seed(
+    given: Perturbation | None, own: _core.Perturbation, rule: _core.Rule
+) -> _core.Perturbation:
+    """So that a new field or mask does not make runs with different seeds alike."""
+    native = native_perturbation(given)
+    if states_seed(given) or not rule.has_chance():
+        return native
+    return native.amended(*native.noise()[:4], own.noise()[4], None, None)
 
 
 def native_perturbations(perturbations: object) -> NDArray[Any]:

@@ -28,8 +28,7 @@ class Difference:
     #: For the relation "shift", how far a has to move.
     shift: tuple[int, int]
     report: str = dataclasses.field(repr=False)
-    #: The cells that are alive in both, but in different states.
-    in_other_states: int = 0
+    _in_other_states: int = dataclasses.field(default=0, repr=False)
     #: For each of `first_cells`, its states in a and in b.
     first_states: list[tuple[int, int]] = dataclasses.field(default_factory=list, repr=False)
 
@@ -40,7 +39,7 @@ class Difference:
     @property
     def count(self) -> int:
         """The cells whose states differ."""
-        return self.only_in_a + self.only_in_b + self.in_other_states
+        return self.only_in_a + self.only_in_b + self._in_other_states
 
     def __str__(self) -> str:
         return self.report

@@ -45,7 +45,7 @@ class Fields(Mapping[str, ArrayLike]):
             if isinstance(field, StoredField):
                 native = native.sharing_field(name, field._owner, field._name)
             else:
-                native = native.with_field(name, probabilities(name, field))
+                native = native.with_field(name, field_array(name, field))
         self.native = native
 
     def __getitem__(self, name: str) -> StoredField:
@@ -85,7 +85,7 @@ def fields_of(native: _core.Perturbation) -> Fields:
     return Fields({name: StoredField(native, name) for name in native.fields()})
 
 
-def probabilities(name: str, field: ArrayLike) -> NDArray[Any]:
+def field_array(name: str, field: ArrayLike) -> NDArray[Any]:
     array = field if type(field) is np.ndarray and field.dtype in READABLE else array_of(field)
     if array.ndim != 2 or not array.size:
         raise ValueError(f"the field {name!r} must have the board's shape, but has {array.shape}")

@@ -27,8 +27,8 @@ class Rule(str):
     There are from 2, the default, to 256 `states`. The `neighbourhood` is "moore", the default,
     "von_neumann", "hexagonal" or "circular", and its `radius` is by default 1.
 
-    Instead of a function, it takes a notation, the name of one of Golly's rules, or the path of a
-    .rule file.
+    Instead of a function, it takes a notation or the name of one of Golly's rules. `load_rule`
+    reads a rule file.
 
     A rule is a string: the one line that defines it. It compares, hashes and pickles as that text.
     """
@@ -139,7 +139,7 @@ def load_rule(path: Path) -> Rule:
 
 
 def save_rule(rule: str, path: Path) -> None:
-    """Writes a rule file, whole or not at all. A path that ends in .rule can state the rule."""
+    """Writes a rule file, whole or not at all."""
     _core.save_rule(rule_from(rule), encoded_path(path))
 
 
@@ -153,7 +153,7 @@ def rule_from(rule: str, rule_path: Iterable[bytes] = ()) -> _core.Rule:
     if isinstance(rule, Rule):
         return rule._native
     if rule_text(rule)[-5:].lower() == ".rule":
-        return load_rule(rule)._native
+        raise ValueError(f"{rule!r} is a file, not a rule; read it with tilelife.load_rule")
     return _core.find_rule(rule, list(rule_path)) if rule_path else _found(rule)
 
 

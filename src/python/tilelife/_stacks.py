@@ -1,14 +1,16 @@
-"""Stacks of boards: their shapes, and what the patterns among them state."""
+"""Stacks of boards: their shapes, their perturbations, and what their patterns state."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from ._arguments import array_of, boundary_of_array, destination, split_rule, topology_from
-from ._cells import Cells, Pattern, native_perturbation
+from ._cells import Cells, Pattern, Perturbation, native_perturbation, states_seed, without_seed
+from ._fields import Fields
 
 _Value = TypeVar("_Value")
 
@@ -72,18 +74,61 @@ def shared_boundary(patterns: list[Pattern]) -> str:
 
 
 def own_perturbations(patterns: list[Pattern], axes: tuple[int, ...]) -> tuple[Any, list[int]]:
-    """One perturbation if only the seeds of the noise differ, or else an array; and those seeds."""
+    """One perturbation if only the seeds differ, or else an array; and those seeds."""
     own = [pattern.perturbation for pattern in patterns]
     seeds = [each.noise_seed if each else 0 for each in own]
-    if not any(
+    if not any(seeds) and not any(
         native_perturbation(each).has_noise() or pattern._native.rule().has_chance()
         for each, pattern in zip(own, patterns)
     ):
         seeds = []
-    unseeded = [each and dataclasses.replace(each, noise_seed=0) for each in own]
-    if all(each == unseeded[0] for each in unseeded):
-        return own[0], seeds
-    return np.array(own, object).reshape(axes), seeds
+    return one_if_alike(on_each(without_seed, np.array(own, object).reshape(axes))), seeds
+
+
+def on_each(function: Callable[..., Any], *arguments: Any) -> Any:
+    """The arguments are broadcast together. The result is an array only if one of them is."""
+    return np.frompyfunc(function, len(arguments), 1)(*(np.asarray(a, object) for a in arguments))
+
+
+def one_if_alike(values: Any) -> Any:
+    if not isinstance(values, np.ndarray) or not values.size:
+        return values
+    first = values.flat[0]
+    return first if all(value == first for value in values.flat) else values
+
+
+def for_rule(own: Perturbation | None, rule: _core.Rule) -> Perturbation | None:
+    """Without the fields that the rule does not use."""
+    if own is None or not own.fields:
+        return own
+    used = {name: field for name, field in own.fields.items() if name in rule.fields()}
+    return dataclasses.replace(own, fields=used)
+
+
+def succeeding(given: Perturbation | None, own: Perturbation | None) -> Perturbation | None:
+    """`given`, with the seed and the fields of `own` unless it states others."""
+    if own is None or not (own.fields or states_seed(own)):
+        return given
+    given = given or Perturbation()
+    seed = (given if states_seed(given) else own).noise_seed
+    fields = {**(own.fields or {}), **(given.fields or {})}
+    return dataclasses.replace(given, noise_seed=seed, fields=fields)
+
+
+def fields_for(shape: tuple[int, ...], name: str, array: NDArray[Any]) -> NDArray[Any]:
+    """An array of `Fields`, to be broadcast over the boards."""
+    fields = np.empty(array.shape[:-2], object)
+    if array.ndim < 2 or fields.shape not in ((), shape[:-2]):
+        shapes = f"{shape[-2:]} or {shape}" if shape[:-2] else shape
+        raise ValueError(f"the field {name!r} must have the shape {shapes}, not {array.shape}")
+    for board in np.ndindex(fields.shape):
+        fields[board] = Fields({name: array[board]})
+    return fields
+
+
+def with_fields(own: Perturbation | None, fields: Mapping[str, Any]) -> Perturbation:
+    own = own or Perturbation()
+    return dataclasses.replace(own, fields={**(own.fields or {}), **fields})
 
 
 def rule_and_boundary(
@@ -96,6 +141,21 @@ def rule_and_boundary(
     if grid.size() != shape[::-1]:
         raise ValueError(f"an array of shape {shape} is not the grid {grid.suffix()}")
     return rule, boundary_of_array(grid)
+
+
+def split_index(index: Any, leading_axes: int) -> tuple[Any, tuple[Any, ...]]:
+    """The part of an index that chooses boards, and any that chooses a cell of each."""
+    if not isinstance(index, tuple):
+        return index, ()
+    extra = sum(part is not None and part is not ... for part in index) - leading_axes
+    if extra <= 0:
+        return index, ()
+    if extra != 2 or not all(isinstance(part, int | np.integer) for part in index[-2:]):
+        raise IndexError(
+            "a batch's index chooses whole boards, or one cell as in batch[i, y, x]; for other "
+            "parts, change a copy from batch[i] and assign it back"
+        )
+    return index[:-2], (..., *index[-2:])
 
 
 def shaped(out: Any, shape: tuple[int, ...]) -> NDArray[Any]:

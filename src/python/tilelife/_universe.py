@@ -23,8 +23,9 @@ from ._arguments import (
     text,
 )
 from ._bits import Bits
-from ._cells import Box, Cells, Pattern, Perturbation, native_pattern, native_perturbation
-from ._fields import probabilities
+from ._cells import Box, Cells, Pattern, Perturbation, keeping_seed, native_pattern
+from ._columns import chosen_columns, columns_from, state_columns
+from ._fields import field_array
 from ._options import Options, options_from
 from ._rules import LIFE, rule_for_user, rule_from
 
@@ -91,23 +92,25 @@ class Universe(Cells):
 
     @property
     def perturbation(self) -> Perturbation | None:
-        """Setting it replaces the noise, seed and fixed cells, and those fields that it has."""
+        """A rule with chance keeps its seed and fields, unless the new one states others."""
         given: Perturbation | None = getattr(self, "_perturbation", None)
-        if given is None or given.fields or self._native.perturbation().fields():
+        own = self._native.perturbation()
+        if given is None or given.fields or own.fields() or own.noise()[4] != given.noise_seed:
             return super().perturbation
         return given
 
     @perturbation.setter
     def perturbation(self, perturbation: Perturbation | None) -> None:
-        self._native.set_perturbation(native_perturbation(perturbation))
+        life = self._native
+        life.set_perturbation(keeping_seed(perturbation, life.perturbation(), life.rule()))
         self._perturbation = perturbation
 
-    def set_field(self, name: str, array: ArrayLike) -> None:
+    def set_field(self, name: str, probabilities: ArrayLike) -> None:
         """Supplies `cell.field(name)` for the steps to come, as an array of the board's shape.
 
         Its numbers are from 0 to 1. They are copied, and rounded to multiples of 2^-16.
         """
-        self._native.set_field(text("a field's name", name), probabilities(name, array))
+        self._native.set_field(text("a field's name", name), field_array(name, probabilities))
 
     def step(self, generations: int = 1) -> None:
         """After Ctrl-C or an error the cells hold a whole generation; `generation` says which."""
@@ -120,22 +123,20 @@ class Universe(Cells):
 
         The columns are "generation", "population", "births", "deaths", and the "x", "y", "width"
         and "height" of the live cells, which are 0 if there are none. "bounds" has those four in
-        each row, and "state_counts" has a count for each state.
+        each row, and "state_counts" has those of "state_0", "state_1" and so on, which count the
+        cells in each state.
 
         Births and deaths belong to the one step that made the row's generation, and are 0
         in the first row.
         """
-        names = columns.split(",") if isinstance(columns, str) else list(columns)
-        for name in names:
-            choice("column", name, ("generation", *_MEASURES, *Box._fields))
+        states = self._native.rule().states()
+        parts = {"bounds": Box._fields, "state_counts": state_columns(states)}
+        names, measures = columns_from(columns, ("generation", *_MEASURES), parts)
         generations, every = count("generations", generations, 62), count("every", every, 62)
         if every == 0:
             raise ValueError("every must be at least 1")
         rows = generations // every + 1
-        measures = {"bounds" if name in Box._fields else name for name in names}
-        states = self._native.rule().states()
-        wide = {"bounds": 4, "state_counts": states}
-        widths = {name: wide.get(name, 1) for name in measures}
+        widths = {name: len(parts[name]) if name in parts else 1 for name in measures}
         require_memory(rows * 8 * sum(widths.values()), "{} rows; record less often", rows)
         first = self.generation
         tables = {name: np.empty((rows, width), np.int64) for name, width in widths.items()}
@@ -143,10 +144,8 @@ class Universe(Cells):
         self._native.step(generations % every)
         if "generation" in tables:
             tables["generation"][:, 0] = first + every * np.arange(rows)
-        found = {name: table if name in wide else table[:, 0] for name, table in tables.items()}
-        if "bounds" in tables:
-            found.update(zip(Box._fields, tables["bounds"].T))
-        return {name: found[name] for name in names}
+        found = {name: table if name in parts else table[:, 0] for name, table in tables.items()}
+        return chosen_columns(names, found, parts)
 
     def accumulate(
         self,
