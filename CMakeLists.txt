@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(tilelife
-  VERSION 0.2.0
+  VERSION 0.3.0
   DESCRIPTION "Conway's Game of Life, exact and as fast as the processor allows"
   LANGUAGES CXX)
 

@@ -10,7 +10,7 @@
 
 namespace tilelife {
 
-/// The library's version, such as `0.2.0`.
+/// The library's version, such as `0.3.0`.
 TILELIFE_API std::string version();
 
 /// The compiler that built the library, and its version.

@@ -37,7 +37,7 @@ enum {
 /// Why this thread's last failed call failed; empty if none has. Valid until its next failure.
 TILELIFE_API const char* tilelife_last_error(void);
 
-/// The library's version, such as "0.2.0".
+/// The library's version, such as "0.3.0".
 TILELIFE_API const char* tilelife_version(void);
 
 // Options -----------------------------------------------------------------------------------------

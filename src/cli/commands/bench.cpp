@@ -204,7 +204,7 @@ std::vector<OptionGroup> study_option_groups() {
       "Sweep (each takes a list with commas)",
       {{"--size", "WxH", "Default: 256,1024,4096,16384"},
        {"--threads", "N", "Default: 1,2,4 and so on, up to the processors available"},
-       {"--engine", "E", "reference, bytes, packed (default) or gpu"},
+       {"--engine", "E", "reference, bytes, packed (default), gpu or auto"},
        {"--isa", "X", "An instruction set that 'tilelife info' lists. Default: the best"},
        {"--rule", "R", "Rules or rule files. Default: B3/S23"},
        rule_path_option(),
