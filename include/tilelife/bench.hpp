@@ -174,7 +174,7 @@ struct BenchRow {
   double ceiling_share = 0;
 
   /// The bytes a second that these threads read plus write when they copy memory, and a model of
-  /// the row's own reading and writing of its board against that.
+  /// the row's own reading and writing of its board against that, or 0 if its cells are hidden.
   double bandwidth = 0;
   double bandwidth_share = 0;
 

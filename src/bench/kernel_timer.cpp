@@ -67,7 +67,7 @@ void KernelTimer::prepare(const MeasuredRow* before) {
     fit_generations(before);
     run(0, row_.generations);
     row_.digest = last_.digest;
-    row_.passes = static_cast<double>(row_.generations);
+    if (last_.used_our_cells) row_.passes = static_cast<double>(row_.generations);
     count_threads();
   } catch (const Failed&) {
   }

@@ -51,7 +51,7 @@ Json figures_of(const MeasuredRow& row, const BenchSettings& settings) {
       {"ceiling", row.ceiling},
       {"ceiling_share", known_if(row.has_shares(), row.ceiling_share)},
       {"bandwidth", row.bandwidth},
-      {"bandwidth_share", known_if(row.has_shares(), row.bandwidth_share)},
+      {"bandwidth_share", known_if(row.bandwidth_share > 0, row.bandwidth_share)},
       {"digest", digest_of_row(row, row.digest)}};
   if (!settings.ranks.empty()) fields["ranks"] = row.ranks;
   if (settings.splits_engines) {

@@ -24,7 +24,7 @@ inline constexpr double kBusy = 0.15;
 struct MeasuredRow : BenchRow {
   Size base_size;  ///< The size in the settings. Under weak scaling, one thread's share.
   std::uint64_t timed_digests = 0;  ///< The sum of an engine's, so that the timed work is checked.
-  double passes = 0;                ///< The trips over the board in one run.
+  double passes = 0;                ///< The trips over the board in one run; 0 if unknown.
   bool is_elsewhere = false;        ///< A program's ranks were not all seen on this machine.
   std::string complaint;            ///< With a fault: what happened, and how to follow it up.
 

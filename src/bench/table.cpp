@@ -108,7 +108,8 @@ std::vector<Column> columns_of(const BenchResults& results) {
       {"serial", [](Row row) { return if_known(row.serial_fraction, percent); },
        settings.thread_totals().size() > 1},
       {"ceiling", ceiling_cell},
-      {"memory", [](Row row) { return row.has_shares() ? percent(row.bandwidth_share) : "-"; }},
+      {"memory",
+       [](Row row) { return row.bandwidth_share > 0 ? percent(row.bandwidth_share) : "-"; }},
       {"halo", [](Row row) { return fmt::to_string(row.halo_depth); }, settings.splits_engines},
       {"waiting", [](Row row) { return percent(row.halo_wait_share); }, settings.splits_engines},
       {"digest", if_timed([](Row row) { return fmt::format("{:016x}", row.digest); })}};

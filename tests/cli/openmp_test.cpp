@@ -155,6 +155,7 @@ TEST_F(OpenMp, ALibraryMayKeepTheBoardInAFormOfItsOwn) {
   EXPECT_EQ(verify("--function kept_step --size 9 --boundary torus")["mistake"], "dead_edges");
   const JsonValue row = JsonValue::parse(
       bench("--function kept --size 70x50 --threads 1 -g 6 --step 4").out)["rows"][1];
+  EXPECT_TRUE(row["bandwidth_share"].is_null());
   EXPECT_EQ(std::stoull(row["digest"].get<std::string>(), nullptr, 16),
             reference_future(soup_on({Boundary::dead, 70, 50}, 0), 6).digest());
 }

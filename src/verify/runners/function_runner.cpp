@@ -144,7 +144,7 @@ class FunctionRunner final : public Runner {
     const std::uint64_t step = kernel_.takes_generations ? options_.step : 1;
     double seconds = seconds_for([&] { in_steps(left, step, advance); });
     if (request.asks_generation) seconds -= seconds / static_cast<double>(left);
-    return {.seconds = seconds, .digest = latest->digest()};
+    return {.seconds = seconds, .digest = latest->digest(), .used_our_cells = true};
   }
 
   /// A device may still be at work when `advance` returns. Reading the board then takes longer

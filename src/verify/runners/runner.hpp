@@ -17,6 +17,7 @@ struct Timing {
   double seconds = 0;        ///< For all the generations but the first. Noise can make it negative.
   double overhead = 0;       ///< A program's time for start-up and files, which `seconds` lacks.
   std::uint64_t digest = 0;  ///< Of the cells at the end.
+  bool used_our_cells = false;  ///< So the size of what it read and wrote is known.
 };
 
 struct RunnerOptions {
