@@ -71,6 +71,14 @@ class OutlineSummer {
     }
   }
 
+  static HWY_INLINE void add_run(Total& total, const std::uint8_t* first, const std::uint8_t* end) {
+    for (const std::uint8_t* at = first; at < end; at += 8 * kStep) {
+      add_eight(total, [&](int j) HWY_ATTR {
+        return j * kStep < end - at ? Ops::load(at + j * kStep) : Ops::broadcast(0);
+      });
+    }
+  }
+
   HWY_NOINLINE HWY_FLATTEN void move_along() const {
     const Vec zero = Ops::broadcast(0);
     const Vec one = Ops::broadcast(~std::uint64_t{0});
@@ -83,13 +91,9 @@ class OutlineSummer {
     for (std::int64_t i = 2 * rows_; i < count; ++i) ends[i] = marks(0);
     for (std::int64_t i = 0; i < rows_; ++i) {
       const std::uint8_t* const row = marks(i - sums_.radius);
-      const std::uint8_t* const first = ends[2 * i] = row + (sums_.outline[i][0] - 1) * kStep;
-      const std::uint8_t* const end = ends[2 * i + 1] = row + sums_.outline[i][1] * kStep;
-      for (const std::uint8_t* at = first; at < end; at += 8 * kStep) {
-        add_eight(total, [&](int j) HWY_ATTR {
-          return j * kStep < end - at ? Ops::load(at + j * kStep) : zero;
-        });
-      }
+      ends[2 * i] = row + (sums_.outline[i][0] - 1) * kStep;
+      ends[2 * i + 1] = row + sums_.outline[i][1] * kStep;
+      add_run(total, ends[2 * i], ends[2 * i + 1]);
     }
 
     // A leaving cell is added as its inverse, which is one too many.

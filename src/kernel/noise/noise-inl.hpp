@@ -234,7 +234,7 @@ class NoiseWalk {
         compare<2>(limits.data(), from, end, at);
       } else if (limits[0].field_rows == nullptr) {
         compare<1>(limits.data(), from, end, at);
-      } else if (rows_.words % kLanes == 0) {
+      } else if (rows_.words % kLanes == 0) {  // NOLINT(bugprone-branch-clone): on small vectors.
         compare_with_field<1>(limits[0], end, at);
       } else {
         compare_with_field<ceil_div(sizeof(Words), NoiseRows::kPieceBytes)>(limits[0], end, at);
