@@ -117,13 +117,13 @@ void KernelTimer::fit_generations(const MeasuredRow* before) {
 }
 
 // The run grows until it is long enough to be seen, however short the row's own runs are.
-Activity KernelTimer::watch() {
+ThreadActivity KernelTimer::watch() {
   for (std::uint64_t generations = row_.generations * row_.runs;;) {
     const std::uint64_t draw = study_.next_draw();
     const Pattern start = study_.cells_of(row_, draw);
     verifier::Answer answer;
     verifier::Timing timing;
-    Activity activity = watch_threads(kernel_.callable && !study_.settings().isolated, [&] {
+    ThreadActivity activity = watch_threads(kernel_.callable && !study_.settings().isolated, [&] {
       answer = runner_.time(start, generations + 1, patience(generations), timing);
     });
     if (answer.fault != Fault::none) give_up(answer, generations + 1, draw);
@@ -136,7 +136,7 @@ Activity KernelTimer::watch() {
 }
 
 void KernelTimer::count_threads() {
-  const Activity activity = watch();
+  const ThreadActivity activity = watch();
   BenchResults& results = study_.results();
   if (!activity.mpi_library.empty()) results.mpi_library = activity.mpi_library;
   if (row_.ranks > 1 && 4 * activity.threads <= 3 * row_.ranks) {

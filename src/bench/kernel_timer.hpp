@@ -33,7 +33,7 @@ class KernelTimer {
   /// The first count, up to `most`, that takes about this long. For a program it is longer.
   [[nodiscard]] std::uint64_t grow(double seconds_allowed, std::uint64_t most);
   void fit_generations(const MeasuredRow* before);
-  [[nodiscard]] Activity watch();
+  [[nodiscard]] ThreadActivity watch();
   void count_threads();
   [[nodiscard]] double time_run();
 

@@ -130,8 +130,8 @@ unsigned count_working_threads(std::vector<std::vector<ThreadSample>> moments) {
   return steady[steady.size() * 2 / 3];
 }
 
-Activity watch_threads(bool includes_this_process, FunctionRef<void()> work) {
-  Activity activity;
+ThreadActivity watch_threads(bool includes_this_process, FunctionRef<void()> work) {
+  ThreadActivity activity;
   std::vector<std::vector<ThreadSample>> moments;
   {
     const std::jthread watcher([&](const std::stop_token& stop) {

@@ -22,13 +22,13 @@ struct ThreadSample {
 /// A thread that waits for a processor counts, so the answer holds on a busy or small machine.
 unsigned count_working_threads(std::vector<std::vector<ThreadSample>> moments);
 
-struct Activity {
+struct ThreadActivity {
   unsigned threads = 0;
   std::string mpi_library;  ///< The file of one that a descendant had loaded, if any.
 };
 
 /// Calls `work`, and looks at the threads a hundred times a second. That takes processor time, so
 /// `work` should not be a timing.
-Activity watch_threads(bool includes_this_process, FunctionRef<void()> work);
+ThreadActivity watch_threads(bool includes_this_process, FunctionRef<void()> work);
 
 }  // namespace tilelife::detail

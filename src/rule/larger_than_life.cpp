@@ -135,18 +135,18 @@ class WideRuleParser {
   /// Kellie Evans's notation: the range, and then the limits for birth and for survival.
   void take_five_numbers() {
     if (std::ranges::count(rest_, ',') != 4) refuse("does not have five numbers");
-    set_range(cut_word(rest_, ","));
+    set_range(cut_until(rest_, ","));
     rule_.counts_middle = true;
     for (std::vector<Counts>& list : rule_.lists) {
       list.push_back(
-          {number(cut_word(rest_, ","), "count"), number(cut_word(rest_, ","), "count")});
+          {number(cut_until(rest_, ","), "count"), number(cut_until(rest_, ","), "count")});
     }
   }
 
   void take_parts() {
     std::string seen;
     while (!rest_.empty()) {
-      const std::string_view part = cut_word(rest_, ",");
+      const std::string_view part = cut_until(rest_, ",");
       if (part.empty()) refuse("has an empty part");
       if (starts_with_digit(part) && (seen.ends_with('s') || seen.ends_with('b'))) {
         add_counts(seen.back(), part);
@@ -274,7 +274,7 @@ unsigned least_grid_side(std::string_view rule_text) {
   const std::string folded = fold_spelling(rule_text);
   if (!is_larger_than_life(folded)) return 0;
   std::string_view rest = std::string_view(folded).substr(folded[0] == 'r' ? 1 : 0);
-  return 2 * std::min(parse_number<unsigned>(cut_word(rest, ",")).value_or(0), Rule::kMaxRadius);
+  return 2 * std::min(parse_number<unsigned>(cut_until(rest, ",")).value_or(0), Rule::kMaxRadius);
 }
 
 }  // namespace tilelife::detail

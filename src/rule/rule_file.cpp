@@ -51,7 +51,7 @@ void read_colours(RuleLines& lines, std::vector<std::uint32_t>& colours) {
     if (read == kMostLines) fail(ErrorKind::limit, "@COLORS has more than {} lines", kMostLines);
     std::vector<unsigned> n;
     while (n.size() < 6) {
-      const auto number = parse_number<unsigned>(cut_word(*line, " \t,"));
+      const auto number = parse_number<unsigned>(cut_until(*line, " \t,"));
       if (!number) break;
       n.push_back(n.empty() ? *number : std::min(*number, 255U));
     }
@@ -87,7 +87,7 @@ SectionReader reader_of_section(std::string_view folded) {
 /// Of a `.table` or `.tree` file, which has no headings and starts with a setting.
 SectionReader reader_of_bare_file(RuleLines lines) {
   std::string_view first = lines.next().value_or("");
-  const std::string key = fold_spelling(cut_word(first, ":="));
+  const std::string key = fold_spelling(cut_until(first, ":="));
   if (key == "n_states" || key == "neighborhood") return read_rule_table;
   return key.starts_with("num_") ? read_rule_tree : nullptr;
 }
@@ -97,8 +97,8 @@ Rule read_sections(RuleLines& lines) {
   std::optional<RuleLines> colour_lines;
   std::optional<Rule> rule;
   while (auto heading = lines.next_heading()) {
-    const std::string title = fold_spelling(cut_word(*heading, " \t#"));
-    if (title == "@rule" && !name) name = cut_word(*heading);
+    const std::string title = fold_spelling(cut_until(*heading, " \t#"));
+    if (title == "@rule" && !name) name = cut_until(*heading);
     if ((title == "@colors" || title == "@colours") && !colour_lines) colour_lines = lines;
     if (const SectionReader read = reader_of_section(title); read != nullptr && !rule) {
       rule = lines.blame([&] { return read(lines); });

@@ -17,7 +17,7 @@ inline std::string_view without_margins(std::string_view text) noexcept {
 }
 
 /// Takes the text before the first of `separators` off `rest`, and then that separator.
-inline std::string_view cut_word(std::string_view& rest, std::string_view separators = " \t") {
+inline std::string_view cut_until(std::string_view& rest, std::string_view separators = " \t") {
   std::size_t end = 0;
   const auto separates = [&](char c) {
     for (const char separator : separators) {

@@ -81,7 +81,7 @@ const TableSymmetry& find_symmetry(std::string_view name, const TableLayout& lay
 /// Takes the next of the words that these marks separate, or nothing at the end.
 std::string_view cut_token(std::string_view& rest, std::string_view marks) {
   std::string_view token;
-  while (token.empty() && !rest.empty()) token = cut_word(rest, marks);
+  while (token.empty() && !rest.empty()) token = cut_until(rest, marks);
   return token;
 }
 
@@ -240,7 +240,7 @@ class TableReader {
   Rule read(RuleLines& lines) {
     while (const auto line = lines.next()) {
       std::string_view rest = *line;
-      if (fold_spelling(cut_word(rest)) == "var") {
+      if (fold_spelling(cut_until(rest)) == "var") {
         body().read_variable(rest);
       } else if (!read_setting(*line)) {
         body().read_transition(*line);
@@ -252,9 +252,9 @@ class TableReader {
  private:
   bool read_setting(std::string_view line) {
     if (line.find(':') == std::string_view::npos) return false;
-    const std::string key = fold_spelling(cut_word(line, ":"));
+    const std::string key = fold_spelling(cut_until(line, ":"));
     if (key == "n_states") {
-      settle(states_, number_within(cut_word(line), key, 2, Rule::kMaxStates), key);
+      settle(states_, number_within(cut_until(line), key, 2, Rule::kMaxStates), key);
     } else if (key == "neighborhood" || key == "neighbourhood") {
       settle(layout_, &find_layout(line), key);
     } else if (key == "symmetries") {

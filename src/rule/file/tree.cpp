@@ -38,7 +38,7 @@ class TreeReader {
   static constexpr unsigned kMostNodes = 1 << 21;
 
   void read_setting(std::string_view line) {
-    const std::string key = fold_spelling(cut_word(line, "="));
+    const std::string key = fold_spelling(cut_until(line, "="));
     if (!depths_.empty()) fail(ErrorKind::bad_input, "{} must come before the nodes", quote(key));
     if (key == "num_states") {
       states_ = number_within(line, key, 2, Rule::kMaxStates);
@@ -64,13 +64,13 @@ class TreeReader {
     if (depths_.size() == nodes_) {
       fail(ErrorKind::bad_input, "the tree has more than its {} nodes", nodes_);
     }
-    const unsigned depth = number_within(cut_word(line), "a node's depth", 1, neighbours_ + 1);
+    const unsigned depth = number_within(cut_until(line), "a node's depth", 1, neighbours_ + 1);
     for (unsigned state = 0; state < states_; ++state) {
       if (line.empty()) {
         fail(ErrorKind::bad_input, "the node has {} children, not {}", state, states_);
       }
-      children_.push_back(depth == 1 ? number_within(cut_word(line), "a state", 0, states_ - 1)
-                                     : earlier_node(cut_word(line), depth - 1));
+      children_.push_back(depth == 1 ? number_within(cut_until(line), "a state", 0, states_ - 1)
+                                     : earlier_node(cut_until(line), depth - 1));
     }
     if (!line.empty()) fail(ErrorKind::bad_input, "the node has more than {} children", states_);
     depths_.push_back(static_cast<std::uint8_t>(depth));
