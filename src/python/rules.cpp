@@ -78,16 +78,15 @@ nb::object call_with_cell(const nb::callable& function, const Rule::Cell& cell) 
   return call_python(function, nb::make_tuple(lent));
 }
 
-/// An Exception of the function is added to `causes`. Others, such as Ctrl-C, get out as they are.
+/// An Exception of the function is described. Others, such as Ctrl-C, get out as they are.
 Rule traced_rule(const nb::callable& function, unsigned states, std::string_view neighbourhood,
-                 unsigned radius, nb::list causes) {
+                 unsigned radius) {
   const auto ask = [&](const Rule::Cell& cell) {
     if (PyErr_CheckSignals() != 0) throw Interruption{nb::python_error()};
     try {
       return next_from(call_with_cell(function, cell));
     } catch (const nb::python_error& error) {
       if (!error.matches(PyExc_Exception)) throw Interruption{error};
-      causes.append(error.value());
       throw std::runtime_error(nb::cast<std::string>(
           nb::str("{}: {}").format(error.type().attr("__name__"), error.value())));
     }

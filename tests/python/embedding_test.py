@@ -39,14 +39,6 @@ def signalled(number, error):
     timer.join()
 
 
-@pytest.fixture(autouse=True)
-def pythons_own_handler():
-    """A job in the background starts with SIGINT ignored."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
 @pytest.mark.parametrize("engine", ["packed", "reference"])
 def test_ctrl_c_leaves_an_array_as_it_was(engine):
     cells = soup(100, 100)

@@ -36,7 +36,6 @@ def trace(
     states: int,
     neighbourhood: str,
     radius: int,
-    causes: list[Exception],
     /,
 ) -> Rule: ...
 

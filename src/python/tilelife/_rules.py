@@ -117,13 +117,20 @@ def _traced(
     if not isinstance(neighbourhood, str | None):
         raise TypeError(f"neighbourhood must be a string, not {type(neighbourhood).__name__}")
     causes: list[Exception] = []
+
+    def noting_failure(cell: _core.Cell) -> _Next:
+        try:
+            return function(cell)
+        except Exception as cause:
+            causes.append(cause)
+            raise
+
     try:
         return _core.trace(
-            function,
+            noting_failure,
             2 if states is None else _core.count("states", states, 31),
             "moore" if neighbourhood is None else neighbourhood,
             1 if radius is None else _core.count("radius", radius, 31),
-            causes,
         )
     except (ValueError, OverflowError) as error:
         if not causes:
