@@ -7,11 +7,14 @@
 #include <chrono>
 #include <filesystem>
 #include <fstream>
+#include <latch>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <thread>
 #include <utility>
 
+#include "platform/fork_hooks.hpp"
 #include "platform/processes.hpp"
 
 namespace tilelife::detail {
@@ -97,6 +100,15 @@ std::optional<unsigned> count_at_work(const std::vector<ThreadSample>& before,
   return count;
 }
 
+/// The work may fork only while the watcher sleeps. Otherwise the child could find a lock of the
+/// allocator or the streams held for ever.
+std::mutex& watcher_mutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
+[[maybe_unused]] const bool kForksWaitForWatcher = hold_during_forks<watcher_mutex>();
+
 }  // namespace
 
 unsigned count_working_threads(std::vector<std::vector<ThreadSample>> moments) {
@@ -134,16 +146,22 @@ ThreadActivity watch_threads(bool includes_this_process, FunctionRef<void()> wor
   ThreadActivity activity;
   std::vector<std::vector<ThreadSample>> moments;
   {
+    std::latch started(1);
     const std::jthread watcher([&](const std::stop_token& stop) {
+      std::unique_lock awake(watcher_mutex());
+      started.count_down();
       ProcessFamily family;
       while (!stop.stop_requested()) {
         moments.push_back(family.sample(includes_this_process));
         if (moments.size() % 16 == 0 && activity.mpi_library.empty()) {
           activity.mpi_library = family.find_mpi_library();
         }
+        awake.unlock();
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        awake.lock();
       }
     });
+    started.wait();
     work();
   }
   activity.threads = count_working_threads(std::move(moments));
