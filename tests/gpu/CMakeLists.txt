@@ -9,7 +9,7 @@ add_executable(print_gpu_kernel EXCLUDE_FROM_ALL sm90/print_kernel.cpp)
 target_link_libraries(print_gpu_kernel PRIVATE tilelife_objects)
 
 # PoCL's compiler leaks, partly from libraries that are unloaded before they could be suppressed.
-set_property(TEST gpu PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST gpu PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0)
 
 # In a process of its own, because the other tests fork, and a driver has threads and signal handlers.
 if(TILELIFE_BUILD_PYTHON)
