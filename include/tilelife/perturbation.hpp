@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <memory>
-
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "tilelife/export.hpp"
 #include "tilelife/pattern.hpp"
 

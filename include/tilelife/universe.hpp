@@ -7,9 +7,9 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <string_view>
 #include "tilelife/cell_view.hpp"
 #include "tilelife/export.hpp"
 #include "tilelife/geometry.hpp"

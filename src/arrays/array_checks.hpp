@@ -2,9 +2,9 @@
 
 // The checks that come before any of the caller's cells are touched.
 
+#include <cstdint>
 #include <vector>
 
-#include <cstdint>
 #include "base/fail.hpp"
 #include "cells/for_languages.hpp"
 #include "tilelife/geometry.hpp"

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 #include <limits>
-
 #include <optional>
+
 #include "base/fail.hpp"
 #include "base/integers.hpp"
 #include "cells/view_access.hpp"

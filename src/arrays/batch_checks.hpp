@@ -3,8 +3,8 @@
 // The checks that come before any board of a caller's batch is touched.
 
 #include <span>
-
 #include <vector>
+
 #include "rule/totalistic.hpp"
 #include "tilelife/batch.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+
 #include "cells/bitmap.hpp"
 #include "cells/states.hpp"
 

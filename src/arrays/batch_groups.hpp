@@ -4,8 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
-
 #include <vector>
+
 #include "base/split_mix.hpp"
 #include "engine/bands.hpp"
 #include "engine/packed/packed_core.hpp"

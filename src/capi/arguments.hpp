@@ -6,9 +6,9 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 
-#include <string>
 #include "tilelife/io.hpp"
 #include "tilelife/options.hpp"
 #include "tilelife/perturbation.hpp"

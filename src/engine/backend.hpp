@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <memory>
-
 #include <optional>
 #include <vector>
+
 #include "cells/cell_set.hpp"
 #include "engine/context.hpp"
 #include "tilelife/cell_view.hpp"

@@ -8,10 +8,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include <memory>
 #include "cells/field.hpp"
 #include "engine/surface.hpp"
 #include "kernel/noise/noise_kernels.hpp"

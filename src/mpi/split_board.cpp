@@ -1,12 +1,12 @@
 #include "mpi/split_board.hpp"
 
+#include <array>
 #include <exception>
 #include <functional>
 #include <future>
 #include <memory>
 #include <utility>
 
-#include <array>
 #include "base/fail.hpp"
 #include "cells/digest.hpp"
 #include "cells/pattern_state.hpp"

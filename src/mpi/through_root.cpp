@@ -1,10 +1,10 @@
 #include "mpi/through_root.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 #include <vector>
 
-#include <functional>
 #include "base/bits.hpp"
 #include "cells/pattern_state.hpp"
 #include "cells/states.hpp"

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-
 #include <utility>
+
 #include "engine/reference/noise.hpp"
 #include "support/boards.hpp"
 #include "support/errors.hpp"

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <utility>
+
 #include "rule/diagram/diagram.hpp"
 #include "topology/edges.hpp"
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include <array>
 #include "engine/packed/stepping/folded_noise.hpp"
 #include "rule/diagram/extra_planes.hpp"
 
