@@ -35,8 +35,13 @@ class TILELIFE_API Pattern {
 
   /// A copy of the array, as a board of its size with dead edges. Errors: bad_input if it is empty.
   ///
-  /// Under a rule that is not a table, its elements are states, and any other value is bad_input.
-  explicit Pattern(ConstCellView cells, const Rule& rule = {});
+  /// Any nonzero element is alive. If an element is neither 0 nor 1, a rule with more states
+  /// refuses the pattern, because the value is lost.
+  explicit Pattern(ConstCellView cells);
+
+  /// The same under this rule. Unless it is a table, the elements are its states, and any other
+  /// value is bad_input.
+  Pattern(ConstCellView cells, const Rule& rule);
 
   /// A board with dead edges on which each cell is alive with probability `density`. A cell depends
   /// on (seed, density, x, y) alone, in every release. The pattern itself takes no memory.

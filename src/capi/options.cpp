@@ -234,7 +234,7 @@ tilelife_status tilelife_options_set_mask(tilelife_options* options, const char*
     const auto setter = index == 0 ? &Perturbation::set_keep_dead : &Perturbation::set_keep_alive;
     Pattern cells;
     if (const CellView view = cell_view(mask); !view.empty()) {
-      cells = index == 0 ? Pattern(view) : pattern_with_any_states(view);
+      cells = index == 0 ? Pattern(view, Rule()) : pattern_with_any_states(view);
     }
     required(options, "options")->perturbation_keys[kMasks[index]] =
         [=](Perturbation& perturbation) { (perturbation.*setter)(cells); };

@@ -115,6 +115,7 @@ void require_perturbable(const Perturbation& perturbation, const Topology& board
   const Pattern alive = perturbation.keep_alive();
   require_mask_fits(dead, "keep-dead", board);
   require_mask_fits(alive, "keep-alive", board);
+  require_values_kept(alive, rule);
   require_states_of(rule, *PatternAccess::state(alive).cells);
   require_disjoint_masks(*PatternAccess::state(dead).cells, *PatternAccess::state(alive).cells);
 }

@@ -64,8 +64,10 @@ bool floats(const Pattern& pattern) {
 /// A mask as it lies on `board` once the cells have moved by (dx, dy).
 Pattern moved_mask(const Pattern& mask, Int128 dx, Int128 dy, const Topology& board) {
   if (floats(mask)) return mask;
-  const auto cells = detail::move_cells(PatternAccess::state(mask).cells, dx, dy);
-  const Pattern moved = PatternAccess::make({.cells = cells, .rule = mask.rule()});
+  const PatternState& state = PatternAccess::state(mask);
+  const Pattern moved = PatternAccess::make({.cells = detail::move_cells(state.cells, dx, dy),
+                                             .rule = state.rule,
+                                             .lost_values = state.lost_values});
   return board.is_bounded() ? Pattern(moved).set_topology(board) : moved;
 }
 
@@ -95,6 +97,13 @@ Pattern detail::floating(const Pattern& pattern) {
   PatternState state = PatternAccess::state(pattern);
   state.frame = Frame{.box = pattern.bounds().value_or(Box{}), .floats = true};
   return PatternAccess::make(std::move(state));
+}
+
+void detail::require_values_kept(const Pattern& pattern, const Rule& rule) {
+  if (rule.states() == 2 || !PatternAccess::state(pattern).lost_values) return;
+  fail(ErrorKind::bad_input,
+       "the array had values other than 0 and 1, which were read as alive; to keep its states, "
+       "give the rule when you make its Pattern");
 }
 
 void detail::require_on_board(const CellSet& cells, const Topology& topology) {
@@ -148,6 +157,7 @@ Pattern& Pattern::set_perturbation(const Perturbation& perturbation) {
 }
 
 Pattern& Pattern::set_rule(const Rule& rule) {
+  detail::require_values_kept(*this, rule);
   PatternState state = PatternAccess::state(*this);
   // The check visits every cell, which a macrocell file may not allow.
   if (rule.states() != state.rule.states()) detail::require_states_of(rule, *state.cells);

@@ -25,6 +25,7 @@ struct PatternState {
   std::uint64_t generation = 0;
   std::optional<Frame> frame;
   Perturbation perturbation;
+  bool lost_values = false;  ///< An array came without a rule, and held more than 0 and 1.
 };
 
 struct PatternAccess {
@@ -38,6 +39,9 @@ Pattern matrix_pattern(std::shared_ptr<const CellSet> cells, std::uint64_t width
 
 /// `pattern` for a file that gives neither a position nor a size.
 Pattern floating(const Pattern& pattern);
+
+/// Errors: bad_input if the values that `pattern` has lost may have been states of `rule`.
+void require_values_kept(const Pattern& pattern, const Rule& rule);
 
 /// Errors: bad_input if a live cell lies off the board.
 void require_on_board(const CellSet& cells, const Topology& topology);

@@ -7,6 +7,7 @@
 #include "cells/queries.hpp"
 #include "cells/states.hpp"
 #include "cells/view_access.hpp"
+#include "engine/measures/number_rows.hpp"
 #include "engine/packed/board/folding.hpp"
 #include "engine/state_arrays.hpp"
 #include "engine/tile_grid.hpp"
@@ -60,7 +61,16 @@ SharedCells copy_of_array(const Kernels& kernels, ConstCellView cells, unsigned 
 
 }  // namespace detail
 
-// These two members are here because the folder of patterns lies below the kernels.
+// These members are here because the folder of patterns lies below the kernels.
+
+Pattern::Pattern(ConstCellView cells) : Pattern(cells, Rule()) {
+  if (detail::holds_bits(cells) ||
+      !detail::find_misfit(detail::kernels_for({}), cells, /*most=*/1, /*are_whole=*/true))
+    return;
+  detail::PatternState state = detail::PatternAccess::state(*this);
+  state.lost_values = true;
+  *this = detail::PatternAccess::make(std::move(state));
+}
 
 Pattern::Pattern(ConstCellView cells, const Rule& rule) {
   detail::check_view(cells);

@@ -17,7 +17,7 @@ Pattern pattern_with_any_states(ConstCellView cells) {
   const auto are_up_to = [&](unsigned last) {
     return !find_misfit(kernels_for({}), cells, last, /*are_whole=*/true);
   };
-  if (cells.empty() || holds_bits(cells) || are_up_to(1)) return Pattern(cells);
+  if (cells.empty() || holds_bits(cells) || are_up_to(1)) return Pattern(cells, Rule());
   const Rule with_all_states = DiagramBuilder({.states = Rule::kMaxStates}).finish(0);
   if (are_up_to(kLastState)) return Pattern(cells, with_all_states);
 

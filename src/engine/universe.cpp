@@ -264,6 +264,7 @@ void Universe::combine(Operation operation, const Pattern& other, std::optional<
   }
   const auto cells = detail::move_cells(detail::PatternAccess::state(other).cells, by.x, by.y);
   if (operation == Operation::bit_or || operation == Operation::bit_xor) {
+    detail::require_values_kept(other, state_->context.rule);
     detail::require_states_of(state_->context.rule, *cells);
     detail::require_on_board(*cells, state_->context.topology);
   }

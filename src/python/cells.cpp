@@ -132,6 +132,10 @@ void bind_pattern(nb::module_& module) {
       return rule ? Pattern(cells.view(), *rule) : detail::pattern_with_any_states(cells.view());
     });
   });
+  module.def("pattern_without_rule", [](nb::handle array) {
+    const LentArray cells(array, "the array", LentArray::kRead);
+    return work_on(cells.cells(), [&] { return Pattern(cells.view()); });
+  });
 }
 
 /// A soup's cells are computed as they are visited, which may take minutes.

@@ -125,6 +125,27 @@ TEST(Diagram, BadCellsAndFieldsAreRefusedWithNothingChanged) {
   }
 }
 
+TEST(Diagram, StatesThatWereReadAsAliveAreRefused) {
+  const Rule brain("B2/S/C3");
+  const std::array<std::uint8_t, 4> cells{0, 1, 2, 2};
+  const ConstCellView states(cells.data(), 4, 1);
+  Universe life{Pattern(states, brain)};
+  const std::vector<Count> counts{1, 1, 2};
+  EXPECT_EQ(life.state_counts(), counts);
+
+  const auto refuses = [](const std::function<void()>& action) {
+    EXPECT_TRUE(fails_with(ErrorKind::bad_input, "give the rule when you make", action));
+  };
+  refuses([&] { Pattern(states).centre_on(Topology(":T8,8")).set_rule(brain); });
+  refuses([&] { life.place({}, Pattern(states)); });
+  refuses([&] { life.set_perturbation(Perturbation().set_keep_alive(Pattern(states))); });
+  EXPECT_EQ(life.state_counts(), counts);
+
+  // Nothing is lost with two states, or if the array holds only 0 and 1.
+  EXPECT_EQ(Pattern(states).set_rule(Rule("B36/S23")).population(), Count(3));
+  EXPECT_EQ(Pattern(ConstCellView(cells.data(), 2, 1)).set_rule(brain).population(), Count(1));
+}
+
 TEST(Diagram, WhatCannotRunIsRefused) {
   const Pattern forest = random_states({8, 8}, forest_with(0.1), 1);
   const auto refuses = [](std::string_view cause, const Pattern& start, Engine engine) {

@@ -107,6 +107,9 @@ def test_states_without_a_rule_are_not_dropped_silently(tmp_path):
     with pytest.warns(UserWarning, match="to keep the states"):
         tilelife.diff(CELLS, CELLS != 0)
     assert tilelife.diff(255 * (CELLS != 0), CELLS != 0).equal
+    with pytest.raises(ValueError, match="give the rule when you make"):
+        Universe(tilelife.Pattern([[0, 2, 2]]), rule="B2/S/C3")
+    assert Universe(tilelife.Pattern([[0, 1, 1]]), rule="B2/S/C3").state_counts == [1, 2, 0]
 
 
 def test_saving_a_picture_points_to_render(tmp_path):

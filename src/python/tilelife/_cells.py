@@ -469,16 +469,17 @@ def native_pattern(cells: ArrayLike | Bits | None, rule: _core.Rule | None = LIF
 
 def pattern_of_unknown_rule(cells: ArrayLike | Bits | None) -> _core.Pattern:
     """Reads an array under Life, with a warning if it seems to hold states."""
-    if not isinstance(cells, Cells | Bits | None):
-        cells = array = readable(array_of(cells))
-        last = array.max(initial=0)
-        if 1 < last < 256 and ((array != 0) & (array != last)).any() and not (array % 1).any():
-            warnings.warn(
-                "every nonzero element is taken as alive; to keep the states, pass "
-                "tilelife.Pattern(array, rule=...), or else pass array != 0",
-                stacklevel=3,
-            )
-    return native_pattern(cells)
+    if isinstance(cells, Cells | Bits | None):
+        return native_pattern(cells)
+    array = readable(array_of(cells))
+    last = array.max(initial=0)
+    if 1 < last < 256 and ((array != 0) & (array != last)).any() and not (array % 1).any():
+        warnings.warn(
+            "every nonzero element is taken as alive; to keep the states, pass "
+            "tilelife.Pattern(array, rule=...), or else pass array != 0",
+            stacklevel=3,
+        )
+    return _core.pattern_without_rule(array)
 
 
 def _amended_topology(
