@@ -7,6 +7,7 @@
 #include <random>
 
 #include "engine/packed/packed_core.hpp"
+#include "tilelife/machine.hpp"
 
 namespace tilelife::test {
 namespace {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/bits.hpp"
+
 namespace tilelife::detail {
 namespace {
 
