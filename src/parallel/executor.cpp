@@ -173,6 +173,8 @@ class Executor::Rounds {
   }
 
  private:
+  // Each of the two exchanges must be seen before the load that follows it, or a task is lost.
+  // Stores would do on a real Arm, but QEMU 7.2 lets a load overtake them.
   void carry_on(std::size_t index, tbb::task_group& restarted) {
     fork_.acquire();
     RoundProgress& own = progress_[index];
@@ -182,14 +184,14 @@ class Executor::Rounds {
         RoundProgress& neighbour = progress_[other];
         if (neighbour.done < round) {
           // The neighbour may finish just now, so look again after saying where the task was left.
-          own.left_at = round;
+          own.left_at.exchange(round);
           if (neighbour.done < round || !claim(own, round)) return;
         }
         own.results.acquire();
         neighbour.results.acquire();
         task_(index, round, slot);
         own.results.release();
-        own.done = round + 1;
+        own.done.exchange(round + 1);
         // In the next round, it is this neighbour that depends on the task.
         if (claim(neighbour, round + 1)) {
           restarted.run([this, other, &restarted] { carry_on(other, restarted); });
