@@ -15,7 +15,7 @@
 namespace tilelife::detail {
 
 /// `text` in ASCII lower case, without its white space.
-std::string fold_spelling(std::string_view text);
+TILELIFE_API std::string fold_spelling(std::string_view text);
 
 /// `text` with control characters and bytes that are not ASCII spelled out, so that what a user
 /// supplied cannot drive a terminal.
