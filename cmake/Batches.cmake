@@ -14,7 +14,10 @@ function(tilelife_batch_target target)
     endif()
     # Highway includes such a source again for each instruction set.
     file(STRINGS "${source}" includes_itself REGEX "^#define HWY_TARGET_INCLUDE")
-    if(NOT includes_itself)
+    if(includes_itself)
+      # Once precompiled, {fmt} leaves __OPTIMIZE__ defined, which breaks GCC's intrinsics at -O0.
+      set_property(SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+    else()
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
       string(MAKE_C_IDENTIFIER "${folder}" group)

@@ -52,7 +52,6 @@ function(tilelife_lighten_sanitizers target)
     set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
       -fno-sanitize-address-use-after-scope
       -fno-sanitize=alignment,null,object-size,pointer-overflow,vptr)
-    set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endfunction()
 
