@@ -92,6 +92,16 @@ TEST(LongBoard, SteppingInPlaceNeedsLessMemoryThanTwoCopies) {
   }
 }
 
+TEST(LongBoard, TwistedEdgesNeedNoMoreMemoryThanStraightOnes) {
+  constexpr std::int64_t kWidth = 1'000'001;
+  constexpr std::int64_t kStoredRows = 3 + 2;
+  const Options options =
+      Options().set_engine(Engine::packed).set_max_memory(kWidth * kStoredRows / 8 * 3);
+  for (const char* grid : {":T{},{}", ":K{}*,{}", ":C{},{}"}) {
+    Corners(grid, kWidth, 3).check(options);
+  }
+}
+
 class HugeDenseBoard : public testing::Test {
  protected:
   void SetUp() override {

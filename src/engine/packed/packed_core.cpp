@@ -92,7 +92,6 @@ Uint128 PackedCore::bytes_needed(unsigned fixed_planes) const noexcept {
     return board * (1 + fixed_planes) + bytes_to_step_on_bytes(context_.rule, area());
   const Tiling tiling = planner_.choose_tiling(*fold_, kMaxGeneration);
   return board * (1 + fixed_planes) + (tiling.in_place ? tiling.spare_bytes(*fold_) : board) +
-         (is_twisted(context_.topology) ? TwistedGhosts::bytes_needed(*fold_) : 0) +
          FoldedExtras::bytes_needed(*fold_, context_.rule) * tiling.tiles;
 }
 

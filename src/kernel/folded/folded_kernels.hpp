@@ -100,10 +100,16 @@ struct WideSums {
   std::int64_t digits;
 };
 
-/// Both count bits, as Fold::bit_of does.
+/// Copies one bit from each of `count` evenly spaced words, such as those along a side of a patch.
+/// Places and steps count words from the first of vector (0, 0).
 struct BitCopy {
   std::int64_t from;
   std::int64_t to;
+  std::uint64_t bit;  ///< The mask of the bit that is written.
+  int turn;           ///< The rotation to the left that brings the bit there.
+  std::int64_t count = 1;
+  std::int64_t from_step = 0;
+  std::int64_t to_step = 0;
 };
 
 struct FoldedKernels {

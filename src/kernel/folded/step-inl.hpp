@@ -11,6 +11,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -103,9 +104,15 @@ HWY_INLINE void fill_seam(const Fold& fold, std::uint8_t* first_row,
 
 inline void copy_single_bits(std::span<const BitCopy> copies, std::uint8_t* first_row) noexcept {
   auto* const words = reinterpret_cast<std::uint64_t*>(first_row);
-#pragma GCC unroll 2
-  for (const BitCopy copy : copies) {
-    words[copy.to >> 6] |= (words[copy.from >> 6] >> (copy.from & 63) & 1) << (copy.to & 63);
+  for (const BitCopy& copy : copies) {
+    std::int64_t from = copy.from;
+    std::int64_t to = copy.to;
+    std::int64_t left = copy.count;
+    do {
+      words[to] |= std::rotl(words[from], copy.turn) & copy.bit;
+      from += copy.from_step;
+      to += copy.to_step;
+    } while (--left != 0);
   }
 }
 

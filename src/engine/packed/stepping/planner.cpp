@@ -25,6 +25,8 @@ constexpr double kChunkCost = 100;    // Converting a chunk of a stored row.
 constexpr double kDrawCost = 100;     // Starting to draw the noise of a stored row.
 constexpr double kConversionsPerGeneration = 0.02;
 
+constexpr double kAliasingPitch = 2048;
+
 constexpr double kMostDepth = 64;
 constexpr std::int64_t kMostAskedDepth = 128;
 constexpr std::int64_t kMostAskedTiles = 4096;
@@ -122,6 +124,8 @@ double Planner::cost_of(FoldAxis across, FoldAxis down) const noexcept {
     const double depth = shape_.is_noisy ? 1 : std::clamp(rows / threads / 2, 1.0, kMostDepth);
     cost += kCrossingCost * pitch / 64 + kRoundsCost / depth;
   }
+  // Twisted ghosts are copied down the columns, which at this pitch share a few sets of the cache.
+  if (is_twisted_ && std::fmod(pitch, kAliasingPitch) == 0) cost *= 2;
   const double bare = real(across.cells) * real(down.cells) * real(shape_.boards * planes_) / 8;
   return bytes > kLargeBoard ? cost * std::pow(std::max(1.0, bytes / bare / 1.04), 16) : cost;
 }

@@ -5,39 +5,56 @@
 namespace tilelife::detail {
 
 TwistedGhosts::TwistedGhosts(const Fold& fold, const Topology& topology) {
-  copies_.reserve(static_cast<std::size_t>(count(fold)));
-  const auto add = [&](std::int64_t column, std::int64_t line, Point ghost) {
+  // A patch's frame reaches one cell into its neighbours, so some cells have several ghosts.
+  const auto add_side = [&](std::int64_t column, std::int64_t line, const Rect& ghosts) {
     const Point corner{fold.across.start_of(column), fold.down.start_of(line)};
-    if (const std::optional<Point> seen = cell_seen_at(topology, ghost)) {
-      const std::int64_t to = fold.bit_of(column, line, {ghost.x - corner.x, ghost.y - corner.y});
-      for (std::int64_t plane = 0; plane < 8 * fold.pitch; plane += 8 * fold.plane_pitch) {
-        copies_.push_back({plane + fold.bit_of(*seen), plane + to});
+    for (std::int64_t y = ghosts.top; y < ghosts.bottom; ++y) {
+      for (std::int64_t x = ghosts.left; x < ghosts.right; ++x) {
+        if (const std::optional<Point> seen = cell_seen_at(topology, {x, y}))
+          append(fold.bit_of(*seen), fold.bit_of(column, line, {x - corner.x, y - corner.y}));
       }
     }
   };
-  // A patch's frame reaches one cell into its neighbours, so some cells have several ghosts.
+  const std::int64_t width = fold.across.cells;
+  const std::int64_t height = fold.down.cells;
   for (std::int64_t column = 0; column < fold.across.patches && !fold.wraps.ends; ++column) {
-    for (auto x = fold.across.start_of(column) - 1; x <= fold.across.start_of(column + 1); ++x) {
-      add(column, 0, {x, -1});
-      add(column, fold.down.patches - 1, {x, fold.down.cells});
-    }
+    const std::int64_t left = fold.across.start_of(column) - 1;
+    const std::int64_t right = fold.across.start_of(column + 1) + 1;
+    add_side(column, 0, {left, -1, right, 0});
+    add_side(column, fold.down.patches - 1, {left, height, right, height + 1});
   }
   for (std::int64_t line = 0; line < fold.down.patches && !fold.wraps.sides; ++line) {
-    for (auto y = fold.down.start_of(line) - 1; y <= fold.down.start_of(line + 1); ++y) {
-      add(0, line, {-1, y});
-      add(fold.across.patches - 1, line, {fold.across.cells, y});
-    }
+    const std::int64_t top = fold.down.start_of(line) - 1;
+    const std::int64_t bottom = fold.down.start_of(line + 1) + 1;
+    add_side(0, line, {-1, top, 0, bottom});
+    add_side(fold.across.patches - 1, line, {width, top, width + 1, bottom});
+  }
+
+  const std::size_t in_plane = copies_.size();
+  for (std::size_t i = 0; i < in_plane * static_cast<std::size_t>(fold.planes - 1); ++i) {
+    BitCopy next_plane = copies_[i];
+    next_plane.from += fold.plane_pitch / 8;
+    next_plane.to += fold.plane_pitch / 8;
+    copies_.push_back(next_plane);
   }
 }
 
-Uint128 TwistedGhosts::count(const Fold& fold) noexcept {
-  return Uint128{2} * fold.planes *
-         (Uint128(fold.across.cells) + fold.down.cells +
-          Uint128{2} * (fold.across.patches + fold.down.patches));
-}
-
-Uint128 TwistedGhosts::bytes_needed(const Fold& fold) noexcept {
-  return count(fold) * sizeof(BitCopy);
+void TwistedGhosts::append(std::int64_t from_bit, std::int64_t to_bit) {
+  const BitCopy next{from_bit >> 6, to_bit >> 6, std::uint64_t{1} << (to_bit & 63),
+                     static_cast<int>((to_bit - from_bit) & 63)};
+  if (!copies_.empty() && copies_.back().bit == next.bit && copies_.back().turn == next.turn) {
+    BitCopy& last = copies_.back();
+    if (last.count == 1) {
+      last.from_step = next.from - last.from;
+      last.to_step = next.to - last.to;
+    }
+    if (next.from == last.from + last.count * last.from_step &&
+        next.to == last.to + last.count * last.to_step) {
+      ++last.count;
+      return;
+    }
+  }
+  copies_.push_back(next);
 }
 
 }  // namespace tilelife::detail

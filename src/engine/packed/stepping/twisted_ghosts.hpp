@@ -12,16 +12,14 @@ namespace tilelife::detail {
 /// edges for dead ones, and each ghost then gets the cell that the topology sees there.
 class TwistedGhosts {
  public:
-  /// Check bytes_needed() against the memory cap first.
   TwistedGhosts(const Fold& fold, const Topology& topology);
-
-  [[nodiscard]] static Uint128 bytes_needed(const Fold& fold) noexcept;
 
   /// For FoldedKernels::copy_bits, once the other ghosts are filled.
   [[nodiscard]] std::span<const BitCopy> copies() const noexcept { return copies_; }
 
  private:
-  [[nodiscard]] static Uint128 count(const Fold& fold) noexcept;
+  /// Lengthens the last copy if it can, so the list grows with the patches and not with the cells.
+  void append(std::int64_t from_bit, std::int64_t to_bit);
 
   std::vector<BitCopy> copies_;
 };
