@@ -47,9 +47,10 @@ class VerifyCommand : public testing::Test {
   }
 
   /// Starts two sleepers, one of which leaves the process group, and waits until they are running.
+  /// The program is run again, so it must not trust a file that its last run left.
   [[nodiscard]] std::string start_sleepers() const {
     return "cd '" + folder.path().string() +
-           "'; sleep 600 & echo $! >a; setsid sh -c 'echo $$ >b; exec sleep 600' & "
+           "'; rm -f b; sleep 600 & echo $! >a; setsid sh -c 'echo $$ >b; exec sleep 600' & "
            "until [ -s b ]; do sleep 0.01; done; : >ready; ";
   }
 
@@ -171,7 +172,7 @@ TEST_F(VerifyCommand, AProgramThatHangsLeavesNoProcess) {
 
 TEST_F(VerifyCommand, AnInterruptOrAKillLeavesNoProcess) {
   for (const int signal : {SIGINT, SIGKILL}) {
-    for (const char* name : {"b", "ready"}) std::filesystem::remove(folder / name);
+    std::filesystem::remove(folder / "ready");
     Process process(command_line({"--exec", start_sleepers() + "wait", "--timeout", "600"}));
     ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder / "ready"); }));
     ASSERT_FALSE(sleepers_are_gone());
