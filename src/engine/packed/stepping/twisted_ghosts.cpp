@@ -30,12 +30,15 @@ TwistedGhosts::TwistedGhosts(const Fold& fold, const Topology& topology) {
     add_side(fold.across.patches - 1, line, {width, top, width + 1, bottom});
   }
 
-  const std::size_t in_plane = copies_.size();
-  for (std::size_t i = 0; i < in_plane * static_cast<std::size_t>(fold.planes - 1); ++i) {
-    BitCopy next_plane = copies_[i];
-    next_plane.from += fold.plane_pitch / 8;
-    next_plane.to += fold.plane_pitch / 8;
-    copies_.push_back(next_plane);
+  const std::size_t in_first_plane = copies_.size();
+  for (std::int64_t plane = 1; plane < fold.planes; ++plane) {
+    const std::int64_t words = plane * fold.plane_pitch / 8;
+    for (std::size_t i = 0; i < in_first_plane; ++i) {
+      BitCopy copy = copies_[i];
+      copy.from += words;
+      copy.to += words;
+      copies_.push_back(copy);
+    }
   }
 }
 
